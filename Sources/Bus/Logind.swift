@@ -1,0 +1,182 @@
+import IdleCore
+import Linux
+
+/// systemd-logind or elogind: sleep, the session's lock signals and hints, and idle inhibitors.
+package final class Logind {
+    private static var service: String { "org.freedesktop.login1" }
+    private static var managerPath: String { "/org/freedesktop/login1" }
+    private static var loss: String { "no lock before sleep (it comes on waking), and no loginctl lock-session" }
+
+    private let bus: BusConnection
+    private let sessionID: String
+    private let emit: (Event) -> Void
+    private let complain: (String) -> Void
+    /// Anyone on the bus can send us a signal with logind's names in it, but not from its connection.
+    private var owner: String?
+    private var sessionPath: String?
+    private var delayLimit = Duration.seconds(5)
+    private var sleepDelay: Descriptor?
+    private var wantsSleepDelay = false
+    private var isLocked = false
+    private var isIdle = false
+
+    package var hasSession: Bool { sessionPath != nil }
+
+    package init?(
+        session: String?, on loop: EventLoop, emit: @escaping (Event) -> Void, complain: @escaping (String) -> Void
+    ) {
+        do { bus = try BusConnection(.system, on: loop) } catch {
+            complain("\(error.text): \(Self.loss)")
+            return nil
+        }
+        // A user unit has no session of its own; "auto" then gives the user's graphical one.
+        sessionID = session ?? "auto"
+        self.emit = emit
+        self.complain = complain
+        bus.onMessage = { [self] in receive($0) }
+        bus.onLost = { [self] in
+            forget()
+            complain("the system bus has gone: \(Self.loss)")
+        }
+        bus.subscribeToOwner(of: Self.service)
+        bus.subscribe(to: "sender='\(Self.service)',path='\(Self.managerPath)',member='PrepareForSleep'")
+        bus.subscribe(to: "sender='\(Self.service)',path='\(Self.managerPath)',member='PropertiesChanged'")
+        findSession()
+    }
+
+    package func holdSleep(_ isWanted: Bool) {
+        wantsSleepDelay = isWanted
+        guard isWanted else {
+            sleepDelay = nil
+            return
+        }
+        guard owner != nil, sleepDelay == nil else { return }
+        callManager("Inhibit", [.text("sleep"), .text("xlull"), .text("Lock the screen first"), .text("delay")]) {
+            [self] reply in
+            guard let number = reply.number("h") else {
+                return complain(
+                    "logind will not delay sleep (\(reply.errorName ?? "no reply")): the lock may come only on waking")
+            }
+            // The descriptor belongs to the message.
+            if wantsSleepDelay { sleepDelay = try? Descriptor(copying: Int32(number)) }
+        }
+    }
+
+    package func setLockedHint(_ isSet: Bool) {
+        isLocked = isSet
+        callSession("SetLockedHint", [.flag(isSet)])
+    }
+
+    package func setIdleHint(_ isSet: Bool) {
+        isIdle = isSet
+        callSession("SetIdleHint", [.flag(isSet)])
+    }
+
+    /// Returns whether there is a session to end.
+    package func endSession() -> Bool {
+        callSession("Terminate", []) { [self] reply in
+            if let error = reply.errorName { complain("logind did not end the session: \(error)") }
+        }
+        return hasSession
+    }
+
+    private func findSession() {
+        callManager("GetSession", [.text(sessionID)]) { [self] reply in
+            guard reply.sender != BusConnection.busName else {
+                return complain("logind is not running: \(Self.loss)")
+            }
+            owner = reply.sender
+            // Signals come on the session's real path, never on the one for "auto".
+            sessionPath = reply.text("o")
+            if let sessionPath {
+                bus.subscribe(to: "sender='\(Self.service)',path='\(sessionPath)'")
+                if isLocked { setLockedHint(true) }
+                if isIdle { setIdleHint(true) }
+            } else {
+                complain("logind has no session for xlull (see --session): no loginctl lock-session, hints or log-off")
+            }
+            read("InhibitDelayMaxUSec", of: "Manager", at: Self.managerPath, as: "t") { [self] in
+                delayLimit = .microseconds(min($0, 60_000_000))
+            }
+            holdSleep(wantsSleepDelay)
+            listInhibitors()
+        }
+    }
+
+    private func forget() {
+        if let sessionPath { bus.subscribe(to: "sender='\(Self.service)',path='\(sessionPath)'", false) }
+        (owner, sessionPath, sleepDelay) = (nil, nil, nil)
+        emit(.inhibitorsChanged(.logind, []))
+        // No word will come that a sleep it announced is over.
+        emit(.resumed(slept: .zero))
+    }
+
+    private func receive(_ message: Message) {
+        guard message.kind == .signal else {
+            return bus.refuse(message, as: "UnknownMethod", "xlull serves nothing here")
+        }
+        if message.sender == BusConnection.busName, message.member == "NameOwnerChanged" {
+            let (_, _, new) = (message.text(), message.text(), message.text())
+            guard new != owner else { return }
+            forget()
+            if new != "" { findSession() }
+        } else if message.sender == owner, message.path == Self.managerPath {
+            if message.member == "PropertiesChanged" { listInhibitors() }
+            guard message.member == "PrepareForSleep", let isStarting = message.number("b") else { return }
+            emit(isStarting != 0 ? .sleepAnnounced(limit: delayLimit) : .resumed(slept: .zero))
+        } else if message.sender == owner, message.path == sessionPath {
+            if message.member == "Lock" { emit(.lockDemanded(.logind)) }
+            if message.member == "Unlock" { emit(.unlockDemanded) }
+            if message.member == "PropertiesChanged" { readLockedHint(at: message.path) }
+        }
+    }
+
+    /// The signal may echo a value of our own that is already out of date. The answer to a question comes after
+    /// every value that we set before asking.
+    private func readLockedHint(at path: String) {
+        let wasOurs = isLocked
+        read("LockedHint", of: "Session", at: path, as: "b") { [self] in
+            if !wasOurs, !isLocked { emit(.lockedHintChanged($0 != 0)) }
+        }
+    }
+
+    private func listInhibitors() {
+        callManager("ListInhibitors", []) { [self] reply in
+            var found: [Inhibitor] = []
+            _ = reply.inside("a", of: "(ssssuu)") {
+                while let entry = reply.inside(
+                    "r", of: "ssssuu",
+                    { ((0..<4).map { _ in reply.text() ?? "" }, reply.number("u"), reply.number("u")) })
+                {
+                    let (texts, _, pid) = entry
+                    guard texts[0].parts(by: ":").contains("idle"), texts[3].starts("block") else { continue }
+                    let (name, reason) = (
+                        texts[1].clipped(to: Inhibitor.textLimit), texts[2].clipped(to: Inhibitor.textLimit)
+                    )
+                    found.append(Inhibitor(source: .logind, name: name, reason: reason, key: pid ?? 0))
+                }
+            }
+            emit(.inhibitorsChanged(.logind, found))
+        }
+    }
+
+    private func read(
+        _ property: String, of interface: String, at path: String, as type: Unicode.Scalar,
+        then use: @escaping (Int) -> Void
+    ) {
+        let arguments: [Argument] = [.text("\(Self.service).\(interface)"), .text(property)]
+        bus.call(Self.service, path, "org.freedesktop.DBus.Properties", "Get", arguments) { reply in
+            if let value = reply.inside("v", of: String(type), { reply.number(type) }) { use(value) }
+        }
+    }
+
+    private func callManager(_ member: String, _ arguments: [Argument], then handler: @escaping (Message) -> Void) {
+        bus.call(Self.service, Self.managerPath, Self.service + ".Manager", member, arguments, then: handler)
+    }
+
+    private func callSession(_ member: String, _ arguments: [Argument], then handler: ((Message) -> Void)? = nil) {
+        if let sessionPath {
+            bus.call(Self.service, sessionPath, Self.service + ".Session", member, arguments, then: handler)
+        }
+    }
+}

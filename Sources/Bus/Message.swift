@@ -1,0 +1,74 @@
+import Linux
+
+/// A message that has come in. Its arguments are read in order; reading the wrong type gives nil.
+final class Message {
+    enum Kind: UInt8 {
+        case call = 1
+        case reply, error, signal
+    }
+
+    let handle: OpaquePointer
+    private let library: SDBus
+
+    init(_ handle: OpaquePointer, _ library: SDBus) {
+        self.handle = handle
+        self.library = library
+    }
+
+    deinit {
+        _ = library.release(handle)
+    }
+
+    var kind: Kind? {
+        var type: UInt8 = 0
+        return library.type(handle, &type) < 0 ? nil : Kind(rawValue: type)
+    }
+
+    var replyCookie: UInt64? {
+        var cookie: UInt64 = 0
+        return library.replyCookie(handle, &cookie) < 0 ? nil : cookie
+    }
+
+    var sender: String { library.sender(handle).map { String(cString: $0) } ?? "" }
+    var path: String { library.path(handle).map { String(cString: $0) } ?? "" }
+    var member: String { library.member(handle).map { String(cString: $0) } ?? "" }
+    var errorName: String? { library.error(handle)?.pointee.map { String(cString: $0) } }
+
+    /// `type` is `s`, or `o` for an object's path.
+    func text(_ type: Unicode.Scalar = "s") -> String? {
+        var text: SDBus.Text?
+        return library.read(handle, CChar(type.value), &text) > 0 ? text.map { String(cString: $0) } : nil
+    }
+
+    /// `type` is `b`, `u`, `t` or `h`.
+    func number(_ type: Unicode.Scalar) -> Int? {
+        var (short, long): (UInt32, UInt64) = (0, 0)
+        if type == "t" { return library.read(handle, CChar(type.value), &long) > 0 ? Int(clamping: long) : nil }
+        return library.read(handle, CChar(type.value), &short) > 0 ? Int(short) : nil
+    }
+
+    /// Reads within an array (`a`), a structure (`r`) or a variant (`v`). Nil if none comes next.
+    func inside<Value>(_ type: Unicode.Scalar, of contents: String, _ body: () -> Value?) -> Value? {
+        guard library.enter(handle, CChar(type.value), contents) > 0 else { return nil }
+        defer { _ = library.leave(handle) }
+        return body()
+    }
+
+    func append(_ arguments: [Argument]) {
+        for argument in arguments {
+            switch argument {
+            case .text(let text): _ = text.withCString { library.append(handle, CChar(UInt8(ascii: "s")), $0) }
+            case .number(var number): _ = library.append(handle, CChar(UInt8(ascii: "u")), &number)
+            case .flag(let flag):
+                var value: Int32 = flag ? 1 : 0
+                _ = library.append(handle, CChar(UInt8(ascii: "b")), &value)
+            }
+        }
+    }
+}
+
+enum Argument {
+    case text(String)
+    case number(UInt32)
+    case flag(Bool)
+}

@@ -1,0 +1,62 @@
+import IdleCore
+
+/// A JSON object on one line, built field by field.
+package struct JSONObject {
+    /// Each value is JSON already.
+    private(set) var fields: [(key: String, value: String)] = []
+
+    package init() {}
+
+    package var text: String {
+        "{" + fields.map { "\"\($0.key)\":\($0.value)" }.joined(separator: ",") + "}"
+    }
+
+    package mutating func add(_ key: String, _ value: String?) {
+        fields.append((key, value?.jsonQuoted ?? "null"))
+    }
+
+    package mutating func add(_ key: String, _ value: Int?) {
+        fields.append((key, value.map { "\($0)" } ?? "null"))
+    }
+
+    mutating func add(_ key: String, _ value: Duration?) {
+        add(key, value?.wholeMilliseconds)
+    }
+
+    mutating func add(_ key: String, _ value: Bool) {
+        fields.append((key, value ? "true" : "false"))
+    }
+
+    mutating func add(_ key: String, _ value: JSONObject?) {
+        fields.append((key, value?.text ?? "null"))
+    }
+
+    mutating func add(_ key: String, elements: [String]) {
+        fields.append((key, "[" + elements.joined(separator: ",") + "]"))
+    }
+
+    mutating func append(_ other: JSONObject) {
+        fields += other.fields
+    }
+}
+
+extension String {
+    var jsonQuoted: String {
+        "\"" + replacing("\\", by: "\\\\").replacing("\"", by: "\\\"").printable + "\""
+    }
+
+    /// Safe for a terminal and for one line of a log: control characters, and those that reorder text, are written
+    /// as JSON writes them.
+    package var printable: String {
+        var result = ""
+        for scalar in unicodeScalars {
+            switch scalar.value {
+            case 0..<0x20, 0x7f...0x9f, 0x2028...0x202e, 0x2066...0x2069:
+                result += "\\u" + String(0x10000 + scalar.value, radix: 16).dropping(1)
+            default:
+                result.unicodeScalars.append(scalar)
+            }
+        }
+        return result
+    }
+}

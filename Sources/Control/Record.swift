@@ -1,0 +1,96 @@
+import IdleCore
+
+/// An event as subscribers and the audit log get it.
+package struct Record {
+    var event: String
+    var time: Timestamp
+    package var details: JSONObject
+
+    /// With its newline.
+    package func line(_ format: OutputFormat) -> String {
+        guard format == .json else {
+            let shown = details.fields.filter { !["null", "[]", "\"\""].contains($0.value) }
+            return ([time.text, event] + shown.map { "\($0.key)=\($0.value)" }).joined(separator: " ") + "\n"
+        }
+        var object = JSONObject()
+        object.add("event", event)
+        object.add("time", time.text)
+        object.append(details)
+        return object.text + "\n"
+    }
+}
+
+extension Record {
+    /// `describe` tells who a client is.
+    package init(_ notice: Notice, at time: Timestamp, describe: (Client) -> JSONObject) {
+        self.init(event: Self.name(of: notice), time: time, details: JSONObject())
+        switch notice {
+        case .started(let timeout, let policy, let problems):
+            details.add("timeout_ms", timeout)
+            details.add("policy", policy.isEmpty ? nil : policy)
+            details.add("problems", elements: problems.map { $0.jsonQuoted })
+        case .warning(let remaining):
+            details.add("remaining_ms", remaining)
+        case .cleared(let windows, let reason):
+            details.add("windows", elements: windows.map { "\($0)" })
+            details.add("reason", reason)
+        case .restored(let windows):
+            details.add("windows", elements: windows.map { "\($0)" })
+        case .locking(let reason):
+            details.add("reason", reason.rawValue)
+        case .locked(let isConfirmed):
+            details.add("confirmed", isConfirmed)
+        case .lockFailed(let text, let isRetrying):
+            details.add("error", text)
+            details.add("retrying", isRetrying)
+        case .enabled(let client):
+            details.add("by", client.map(describe))
+        case .disabled(let duration, let client):
+            details.add("for_ms", duration)
+            details.add("by", client.map(describe))
+        case .inhibited(let inhibitor), .uninhibited(let inhibitor):
+            details = inhibitor.json
+        case .step(let name, let isUndo):
+            details.add("name", name)
+            details.add("undo", isUndo)
+        case .reloaded(let timeout):
+            details.add("timeout_ms", timeout)
+        case .refused(let request, let client, let policy):
+            details.add("request", request.word)
+            details.add("policy", policy)
+            details.add("by", describe(client))
+        case .stopped(let reason, let client):
+            details.add("reason", reason.rawValue)
+            details.add("by", client.map(describe))
+        case .active, .timeout, .confirmed, .unlocked, .sleep, .resume, .logoff:
+            break
+        }
+    }
+
+    package static func name(of notice: Notice) -> String {
+        switch notice {
+        case .started: "started"
+        case .warning: "warning"
+        case .active: "active"
+        case .timeout: "timeout"
+        case .cleared: "cleared"
+        case .restored: "restored"
+        case .locking: "locking"
+        case .locked: "locked"
+        case .confirmed: "confirmed"
+        case .unlocked: "unlocked"
+        case .lockFailed: "lock-failed"
+        case .enabled: "enabled"
+        case .disabled: "disabled"
+        case .sleep: "sleep"
+        case .resume: "resume"
+        case .inhibited: "inhibited"
+        case .uninhibited: "uninhibited"
+        case .step: "step"
+        case .logoff: "logoff"
+        case .reloaded: "reloaded"
+        case .refused: "refused"
+        case .stopped: "stopped"
+        }
+    }
+}

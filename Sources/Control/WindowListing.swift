@@ -1,0 +1,30 @@
+import IdleCore
+
+extension Configuration {
+    /// What `--windows` prints: a table, or one JSON array.
+    package func listing(of windows: [WindowInfo], format: OutputFormat) -> String {
+        guard format == .text else { return "[" + windows.map { json(of: $0).text }.joined(separator: ",") + "]" }
+        var rows = [["ID", "CLASS", "INSTANCE", "PID", "RULE", "TITLE"]]
+        for window in windows {
+            let pid = window.pid.map { "\($0)" } ?? ""
+            let cells = [
+                window.id.hex, window.className, window.instance, pid, rule(for: window)?.name ?? "", window.title,
+            ]
+            rows.append(cells.map { $0.isEmpty ? "-" : $0.clipped(to: 120).printable })
+        }
+        let widths = (0..<5).map { column in rows.reduce(0) { max($0, $1[column].unicodeScalars.count) } + 2 }
+        return rows.map { row in (0..<5).map { row[$0].padded(to: widths[$0]) }.joined(separator: "") + row[5] }
+            .joined(separator: "\n")
+    }
+
+    private func json(of window: WindowInfo) -> JSONObject {
+        var object = JSONObject()
+        object.add("id", Int(window.id))
+        object.add("class", window.className)
+        object.add("instance", window.instance)
+        object.add("pid", window.pid)
+        object.add("title", window.title)
+        object.add("rule", rule(for: window)?.name)
+        return object
+    }
+}

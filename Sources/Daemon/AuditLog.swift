@@ -1,0 +1,57 @@
+import Control
+import IdleCore
+import Linux
+
+/// One JSON line an event, in a file or in syslog.
+struct AuditLog {
+    var destination: AuditDestination?
+    private let display: DisplayName
+    private var waiting: [Record] = []
+    /// Lines that could not be written since the last one that could.
+    private var lost = 0
+    private var user: String?
+    /// What is wrong with it now, for `--status`.
+    private(set) var problem: String?
+
+    init(display: DisplayName) {
+        self.display = display
+    }
+
+    mutating func add(_ record: Record) {
+        if destination != nil { waiting.append(record) }
+    }
+
+    /// Called once the orders are carried out, so that a slow disk comes after the lock and not before it.
+    mutating func flush() {
+        for var record in waiting {
+            user = user ?? Process.userName(of: Process.uid)
+            record.details.add("user", user)
+            record.details.add("display", display.text)
+            if lost > 0 { record.details.add("lost_before", lost) }
+            do {
+                try write(record.line(.json))
+                (lost, problem) = (0, nil)
+            } catch {
+                let text = "the audit log cannot be written: \(error.text)"
+                if lost == 0 { complain(text) }
+                (lost, problem) = (lost + 1, text)
+            }
+        }
+        waiting = []
+    }
+
+    /// It is opened anew for each line, and so follows a rotation or a restart of syslog.
+    private func write(_ line: String) throws(SystemError) {
+        switch destination {
+        case .file(let path):
+            if !Files.exists(path) { Files.makeFolders(above: path) }
+            try Files.append(Array(line.utf8), to: path)
+        case .syslog:
+            // Facility authpriv, level info. The C library's syslog() would wait for a reader that has stalled.
+            let message = "<86>xlull[\(Process.current.pid)]: \(line.trimmed)"
+            try Descriptor.connected(to: "/dev/log", isDatagram: true).send(Array(message.utf8))
+        case nil:
+            break
+        }
+    }
+}

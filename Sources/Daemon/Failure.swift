@@ -1,0 +1,34 @@
+import Control
+import Desktop
+import IdleCore
+import Linux
+
+/// What ends a run of xlull early: one line for stderr, and the status.
+package struct Failure: Error {
+    package let status: ExitStatus
+    package let text: String
+
+    package init(_ status: ExitStatus, _ text: String) {
+        self.status = status
+        self.text = text
+    }
+
+    init(_ error: SystemError) {
+        self.init(.failed, "cannot start: \(error.text)")
+    }
+
+    init(_ error: DisplayError, on display: DisplayName) {
+        switch error {
+        case .cannotOpen: self.init(.failed, "cannot open the display \(display.text)")
+        case .missingExtension(let name):
+            self.init(.failed, "the X server on \(display.text) lacks the \(name) extension")
+        case .wayland:
+            self.init(.failed, "this is a Wayland session, where X sees only part of the input; xlull needs an X11 one")
+        }
+    }
+}
+
+/// Says something on stderr. A reader that has stalled loses the line, and delays nothing.
+package func complain(_ text: String) {
+    Output.error.offer("xlull: \(text.printable)\n")
+}

@@ -1,0 +1,86 @@
+import IdleCore
+import Linux
+
+/// Runs the core's jobs, and says how their processes end.
+final class Jobs {
+    private struct Running {
+        let job: Job
+        let group: Int
+    }
+
+    static var systemPath: String { "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin" }
+
+    private let loop: EventLoop
+    private let emit: (Event) -> Void
+    private var running: [Running] = []
+
+    init(on loop: EventLoop, emit: @escaping (Event) -> Void) {
+        self.loop = loop
+        self.emit = emit
+        Children.adoptOrphans()
+    }
+
+    func job(of process: Process) -> Job? {
+        let group = process.group
+        return running.first { $0.group == group }?.job
+    }
+
+    func start(_ job: Job) {
+        var facts = job.facts
+        var words = ["/bin/sh", "-c", job.command.text]
+        if case .program(let program) = job.command { words = program }
+        if case .system = job.command { facts.append("PATH=\(Self.systemPath)") }
+        let signal = job.holdsSleep ? makeSignal() : nil
+        if signal != nil { facts.append("XSS_SLEEP_LOCK_FD=\(Children.handedDescriptor)") }
+        // Facts that the daemon itself inherited would be false ones.
+        let stale = ["XLULL_WINDOW", "XLULL_ERROR", "XSS_SLEEP_LOCK_FD"] + facts.map { $0.parts(by: "=")[0] }
+        let environment = Process.environment.filter { entry in !stale.contains { entry.starts($0 + "=") } } + facts
+        do {
+            let pid = try Children.start(words[0], arguments: words, environment: environment, handing: signal)
+            // The number can be that of a group whose last process went unseen.
+            running = running.filter { $0.group != pid } + [Running(job: job, group: pid)]
+        } catch {
+            ended(job, Ending(status: error.isMissing ? 127 : 126))
+        }
+    }
+
+    func end(_ id: JobID, forcibly: Bool) {
+        if let entry = running.first(where: { $0.job.id == id }) {
+            Children.end(group: entry.group, forcibly: forcibly)
+        }
+    }
+
+    func reap() {
+        while let child = Children.reapOne() {
+            // A command may have moved to a group of its own.
+            guard let index = running.firstIndex(where: { $0.group == child.group || $0.group == child.pid }) else {
+                continue
+            }
+            let entry = running[index]
+            let othersRemain = Children.hasMembers(group: entry.group)
+            if !othersRemain { running.remove(at: index) }
+            ended(
+                entry.job, Ending(status: child.status, isLeader: child.pid == entry.group, othersRemain: othersRemain))
+        }
+    }
+
+    private func ended(_ job: Job, _ ending: Ending) {
+        // The core reports the lock command's failures.
+        if ending.isLeader, ending.couldNotStart, !job.isLocker {
+            complain("\(job.role) (\(job.command.text)) \(ending.text)")
+        }
+        emit(.processEnded(job.id, ending))
+    }
+
+    /// The locker gets a pipe, and not logind's own descriptor: a shell would keep that open, and so hold sleep up
+    /// long after the lock.
+    private func makeSignal() -> Descriptor? {
+        guard let (reading, writing) = try? Descriptor.pipe() else { return nil }
+        loop.watch(reading.number) { [self] in
+            guard awaitReady(reading.number, within: .zero) else { return }
+            loop.forget(reading.number)
+            emit(.lockerSignalled)
+        }
+        return writing
+    }
+}

@@ -1,0 +1,126 @@
+import CX11
+import IdleCore
+
+/// XInput2 raw events on the root window, which take nothing from any application. Which key was pressed is never read.
+package final class RawInput {
+    /// What an event was, and whether it went to the focus or to the window under the pointer.
+    package struct Heard: Equatable {
+        package let input: Input
+        package let isKey: Bool
+    }
+
+    private let connection: Connection
+    private let opcode: Int32
+    private var hearing = Hearing.nothing
+    private var ignored: [Glob] = []
+    private var devices = [XIAllDevices]
+
+    init(_ connection: Connection) throws(DisplayError) {
+        // Before 2.2, raw events stop during another client's grab.
+        var (major, minor): (Int32, Int32) = (2, 2)
+        guard let opcode = Connection.opcode(of: "XInputExtension", on: connection.display),
+            XIQueryVersion(connection.display, &major, &minor) == Success, major > 2 || minor >= 2
+        else { throw .missingExtension("XInput 2.2") }
+        self.connection = connection
+        self.opcode = opcode
+    }
+
+    package func listen(_ hearing: Hearing) {
+        self.hearing = hearing
+        for device in devices { select(Self.mask(for: hearing), from: device) }
+    }
+
+    /// Runs `body` with nothing selected, so that the input that it fakes is not heard.
+    func whileDeaf(_ body: () -> Void) {
+        let before = hearing
+        listen(.nothing)
+        body()
+        listen(before)
+    }
+
+    /// An ignored device is not selected at all: it costs nothing, and cannot start a rest that hides a person.
+    func ignore(devices patterns: [Glob]) {
+        guard patterns != ignored else { return }
+        ignored = patterns
+        findDevices()
+    }
+
+    private func findDevices() {
+        whileDeaf {
+            // XIAllDevices also has floating and frozen devices, which the masters lack.
+            select(ignored.isEmpty ? 0 : 1 << XI_HierarchyChanged, from: XIAllDevices)
+            devices = [XIAllDevices]
+            var count: Int32 = 0
+            guard !ignored.isEmpty, connection.isAnswering(),
+                let list = XIQueryDevice(connection.display, XIAllDevices, &count)
+            else { return }
+            defer { XIFreeDeviceInfo(list) }
+            devices = UnsafeBufferPointer(start: list, count: Int(count)).compactMap { device in
+                let name = String(cString: device.name)
+                let isMaster = device.use == XIMasterPointer || device.use == XIMasterKeyboard
+                return isMaster || ignored.contains { $0.matches(name) } ? nil : device.deviceid
+            }
+        }
+    }
+
+    /// Nil for an event that is not raw input.
+    package func hear(_ event: XEvent) -> Heard? {
+        guard event.type == GenericEvent, event.xcookie.extension == opcode else { return nil }
+        switch event.xcookie.evtype {
+        case XI_RawKeyPress: return Heard(input: .press, isKey: true)
+        case XI_RawButtonPress, XI_RawTouchBegin: return Heard(input: .press, isKey: false)
+        case XI_RawKeyRelease, XI_RawButtonRelease, XI_RawTouchEnd: return Heard(input: .release, isKey: false)
+        case XI_RawMotion, XI_RawTouchUpdate: return Heard(input: .motion, isKey: false)
+        case XI_HierarchyChanged: findDevices()
+        default: break
+        }
+        return nil
+    }
+
+    /// Whether raw input is queued, and not yet heard.
+    var isWaiting: Bool {
+        var found = (opcode: opcode, isWaiting: false)
+        var event = XEvent()
+        withUnsafeMutableBytes(of: &found) { bytes in
+            let argument = bytes.baseAddress?.assumingMemoryBound(to: CChar.self)
+            // The test never accepts an event, so the queue stays as it is.
+            _ = XCheckIfEvent(
+                connection.display, &event,
+                { _, event, argument in
+                    let found = UnsafeMutableRawPointer(argument)?.assumingMemoryBound(
+                        to: (opcode: Int32, isWaiting: Bool).self)
+                    if let cookie = event?.pointee.xcookie, cookie.type == GenericEvent,
+                        cookie.extension == found?.pointee.opcode,
+                        cookie.evtype >= XI_RawKeyPress
+                    {
+                        found?.pointee.isWaiting = true
+                    }
+                    return 0
+                }, argument)
+        }
+        return found.isWaiting
+    }
+
+    private static func mask(for hearing: Hearing) -> UInt32 {
+        let presses = [
+            XI_RawKeyPress, XI_RawKeyRelease, XI_RawButtonPress, XI_RawButtonRelease, XI_RawTouchBegin, XI_RawTouchEnd,
+        ]
+        let types =
+            hearing == .nothing ? [] : hearing == .presses ? presses : presses + [XI_RawMotion, XI_RawTouchUpdate]
+        return types.reduce(0) { $0 | 1 << $1 }
+    }
+
+    /// One device a request: one that has just been unplugged would fail the others too.
+    private func select(_ types: UInt32, from device: Int32) {
+        Self.withMask(types, device: device) { _ = XISelectEvents(connection.display, connection.root, $0, 1) }
+    }
+
+    static func withMask(_ types: UInt32, device: Int32, _ body: (UnsafeMutablePointer<XIEventMask>) -> Void) {
+        var bits = types.littleEndian
+        withUnsafeMutableBytes(of: &bits) { bytes in
+            var mask = XIEventMask(
+                deviceid: device, mask_len: 4, mask: bytes.baseAddress?.assumingMemoryBound(to: UInt8.self))
+            body(&mask)
+        }
+    }
+}

@@ -1,0 +1,121 @@
+import CX11
+import IdleCore
+import Linux
+
+/// Why a display cannot be used.
+package enum DisplayError: Error, Equatable, Sendable {
+    case cannotOpen
+    case missingExtension(String)
+    case wayland
+}
+
+/// A connection to the X server that survives its errors and its death, and does not wait long for its answers.
+///
+/// Xlib does the work. Questions of the core protocol go through the XCB connection beneath it, where many can be
+/// under way at once and the wait for an answer can have a limit.
+package final class Connection {
+    let display: OpaquePointer
+    let xcb: OpaquePointer
+    let root: Window
+    /// An unmapped window of our own.
+    let helper: Window
+    let atoms: Atoms
+    private let idMask: UInt32
+    /// The question that the server has left unanswered.
+    private var overdue: UInt32?
+
+    /// With nil, it opens `$DISPLAY`.
+    package init(to name: String?) throws(DisplayError) {
+        guard let display = XOpenDisplay(name), let xcb = XGetXCBConnection(display) else { throw .cannotOpen }
+        ErrorHandling.install(on: display)
+        self.display = display
+        self.xcb = xcb
+        root = XDefaultRootWindow(display)
+        idMask = xcb_get_setup(xcb).pointee.resource_id_mask
+        atoms = Atoms(xcb)
+        var attributes = XSetWindowAttributes()
+        attributes.override_redirect = 1
+        helper = XCreateWindow(
+            display, root, -1, -1, 1, 1, 0, 0, UInt32(InputOnly), nil, UInt(CWOverrideRedirect), &attributes)
+    }
+
+    deinit {
+        // Closing waits for the server, so a stalled one is cut off first.
+        if isStalled { shutDownSocket(descriptor) }
+        XCloseDisplay(display)
+        ErrorHandling.remove(from: display)
+    }
+
+    package var descriptor: Int32 { XConnectionNumber(display) }
+    package var isLost: Bool { xcb_connection_has_error(xcb) != 0 }
+    var isStalled: Bool { overdue != nil }
+
+    static func opcode(of name: String, on display: OpaquePointer) -> Int32? {
+        var (opcode, event, error): (Int32, Int32, Int32) = (0, 0, 0)
+        return XQueryExtension(display, name, &opcode, &event, &error) != 0 ? opcode : nil
+    }
+
+    package func has(extension name: String) -> Bool {
+        Self.opcode(of: name, on: display) != nil
+    }
+
+    /// From now on another client's `XGrabServer` holds nothing up. It needs XTEST, and returns whether there is that.
+    @discardableResult
+    package func ignoreServerGrabs() -> Bool {
+        has(extension: "XTEST") && XTestGrabControl(display, 1) != 0
+    }
+
+    /// The same for all resources of one client.
+    func owner(of window: WindowID) -> UInt32 {
+        window & ~idMask
+    }
+
+    func isOurs(_ window: WindowID) -> Bool {
+        owner(of: window) == owner(of: WindowID(helper))
+    }
+
+    /// Xlib's own questions wait without limit, so this comes before them.
+    package func isAnswering() -> Bool {
+        !isStalled && !isLost && answer(xcb_get_input_focus(xcb).sequence) { _ in true } != nil
+    }
+
+    /// Whether a server that had stalled has just been heard from.
+    func hasRecovered() -> Bool {
+        var reply: UnsafeMutableRawPointer?
+        guard let overdue, xcb_poll_for_reply(xcb, overdue, &reply, nil) != 0 else { return false }
+        free(reply)
+        self.overdue = nil
+        return true
+    }
+
+    /// Waits up to a second for the answer to a question. Nil if it was an error, as for a window that has gone.
+    func answer<Value>(_ sequence: UInt32, _ read: (UnsafeMutableRawPointer) -> Value) -> Value? {
+        guard !isStalled else {
+            xcb_discard_reply(xcb, sequence)
+            return nil
+        }
+        var reply: UnsafeMutableRawPointer?
+        var error: UnsafeMutablePointer<xcb_generic_error_t>?
+        xcb_flush(xcb)
+        while xcb_poll_for_reply(xcb, sequence, &reply, &error) == 0 {
+            guard awaitReady(descriptor, within: .seconds(1)) else {
+                overdue = sequence
+                return nil
+            }
+        }
+        defer {
+            free(reply)
+            free(error)
+        }
+        return reply.map(read)
+    }
+
+    /// The next event, if one has come. A round trip can queue events while the socket stays quiet, so the loop must
+    /// take them all before it sleeps.
+    func nextEvent() -> XEvent? {
+        guard !isLost, XPending(display) > 0 else { return nil }
+        var event = XEvent()
+        XNextEvent(display, &event)
+        return event
+    }
+}

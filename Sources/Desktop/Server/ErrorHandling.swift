@@ -1,0 +1,40 @@
+import CX11
+import Linux
+
+/// Keeps Xlib from ending the process over our connections, and leaves a host program's connections as they were.
+enum ErrorHandling {
+    private struct Shared {
+        var displays: [OpaquePointer] = []
+        var hostsHandler: XIOErrorHandler?
+        var ourAddress = 0
+    }
+
+    private static let shared = Guarded(Shared())
+
+    static func install(on display: OpaquePointer) {
+        // Any foreign window can vanish between two requests. An error that is refused here, on its way from the
+        // wire, never reaches the handler that the whole process shares.
+        for code: Int32 in 1...255 { XESetWireToError(display, code) { _, _, _ in 0 } }
+        XSetIOErrorExitHandler(display, { _, _ in }, nil)
+        // For a lost connection there is only the shared handler, whose default exits.
+        let handler: XIOErrorHandler = { display in
+            let shared = ErrorHandling.shared.with { $0 }
+            return shared.displays.contains { $0 == display } ? 0 : shared.hostsHandler?(display) ?? 0
+        }
+        shared.with { shared in
+            if shared.displays.isEmpty { shared.hostsHandler = XSetIOErrorHandler(handler) }
+            shared.displays.append(display)
+            shared.ourAddress = unsafeBitCast(handler, to: Int.self)
+        }
+    }
+
+    static func remove(from display: OpaquePointer) {
+        shared.with { shared in
+            if let index = shared.displays.firstIndex(of: display) { shared.displays.remove(at: index) }
+            guard shared.displays.isEmpty else { return }
+            // A handler that the host has set meanwhile stays.
+            let current = XSetIOErrorHandler(shared.hostsHandler)
+            if unsafeBitCast(current, to: Int.self) != shared.ourAddress { XSetIOErrorHandler(current) }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+import CX11
+import IdleCore
+
+/// Covers windows from inside. The covers and grabs belong to the connection, so they go if xlull is killed.
+///
+/// The inner cover is larger than any window can become, so a resize never shows anything. A second one lies over
+/// the window in its frame, and hides children that the application adds later, and what it draws through them.
+package final class Covers {
+    private struct Entry {
+        let inner: Window
+        var outer: Window?
+        var caption: String
+    }
+
+    /// Called for each cover that needs its caption drawn: the cover, the window that it hides, and the text.
+    package var onCaption: (WindowID, WindowID, String) -> Void = { _, _, _ in }
+
+    private let connection: Connection
+    private let titles: Titles
+    private let keys: KeyShield
+    private var entries = WindowTable<Entry>()
+    private var pressedCover: Window?
+    private var retitled: [WindowID] = []
+
+    package init(_ connection: Connection) {
+        self.connection = connection
+        titles = Titles(connection: connection)
+        keys = KeyShield(connection)
+    }
+
+    package var isEmpty: Bool { entries.ids.isEmpty }
+
+    package func contains(_ window: WindowID) -> Bool {
+        entries[window] != nil
+    }
+
+    /// When it returns, the server has carried it all out. The contents go first, then titles, keys and captions.
+    package func cover(_ covers: [Cover]) {
+        let new = covers.map { $0.window }.filter { !contains($0) }
+        let geometries = new.map(connection.askGeometry).map { connection.answer($0) }
+        for case (let window, let geometry?) in zip(new, geometries) {
+            XSelectInput(connection.display, Window(window), WindowWatcher.mask | SubstructureNotifyMask)
+            entries[window] = Entry(inner: makeInner(in: window, depth: geometry.depth), caption: "")
+        }
+        // After a stall the same order comes again, and finishes what was begun.
+        let bare = covers.map { $0.window }.filter { entries[$0]?.caption == "" }
+        if !bare.isEmpty { titles.mark(anyHidden: true) }
+        coverFrames(of: bare)
+        titles.hide(bare)
+        keys.raise(on: bare)
+        guard connection.isAnswering() else { return }
+        for cover in covers {
+            entries[cover.window]?.caption = cover.caption
+            caption(cover.window)
+        }
+    }
+
+    package func uncover(_ windows: [WindowID]) {
+        let covered = windows.filter(contains)
+        titles.reveal(covered)
+        guard !connection.isStalled else { return }
+        for window in covered {
+            remove(window)
+            XSelectInput(connection.display, Window(window), WindowWatcher.mask)
+        }
+        if isEmpty, !covered.isEmpty { titles.mark(anyHidden: false) }
+        _ = connection.isAnswering()
+    }
+
+    package func uncoverAll() {
+        uncover(entries.ids)
+    }
+
+    /// Lets go of a key or a button that is held down on a cover.
+    func releaseGrabs() {
+        keys.releaseKeyboard()
+        if pressedCover != nil { XUngrabPointer(connection.display, 0) }
+        pressedCover = nil
+    }
+
+    /// Returns the window whose cover was clicked, if that is what the event completes.
+    package func notice(_ event: XEvent) -> WindowID? {
+        keys.notice(event)
+        let window = WindowID(truncatingIfNeeded: event.xany.window)
+        switch event.type {
+        case ButtonPress where event.xbutton.button <= 3:
+            pressedCover = event.xany.window
+        case ButtonRelease where pressedCover == event.xany.window && event.xbutton.button <= 3:
+            // Not at the press, or the application would get the release.
+            pressedCover = nil
+            return entries.values.firstIndex { $0.inner == event.xany.window }.map { entries.ids[$0] }
+        case PropertyNotify where contains(window) && titles.isTitle(event.xproperty.atom):
+            if !retitled.contains(window) { retitled.append(window) }
+        case CreateNotify, MapNotify, ConfigureNotify, ReparentNotify, CirculateNotify, DestroyNotify:
+            if event.xany.send_event == 0 { follow(event, of: window) }
+        default:
+            break
+        }
+        return nil
+    }
+
+    /// Hides the titles that applications have set since the last call.
+    package func hideNewTitles() {
+        guard !retitled.isEmpty, !connection.isStalled else { return }
+        titles.hide(retitled.filter(contains))
+        if !connection.isStalled { retitled = [] }
+    }
+
+    private func follow(_ event: XEvent, of window: WindowID) {
+        guard let entry = entries[window] else { return }
+        // All of these events name their subject in the same place.
+        let subject = event.xmap.window
+        if subject != Window(window) {
+            if subject != entry.inner, event.type != DestroyNotify { XRaiseWindow(connection.display, entry.inner) }
+        } else if event.type == DestroyNotify {
+            remove(window)
+            if isEmpty { titles.mark(anyHidden: false) }
+        } else if event.type == ReparentNotify, !connection.isStalled {
+            coverFrames(of: [window])
+            caption(window)
+        } else if event.type == ConfigureNotify, let outer = entry.outer {
+            let place = event.xconfigure
+            lay(outer, over: window, x: place.x, y: place.y, width: place.width, height: place.height)
+        }
+    }
+
+    private func remove(_ window: WindowID) {
+        guard let entry = entries[window] else { return }
+        for cover in [entry.outer, entry.inner].compactMap({ $0 }) { XDestroyWindow(connection.display, cover) }
+        keys.lower(on: window)
+        entries[window] = nil
+    }
+
+    private func caption(_ window: WindowID) {
+        guard let entry = entries[window], !entry.caption.isEmpty else { return }
+        for cover in [entry.outer, entry.inner].compactMap({ $0 }) { onCaption(WindowID(cover), window, entry.caption) }
+    }
+
+    private func makeInner(in window: WindowID, depth: UInt8) -> Window {
+        let cover = makePanel(in: window, depth: depth, size: 32767)
+        var attributes = XSetWindowAttributes()
+        attributes.event_mask = ButtonPressMask | ButtonReleaseMask | PointerMotionMask | PointerMotionHintMask
+        attributes.do_not_propagate_mask =
+            ButtonPressMask | ButtonReleaseMask | PointerMotionMask | KeyPressMask | KeyReleaseMask
+        XChangeWindowAttributes(connection.display, cover, UInt(CWEventMask | CWDontPropagate), &attributes)
+        XMapWindow(connection.display, cover)
+        return cover
+    }
+
+    private func coverFrames(of windows: [WindowID]) {
+        let places = windows.map { (connection.askFamily(of: $0), connection.askGeometry(of: $0)) }
+            .map { (frame: connection.answer($0.0)?.parent ?? connection.rootID, geometry: connection.answer($0.1)) }
+        let depths = places.map { connection.askGeometry(of: $0.frame) }.map { connection.answer($0)?.depth }
+        for (index, window) in windows.enumerated() {
+            if let old = entries[window]?.outer { XDestroyWindow(connection.display, old) }
+            entries[window]?.outer = nil
+            guard places[index].frame != connection.rootID, let place = places[index].geometry,
+                let depth = depths[index]
+            else { continue }
+            let cover = makePanel(in: places[index].frame, depth: depth, size: 1)
+            // The pointer goes through it, or the window manager's click to focus would stop working.
+            connection.makeTransparentToInput(cover)
+            lay(
+                cover, over: window, x: Int32(place.x), y: Int32(place.y), width: Int32(place.width),
+                height: Int32(place.height))
+            XMapWindow(connection.display, cover)
+            entries[window]?.outer = cover
+        }
+        // A reparented window's new cover must exist before another connection draws on it.
+        _ = connection.isAnswering()
+    }
+
+    /// With any other depth, visual or a backing store, the server would allocate gigabytes for the inner cover.
+    private func makePanel(in parent: WindowID, depth: UInt8, size: UInt32) -> Window {
+        var attributes = XSetWindowAttributes()
+        attributes.background_pixel = Palette.pixel(Palette.calm, depth: Int(depth))
+        attributes.override_redirect = 1
+        return XCreateWindow(
+            connection.display, Window(parent), 0, 0, size, size, 0, Int32(CopyFromParent), UInt32(InputOutput), nil,
+            UInt(CWBackPixel | CWOverrideRedirect), &attributes)
+    }
+
+    private func lay(_ cover: Window, over window: WindowID, x: Int32, y: Int32, width: Int32, height: Int32) {
+        var changes = XWindowChanges(
+            x: x, y: y, width: width, height: height, border_width: 0, sibling: Window(window), stack_mode: Above)
+        XConfigureWindow(
+            connection.display, cover, UInt32(CWX | CWY | CWWidth | CWHeight | CWSibling | CWStackMode), &changes)
+    }
+}
+
+extension Connection {
+    func makeTransparentToInput(_ window: Window) {
+        XShapeCombineRectangles(display, window, ShapeInput, 0, 0, nil, 0, ShapeSet, Unsorted)
+    }
+}

@@ -1,0 +1,75 @@
+import CX11
+import IdleCore
+
+/// Hides a window's titles, and keeps the real ones in properties of the same window, where they outlive xlull.
+///
+/// The two are swapped in one request, so no change that the application makes can be lost in between, and a title
+/// of any length costs the same.
+struct Titles {
+    private static var placeholder: String { "Hidden by xlull" }
+    private static var pairs: [(shown: Atoms.Name, real: Atoms.Name)] {
+        [(.netName, .realNetName), (.name, .realName), (.netIconName, .realNetIconName), (.iconName, .realIconName)]
+    }
+
+    let connection: Connection
+
+    static func isPlaceholder(_ property: Property) -> Bool {
+        property.bytes.elementsEqual(placeholder.utf8)
+    }
+
+    func isTitle(_ atom: Atom) -> Bool {
+        Self.pairs.contains { connection.atoms[$0.shown] == atom }
+    }
+
+    func hide(_ windows: [WindowID]) {
+        forEachTitle(of: windows) { window, pair, shown in
+            guard let shown, !Self.isPlaceholder(shown) else { return }
+            let type =
+                pair.shown == .name || pair.shown == .iconName
+                ? XCB_ATOM_STRING.rawValue : UInt32(connection.atoms[.utf8])
+            let (real, length) = (UInt32(connection.atoms[pair.real]), UInt32(Self.placeholder.utf8.count))
+            xcb_change_property(connection.xcb, 0, window, real, type, 8, length, Self.placeholder)
+            swap(pair, of: window)
+        }
+    }
+
+    func reveal(_ windows: [WindowID]) {
+        forEachTitle(of: windows) { window, pair, shown in
+            if let shown, Self.isPlaceholder(shown) { swap(pair, of: window) }
+            xcb_delete_property(connection.xcb, window, UInt32(connection.atoms[pair.real]))
+        }
+    }
+
+    /// A mark on the root spares the next xlull a look at every window, unless this one was killed with titles hidden.
+    func mark(anyHidden: Bool) {
+        if anyHidden {
+            connection.set(.titlesHidden, of: connection.rootID, toNumber: 1)
+        } else {
+            XDeleteProperty(connection.display, connection.root, connection.atoms[.titlesHidden])
+        }
+    }
+
+    func revealLeftovers() {
+        guard connection.property(.titlesHidden, of: connection.rootID) != nil else { return }
+        reveal(connection.topLevelWindows())
+        mark(anyHidden: false)
+    }
+
+    private func forEachTitle(
+        of windows: [WindowID], _ body: (WindowID, (shown: Atoms.Name, real: Atoms.Name), Property?) -> Void
+    ) {
+        let pairs = Self.pairs
+        let questions = windows.flatMap { window in pairs.map { connection.ask($0.shown, of: window) } }
+        let answers = questions.map { connection.answer($0) }
+        // With no answer, a hidden title would look like a missing one, and the real one would be deleted.
+        guard !connection.isStalled else { return }
+        for (index, shown) in answers.enumerated() {
+            body(windows[index / pairs.count], pairs[index % pairs.count], shown)
+        }
+    }
+
+    private func swap(_ pair: (shown: Atoms.Name, real: Atoms.Name), of window: WindowID) {
+        xcb_rotate_properties(
+            connection.xcb, window, 2, 1, [pair.shown, pair.real].map { UInt32(connection.atoms[$0]) })
+    }
+}

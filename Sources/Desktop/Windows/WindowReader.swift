@@ -1,0 +1,80 @@
+import CX11
+import IdleCore
+
+/// Finds and describes other programs' windows.
+extension Connection {
+    /// Every open window, with its pid.
+    package func openWindows() -> [WindowInfo] {
+        describe(topLevelWindows(), wantsPids: true).filter {
+            $0.isOpen && ($0.kind != .popup || !$0.className.isEmpty)
+        }
+    }
+
+    /// The windows that programs made on the root. A window manager may have put them into frames since, where they
+    /// are told by `WM_STATE`.
+    func topLevelWindows() -> [WindowID] {
+        guard let outermost = answer(askFamily(of: rootID))?.children.filter({ !isOurs($0) }) else { return [] }
+        var isFrame = [Bool](repeating: false, count: outermost.count)
+        var found: [WindowID] = []
+        var level = outermost.indices.map { (window: outermost[$0], top: $0) }
+        for depth in 0..<4 {
+            let questions = level.map { (ask(.wmState, of: $0.window), askFamily(of: $0.window)) }
+            var next: [(window: WindowID, top: Int)] = []
+            for (entry, question) in zip(level, questions) {
+                let (state, family) = (answer(question.0), answer(question.1))
+                if state == nil {
+                    let children = (family?.children ?? []).filter { !isOurs($0) }
+                    // A frame has many parts of its own, and the window inside it is another client's.
+                    let foreign = children.filter { owner(of: $0) != owner(of: entry.window) }
+                    next += (foreign.isEmpty ? children : foreign).map { ($0, entry.top) }
+                } else if depth > 0 {
+                    found.append(entry.window)
+                    isFrame[entry.top] = true
+                }
+            }
+            level = next
+        }
+        return found + outermost.indices.filter { !isFrame[$0] }.map { outermost[$0] }
+    }
+
+    /// Windows that have gone, and those that can show nothing, are left out.
+    func describe(_ windows: [WindowID], wantsPids: Bool) -> [WindowInfo] {
+        let names: [Atoms.Name] = [
+            .windowClass, .netName, .name, .realNetName, .realName, .pid, .transientFor, .windowType, .wmState,
+        ]
+        var described: [WindowInfo] = []
+        // In batches, so that thousands of windows never have all their replies in memory.
+        for start in stride(from: 0, to: windows.count, by: 64) {
+            let batch = windows[start...].prefix(64)
+            let questions = batch.map { window in (askAttributes(of: window), names.map { ask($0, of: window) }) }
+            for (window, question) in zip(batch, questions) {
+                let (attributes, properties) = (answer(question.0), question.1.map { answer($0) })
+                guard let attributes, !attributes.isInputOnly else { continue }
+                var info = describe(window, attributes) { name in names.firstIndex(of: name).flatMap { properties[$0] }
+                }
+                if wantsPids, info.pid == nil { info.pid = pid(of: window) }
+                described.append(info)
+            }
+        }
+        return described
+    }
+
+    private func describe(_ window: WindowID, _ attributes: Attributes, _ property: (Atoms.Name) -> Property?)
+        -> WindowInfo
+    {
+        func title(_ shown: Atoms.Name, _ real: Atoms.Name) -> String? {
+            property(shown).map { Titles.isPlaceholder($0) ? property(real) ?? $0 : $0 }?.text
+        }
+        var info = WindowInfo(id: window)
+        (info.instance, info.className) = property(.windowClass)?.classNames ?? ("", "")
+        info.title = title(.netName, .realNetName) ?? title(.name, .realName) ?? ""
+        info.pid = property(.pid)?.numbers.first.map { Int($0) }
+        info.owner = owner(of: window)
+        info.transientFor = property(.transientFor)?.numbers.first.flatMap { $0 == 0 || $0 == window ? nil : $0 }
+        let isDialog = property(.windowType)?.numbers.contains { Atom($0) == atoms[.dialog] } ?? false
+        info.kind = attributes.override_redirect != 0 ? .popup : isDialog ? .dialog : .normal
+        // The value of WM_STATE is no guide: i3 calls the windows of other workspaces withdrawn.
+        info.isOpen = Int32(attributes.map_state) != IsUnmapped || property(.wmState) != nil
+        return info
+    }
+}

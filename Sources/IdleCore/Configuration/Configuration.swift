@@ -1,0 +1,81 @@
+/// The settings in force, validated and with the policy applied. A new value holds the defaults.
+package struct Configuration: Equatable, Sendable {
+    package var timeout: Duration = .seconds(600)
+    /// Take the times from the X server's screensaver. `timeout` then applies only while that is off.
+    package var followsServer: Bool = false
+    package var grace: Duration = .zero
+    package var warn: Duration = .zero
+    /// Nil is the built-in banner.
+    package var notifier: Command?
+    package var keepNotifier: Bool = false
+
+    package var locker: Command?
+    package var nowLocker: Command?
+    package var fallbackLocker: Command?
+    package var requireLock: Bool = false
+    package var onLock: Command?
+    package var onUnlock: Command?
+    package var onLockFailure: Command?
+    package var logoffAfter: Duration?
+    /// Nil ends the logind session.
+    package var logoff: Command?
+
+    package var onSleep: SleepMode = .lock
+    package var startDisabled: Bool = false
+    /// The logind session to serve. Nil is the daemon's own.
+    package var session: String?
+
+    /// A window that matches several rules follows the first for its hooks, and the strictest for the rest.
+    package var rules: [Rule] = []
+    package var clearClipboard: Bool = false
+    package var steps: [Step] = []
+
+    /// Nil is no limit.
+    package var maxInhibit: Duration? = .seconds(4 * 3600)
+    package var notWhen: [Command] = []
+    package var notWhenFullscreen: Bool = false
+    package var notWhenAudio: Bool = false
+    package var corners: Corners = Corners()
+    package var ignoredDevices: [Glob] = []
+    /// In pixels; 0 lets all motion count.
+    package var ignoredMotion: Int = 0
+
+    package var auditLog: AuditDestination?
+    package var policy: Policy = Policy()
+    /// What was wrong with the files, if the daemon runs in spite of it. One line each.
+    package var problems: [String] = []
+
+    package init() {}
+
+    /// What serves one lock by hand in a process that ends once the screen is locked.
+    package var lockOnly: Configuration {
+        var part = Configuration()
+        (part.locker, part.nowLocker, part.fallbackLocker) = (locker, nowLocker, fallbackLocker)
+        (part.requireLock, part.onLockFailure, part.startDisabled) = (requireLock, onLockFailure, true)
+        return part
+    }
+}
+
+package enum SleepMode: String, CaseIterable, Sendable {
+    case lock, count, restart
+}
+
+package enum AuditDestination: Equatable, Sendable {
+    case file(String)
+    case syslog
+}
+
+/// A command that runs at an idle time, and another that reverses it at the next input.
+package struct Step: Equatable, Sendable {
+    package var name: String
+    package var after: Duration
+    package var run: Command
+    package var undo: Command?
+
+    package init(name: String, after: Duration, run: Command, undo: Command?) {
+        self.name = name
+        self.after = after
+        self.run = run
+        self.undo = undo
+    }
+}

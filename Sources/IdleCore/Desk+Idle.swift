@@ -1,0 +1,151 @@
+/// Input, inhibitors, and the deadlines that count from them.
+extension Desk {
+    /// Hands the settings and the state to the timeline and the listener.
+    mutating func tune() {
+        (timeline.timeout, timeline.warn) = (configuration.timeout, configuration.warn)
+        if configuration.followsServer, let reading = lastReading, reading.saverTimeout > .zero {
+            // The server's first time starts a notifier, and its second is how long that lasts.
+            let cycle = configuration.notifier == nil ? .zero : reading.saverCycle
+            let timeout = reading.saverTimeout + cycle
+            timeline.timeout = min(timeout, configuration.policy.timeout ?? timeout)
+            timeline.warn = min(cycle > .zero ? cycle : configuration.warn, timeline.timeout)
+        }
+        (timeline.grace, timeline.maxInhibit) = (configuration.grace, configuration.maxInhibit)
+
+        listener.ignoredMotion = configuration.ignoredMotion
+        listener.isFiltering = configuration.ignoredMotion > 0 || !configuration.ignoredDevices.isEmpty
+        listener.asksAtOnce = listener.isFiltering || configuration.corners.actions.contains(.lock)
+        listener.hearsEveryPress = configuration.hasWindowTimeouts
+        let isExpectant = timeline.phase != .active || !lock.isIdle || steps.awaitInput || protection.awaitsInput
+        listener.rest = Listener.rest(
+            timeout: timeline.timeout, isExpectant: isExpectant, isFiltering: listener.asksAtOnce)
+    }
+
+    mutating func hear(_ input: Input, _ turn: inout Turn) {
+        guard listener.hear(input, at: turn.now) else { return }
+        // A release restores nothing: it may be the end of the shortcut that asked for the lock.
+        if input == .release { timeline.credit(inputAt: turn.now, isCounting: false) } else { personArrived(&turn) }
+    }
+
+    mutating func read(_ reading: Reading, _ turn: inout Turn) {
+        lastReading = reading
+        tune()
+        switch listener.read(reading, at: turn.now) {
+        case .nothing:
+            break
+        case .movement:
+            personArrived(&turn)
+        case .input(let moment):
+            timeline.credit(inputAt: moment, isCounting: isCounting)
+        case .reset(let moment):
+            timeline.postpone(from: moment)
+            let reset = Inhibitor(source: .reset, name: "a program", reason: "resets the idle counter")
+            setInhibitors([reset], where: { $0.source == .reset }, &turn)
+        }
+        let isOff = configuration.followsServer && reading.saverTimeout == .zero
+        let off = Inhibitor(source: .xset, name: "xset s off", reason: "the server's screensaver is off")
+        setInhibitors(isOff ? [off] : [], where: { $0.source == .xset }, &turn)
+        if corner.look(
+            at: reading.pointer, corners: configuration.corners, lastInput: timeline.lastInput, now: turn.now)
+        {
+            demandLock(.corner, &turn)
+        }
+    }
+
+    mutating func personArrived(_ turn: inout Turn) {
+        let wasWaiting = lockState != nil
+        if !lock.isIdle { lock.inputHeard(at: turn.now) }
+        if wasWaiting, lockState == nil { turn.report(.active) }
+        restartCount(&turn)
+        if !isLockingOrLocked { protection.restoreIdle() }
+    }
+
+    mutating func restartCount(_ turn: inout Turn) {
+        timeline.credit(inputAt: turn.now, isCounting: false)
+        pauseCount(&turn)
+    }
+
+    /// Takes back whatever the count has begun, short of the lock.
+    mutating func pauseCount(_ turn: inout Turn) {
+        if timeline.isInGrace { protection.restoreIdle() }
+        if timeline.cancel() != nil { turn.report(.active) }
+        steps.undoAll(at: turn.now)
+        survey?.close(&turn)
+        (survey, isAway) = (nil, false)
+        setInhibitors([], where: { $0.source.isSurveyed }, &turn)
+    }
+
+    mutating func setInhibitors(_ new: [Inhibitor], where isOld: (Inhibitor) -> Bool, _ turn: inout Turn) {
+        inhibitors.replace(where: isOld, with: new, &turn)
+        timeline.setInhibited(inhibitors.areHolding, at: turn.now)
+    }
+
+    /// Steps count from the wake at the earliest, or one that suspends would put the machine straight back to sleep.
+    private var nextStep: (step: Step, at: Instant)? {
+        guard isEnabled, let step = steps.next(of: configuration.steps), let origin = timeline.origin else {
+            return nil
+        }
+        return (step, max(origin, wokeAt) + step.after)
+    }
+
+    /// The next moment at which inhibitors have a say.
+    private var nextQuestion: Instant? {
+        let isWaiting = isCounting && !timeline.isInGrace
+        let stepAfter = isEnabled ? steps.next(of: configuration.steps)?.after : nil
+        var again: Instant?
+        // Only asking shows that a surveyed inhibitor has gone, and only idleness makes it worth asking.
+        if inhibitors.needSurvey, mayInhibit(at: surveyedAt), isWaiting || stepAfter != nil {
+            let first = min(timeline.timeout - timeline.warn, stepAfter ?? timeline.timeout)
+            again = max(surveyedAt + max(timeline.timeout / 10, .milliseconds(250)), timeline.lastInput + first)
+        }
+        return .earliest(isWaiting ? timeline.deadline : nil, nextStep?.at, again)
+    }
+
+    private func mayInhibit(at now: Instant) -> Bool {
+        timeline.maxInhibit.map { $0 > timeline.timeout && now < timeline.lastInput + $0 } ?? true
+    }
+
+    var countDeadline: Instant? {
+        .earliest(survey?.deadline ?? nextQuestion, isCounting && timeline.isInGrace ? timeline.deadline : nil)
+    }
+
+    mutating func advanceCount(_ turn: inout Turn) {
+        let isClear = advanceSurvey(&turn)
+        while isCounting, isClear || timeline.isInGrace, let transition = timeline.advance(to: turn.now) {
+            switch transition {
+            case .warned:
+                warning.begin(timeoutAt: timeline.timeoutAt ?? turn.now, &turn)
+            case .timedOut:
+                isAway = true
+                turn.report(.timeout)
+                protection.clearAll(.idle)
+            case .graceEnded:
+                demandLock(.timeout, &turn)
+            case .cancelled:
+                turn.report(.active)
+            }
+        }
+        while isClear, let next = nextStep, turn.now >= next.at { steps.begin(next.step, at: turn.now) }
+    }
+
+    /// Returns whether the deadlines that are due may be acted on.
+    private mutating func advanceSurvey(_ turn: inout Turn) -> Bool {
+        if let survey {
+            guard survey.isOver(at: turn.now) else { return false }
+            survey.close(&turn)
+            (self.survey, surveyedAt) = (nil, turn.now)
+            setInhibitors(survey.found, where: { $0.source.isSurveyed }, &turn)
+            return true
+        }
+        guard let due = nextQuestion, turn.now >= due else { return true }
+        // After a sleep or a stall it is too late to ask, and so it is at the ceiling.
+        let ceiling = isCounting ? timeline.ceiling.flatMap { $0 >= due ? $0 : nil } : nil
+        let limit = min(due + Survey.limit, ceiling ?? due + Survey.limit)
+        guard turn.now < limit else {
+            surveyedAt = turn.now
+            return true
+        }
+        survey = Survey(until: limit, pointer: lastReading?.pointer, asks: mayInhibit(at: turn.now), &turn)
+        return false
+    }
+}

@@ -1,0 +1,55 @@
+/// Something that postpones the timeout. Every kind is a name and a reason.
+package struct Inhibitor: Equatable, Sendable {
+    package enum Source: String, Sendable {
+        case dbus, logind, program, xset
+        case saverSuspend = "saver-suspend"
+        case reset, fullscreen, audio, command, corner
+
+        /// It is only known when asked for.
+        var isSurveyed: Bool {
+            switch self {
+            case .dbus, .logind, .program, .xset: false
+            case .saverSuspend, .reset, .fullscreen, .audio, .command, .corner: true
+            }
+        }
+    }
+
+    /// The most bytes in a name or a reason.
+    package static var textLimit: Int { 256 }
+
+    package var source: Source
+    package var name: String
+    package var reason: String
+    /// Tells apart holders that give the same name and reason.
+    package var key: Int
+
+    package init(source: Source, name: String, reason: String, key: Int = 0) {
+        self.source = source
+        self.name = name
+        self.reason = reason
+        self.key = key
+    }
+}
+
+/// The inhibitors in force.
+struct Inhibitors {
+    private(set) var all: [Inhibitor] = []
+
+    /// A software reset is over as soon as it is made. It is listed only to explain the delay.
+    var areHolding: Bool { all.contains { $0.source != .reset } }
+
+    /// Nothing will announce their end.
+    var needSurvey: Bool { all.contains { $0.source == .xset || ($0.source.isSurveyed && $0.source != .reset) } }
+
+    mutating func replace(where isOld: (Inhibitor) -> Bool, with new: [Inhibitor], _ turn: inout Turn) {
+        let old = all.filter(isOld)
+        all = all.filter { !isOld($0) } + new
+        guard turn.configuration.heedsInhibitors else { return }
+        for inhibitor in new where !old.contains(inhibitor) { turn.report(.inhibited(inhibitor)) }
+        for inhibitor in old where !new.contains(inhibitor) { turn.report(.uninhibited(inhibitor)) }
+    }
+}
+
+extension Configuration {
+    package var heedsInhibitors: Bool { maxInhibit != .zero }
+}

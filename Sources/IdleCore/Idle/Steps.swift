@@ -1,0 +1,74 @@
+/// The steps that have run, and the queue that keeps their commands and undos in order.
+struct Steps {
+    private struct Task {
+        var step: Step
+        var isUndo: Bool
+        /// When it was queued, and later when it was started.
+        var since: Instant
+        var job: JobID = 0
+    }
+
+    /// How long one slow command holds up other steps' commands. Its own step's wait for as long as it takes.
+    private static var patience: Duration { .seconds(2) }
+
+    private var done: [Step] = []
+    private var queue: [Task] = []
+    private var running: [Task] = []
+    private(set) var deadline: Instant?
+
+    var awaitInput: Bool { !done.isEmpty }
+    var areSettled: Bool { queue.isEmpty && !running.contains { $0.isUndo } }
+
+    func next(of steps: [Step]) -> Step? {
+        steps.filter { !done.contains($0) }.min { $0.after < $1.after }
+    }
+
+    mutating func begin(_ step: Step, at now: Instant) {
+        done.append(step)
+        queue.append(Task(step: step, isUndo: false, since: now))
+    }
+
+    mutating func undoAll(at now: Instant) {
+        queue += done.reversed().filter { $0.undo != nil }.map { Task(step: $0, isUndo: true, since: now) }
+        done = []
+    }
+
+    mutating func processEnded(_ job: JobID, _ ending: Ending) {
+        if ending.isLeader { running.removeAll { $0.job == job } }
+    }
+
+    mutating func advance(_ turn: inout Turn) {
+        deadline = nil
+        var index = 0
+        while index < queue.count {
+            let task = queue[index]
+            let isBlocked = running.contains { $0.step == task.step }
+            let undoing = running.last { $0.isUndo }
+            let waitUntil = (isBlocked ? task : undoing).map { $0.since + Self.patience }
+            if let waitUntil, turn.now < waitUntil {
+                deadline = waitUntil
+                return
+            }
+            if isBlocked { index += 1 } else { start(queue.remove(at: index), &turn) }
+        }
+    }
+
+    /// At exit there is no more waiting: a command that holds up its undo is killed.
+    mutating func flush(_ turn: inout Turn) {
+        for task in running where !task.isUndo && queue.contains(where: { $0.step == task.step }) {
+            turn.order(.kill(task.job))
+        }
+        for task in queue { start(task, &turn) }
+        (queue, running) = ([], [])
+    }
+
+    private mutating func start(_ task: Task, _ turn: inout Turn) {
+        guard let command = task.isUndo ? task.step.undo : task.step.run else { return }
+        let job = turn.run(command, as: "step", reason: task.isUndo ? "undo" : "step")
+        turn.report(.step(task.step.name, isUndo: task.isUndo))
+        // A command with no undo has nothing to be overtaken by, and may run for good.
+        if task.step.undo != nil {
+            running.append(Task(step: task.step, isUndo: task.isUndo, since: turn.now, job: job))
+        }
+    }
+}

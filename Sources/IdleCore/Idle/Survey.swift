@@ -1,0 +1,68 @@
+/// The round of questions that comes before a warning, a timeout or a step: does anything want it put off?
+struct Survey {
+    private struct Question {
+        var job: JobID
+        var inhibitor: Inhibitor
+    }
+
+    /// The longest that an answer can delay a deadline.
+    static var limit: Duration { .seconds(2) }
+
+    /// PipeWire answers `pactl` too. A paused stream is corked.
+    private static var audioQuestion: String {
+        "command -v pactl >/dev/null || exit 127; export LC_ALL=C; "
+            + "{ pactl list sink-inputs; pactl list source-outputs; } | grep -q '^[[:space:]]*Corked: no'"
+    }
+
+    let deadline: Instant
+    private var questions: [Question] = []
+    private var awaitsDesktop = false
+    private(set) var found: [Inhibitor] = []
+
+    init(until deadline: Instant, pointer: Pointer?, asks: Bool, _ turn: inout Turn) {
+        self.deadline = deadline
+        awaitsDesktop = true
+        // A lock screen that the user started is adopted before anything warns over it.
+        turn.desktop(.probeKeyboard)
+        turn.desktop(.survey)
+        guard asks else { return }
+        if let pointer, turn.configuration.corners.action(at: pointer) == .inhibit {
+            found.append(Inhibitor(source: .corner, name: "pointer", reason: "rests in a corner"))
+        }
+        for command in turn.configuration.notWhen {
+            ask(command, Inhibitor(source: .command, name: "not-when", reason: command.text), &turn)
+        }
+        if turn.configuration.notWhenAudio {
+            let inhibitor = Inhibitor(source: .audio, name: "not-when-audio", reason: "sound is playing or recording")
+            ask(.shell(Self.audioQuestion), inhibitor, &turn)
+        }
+    }
+
+    private mutating func ask(_ command: Command, _ inhibitor: Inhibitor, _ turn: inout Turn) {
+        questions.append(Question(job: turn.run(command, as: inhibitor.name, reason: "timeout"), inhibitor: inhibitor))
+    }
+
+    func isOver(at now: Instant) -> Bool {
+        now >= deadline || (!awaitsDesktop && questions.isEmpty)
+    }
+
+    mutating func desktopAnswered(_ inhibitors: [Inhibitor]) {
+        awaitsDesktop = false
+        found += inhibitors
+    }
+
+    mutating func processEnded(_ job: JobID, _ ending: Ending) {
+        guard ending.isLeader, let index = questions.firstIndex(where: { $0.job == job }) else { return }
+        let question = questions.remove(at: index)
+        if ending.status == 0 { found.append(question.inhibitor) }
+    }
+
+    func close(_ turn: inout Turn) {
+        for question in questions {
+            turn.order(.kill(question.job))
+            guard turn.now >= deadline else { continue }
+            let asked = question.inhibitor
+            turn.order(.complain("\(asked.name) (\(asked.reason)) gave no answer in time, and does not inhibit"))
+        }
+    }
+}

@@ -1,0 +1,231 @@
+/// The lock of one absence, from clearing the windows through tries and the fallback to the unlock.
+struct Lock {
+    /// How it came to an end.
+    enum Outcome: Equatable {
+        case unlocked(wasSeen: Bool)
+        case ended
+        case abandoned
+        case failed(String)
+    }
+
+    private enum Phase {
+        case idle
+        /// The next try starts at this time, once the windows are covered.
+        case waiting(until: Instant)
+        case probing
+        case watching(Attempt)
+    }
+
+    private static var quickTries: Int { 3 }
+
+    private var phase = Phase.idle
+    private var probes = ProbeSchedule()
+    private var failures = 0
+    private var usesFallback = false
+    /// What subscribers were last told of this try: nil, locked, or locked and confirmed.
+    private var reportedConfirmed: Bool?
+    private var ranHook = false
+
+    private(set) var reason = LockReason.timeout
+    /// It stays through a crash, so that crashing the locker does not put off the log-off.
+    private(set) var confirmedAt: Instant?
+    private(set) var error: String?
+    /// The last command led back to xlull. To run it again on waking could put the machine back to sleep.
+    private(set) var wasEcho = false
+    /// Another program has set logind's LockedHint.
+    private(set) var hint = false
+
+    private(set) var attempt: Attempt? {
+        get { if case .watching(let attempt) = phase { attempt } else { nil } }
+        set { if let newValue { phase = .watching(newValue) } }
+    }
+
+    var isIdle: Bool {
+        if case .idle = phase { true } else { false }
+    }
+
+    /// Whoever asked for the lock is still waiting to hear.
+    var isPending: Bool { !isIdle && attempt?.isSettled != true }
+
+    /// Nil while the timeline runs.
+    func state(requireLock: Bool) -> State? {
+        guard let attempt else { return isIdle ? nil : .locking }
+        if attempt.seenAt != nil || attempt.isPresumed { return .locked }
+        if attempt.isUserBack, !requireLock, !attempt.isEcho, attempt.grab == .free { return nil }
+        return attempt.isSettled ? .grace : .locking
+    }
+
+    var deadline: Instant? {
+        switch phase {
+        case .idle, .probing: nil
+        case .waiting(let time): time
+        case .watching: probes.deadline
+        }
+    }
+
+    /// Starts a lock unless one is under way. Returns whether it did.
+    mutating func demand(_ reason: LockReason, _ turn: inout Turn) -> Bool {
+        if reason == .logind || reason == .screensaver { noteEcho(at: turn.now) }
+        if !isIdle {
+            // The command runs once per absence, unless a person asks again.
+            guard let attempt, attempt.isSpent else { return false }
+            let isNewAbsence = attempt.isUserBack && !attempt.isEcho
+            guard isNewAbsence || (attempt.isSettled && reason != .sleep) else { return false }
+        }
+        self.reason = reason
+        (failures, usesFallback, wasEcho) = (0, false, false)
+        phase = .waiting(until: turn.now)
+        turn.report(.locking(reason))
+        return true
+    }
+
+    mutating func noteEcho(at now: Instant) {
+        attempt?.noteEcho(at: now)
+        if attempt?.isSettled == false { probeSoon(at: now) }
+    }
+
+    mutating func probeSoon(at now: Instant) {
+        probes.quicken(at: now, first: .zero)
+    }
+
+    mutating func inputHeard(at now: Instant) {
+        attempt?.inputHeard(at: now)
+        probes.quicken(at: now, first: .milliseconds(50), shortestGap: .milliseconds(100))
+    }
+
+    mutating func processEnded(_ job: JobID, _ ending: Ending, at now: Instant) {
+        guard attempt?.job == job else { return }
+        attempt?.processEnded(ending, at: now)
+        probeSoon(at: now)
+    }
+
+    mutating func setHint(_ isSet: Bool, at now: Instant) {
+        hint = isSet
+        probeSoon(at: now)
+    }
+
+    mutating func resumed(slept: Duration, at now: Instant) {
+        attempt?.skip(slept)
+        probeSoon(at: now)
+    }
+
+    func endLocker(_ turn: inout Turn) {
+        guard let attempt else { return }
+        if let job = attempt.job, attempt.isRunning { turn.order(.end(job)) }
+        if attempt.seenAt != nil { turn.desktop(.endLockScreen) }
+    }
+
+    mutating func advance(areWindowsCovered: Bool, _ turn: inout Turn) {
+        switch phase {
+        case .idle, .probing:
+            break
+        case .waiting(let time):
+            guard turn.now >= time, areWindowsCovered else { return }
+            phase = .probing
+            turn.desktop(.probeKeyboard)
+        case .watching(let attempt):
+            let gap = attempt.isSpent && attempt.isSettled ? nil : turn.configuration.timeout
+            if probes.advance(to: turn.now, otherwise: gap) { turn.desktop(.probeKeyboard) }
+        }
+    }
+
+    mutating func probed(_ grab: Grab, isBeforeSleep: Bool, _ turn: inout Turn) -> Outcome? {
+        if case .probing = phase { return start(grab, isBeforeSleep: isBeforeSleep, &turn) }
+        guard var attempt else { return nil }
+        let verdict = attempt.probed(grab, hint: hint, requireLock: turn.configuration.requireLock, at: turn.now)
+        if attempt.wantsEscape(at: turn.now) {
+            turn.desktop(.sendEscape)
+            probes.quicken(at: turn.now, first: .milliseconds(4))
+        }
+        // A lock that has gone is looked at again soon, however seldom the probes had become.
+        if attempt.seenAt != nil, !attempt.isUp, grab != .unknown {
+            probes.quicken(at: turn.now, first: .milliseconds(50), shortestGap: .milliseconds(50))
+        }
+        self.attempt = attempt
+        announce(attempt, &turn)
+        return verdict.flatMap { conclude($0, of: attempt, &turn) }
+    }
+
+    private func command(in configuration: Configuration) -> Command? {
+        if usesFallback { return configuration.fallbackLocker }
+        return (reason == .request ? configuration.nowLocker : nil) ?? configuration.locker
+    }
+
+    private mutating func start(_ grab: Grab, isBeforeSleep: Bool, _ turn: inout Turn) -> Outcome? {
+        let attempt: Attempt
+        if grab.isLockScreen || hint {
+            // After a failure, the window may be the last try's, still waiting for the keyboard.
+            attempt = Attempt(job: nil, grab: grab, isSeen: failures == 0 || hint, at: turn.now)
+        } else if reason == .adopted, failures == 0 {
+            return finish(.unlocked(wasSeen: true), &turn)
+        } else if let command = command(in: turn.configuration) {
+            let job = turn.run(command, as: "locker", reason: reason.rawValue, holdsSleep: isBeforeSleep)
+            attempt = Attempt(job: job, grab: grab, at: turn.now)
+        } else {
+            return giveUp("there is no lock command", &turn)
+        }
+        phase = .watching(attempt)
+        probes = ProbeSchedule()
+        probes.quicken(at: turn.now, first: .milliseconds(4))
+        announce(attempt, &turn)
+        return nil
+    }
+
+    private mutating func announce(_ attempt: Attempt, _ turn: inout Turn) {
+        let isSeen = attempt.seenAt != nil
+        guard isSeen || attempt.isPresumed, reportedConfirmed != isSeen else { return }
+        turn.report(reportedConfirmed == nil ? .locked(isConfirmed: isSeen) : .confirmed)
+        reportedConfirmed = isSeen
+        if isSeen { (confirmedAt, error) = (confirmedAt ?? turn.now, nil) }
+        if !ranHook { turn.hook(turn.configuration.onLock, as: "on-lock", reason: reason.rawValue) }
+        ranHook = true
+    }
+
+    private mutating func conclude(_ verdict: Attempt.Verdict, of attempt: Attempt, _ turn: inout Turn) -> Outcome? {
+        switch verdict {
+        case .unlocked: return finish(.unlocked(wasSeen: attempt.seenAt != nil), &turn)
+        case .ended: return finish(.ended, &turn)
+        case .abandoned: return finish(.abandoned, &turn)
+        case .crashed(let how): return fail(how, attempt, retryIn: .zero, &turn)
+        case .failed(let how): return fail(how, attempt, retryIn: .milliseconds(200), &turn)
+        case .hopeless(let how): return fail(how, attempt, retryIn: nil, &turn)
+        }
+    }
+
+    private mutating func fail(_ how: String, _ attempt: Attempt, retryIn: Duration?, _ turn: inout Turn) -> Outcome? {
+        let text = "the lock command (\(command(in: turn.configuration)?.text ?? "none")) \(how)"
+        if let job = attempt.job, attempt.isRunning, attempt.seenAt == nil, attempt.grab == .free {
+            turn.order(.end(job))
+        }
+        (reportedConfirmed, wasEcho) = (nil, wasEcho || (attempt.isEcho && attempt.seenAt == nil))
+        // A lock that held for a while is always put back: crashing the locker must not be a way in.
+        failures = attempt.seenAt.map { turn.now - $0 >= .seconds(2) } ?? false ? 1 : failures + 1
+        if let retryIn, failures < Self.quickTries {
+            phase = .waiting(until: turn.now + retryIn)
+        } else if !usesFallback, turn.configuration.fallbackLocker != nil {
+            (usesFallback, failures, phase) = (true, 1, .waiting(until: turn.now))
+        } else {
+            return giveUp(text, &turn)
+        }
+        turn.report(.lockFailed(text, isRetrying: true))
+        return nil
+    }
+
+    private mutating func giveUp(_ text: String, _ turn: inout Turn) -> Outcome? {
+        turn.report(.lockFailed(text, isRetrying: false))
+        let hook = turn.configuration.onLockFailure
+        turn.hook(hook, as: "on-lock-failure", reason: reason.rawValue, facts: ["XLULL_ERROR=\(text)"])
+        return finish(.failed(text), &turn)
+    }
+
+    private mutating func finish(_ outcome: Outcome, _ turn: inout Turn) -> Outcome {
+        if case .failed(let text) = outcome {
+            error = text
+        } else if outcome != .abandoned {
+            turn.report(.unlocked)
+            if ranHook { turn.hook(turn.configuration.onUnlock, as: "on-unlock", reason: reason.rawValue) }
+        }
+        (phase, confirmedAt, reportedConfirmed, ranHook, hint) = (.idle, nil, nil, false, false)
+        return outcome
+    }
+}

@@ -1,0 +1,48 @@
+/// What subscribers and the audit log are told. None holds a window's title or a key.
+package enum Notice: Equatable, Sendable {
+    case started(timeout: Duration, policy: String, problems: [String])
+    case warning(remaining: Duration)
+    case active
+    case timeout
+    case cleared([WindowID], reason: String)
+    case restored([WindowID])
+    case locking(LockReason)
+    case locked(isConfirmed: Bool)
+    /// A lock that was reported as unconfirmed has now been seen.
+    case confirmed
+    case unlocked
+    case lockFailed(String, isRetrying: Bool)
+    /// With no client, a time limit or a policy ended the pause.
+    case enabled(by: Client?)
+    case disabled(for: Duration?, by: Client?)
+    case sleep
+    case resume
+    case inhibited(Inhibitor)
+    case uninhibited(Inhibitor)
+    case step(String, isUndo: Bool)
+    case logoff
+    case reloaded(timeout: Duration)
+    case refused(Request, by: Client, policy: String)
+    case stopped(StopReason, by: Client?)
+}
+
+package enum State: String, Sendable {
+    case active, warning, grace, locking, locked
+}
+
+package struct Status: Equatable, Sendable {
+    package var state: State
+    package var isEnabled: Bool
+    package var idle: Duration
+    /// Until the timeout, if one is pending.
+    package var remaining: Duration?
+    package var timeout: Duration
+    package var isConfirmed: Bool
+    package var inhibitors: [Inhibitor]
+    package var cleared: [WindowID]
+    /// What is left of `--disable --for`.
+    package var disabledFor: Duration?
+    /// Why the last lock failed, until one works.
+    package var lockError: String?
+    package var problems: [String]
+}

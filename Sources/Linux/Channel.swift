@@ -1,0 +1,91 @@
+import CLinux
+
+/// Lines in and text out over a socket, without ever waiting for the other end.
+package final class Channel {
+    private var socket: Descriptor?
+    private let loop: EventLoop
+    private let lineLimit: Int
+    private let backlogLimit: Int
+    private var inbox: [UInt8] = []
+    private var outbox: [UInt8] = []
+    private var isReading = true
+    private var closesWhenSent = false
+    private var onClose: () -> Void = {}
+
+    /// A peer that sends a longer line, or lets more than `backlogLimit` bytes wait unread, is dropped.
+    package init(_ socket: Descriptor, on loop: EventLoop, lineLimit: Int, backlogLimit: Int) {
+        self.socket = socket
+        self.loop = loop
+        self.lineLimit = lineLimit
+        self.backlogLimit = backlogLimit
+    }
+
+    package func start(onLine: @escaping (String) -> Void, onClose: @escaping () -> Void) {
+        guard let socket else { return }
+        self.onClose = onClose
+        loop.watch(socket.number) { [self] in
+            flush()
+            if isReading { receive(onLine) } else if isHungUp { close() }
+        }
+        // The first line is usually there already.
+        receive(onLine)
+    }
+
+    package func send(_ text: String) {
+        guard outbox.count <= backlogLimit else { return close() }
+        outbox += Array(text.utf8)
+        flush()
+    }
+
+    /// Nothing more is read. A peer that has only shut its own side down still gets what is sent.
+    package func stopReading() {
+        (isReading, inbox) = (false, [])
+        flush()
+    }
+
+    package func closeWhenSent() {
+        closesWhenSent = true
+        stopReading()
+    }
+
+    package func close() {
+        guard let open = socket else { return }
+        loop.forget(open.number)
+        let callback = onClose
+        (socket, onClose, isReading) = (nil, {}, false)
+        callback()
+    }
+
+    private var isHungUp: Bool {
+        var entry = pollfd(fd: socket?.number ?? -1, events: 0, revents: 0)
+        return poll(&entry, 1, 0) > 0
+    }
+
+    private func receive(_ onLine: (String) -> Void) {
+        guard let socket else { return }
+        do {
+            let bytes = try socket.read(upTo: lineLimit)
+            guard !bytes.isEmpty else { return close() }
+            inbox += bytes
+        } catch {
+            return error.wouldBlock ? () : close()
+        }
+        while isReading, let end = inbox.firstIndex(of: 0x0a) {
+            let line = String(decoding: inbox[..<end], as: UTF8.self)
+            inbox.removeFirst(end + 1)
+            onLine(line)
+        }
+        if inbox.count >= lineLimit { close() }
+    }
+
+    private func flush() {
+        guard let socket else { return }
+        if !outbox.isEmpty {
+            do { outbox = Array(outbox.dropFirst(try socket.send(outbox))) } catch {
+                if !error.wouldBlock { return close() }
+            }
+        }
+        if outbox.isEmpty, closesWhenSent { return close() }
+        loop.setInterest(in: socket.number, reading: isReading, writing: !outbox.isEmpty)
+    }
+}

@@ -1,0 +1,81 @@
+import CLinux
+
+/// The one place that starts and reaps processes.
+package enum Children {
+    package struct Ended {
+        package let pid: Int
+        package let group: Int
+        /// As a shell reports it.
+        package let status: Int
+    }
+
+    /// The number under which a child finds the descriptor that it is handed.
+    package static var handedDescriptor: Int32 { 3 }
+
+    /// What a child leaves behind becomes this process's child, so a locker that forks can be followed.
+    package static func adoptOrphans() {
+        shim_become_subreaper()
+    }
+
+    /// Starts a program in a process group of its own, with default signals, no input, and no other descriptor than
+    /// stdout, stderr and `handing`. Returns its pid, which is also the group's.
+    package static func start(
+        _ program: String, arguments: [String], environment: [String], handing: Descriptor? = nil
+    ) throws(SystemError) -> Int {
+        var attributes = posix_spawnattr_t()
+        var actions = posix_spawn_file_actions_t()
+        var (none, all) = (sigset_t(), sigset_t())
+        posix_spawnattr_init(&attributes)
+        posix_spawn_file_actions_init(&actions)
+        defer {
+            posix_spawnattr_destroy(&attributes)
+            posix_spawn_file_actions_destroy(&actions)
+        }
+        sigfillset(&all)
+        posix_spawnattr_setsigmask(&attributes, &none)
+        posix_spawnattr_setsigdefault(&attributes, &all)
+        posix_spawnattr_setflags(
+            &attributes, Int16(POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
+        if let handing { posix_spawn_file_actions_adddup2(&actions, handing.number, handedDescriptor) }
+        posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0)
+        posix_spawn_file_actions_addclosefrom_np(&actions, handedDescriptor + (handing == nil ? 0 : 1))
+        var pid: pid_t = 0
+        let code = withCStrings(arguments) { arguments in
+            withCStrings(environment) { posix_spawnp(&pid, program, &actions, &attributes, arguments, $0) }
+        }
+        guard code == 0 else { throw SystemError(code: code) }
+        return Int(pid)
+    }
+
+    /// Replaces this process. It returns only if it could not.
+    package static func become(_ arguments: [String]) -> SystemError {
+        withCStrings(arguments) { pointers in
+            execvp(arguments[0], pointers)
+            return SystemError(code: shim_errno())
+        }
+    }
+
+    package static func reapOne() -> Ended? {
+        let pid = shim_ended_child()
+        guard pid > 0 else { return nil }
+        let group = getpgid(pid)
+        return Ended(pid: Int(pid), group: Int(group), status: Int(shim_reap(pid)))
+    }
+
+    package static func hasMembers(group: Int) -> Bool {
+        // A setuid locker is there, and may not be signalled.
+        kill(-pid_t(group), 0) == 0 || shim_errno() == EPERM
+    }
+
+    package static func end(group: Int, forcibly: Bool) {
+        kill(-pid_t(group), forcibly ? SIGKILL : SIGTERM)
+    }
+
+    private static func withCStrings<Result>(_ strings: [String], _ body: ([UnsafeMutablePointer<CChar>?]) -> Result)
+        -> Result
+    {
+        let pointers = strings.map { strdup($0) }
+        defer { for pointer in pointers { free(pointer) } }
+        return body(pointers + [nil])
+    }
+}

@@ -1,0 +1,26 @@
+import CLinux
+
+/// A shared library that is loaded only when it is needed, and then for good.
+package struct Library {
+    package struct Missing: Error {
+        package let name: String
+
+        package init(name: String) {
+            self.name = name
+        }
+    }
+
+    private let handle: UnsafeMutableRawPointer
+
+    /// Loads the first of these that is installed.
+    package init(_ names: String...) throws(Missing) {
+        guard let handle = names.lazy.compactMap({ dlopen($0, RTLD_LAZY) }).first else { throw Missing(name: names[0]) }
+        self.handle = handle
+    }
+
+    /// `Function` must be the `@convention(c)` type that the library's header declares.
+    package func function<Function>(_ name: String) throws(Missing) -> Function {
+        guard let address = dlsym(handle, name) else { throw Missing(name: name) }
+        return unsafeBitCast(address, to: Function.self)
+    }
+}

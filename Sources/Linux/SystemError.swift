@@ -1,0 +1,20 @@
+import CLinux
+
+/// An `errno`.
+package struct SystemError: Error, Equatable, Sendable {
+    let code: Int32
+
+    package var text: String { String(cString: strerror(code)) }
+    package var isMissing: Bool { code == ENOENT || code == ENOTDIR }
+    var wouldBlock: Bool { code == EAGAIN }
+}
+
+/// Makes a call that returns -1 on failure, and makes it again if a signal cut it short.
+@discardableResult
+func check<Result: SignedInteger>(_ call: () -> Result) throws(SystemError) -> Result {
+    while true {
+        let result = call()
+        if result >= 0 { return result }
+        if shim_errno() != EINTR { throw SystemError(code: shim_errno()) }
+    }
+}

@@ -1,0 +1,16 @@
+/// What reading the settings needs from the machine. This module makes no system call of its own.
+package protocol Host: AnyObject {
+    func variable(_ name: String) -> String?
+    /// Reads a whole file, but never more than `limit` bytes, and never waits on a device or an idle pipe.
+    func file(at path: String, limit: Int) -> FileReading
+    /// Whether a program, given by name or by path, can be run.
+    func isInstalled(_ program: String) -> Bool
+}
+
+package enum FileReading: Equatable, Sendable {
+    /// `isRootsAlone`: root owns the file and its folder, and nobody else may write to either.
+    case contents([UInt8], isRootsAlone: Bool)
+    case missing
+    case tooLarge
+    case unreadable(String)
+}

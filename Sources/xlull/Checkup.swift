@@ -1,0 +1,65 @@
+import Bus
+import Control
+import Daemon
+import Desktop
+import IdleCore
+import Linux
+import Settings
+
+/// `--check`: the settings in force as a configuration file, what is wrong with them, and what the desktop offers.
+enum Checkup {
+    static func run(_ invocation: Invocation) throws(Failure) -> ExitStatus {
+        let resolved = try invocation.sources.resolve()
+        var lines = resolved.listing
+        if let display = try? DisplayName() {
+            let findings =
+                describe(display) + describeBuses(session: resolved.configuration.session) + otherLockers(on: display)
+            lines += [""] + findings.map { "# " + $0 }
+        }
+        Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
+        let problems = resolved.configuration.problems + [resolved.missingLocker?.text].compactMap { $0 }
+        for line in invocation.notices + resolved.warnings + problems { Output.error.line("xlull: " + line.printable) }
+        return problems.isEmpty ? .done : .badUsage
+    }
+
+    private static func describe(_ display: DisplayName) -> [String] {
+        guard let connection = try? display.connect() else { return ["display \(display.text): cannot be opened"] }
+        let uses = [
+            ("XInputExtension", "xlull cannot run"), ("MIT-SCREEN-SAVER", "xlull cannot run"),
+            ("XTEST", "a menu that blocks the locker cannot be closed"),
+            ("X-Resource", "XScreenSaverSuspend and some windows' pids are not seen"),
+        ]
+        let isWayland = DisplayName.isWaylandSession || connection.has(extension: "XWAYLAND")
+        return ["display \(display.text): \(isWayland ? "Wayland, so xlull cannot run" : "X11")"]
+            + uses.map { "extension \($0.0): \(connection.has(extension: $0.0) ? "yes" : "missing, so \($0.1)")" }
+    }
+
+    private static func describeBuses(session: String?) -> [String] {
+        guard let loop = try? EventLoop(), let alarm = try? Alarm(on: loop) else { return [] }
+        var logindLine: String?
+        var busLine: String?
+        let logind = Logind(session: session, on: loop, emit: { _ in }, complain: { logindLine = $0 })
+        ScreenSaverService.describe(on: loop) { busLine = $0 }
+        let end = Clocks.sinceBoot + .seconds(2)
+        alarm.set(to: end)
+        while (logindLine == nil && logind?.hasSession != true) || busLine == nil, Clocks.sinceBoot < end {
+            loop.turn()
+        }
+        return [
+            "logind: " + (logindLine ?? (logind?.hasSession == true ? "yes, with a session" : "no answer")),
+            "session bus: " + (busLine ?? "no answer"),
+        ]
+    }
+
+    /// Those of this user that run on this display.
+    private static func otherLockers(on display: DisplayName) -> [String] {
+        let names = ["xautolock", "xss-lock", "xidle", "xidlehook", "xssstart"]
+        let found = Process.all.compactMap { process in
+            let name = process.name
+            let isLocker = names.contains(name) || KnownLockers.isResident(name)
+            return isLocker && process.variable("DISPLAY").map(DisplayName.init)?.socket == display.socket
+                ? "\(name) (pid \(process.pid))" : nil
+        }
+        return ["other idle lockers: " + (found.isEmpty ? "none" : found.joined(separator: ", "))]
+    }
+}

@@ -1,0 +1,45 @@
+import Control
+import Daemon
+import Desktop
+import IdleCore
+import Linux
+import Settings
+
+func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
+    if arguments == [Painter.processName] {
+        if let trouble = Painter.run() { throw Failure(.failed, trouble) }
+        return .done
+    }
+    let invocation: Invocation
+    do { invocation = try Invocation(arguments: arguments) } catch { throw Failure(.badUsage, error.text) }
+    switch invocation.action {
+    case .run:
+        return try Daemon.serve(invocation)
+    case .check:
+        return try Checkup.run(invocation)
+    case .windows:
+        let configuration = try invocation.sources.resolve().configuration
+        configuration.problems.forEach(complain)
+        let windows = try DisplayName().connect().openWindows()
+        return Output.standard.line(configuration.listing(of: windows, format: invocation.format)) ? .done : .failed
+    case .print(let text):
+        return Output.standard.line(text) ? .done : .failed
+    case .request(let request):
+        let display = try DisplayName()
+        guard let daemon = ControlClient(for: display) else {
+            if request == .lock { return try Daemon.lockOnce(invocation, on: display) }
+            throw Failure(.noDaemon, "no daemon is running on \(display.text)")
+        }
+        return try daemon.ask(request, format: invocation.format)
+    case .inhibit(let reason, let program):
+        ControlClient.inhibit(reason: reason, running: program)
+    }
+}
+
+Process.openStandardStreams()
+do throws(Failure) {
+    Process.exit(try run(Process.arguments).rawValue)
+} catch {
+    complain(error.text)
+    Process.exit(error.status.rawValue)
+}
