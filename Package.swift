@@ -7,7 +7,8 @@ let lean: [SwiftSetting] = [.treatWarning("EmbeddedRestrictions", as: .error)]
 let package = Package(
     name: "xlull",
     products: [
-        .executable(name: "xlull", targets: ["xlull"])
+        .executable(name: "xlull", targets: ["xlull"]),
+        .library(name: "IdleKit", targets: ["IdleKit"]),
     ],
     targets: [
         .systemLibrary(name: "CLinux"),
@@ -18,10 +19,16 @@ let package = Package(
         .target(name: "Linux", dependencies: ["CLinux"], swiftSettings: lean),
         .target(name: "Desktop", dependencies: ["IdleCore", "Linux", "CX11"], swiftSettings: lean),
         .target(name: "Bus", dependencies: ["IdleCore", "Linux"], swiftSettings: lean),
-        .target(name: "Daemon", dependencies: ["Settings", "Control", "Desktop", "Bus"], swiftSettings: lean),
-        .executableTarget(name: "xlull", dependencies: ["Daemon"], swiftSettings: lean),
-        .testTarget(name: "IdleCoreTests", dependencies: ["IdleCore"]),
-        .testTarget(name: "SettingsTests", dependencies: ["Settings"]),
-        .testTarget(name: "EndToEndTests"),
+        .target(name: "Daemon", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus"], swiftSettings: lean),
+        .executableTarget(name: "xlull", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus", "Daemon"], swiftSettings: lean),
+        .target(name: "IdleKit", dependencies: ["IdleCore", "Linux", "Desktop"]),
+        .executableTarget(name: "KioskExample", dependencies: ["IdleKit", "CX11"]),
+        .executableTarget(name: "HandleEventBenchmark", dependencies: ["IdleKit"], path: "Benchmarks/HandleEvent"),
+        .target(name: "TestSupport", path: "Tests/TestSupport"),
+        .testTarget(name: "IdleCoreTests", dependencies: ["IdleCore", "TestSupport"]),
+        .testTarget(name: "SettingsTests", dependencies: ["IdleCore", "Settings", "TestSupport"]),
+        .testTarget(name: "ControlTests", dependencies: ["IdleCore", "Control", "TestSupport"]),
+        .testTarget(
+            name: "EndToEndTests", dependencies: ["IdleKit", "Linux", "CX11", "TestSupport"], exclude: ["Fixtures"]),
     ]
 )

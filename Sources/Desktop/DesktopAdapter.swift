@@ -81,23 +81,15 @@ package final class DesktopAdapter {
             (deferred, isQuiet) = ([], false)
             events += orders.compactMap(perform)
         }
-        var heard: [RawInput.Heard] = []
-        // A storm of events must not keep the loop from its other work.
-        for _ in 0..<512 {
-            guard let event = connection.nextEvent() else { break }
-            isQuiet = false
-            if let input = activity.rawInput.hear(event) {
-                if !heard.contains(input) { heard.append(input) }
-            } else if event.type == activity.saverEvent {
-                events += saverChanged(event)
-            } else {
-                watcher.notice(event)
-                if let window = covers.notice(event) { events.append(.coverClicked(window)) }
-            }
+        let queued = activity.rawInput.takeQueued { event in
+            if event.type == activity.saverEvent { return events += saverChanged(event) }
+            watcher.notice(event)
+            if let window = covers.notice(event) { events.append(.coverClicked(window)) }
         }
+        let heard = queued ?? []
         covers.hideNewTitles()
         events = heard.map { .inputHeard($0.input) } + watcher.takeChanges() + heard.flatMap(windowsUsed) + events
-        return isQuiet && events.isEmpty ? nil : events
+        return isQuiet && queued == nil && events.isEmpty ? nil : events
     }
 
     private func windowsUsed(by heard: RawInput.Heard) -> [Event] {

@@ -68,7 +68,7 @@ package struct Desk {
     }
 
     package var deadline: Instant? {
-        if let stopping { return .earliest(stopping.limit, steps.deadline) }
+        if let stopping { return hasQuit ? nil : .earliest(stopping.limit, steps.deadline) }
         return .earliest(
             listener.deadline, countDeadline, steps.deadline, corner.deadline, lock.deadline,
             logoff.deadline(lock, configuration), isEnabled ? protection.deadline : disabledUntil,

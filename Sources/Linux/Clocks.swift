@@ -4,6 +4,12 @@ package enum Clocks {
     /// Goes on through sleep, and is never set.
     package static var sinceBoot: Duration { read(CLOCK_BOOTTIME) }
     package static var since1970: Duration { read(CLOCK_REALTIME) }
+    /// The same as `sinceBoot`, for a path where the arithmetic of `Duration` would be most of the cost.
+    package static var nanosecondsSinceBoot: Int {
+        var time = timespec()
+        clock_gettime(CLOCK_BOOTTIME, &time)
+        return time.tv_sec &* 1_000_000_000 &+ time.tv_nsec
+    }
     /// Stands still in sleep.
     static var awake: Duration { read(CLOCK_MONOTONIC) }
 

@@ -1,7 +1,7 @@
 import CLinux
 
 /// An open file descriptor, which closes when its last holder lets go.
-package final class Descriptor {
+package final class Descriptor: Sendable {
     package let number: Int32
 
     init(_ open: () -> Int32) throws(SystemError) {

@@ -33,10 +33,13 @@ package final class EventLoop {
         handlers = []
     }
 
+    /// Readable when a turn has something to do.
+    package var descriptor: Int32 { epoll.number }
+
     /// Sleeps until something is ready. Then it calls `first`, and the handlers of all that is ready.
-    package func turn(first: () -> Void = {}) {
+    package func turn(waits: Bool = true, first: () -> Void = {}) {
         var events = [epoll_event](repeating: epoll_event(), count: 16)
-        let count = Int((try? check { epoll_wait(epoll.number, &events, 16, -1) }) ?? 0)
+        let count = Int((try? check { epoll_wait(epoll.number, &events, 16, waits ? -1 : 0) }) ?? 0)
         first()
         for event in events.prefix(count) where Int(event.data.fd) < handlers.count {
             let handler = handlers[Int(event.data.fd)]
@@ -46,7 +49,7 @@ package final class EventLoop {
 }
 
 /// Lets one thread wake another's loop.
-package final class Doorbell {
+package final class Doorbell: Sendable {
     private let counter: Descriptor
 
     package init(on loop: EventLoop) throws(SystemError) {

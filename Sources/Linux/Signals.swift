@@ -36,11 +36,16 @@ package enum Signals {
         }
     }
 
-    /// For a library's own thread: the host's signals go to the host's threads, and a write to a server that has
-    /// gone fails and does not raise SIGPIPE.
-    package static func blockAllInThisThread() {
-        var all = sigset_t()
-        sigfillset(&all)
-        pthread_sigmask(SIG_BLOCK, &all, nil)
+    /// For a library, which may not change how its host handles signals: a write in `body` to a server that has gone
+    /// fails, and does not raise SIGPIPE.
+    package static func withoutBrokenPipe<Result>(_ body: () -> Result) -> Result {
+        var (pipe, before, noWait) = (sigset_t(), sigset_t(), timespec())
+        sigaddset(&pipe, SIGPIPE)
+        pthread_sigmask(SIG_BLOCK, &pipe, &before)
+        defer {
+            if sigismember(&before, SIGPIPE) == 0 { sigtimedwait(&pipe, nil, &noWait) }
+            pthread_sigmask(SIG_SETMASK, &before, nil)
+        }
+        return body()
     }
 }

@@ -5,7 +5,7 @@ import IdleCore
 /// down to the focus, and a button to the window under the pointer.
 extension Connection {
     /// The window that got it, and the windows that it lies in.
-    package func recipients(ofKey isKey: Bool) -> [WindowID] {
+    func recipients(ofKey isKey: Bool) -> [WindowID] {
         guard !isStalled else { return [] }
         var chain: [WindowID] = []
         // With no window manager the focus is PointerRoot, which is 1, and keys follow the pointer.
@@ -20,5 +20,15 @@ extension Connection {
             chain.append(child)
         }
         return chain
+    }
+
+    /// Whether it went to this window, or to a dialog that names it as its parent.
+    package func isRecipient(_ window: WindowID, ofKey isKey: Bool) -> Bool {
+        var generation = recipients(ofKey: isKey)
+        // Transient hints can form a loop.
+        for _ in 0..<8 where !generation.isEmpty && !generation.contains(window) {
+            generation = generation.compactMap { property(.transientFor, of: $0)?.numbers.first }
+        }
+        return generation.contains(window)
     }
 }

@@ -63,8 +63,24 @@ package final class RawInput {
         }
     }
 
+    /// Takes the queued events: raw input is returned, once for each kind, and the rest goes to `other`. Nil if
+    /// there were none. A storm of events must not keep the loop from its other work, so some may be left.
+    package func takeQueued(other: (XEvent) -> Void = { _ in }) -> [Heard]? {
+        var heard: [Heard]?
+        for _ in 0..<512 {
+            guard let event = connection.nextEvent() else { break }
+            heard = heard ?? []
+            if let input = hear(event) {
+                if heard?.contains(input) == false { heard?.append(input) }
+            } else {
+                other(event)
+            }
+        }
+        return heard
+    }
+
     /// Nil for an event that is not raw input.
-    package func hear(_ event: XEvent) -> Heard? {
+    private func hear(_ event: XEvent) -> Heard? {
         guard event.type == GenericEvent, event.xcookie.extension == opcode else { return nil }
         switch event.xcookie.evtype {
         case XI_RawKeyPress: return Heard(input: .press, isKey: true)

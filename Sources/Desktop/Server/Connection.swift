@@ -42,7 +42,7 @@ package final class Connection {
     deinit {
         // Closing waits for the server, so a stalled one is cut off first.
         if isStalled { shutDownSocket(descriptor) }
-        XCloseDisplay(display)
+        _ = Signals.withoutBrokenPipe { XCloseDisplay(display) }
         ErrorHandling.remove(from: display)
     }
 
@@ -80,7 +80,7 @@ package final class Connection {
     }
 
     /// Whether a server that had stalled has just been heard from.
-    func hasRecovered() -> Bool {
+    package func hasRecovered() -> Bool {
         var reply: UnsafeMutableRawPointer?
         guard let overdue, xcb_poll_for_reply(xcb, overdue, &reply, nil) != 0 else { return false }
         free(reply)

@@ -102,6 +102,10 @@ extension Connection {
         xcb_change_property(xcb, 0, window, UInt32(atoms[name]), XCB_ATOM_CARDINAL.rawValue, 32, 1, &value)
     }
 
+    package func exists(_ window: WindowID) -> Bool {
+        answer(askAttributes(of: window)) != nil
+    }
+
     var rootID: WindowID { WindowID(root) }
 }
 

@@ -9,7 +9,8 @@ package final class Covers {
     private struct Entry {
         let inner: Window
         var outer: Window?
-        var caption: String
+        /// Nil until the window is wholly covered.
+        var caption: String?
     }
 
     /// Called for each cover that needs its caption drawn: the cover, the window that it hides, and the text.
@@ -40,10 +41,10 @@ package final class Covers {
         let geometries = new.map(connection.askGeometry).map { connection.answer($0) }
         for case (let window, let geometry?) in zip(new, geometries) {
             XSelectInput(connection.display, Window(window), WindowWatcher.mask | SubstructureNotifyMask)
-            entries[window] = Entry(inner: makeInner(in: window, depth: geometry.depth), caption: "")
+            entries[window] = Entry(inner: makeInner(in: window, depth: geometry.depth))
         }
         // After a stall the same order comes again, and finishes what was begun.
-        let bare = covers.map { $0.window }.filter { entries[$0]?.caption == "" }
+        let bare = covers.map { $0.window }.filter { contains($0) && entries[$0]?.caption == nil }
         if !bare.isEmpty { titles.mark(anyHidden: true) }
         coverFrames(of: bare)
         titles.hide(bare)
@@ -79,7 +80,7 @@ package final class Covers {
     }
 
     /// Returns the window whose cover was clicked, if that is what the event completes.
-    package func notice(_ event: XEvent) -> WindowID? {
+    func notice(_ event: XEvent) -> WindowID? {
         keys.notice(event)
         let window = WindowID(truncatingIfNeeded: event.xany.window)
         switch event.type {
@@ -99,8 +100,17 @@ package final class Covers {
         return nil
     }
 
+    /// Deals with all queued events, for a connection that is used for nothing but covers.
+    package func keepUp() {
+        _ = connection.hasRecovered()
+        while let event = connection.nextEvent() {
+            _ = notice(event)
+            hideNewTitles()
+        }
+    }
+
     /// Hides the titles that applications have set since the last call.
-    package func hideNewTitles() {
+    func hideNewTitles() {
         guard !retitled.isEmpty, !connection.isStalled else { return }
         titles.hide(retitled.filter(contains))
         if !connection.isStalled { retitled = [] }
@@ -132,8 +142,8 @@ package final class Covers {
     }
 
     private func caption(_ window: WindowID) {
-        guard let entry = entries[window], !entry.caption.isEmpty else { return }
-        for cover in [entry.outer, entry.inner].compactMap({ $0 }) { onCaption(WindowID(cover), window, entry.caption) }
+        guard let entry = entries[window], let text = entry.caption else { return }
+        for cover in [entry.outer, entry.inner].compactMap({ $0 }) { onCaption(WindowID(cover), window, text) }
     }
 
     private func makeInner(in window: WindowID, depth: UInt8) -> Window {

@@ -1,0 +1,35 @@
+internal import Desktop
+internal import Linux
+
+/// Why an ``IdleTimer`` or a ``WindowCover`` cannot do its work.
+public enum IdleError: Error, Equatable, Sendable {
+    /// The display could not be opened, or `DISPLAY` is not set.
+    case displayUnavailable
+    /// The display lacks something that is needed, which the text names. A Wayland session is one such.
+    case displayUnsupported(String)
+    /// The X server has gone, or does not answer.
+    case displayLost
+    /// The display has no window with this id.
+    case noSuchWindow(UInt32)
+    /// The system refused a thread or a descriptor, for the reason given.
+    case outOfResources(String)
+
+    init(_ error: DisplayError) {
+        switch error {
+        case .cannotOpen: self = .displayUnavailable
+        case .missingExtension(let name): self = .displayUnsupported("the X server lacks the \(name) extension")
+        case .wayland: self = .displayUnsupported("under Wayland, X sees only part of the input")
+        }
+    }
+}
+
+/// Runs a call into the daemon's modules, and gives its error a public form.
+func translating<Value>(_ body: () throws -> Value) throws(IdleError) -> Value {
+    do {
+        return try body()
+    } catch let error as DisplayError {
+        throw IdleError(error)
+    } catch {
+        throw error as? IdleError ?? .outOfResources((error as? SystemError)?.text ?? "\(error)")
+    }
+}

@@ -1,0 +1,106 @@
+internal import Desktop
+internal import IdleCore
+internal import Linux
+
+/// Feeds a countdown from its source and its clock, and hands its events to the subscribers.
+final class TimerEngine: Serviced {
+    let subscribers = Subscribers()
+    private(set) var countdown: Countdown
+
+    private let loop: EventLoop
+    private let stamp: ActivityStamp
+    private let usesDisplay: Bool
+    private let window: WindowID?
+    private var display: (connection: Connection, activity: Activity)?
+    private var hearing = Hearing.nothing
+    /// One of the two keeps the time.
+    private let driver: ActivityDriver?
+    private let time: TimeSource?
+    private let wake: @Sendable () -> Void
+    private var sleeper: (task: Task<Void, any Error>, until: Instant)?
+
+    init(
+        _ countdown: Countdown, source: IdleTimer.Source, stamp: ActivityStamp, time: TimeSource?, on loop: EventLoop,
+        wake: @escaping @Sendable () -> Void
+    ) throws {
+        if source.usesDisplay {
+            let connection = try Connection(to: source.display)
+            if let window = source.window, !connection.exists(window) { throw IdleError.noSuchWindow(window) }
+            display = (connection, try Activity(connection))
+            loop.watch(connection.descriptor) {}
+        }
+        usesDisplay = source.usesDisplay
+        self.countdown = countdown
+        // The counter runs on real time, and for the whole display.
+        self.countdown.hasCounter = source.usesDisplay && source.window == nil && time == nil
+        driver = time == nil ? try ActivityDriver(self.countdown.hasCounter ? display?.activity : nil, on: loop) : nil
+        (self.loop, self.stamp, self.time, self.wake, window) = (loop, stamp, time, wake, source.window)
+    }
+
+    deinit {
+        sleeper?.task.cancel()
+    }
+
+    var times: (idle: Duration, remaining: Duration?) {
+        guard countdown.isEnabled else { return (.zero, nil) }
+        if countdown.hasCounter, let reading = display?.activity.read() { countdown.handle(.counterRead(reading), at: .now) }
+        let now = stamp.now
+        return (now - countdown.lastInput, countdown.remaining(at: now))
+    }
+
+    func change(_ body: (inout Countdown, Instant) -> Void) {
+        body(&countdown, stamp.now)
+    }
+
+    func service() {
+        repeat {
+            let (timely, late) = stamp.read()
+            countdown.credit(timely: timely, late: late)
+            if let driver {
+                driver.catchUp(wantsReading: { countdown.wantsReading(at: $0) }, deliver: { countdown.handle($0, at: $1) })
+            } else {
+                countdown.handle(.timePassed, at: stamp.now)
+            }
+        } while listen()
+        stamp.follow(lastInput: countdown.lastInput, timeout: countdown.timeout)
+        for event in countdown.outbox { subscribers.publish(event) }
+        countdown.outbox = []
+        if let connection = display?.connection, connection.isLost {
+            loop.forget(connection.descriptor)
+            countdown.setEnabled(false, at: stamp.now)
+            (display, countdown.outbox) = (nil, [])
+            subscribers.end(with: .failed(.displayLost))
+        }
+        // `handleEvent()` cannot wake this thread without entering the kernel, so its stamp is looked at.
+        let looks = countdown.isEnabled && countdown.awaitsInput && !usesDisplay
+        schedule(.earliest(countdown.deadline, looks ? stamp.now + .milliseconds(250) : nil))
+    }
+
+    /// Returns whether there were any X events.
+    private func listen() -> Bool {
+        guard let (connection, activity) = display else { return false }
+        let wanted = window != nil && countdown.isEnabled ? .presses : countdown.hearing
+        if wanted != hearing { activity.rawInput.listen(wanted) }
+        hearing = wanted
+        _ = connection.hasRecovered()
+        guard let heard = activity.rawInput.takeQueued() else { return false }
+        for input in heard {
+            if let window, input.input != .press || !connection.isRecipient(window, ofKey: input.isKey) { continue }
+            countdown.handle(.inputHeard(input.input), at: stamp.now)
+        }
+        return true
+    }
+
+    private func schedule(_ deadline: Instant?) {
+        driver?.wake(at: deadline)
+        guard let time, deadline != sleeper?.until else { return }
+        sleeper?.task.cancel()
+        sleeper = deadline.map { [wake] deadline in
+            let task = Task {
+                try await time.sleep(deadline)
+                wake()
+            }
+            return (task, deadline)
+        }
+    }
+}
