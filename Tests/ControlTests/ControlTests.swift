@@ -1,0 +1,67 @@
+import Foundation
+import IdleCore
+import TestSupport
+import Testing
+
+@testable import Control
+
+struct ControlTests {
+    private static let requests: [Request] = [
+        .enable, .disable(for: nil), .disable(for: .seconds(90)), .toggle, .lock, .unlock, .reset, .clear, .restore,
+        .inhibit(name: "mpv", reason: "a film"), .status, .watch, .reload, .exit,
+    ]
+
+    @Test(arguments: requests)
+    func aRequestSurvivesTheSocket(_ request: Request) {
+        let line = RequestLine(request, format: .json)
+        #expect(RequestLine(parsing: String(line.text.dropLast())) == line)
+    }
+
+    @Test func anyReasonFitsOneLine() {
+        let reason = String(repeating: "\n\t\u{1b}", count: 5000)
+        let text = RequestLine(.inhibit(name: reason, reason: reason), format: .text).text
+        #expect(text.utf8.count <= RequestLine.limit && text.utf8.count { $0 == 0x0a } == 1)
+        #expect(RequestLine(parsing: String(text.dropLast())) != nil)
+    }
+
+    @Test func aMangledRequestIsRefusedOrMeansSomethingThatCanBeSent() {
+        var random = Seeded(1)
+        var refused = 0
+        for _ in 0..<5000 {
+            let text = String(RequestLine(random.pick(Self.requests), format: .text).text.dropLast())
+            guard let line = RequestLine(parsing: String(bytes: random.mangle(text))) else {
+                refused += 1
+                continue
+            }
+            #expect(RequestLine(parsing: String(line.text.dropLast()))?.request.word == line.request.word)
+        }
+        #expect((1000..<5000).contains(refused))
+    }
+
+    @Test func anyTextIsValidJSONAndSafeForATerminal() throws {
+        var random = Seeded(2)
+        for _ in 0..<2000 {
+            let text = String(bytes: random.mangle("a \"b\" \\ \u{1b}[2J \u{9b} \u{202e} é\u{301} 日本"))
+            let parsed = try JSONDecoder().decode([String].self, from: Data("[\(text.jsonQuoted)]".utf8))
+            #expect(parsed.first?.utf8.elementsEqual(text.utf8) == true)
+            #expect(!text.printable.unicodeScalars.contains { $0.properties.generalCategory == .control })
+        }
+    }
+
+    @Test(arguments: [
+        (0, "1970-01-01T00:00:00.000Z"), (951_868_799_007, "2000-02-29T23:59:59.007Z"),
+        (4_107_542_400_000, "2100-03-01T00:00:00.000Z"),
+    ])
+    func timesAreRFC3339(milliseconds: Int, text: String) {
+        #expect(Timestamp(millisecondsSince1970: milliseconds).text == text)
+    }
+
+    @Test func theStatusHasTheDocumentedForm() {
+        let status = Desk(Configuration(), at: Instant(sinceBoot: .zero)).status(at: Instant(sinceBoot: .milliseconds(1520)))
+        let expected = """
+            {"state":"active","enabled":true,"idle_ms":1520,"remaining_ms":598480,"timeout_ms":600000,"confirmed":false,\
+            "inhibitors":[],"cleared":[],"pid":1234,"disabled_ms":null,"lock_error":null,"problems":[]}
+            """
+        #expect(status.json(pid: 1234).text == expected)
+    }
+}

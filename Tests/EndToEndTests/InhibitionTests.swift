@@ -1,0 +1,138 @@
+import Foundation
+import Testing
+
+@Suite(.ownThreads) struct InhibitionTests {
+    /// Shows that an inhibitor is named and holds, and that a whole timeout follows its end.
+    private func check(_ source: String, on stage: Stage, _ flags: [String] = [], begin: () throws -> Child?, end: (() throws -> Void)? = nil) throws {
+        let daemon = try Daemon(on: stage, flags + ["--timeout", "1s", "--grace", "1h", "--start-disabled"])
+        let holder = try begin()
+        try stage.run("xlull", "--enable")
+        try daemon.next("inhibited") { $0.source == source }
+        keep(for: 1.5)
+        #expect(try daemon.status.inhibitors?.contains { $0.source == source } == true && daemon.count("timeout") == 0)
+        let released = Date()
+        holder?.signal(SIGKILL)
+        try end?()
+        try daemon.next("uninhibited")
+        #expect(try daemon.next("timeout").date >= released + 1)
+    }
+
+    private func browser(on stage: Stage, _ arguments: String...) throws -> Child {
+        try until("xlull's service") { try stage.run("busctl", "--user", "list", "--acquired").contains("ScreenSaver") }
+        let child = try stage.start(["/usr/bin/python3", Stage.fixtures + "/inhibit.py"] + arguments)
+        try child.awaitOutput("done")
+        return child
+    }
+
+    @Test(arguments: ["/ScreenSaver", "/org/freedesktop/ScreenSaver"])
+    func aBrowserOnTheSessionBus(path: String) throws {
+        let stage = try Stage()
+        try stage.startBus("session")
+        try check("dbus", on: stage) { try browser(on: stage, path, "firefox", "1") }
+    }
+
+    @Test func theServiceHasLimitsAndCookiesCanBeGivenBack() throws {
+        let stage = try Stage()
+        try stage.startBus("session")
+        let daemon = try stage.daemon()
+        let refusal = "org.freedesktop.DBus.Error.LimitsExceeded"
+        #expect(try !browser(on: stage, "/ScreenSaver", "polite", "40", "release").output.contains(refusal))
+        #expect(try browser(on: stage, "/ScreenSaver", String(repeating: "n", count: 257), "1").output.hasPrefix(refusal))
+        let answers = try browser(on: stage, "/ScreenSaver", "greedy\u{1b}", "33").output.split(separator: "\n")
+        #expect(Set(answers.compactMap { UInt($0) }).subtracting([0]).count == 32 && answers[32] == refusal)
+        #expect(try daemon.status.inhibitors?.map(\.name) == Array(repeating: "greedy\u{1b}", count: 32))
+        #expect(try !stage.run("xlull", "--status").contains("\u{1b}"))
+    }
+
+    @Test func anotherOwnerOfTheNameIsMentioned() throws {
+        let stage = try Stage()
+        try stage.startBus("session")
+        try stage.start("/usr/bin/python3", "-m", "dbusmock", "org.freedesktop.ScreenSaver", "/", "org.freedesktop.ScreenSaver")
+        try until("the other service") { try stage.run("busctl", "--user", "list", "--acquired").contains("ScreenSaver") }
+        let daemon = try stage.daemon("--timeout", "200ms")
+        try daemon.process.awaitOutput("another program owns org.freedesktop.ScreenSaver")
+        try daemon.next("locked")
+    }
+
+    @Test func systemdInhibit() throws {
+        let stage = try Stage()
+        _ = try Logind(on: stage)
+        try check("logind", on: stage) {
+            let holder = try stage.start("systemd-inhibit", "--what=idle", "--who=backup", "sleep", "999")
+            try until("the inhibitor") { try stage.run("xlull", "--status").contains("backup") }
+            return holder
+        }
+    }
+
+    @Test func mpv() throws {
+        let stage = try Stage()
+        try check("saver-suspend", on: stage) {
+            let player = try stage.start("mpv", "--no-config", "--vo=x11", "--ao=null", "av://lavfi:color=red:size=64x64:rate=2")
+            try until("the film") { try stage.x.shows(where: { $0 >> 16 > 0xe0 && $0 & 0xffff < 0x3000 }) }
+            return player
+        }
+    }
+
+    @Test func aProgramRunUnderInhibit() throws {
+        let stage = try Stage()
+        try check("program", on: stage) {
+            let holder = try stage.start("xlull", "--inhibit", "a talk", "--", "sleep", "999")
+            try until("the inhibitor") { try stage.run("xlull", "--status").contains("sleep: a talk") }
+            return holder
+        }
+        #expect(try stage.xlull("--inhibit", "x", "--", "sh", "-c", "exit 7").status == 7)
+        #expect(try stage.xlull("--inhibit", "x", "--", "no-such-program").status == 127)
+    }
+
+    @Test func aFullscreenWindow() throws {
+        let stage = try Stage(.openbox)
+        let app = try App(.gtk, on: stage)
+        try stage.run("wmctrl", "-ir", "\(app.window)", "-b", "add,fullscreen")
+        try until("fullscreen") { try stage.x.place(of: app.window)[2] == 800 }
+        try check("fullscreen", on: stage, ["--not-when-fullscreen"]) { app.process }
+    }
+
+    @Test(arguments: [["--playback", "/dev/zero"], ["--record", "/dev/null"]])
+    func sound(direction: [String]) throws {
+        let stage = try Stage()
+        stage.environment["PULSE_SERVER"] = "unix:\(stage.folder)/sound"
+        let socket = "module-native-protocol-unix auth-anonymous=1 socket=\(stage.folder)/sound"
+        try stage.start("pulseaudio", "-n", "--exit-idle-time=-1", "--realtime=no", "--high-priority=no", "-L", "module-null-sink", "-L", socket)
+        try until("PulseAudio") { (try? stage.run("pactl", "info")) != nil }
+        let stream = try stage.start(["pacat", "-v", "--raw"] + direction)
+        try stream.awaitOutput("Connected to device")
+        try check("audio", on: stage, ["--not-when-audio"]) { stream }
+    }
+
+    @Test func aCommand() throws {
+        let stage = try Stage()
+        try check("command", on: stage, ["--not-when", "test ! -e ~/over"], begin: { nil }, end: { try stage.write("over", "") })
+    }
+
+    @Test func aCorner() throws {
+        let stage = try Stage()
+        try stage.x.move(toX: 0, y: 599)
+        try check("corner", on: stage, ["--corners", "00-0"], begin: { nil }, end: { try stage.x.move(toX: 400, y: 300) })
+    }
+
+    @Test(arguments: [("sleep 999", "gave no answer"), ("no-such-program", "was not found")])
+    func aCommandThatHangsOrIsMissingDoesNotInhibit(command: String, cause: String) throws {
+        let stage = try Stage()
+        let daemon = try stage.daemon("--timeout", "500ms", "--not-when", command)
+        try daemon.next("locked")
+        #expect(daemon.process.errors.contains(cause) && stage.processes(named: "sleep").isEmpty)
+    }
+
+    @Test(arguments: [["xset", "s", "reset"], ["xdotool", "mousemove", "5", "5", "mousemove", "9", "9"]])
+    func softwareResetsInhibitUpToTheCeiling(command: [String]) throws {
+        let stage = try Stage()
+        let start = Date()
+        let daemon = try stage.daemon("--timeout", "2s", "--max-inhibit", "4s")
+        try until("the ceiling") {
+            try stage.start(command).wait()
+            usleep(100_000)
+            return daemon.count("timeout") > 0
+        }
+        #expect(try daemon.next("inhibited").source == "reset" && daemon.next("timeout").date >= start + 4)
+    }
+}

@@ -1,0 +1,164 @@
+import Foundation
+import Testing
+
+/// Each row of the table of lock commands, with real lockers and real menus.
+@Suite(.ownThreads) struct LockCommandTests {
+    @Test(arguments: ["i3lock -n", "i3lock", "xsecurelock", "setsid -f i3lock -n", "sleep 999 & i3lock -n", "i3lock -n; exit 3"])
+    func aLockHoldsUntilItsScreenIsGone(locker: String) throws {
+        let stage = try Stage(.openbox)
+        let x = try stage.x
+        x.makeWindow()
+        let daemon = try stage.daemon("--protect", "records", "--locker", locker)
+        #expect(try stage.xlull("--lock").status == 0 && x.isKeyboardGrabbed)
+        x.tap("Shift_L")
+        #expect(try stage.xlull("--lock").status == 0)
+        keep(for: 1)
+        #expect(try daemon.status.state == "locked" && daemon.status.confirmed == true && daemon.count("locking") == 1)
+        for pid in stage.processes(named: "i3lock") + stage.processes(named: "xsecurelock") { kill(pid, SIGTERM) }
+        try daemon.next("restored")
+        #expect(daemon.count("lock-failed") == 0)
+    }
+
+    @Test func aCommandThatLocksNothingRunsOnceAnAbsence() throws {
+        let stage = try Stage()
+        try stage.x.makeWindow()
+        let daemon = try stage.daemon("--timeout", "300ms", "--protect", "records", "--locker", "echo $XLULL_REASON >>~/runs")
+        try until("the end of the wait for a lock") { try daemon.status.state == "grace" }
+        #expect(try stage.lines(of: "runs") == ["timeout"] && !stage.x.shows(Eyes.red))
+        try stage.xlull("--disable")
+        try stage.x.tap("a")
+        try daemon.next("restored")
+    }
+
+    @Test(arguments: [("no-such-locker", "was not found", 1), ("exit 3", "exited with status 3", 3), ("kill -SEGV $$", "died of SIGSEGV", 3)])
+    func aFailureIsReportedEverywhereAndLosesNobodysWork(locker: String, cause: String, tries: Int) throws {
+        let stage = try Stage()
+        let x = try stage.x
+        let window = x.makeWindow()
+        let daemon = try stage.daemon("--protect", "records", "--locker", locker, "--on-lock-failure", "echo \"$XLULL_ERROR\" >~/error")
+        let client = try stage.xlull("--lock")
+        #expect(try client.status == 1 && client.errors.contains(cause) && daemon.failure().contains(cause))
+        #expect(daemon.process.errors.contains(cause) && daemon.count("lock-failed") == tries)
+        #expect(daemon.process.errors.contains("is not installed") == (tries == 1))
+        try until("the hook and the message") { stage.lines(of: "error").first?.contains(cause) == true && x.shows(0x8c2323) }
+        x.point(at: window)
+        x.tap("a")
+        #expect(try daemon.status.cleared == [window])
+        x.click()
+        try until("the window") { x.shows(Eyes.red) }
+        x.point(at: try #require(x.windows(titled: "xlull message").first))
+        x.click()
+        try until("the message and its painter to go") { !x.shows(0x8c2323) && stage.processes(named: "xlull-painter").isEmpty }
+    }
+
+    @Test(arguments: [["--locker", "false"], ["--locker", "sleep 999", "--require-lock"]])
+    func theFallbackLocks(flags: [String]) throws {
+        let stage = try Stage()
+        let daemon = try Daemon(on: stage, flags + ["--fallback-locker", "i3lock -n"])
+        #expect(try stage.xlull("--lock").status == 0 && daemon.status.confirmed == true)
+        try until("the unseen command's end") { stage.processes(named: "sleep").isEmpty }
+    }
+
+    @Test func aCommandThatIsNeverSeenStopsHoldingTheStateAtInput() throws {
+        let stage = try Stage()
+        let daemon = try stage.daemon("--locker", "sleep 999")
+        #expect(try stage.xlull("--lock").status == 0 && daemon.status.state == "locked" && daemon.status.confirmed == false)
+        try stage.x.tap("a")
+        #expect(try daemon.failure().contains("no lock screen") && daemon.status.state == "active")
+    }
+
+    @Test(arguments: [("i3lock -n", SIGSEGV), ("i3lock", SIGKILL), ("xsecurelock", SIGABRT)])
+    func aCrashedLockerIsStartedAgain(locker: String, signal: Int32) throws {
+        let stage = try Stage()
+        try stage.x.makeWindow()
+        let daemon = try stage.daemon("--protect", "records", "--locker", "ulimit -c 0; " + locker)
+        try stage.run("xlull", "--lock")
+        try daemon.next("locked")
+        keep(for: 0.5)
+        for pid in stage.processes(named: String(locker.prefix { $0 != " " })).prefix(1) { kill(pid, signal) }
+        #expect(try daemon.next("lock-failed").retrying == true)
+        try daemon.next("locked")
+        #expect(try stage.x.isKeyboardGrabbed && daemon.count("restored") == 0 && daemon.count("unlocked") == 0)
+    }
+
+    @Test(arguments: ["i3lock -n", "i3lock", "xsecurelock", "i3lock -n; true"])
+    func anOpenMenuIsClosed(locker: String) throws {
+        let stage = try Stage(.openbox)
+        _ = try stage.openMenu()
+        let daemon = try stage.daemon("--timeout", "1s", "--locker", locker)
+        try until("a confirmed lock") { try daemon.status.confirmed == true }
+        #expect(try daemon.status.idleMs ?? 0 >= 1500 && daemon.count("inhibited") == 0)
+    }
+
+    @Test func aFullScreenLauncherIsOnlyAMenu() throws {
+        let stage = try Stage(.openbox)
+        let rofi = try stage.start("rofi", "-show", "run", "-theme-str", "window { fullscreen: true; }")
+        try until("rofi") { try stage.x.isKeyboardGrabbed && !stage.x.windows(titled: "rofi - run").isEmpty }
+        let daemon = try stage.daemon()
+        #expect(try stage.xlull("--lock").status == 0 && daemon.next("locking").reason == "request")
+        try rofi.wait()
+        #expect(!stage.processes(named: "i3lock").isEmpty)
+    }
+
+    @Test func aGrabThatEscapeDoesNotEndIsAFailureEvenIfTheCommandHidesIt() throws {
+        let stage = try Stage()
+        let x = try stage.x
+        x.grabKeyboard(on: x.makeWindow())
+        let daemon = try stage.daemon("--locker", "xsecurelock; true")
+        #expect(try stage.xlull("--lock").status == 1 && daemon.failure().contains("held the keyboard"))
+    }
+
+    @Test(arguments: [["i3lock", "-n"], ["xsecurelock"]])
+    func aLockScreenThatTheUserStartedIsAdopted(locker: [String]) throws {
+        let stage = try Stage()
+        try stage.x.makeWindow()
+        let daemon = try stage.daemon("--start-disabled", "--timeout", "1s", "--warn", "500ms", "--protect", "records", "--locker", "touch ~/ran")
+        let screen = try stage.start(locker)
+        try until("the lock screen") { try stage.x.isKeyboardGrabbed }
+        try stage.run("xlull", "--enable")
+        try daemon.next("locked")
+        #expect(daemon.count("cleared") == 1 && daemon.count("warning") == 0 && access(stage.folder + "/ran", F_OK) != 0)
+        try stage.run("xlull", "--unlock")
+        try screen.wait()
+        try daemon.next("restored")
+    }
+
+    @Test(arguments: [SIGTERM, SIGKILL])
+    func theLockScreenOutlivesTheDaemonAndTheNextAdoptsIt(signal: Int32) throws {
+        let stage = try Stage()
+        let first = try stage.daemon()
+        try stage.run("xlull", "--lock")
+        first.process.signal(signal)
+        try first.process.wait()
+        #expect(try stage.daemon().next("locking").reason == "adopted" && stage.x.isKeyboardGrabbed)
+    }
+
+    @Test func lockWorksWithNoDaemon() throws {
+        let stage = try Stage()
+        #expect(try stage.xlull("--lock", "--locker", "false").status == 1)
+        #expect(try stage.xlull("--lock", "--locker", "xlull --lock --locker true").status == 1)
+        try stage.write(".config/xlull/xlull.conf", "locker = false\nnow-locker = i3lock -n")
+        #expect(try stage.xlull("--lock").status == 0 && stage.x.isKeyboardGrabbed)
+    }
+
+    @Test func forcingTheScreensaverLocksAndItsOwnTimeoutDoesNot() throws {
+        let stage = try Stage()
+        let daemon = try stage.daemon()
+        try stage.run("xset", "s", "1", "0")
+        keep(for: 1.5)
+        #expect(try daemon.status.state == "active")
+        try stage.run("xset", "s", "0", "s", "reset", "s", "activate")
+        #expect(try daemon.next("locking").reason == "screensaver")
+    }
+
+    @Test func aLogOffCommandRunsAfterAConfirmedLock() throws {
+        let stage = try Stage()
+        let daemon = try stage.daemon("--timeout", "200ms", "--logoff-after", "1s", "--logoff", "echo $XLULL_REASON >~/bye")
+        let locked = try daemon.next("locked").date
+        try until("the log-off, in spite of input") {
+            try stage.x.move(by: 1)
+            return stage.lines(of: "bye") == ["logoff"]
+        }
+        #expect(try daemon.next("logoff").date >= locked + 0.9)
+    }
+}

@@ -1,0 +1,147 @@
+import CX11
+import Foundation
+import Testing
+
+@Suite(.ownThreads) struct LogindTests {
+    @Test(arguments: [
+        ("active", ["--timeout", "1h"]), ("warning", ["--timeout", "1h", "--warn", "1h"]),
+        ("grace", ["--timeout", "100ms", "--grace", "1h"]), ("locked", ["--timeout", "100ms"]), ("active", ["--start-disabled"]),
+    ])
+    func theScreenIsLockedBeforeEachSleep(state: String, flags: [String]) throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage)
+        try stage.x.makeWindow()
+        let daemon = try Daemon(on: stage, flags + ["--protect", "records", "--locker", "i3lock -n; true"])
+        try until(state) { try daemon.status.state == state }
+        for _ in 1...2 {
+            try logind.fallAsleep()
+            #expect(try stage.x.isKeyboardGrabbed && daemon.status.confirmed == true && daemon.status.cleared?.count == 1)
+            try logind.wake()
+            try daemon.next("resume")
+        }
+        #expect(daemon.count("locking") == 1 && daemon.count("sleep") == 2)
+    }
+
+    @Test func aMenuIsClosedAndTheLockerHoldsTheKeyboardWithinLogindsFiveSeconds() throws {
+        let stage = try Stage(.openbox)
+        let logind = try Logind(on: stage, limit: 5)
+        _ = try stage.openMenu()
+        let daemon = try stage.daemon("--locker", "test -e /dev/fd/$XSS_SLEEP_LOCK_FD && exec i3lock -n")
+        try logind.fallAsleep()
+        #expect(try stage.x.windows(titled: "records").isEmpty && stage.x.isKeyboardGrabbed)
+        try daemon.next("locked")
+        #expect(daemon.count("lock-failed") == 0)
+    }
+
+    @Test func sleepIsLetGoWhenNoLockComes() throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage, limit: 1)
+        let daemon = try stage.daemon("--locker", "sleep 999")
+        let start = Date()
+        try logind.fallAsleep()
+        #expect(try Date() >= start + 0.9 && daemon.status.confirmed == false)
+    }
+
+    @Test(arguments: ["i3lock -n", "i3lock", "xsecurelock"])
+    func loginctlLocksAndUnlocksAndTheHintsFollow(locker: String) throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage)
+        let daemon = try stage.daemon("--locker", locker)
+        try until("xlull") { try logind.isSleepDelayed }
+        try stage.run("loginctl", "lock-session", "c1")
+        #expect(try daemon.next("locking").reason == "logind")
+        try until("LockedHint") { try logind.hint("LockedHint") }
+        try stage.run("loginctl", "unlock-session", "c1")
+        try daemon.next("unlocked")
+        try until("the hint to go") { try !logind.hint("LockedHint") }
+        #expect(try !stage.x.isKeyboardGrabbed && daemon.count("locking") == 1)
+    }
+
+    @Test func anUnlockSignalFromAnyoneButLogindIsIgnored() throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage)
+        let daemon = try stage.daemon("--timeout", "100ms")
+        try until("both hints") { try logind.hint("LockedHint") && logind.hint("IdleHint") }
+        let line = try stage.run("busctl", "list", "--unique").split(separator: "\n").first { $0.contains(" \(daemon.process.pid) ") }
+        let name = String(try #require(line).prefix { $0 != " " })
+        try stage.run("busctl", "emit", "--destination", name, "/org/freedesktop/login1/session/c1", "org.freedesktop.login1.Session", "Unlock")
+        try stage.x.tap("Shift_L")
+        try until("the idle hint to go") { try !logind.hint("IdleHint") }
+        keep(for: 0.5)
+        #expect(daemon.count("unlocked") == 0)
+    }
+
+    @Test func anotherProgramsLockedHintIsALock() throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage)
+        let daemon = try stage.daemon("--locker", "true")
+        try until("xlull") { try logind.isSleepDelayed }
+        try stage.start("xlull", "--lock")
+        try daemon.next("locking")
+        try logind.setLockedHint(true)
+        #expect(try daemon.next("locked").confirmed == true)
+        try logind.setLockedHint(false)
+        try daemon.next("unlocked")
+    }
+
+    @Test(arguments: ["loginctl lock-session c1", "xset s activate", "xlull --lock", Logind.suspend], [true, false])
+    func aCommandThatLeadsBackToXlullDoesNotLoop(command: String, isLocker: Bool) throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage)
+        let counted = "echo >>~/runs run; " + command
+        let flags = isLocker ? ["--timeout", "1h", "--locker", counted] : ["--timeout", "1h", "--warn", "3599.5s", "--notifier", counted, "--locker", "i3lock"]
+        let daemon = try Daemon(on: stage, flags + ["--start-disabled"])
+        try until("xlull") { try logind.isSleepDelayed }
+        try stage.start("xlull", isLocker ? "--lock" : "--enable")
+        if isLocker { #expect(try daemon.failure().contains("nothing locked the screen")) } else { try daemon.next("locked") }
+        try logind.wake()
+        keep(for: 1)
+        #expect(stage.lines(of: "runs").count == 1)
+    }
+
+    @Test func logindEndsTheSessionAndItsRestartIsSurvived() throws {
+        let stage = try Stage()
+        try stage.startBus("system")
+        let daemon = try stage.daemon("--logoff-after", "100ms")
+        try daemon.process.awaitOutput("logind is not running")
+        let first = try Logind(on: stage)
+        try until("xlull") { try first.isSleepDelayed }
+        first.process.signal(SIGKILL)
+        try first.process.wait()
+        let second = try Logind(on: stage)
+        try second.fallAsleep()
+        try second.process.awaitOutput("Terminate")
+    }
+
+    @Test func whatIsMissingIsSaidInOneLineAndTheRestWorks() throws {
+        for cause in ["there is no system bus", "logind has no session", "libsystemd.so.0 is not installed"] {
+            let stage = try Stage()
+            if cause != "there is no system bus" { _ = try Logind(on: stage) }
+            // The loader gives up at the first file of that name.
+            if cause.hasPrefix("lib") { try stage.write("lib/libsystemd.so.0", "") }
+            let daemon = try stage.daemon("--session", "c9", launcher: ["env", "LD_LIBRARY_PATH=\(stage.folder)/lib", "xlull"])
+            try daemon.process.awaitOutput(cause)
+            #expect(try stage.xlull("--lock").status == 0)
+            #expect(daemon.process.errors.components(separatedBy: "lock-session").count == 2)
+        }
+    }
+
+    @Test(arguments: [true, false])
+    func aStoppedOrGrabbedServerKeepsNoLockerFromStarting(isStopped: Bool) throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage)
+        let x = try stage.x
+        let window = x.makeWindow()
+        let daemon = try stage.daemon("--protect", "records", "--locker", "echo >~/ran ran; exec i3lock -n")
+        try until("xlull") { try logind.isSleepDelayed }
+        if isStopped { stage.server?.signal(SIGSTOP) } else { XGrabServer(x.display) }
+        defer { stage.server?.signal(SIGCONT) }
+        XFlush(x.display)
+        try stage.run("sh", "-c", Logind.suspend)
+        try until("the locker") { !stage.lines(of: "ran").isEmpty }
+        stage.server?.signal(SIGCONT)
+        XUngrabServer(x.display)
+        x.sync()
+        try until("the lock and the cover") { try daemon.status.confirmed == true && daemon.status.cleared == [window] }
+    }
+}

@@ -1,0 +1,60 @@
+import Foundation
+
+extension Stage {
+    /// Starts a private bus at the address that the stage already has for it. It can start no services.
+    @discardableResult
+    func startBus(_ name: String) throws -> Child {
+        let settings = """
+            <busconfig><listen>unix:path=\(folder)/\(name)</listen><policy context="default">
+            <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>
+            """
+        let bus = try start("dbus-daemon", "--nofork", "--print-address", "--config-file", write("\(name).conf", settings))
+        try bus.awaitOutput("unix:")
+        return bus
+    }
+}
+
+/// python3-dbusmock's logind, on the stage's system bus.
+final class Logind {
+    private static let name = "org.freedesktop.login1"
+    private static let session = "/org/freedesktop/login1/session/c1"
+
+    let process: Child
+    private unowned let stage: Stage
+
+    /// `limit` is how long it says that it will wait before sleep.
+    init(on stage: Stage, limit: Int = 60) throws {
+        self.stage = stage
+        if access("\(stage.folder)/system", F_OK) != 0 { try stage.startBus("system") }
+        let template = ["--system", "-t", "\(Stage.fixtures)/logind.py", "-p", "{\"delay\": \(limit * 1_000_000)}"]
+        process = try stage.start(["/usr/bin/python3", "-u", "-m", "dbusmock"] + template)
+        try until("logind (python3-dbusmock): \(process.errors)") { (try? hint("LockedHint")) != nil }
+    }
+
+    static let suspend = "busctl call \(name) /org/freedesktop/login1 \(name).Manager Suspend b false"
+
+    var isSleepDelayed: Bool {
+        get throws {
+            try stage.run("busctl", "call", Self.name, "/org/freedesktop/login1", Self.name + ".Manager", "ListInhibitors").contains("delay")
+        }
+    }
+
+    func hint(_ name: String) throws -> Bool {
+        try stage.run("busctl", "get-property", Self.name, Self.session, Self.name + ".Session", name) == "b true"
+    }
+
+    func setLockedHint(_ isSet: Bool) throws {
+        try stage.run("busctl", "call", Self.name, Self.session, Self.name + ".Session", "SetLockedHint", "b", "\(isSet)")
+    }
+
+    /// Announces sleep, and returns when xlull has let it go ahead.
+    func fallAsleep() throws {
+        try until("xlull's delay inhibitor") { try isSleepDelayed }
+        try stage.run("sh", "-c", Self.suspend)
+        try until("the release of the delay inhibitor") { try !isSleepDelayed }
+    }
+
+    func wake() throws {
+        try stage.run("busctl", "call", Self.name, "/org/freedesktop/login1", "org.freedesktop.DBus.Mock", "Wake")
+    }
+}

@@ -1,0 +1,50 @@
+import Foundation
+
+import enum Linux.Children
+
+/// A process that a test started, with its output in files.
+final class Child {
+    let pid: pid_t
+    private let files: String
+    private var ending: Int32?
+
+    init(_ words: [String], environment: [String: String], files: String) throws {
+        self.files = files
+        let shell = ["sh", "-c", "exec \"$@\" >\"$0.out\" 2>\"$0.err\"", files] + words
+        pid = pid_t(try Children.start("/bin/sh", arguments: shell, environment: environment.map { "\($0)=\($1)" }))
+    }
+
+    var output: String { contents(of: files + ".out") }
+    var errors: String { contents(of: files + ".err") }
+
+    /// As a shell reports it. Nil while it runs.
+    var status: Int32? {
+        var raw: Int32 = 0
+        if ending == nil, waitpid(pid, &raw, WNOHANG) == pid { ending = raw & 0x7f == 0 ? raw >> 8 : 128 + raw & 0x7f }
+        return ending
+    }
+
+    @discardableResult
+    func wait(limit: TimeInterval = 60) throws -> Child {
+        try until("the end of a program that said: \(errors)", limit: limit) { status != nil }
+        return self
+    }
+
+    func signal(_ number: Int32) {
+        if status == nil { kill(pid, number) }
+    }
+
+    func awaitOutput(_ text: String) throws {
+        try until("'\(text)' in: \(output) \(errors)") { output.contains(text) || errors.contains(text) }
+    }
+}
+
+/// Empty if there is no such file.
+func contents(of path: String) -> String {
+    let descriptor = open(path, O_RDONLY | O_CLOEXEC)
+    guard descriptor >= 0 else { return "" }
+    defer { close(descriptor) }
+    var (bytes, buffer) = ([UInt8](), [UInt8](repeating: 0, count: 16384))
+    while case let count = read(descriptor, &buffer, buffer.count), count > 0 { bytes += buffer[..<count] }
+    return String(decoding: bytes, as: UTF8.self)
+}

@@ -1,0 +1,86 @@
+import Foundation
+
+/// A line of `--watch --json` or of the audit log, or the object of `--status --json`.
+struct Record: Decodable {
+    struct Inhibitor: Decodable {
+        let source, name, reason: String
+    }
+
+    struct Asker: Decodable {
+        let pid, uid: Int
+        let user: String
+    }
+
+    let event, time, state, reason, error, source, name, user, display, request: String?
+    let enabled, confirmed, retrying, undo: Bool?
+    let idleMs, remainingMs, timeoutMs, pid, lostBefore: Int?
+    let windows, cleared: [UInt]?
+    let inhibitors: [Inhibitor]?
+    let problems: [String]?
+    let by: Asker?
+
+    init(_ line: some StringProtocol) throws {
+        let decoder = JSONDecoder()
+        decoder.keyDecodingStrategy = .convertFromSnakeCase
+        self = try decoder.decode(Record.self, from: Data(line.utf8))
+    }
+
+    /// The stamp is cut to the millisecond, so this is the end of that millisecond.
+    var date: Date {
+        get throws { try Date(time ?? "", strategy: Date.ISO8601FormatStyle(includingFractionalSeconds: true)) + 0.001 }
+    }
+}
+
+/// A running xlull, watched through its audit log.
+final class Daemon {
+    let process: Child
+    private unowned let stage: Stage
+    private let log: String
+    private var cursor = 0
+
+    /// `launcher` is what comes before the flags.
+    init(on stage: Stage, _ flags: [String], launcher: [String] = ["xlull"]) throws {
+        self.stage = stage
+        log = "\(stage.folder)/audit-\(UUID().uuidString.prefix(8))"
+        process = try stage.start(launcher + ["--audit-log", log] + flags)
+        try next("started")
+    }
+
+    var events: [Record] { contents(of: log).split(separator: "\n").compactMap { try? Record($0) } }
+    var status: Record { get throws { try Record(stage.run("xlull", "--status", "--json")) } }
+
+    func count(_ name: String) -> Int {
+        events.count { $0.event == name }
+    }
+
+    /// Waits for an event that comes after the last one waited for.
+    @discardableResult
+    func next(_ name: String, line: Int = #line, file: String = #fileID, where test: (Record) throws -> Bool = { _ in true }) throws -> Record {
+        var all: [Record] = []
+        try until("\(name), after \(all.compactMap(\.event)); stderr: \(process.errors)", line: line, file: file) {
+            all = events
+            guard let index = try all.dropFirst(cursor).firstIndex(where: { try $0.event == name && test($0) }) else { return false }
+            cursor = index + 1
+            return true
+        }
+        return all[cursor - 1]
+    }
+
+    /// Waits for the failure after which nothing more is tried, and returns its text.
+    func failure(line: Int = #line, file: String = #fileID) throws -> String {
+        try next("lock-failed", line: line, file: file) { $0.retrying == false }.error ?? ""
+    }
+}
+
+extension Stage {
+    /// The locker is i3lock, unless the flags name another.
+    func daemon(_ flags: String..., launcher: [String] = ["xlull"]) throws -> Daemon {
+        try Daemon(on: self, (flags.contains("--") ? [] : ["--locker", "i3lock -n -c 0000ff"]) + flags, launcher: launcher)
+    }
+
+    /// A launcher under which SIGUSR1 is an hour's sleep, and SIGUSR2 sets the wall clock ahead.
+    func sleepy() throws -> [String] {
+        try run("gcc", "-shared", "-fPIC", "-o", "\(folder)/sleep.so", "\(Self.fixtures)/sleep.c")
+        return ["env", "LD_PRELOAD=\(folder)/sleep.so", "xlull"]
+    }
+}

@@ -1,0 +1,163 @@
+import CX11
+import Foundation
+
+/// The test's own connection to the display: it reads pixels, and gives input through XTEST.
+final class Eyes {
+    static let red: UInt = 0xff0000
+    static let cover: UInt = 0x2b3340
+
+    let display: OpaquePointer
+    let root: Window
+    private let probe: Window
+
+    /// A test may end its server before it lets go of this connection, and Xlib's default is then to exit.
+    private static let survivesServers: Void = {
+        signal(SIGPIPE, SIG_IGN)
+        XSetIOErrorHandler { _ in 0 }
+    }()
+
+    init(_ name: String) throws {
+        Self.survivesServers
+        guard let display = XOpenDisplay(name) else { throw Trouble(description: "cannot open \(name)") }
+        for code: Int32 in 1...255 { XESetWireToError(display, code) { _, _, _ in 0 } }
+        XSetIOErrorExitHandler(display, { _, _ in }, nil)
+        self.display = display
+        root = XDefaultRootWindow(display)
+        probe = XCreateSimpleWindow(display, root, 0, 0, 1, 1, 0, 0, 0)
+    }
+
+    deinit {
+        XCloseDisplay(display)
+    }
+
+    func sync() {
+        XSync(display, 1)
+    }
+
+    // MARK: Input
+
+    func key(_ name: String, down: Bool) {
+        XTestFakeKeyEvent(display, UInt32(XKeysymToKeycode(display, XStringToKeysym(name))), down ? 1 : 0, 0)
+        sync()
+    }
+
+    func tap(_ names: String...) {
+        for name in names { key(name, down: true) }
+        for name in names.reversed() { key(name, down: false) }
+    }
+
+    func click(_ button: UInt32 = 1) {
+        for isDown: Int32 in [1, 0] { XTestFakeButtonEvent(display, button, isDown, 0) }
+        sync()
+    }
+
+    func move(by distance: Int32) {
+        XTestFakeRelativeMotionEvent(display, distance, 0, 0)
+        sync()
+    }
+
+    func move(toX x: Int32, y: Int32) {
+        XTestFakeMotionEvent(display, -1, x, y, 0)
+        sync()
+    }
+
+    func point(at window: Window) {
+        let place = place(of: window)
+        move(toX: place[0] + place[2] - 20, y: place[1] + place[3] - 20)
+    }
+
+    /// A key from Xvfb's own keyboard, which is another device than XTEST's.
+    func tapSecondKeyboard() throws {
+        var count: Int32 = 0
+        let list = XIQueryDevice(display, XIAllDevices, &count)
+        defer { XIFreeDeviceInfo(list) }
+        let found = UnsafeBufferPointer(start: list, count: Int(count)).first { String(cString: $0.name) == "Xvfb keyboard" }
+        guard let found, let device = XOpenDevice(display, XID(found.deviceid)) else { throw Trouble(description: "no Xvfb keyboard") }
+        for isDown: Int32 in [1, 0] { XTestFakeDeviceKeyEvent(display, device, 38, isDown, nil, 0, 0) }
+        XCloseDevice(display, device)
+        sync()
+    }
+
+    func grabKeyboard(on window: Window) {
+        XGrabKeyboard(display, window, 0, GrabModeAsync, GrabModeAsync, 0)
+    }
+
+    // MARK: Looking
+
+    var isKeyboardGrabbed: Bool { XGrabKeyboard(display, probe, 0, GrabModeAsync, GrabModeAsync, 0) == AlreadyGrabbed }
+
+    func isOwned(selection: String) -> Bool {
+        XGetSelectionOwner(display, XInternAtom(display, selection, 0)) != 0
+    }
+
+    /// Every fourth pixel each way, of the screen or of one window as a compositor would get it.
+    func pixels(of window: Window? = nil, stride step: Int = 4) -> [UInt] {
+        let size = place(of: window ?? root)
+        guard let image = XGetImage(display, window ?? root, 0, 0, UInt32(size[2]), UInt32(size[3]), ~0, ZPixmap) else { return [] }
+        defer { _ = image.pointee.f.destroy_image(image) }
+        let (data, row) = (UnsafeRawPointer(image.pointee.data), Int(image.pointee.bytes_per_line))
+        var pixels: [UInt] = []
+        for y in stride(from: 0, to: Int(size[3]), by: step) {
+            for x in stride(from: 0, to: Int(size[2]), by: step) {
+                pixels.append(UInt(data?.load(fromByteOffset: y * row + x * 4, as: UInt32.self) ?? 0) & 0xffffff)
+            }
+        }
+        return pixels
+    }
+
+    func shows(_ color: UInt) -> Bool {
+        pixels().contains(color)
+    }
+
+    func shows(where test: (UInt) -> Bool) -> Bool {
+        pixels().contains(where: test)
+    }
+
+    /// Left, top, width and height on the screen.
+    func place(of window: Window) -> [Int32] {
+        var (attributes, child) = (XWindowAttributes(), Window())
+        var (x, y): (Int32, Int32) = (0, 0)
+        XGetWindowAttributes(display, window, &attributes)
+        XTranslateCoordinates(display, window, root, 0, 0, &x, &y, &child)
+        return [x, y, attributes.width, attributes.height]
+    }
+
+    func children(of window: Window) -> [Window] {
+        var (top, parent, count) = (Window(), Window(), UInt32())
+        var list: UnsafeMutablePointer<Window>?
+        XQueryTree(display, window, &top, &parent, &list, &count)
+        defer { XFree(list) }
+        return Array(UnsafeBufferPointer(start: list, count: Int(count)))
+    }
+
+    func title(of window: Window) -> String? {
+        var text = XTextProperty()
+        guard XGetWMName(display, window, &text) != 0 else { return nil }
+        defer { XFree(text.value) }
+        return String(decoding: UnsafeBufferPointer(start: text.value, count: Int(text.nitems)), as: UTF8.self)
+    }
+
+    /// Those that are on the screen.
+    func windows(titled title: String, under top: Window? = nil) -> [Window] {
+        children(of: top ?? root).flatMap { window in
+            var attributes = XWindowAttributes()
+            guard XGetWindowAttributes(display, window, &attributes) != 0, attributes.map_state == IsViewable else { return [Window]() }
+            return self.title(of: window) == title ? [window] : windows(titled: title, under: window)
+        }
+    }
+
+    // MARK: Windows of the test's own
+
+    @discardableResult
+    func makeWindow(class name: String? = "records", title: [UInt8] = Array("Record".utf8), x: Int32 = 20) -> Window {
+        let window = XCreateSimpleWindow(display, root, x, 300, 200, 200, 0, 0, Self.red)
+        if let name {
+            let text = Array("\(name)\0\(name)\0".utf8)
+            XChangeProperty(display, window, XInternAtom(display, "WM_CLASS", 0), 31, 8, PropModeReplace, text, Int32(text.count))
+        }
+        XChangeProperty(display, window, XInternAtom(display, "WM_NAME", 0), 31, 8, PropModeReplace, title, Int32(title.count))
+        XMapWindow(display, window)
+        sync()
+        return window
+    }
+}

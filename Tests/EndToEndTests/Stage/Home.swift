@@ -1,0 +1,92 @@
+import Foundation
+import TestSupport
+
+/// A private home folder, and the processes that one test starts in it. Nothing in it can reach a real display or bus.
+class Home {
+    static let prefix = ProcessInfo.processInfo.environment["XLULL_PREFIX"] ?? ""
+    static let binary = prefix + "/bin/xlull"
+    static let fixtures = Checkout.root + "/Tests/EndToEndTests/Fixtures"
+
+    /// The Debian packages of the programs that do not share a package's name.
+    private static let packages = [
+        "Xvfb": "xvfb", "i3": "i3-wm", "xset": "x11-xserver-utils", "xrdb": "x11-xserver-utils", "xprop": "x11-utils",
+        "busctl": "systemd", "loginctl": "systemd", "systemd-inhibit": "systemd", "systemd-analyze": "systemd",
+        "pacat": "pulseaudio-utils", "desktop-file-validate": "desktop-file-utils", "unshare": "util-linux",
+    ]
+
+    let folder = "/tmp/xlull-test-\(UUID().uuidString.prefix(8))"
+    var environment: [String: String]
+    private var children: [Child] = []
+
+    init() throws {
+        guard access(Self.binary, X_OK) == 0 else { throw Trouble(description: "xlull is not installed: run scripts/test") }
+        mkdir(folder, 0o755)
+        environment = [
+            "PATH": "\(folder)/bin:\(Self.prefix)/bin:/usr/bin:/bin:/usr/sbin", "HOME": folder, "LANG": "C.UTF-8",
+            "XDG_RUNTIME_DIR": folder, "XDG_CONFIG_DIRS": folder + "/xdg", "NO_AT_BRIDGE": "1", "PYTHONDONTWRITEBYTECODE": "1",
+            "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(folder)/system", "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(folder)/session",
+            "XLULL_TEST": folder,
+        ]
+    }
+
+    deinit {
+        // The first child may be an X server, which removes its socket only if it is asked to end.
+        for pid in processes() where pid != children.first?.pid { kill(pid, SIGKILL) }
+        for number in [SIGCONT, SIGTERM] { children.first?.signal(number) }
+        for child in children { _ = try? child.wait(limit: 5) }
+        children.first?.signal(SIGKILL)
+        try? FileManager.default.removeItem(atPath: folder)
+    }
+
+    /// Those that this test started, or that they did.
+    func processes(named name: String? = nil) -> [pid_t] {
+        let all = (try? FileManager.default.contentsOfDirectory(atPath: "/proc")) ?? []
+        return all.compactMap { pid_t($0) }.sorted().filter { pid in
+            (name == nil || contents(of: "/proc/\(pid)/comm") == "\(name ?? "")\n")
+                && contents(of: "/proc/\(pid)/environ").contains("XLULL_TEST=\(folder)")
+        }
+    }
+
+    @discardableResult
+    func start(_ words: [String]) throws -> Child {
+        let paths = words[0].contains("/") ? [words[0]] : environment["PATH", default: ""].split(separator: ":").map { "\($0)/\(words[0])" }
+        guard paths.contains(where: { access($0, X_OK) == 0 }) else {
+            throw Trouble(description: "\(words[0]) is missing: install the package \(Self.packages[words[0]] ?? words[0])")
+        }
+        let child = try Child(words, environment: environment, files: "\(folder)/.\(children.count)")
+        children.append(child)
+        return child
+    }
+
+    @discardableResult
+    func start(_ words: String...) throws -> Child {
+        try start(words)
+    }
+
+    /// Runs a program that is expected to work, and returns what it printed.
+    @discardableResult
+    func run(_ words: String..., limit: TimeInterval = 60) throws -> String {
+        let child = try start(words).wait(limit: limit)
+        guard child.status == 0 else { throw Trouble(description: "\(words) failed: \(child.output) \(child.errors)") }
+        return child.output.trimmingCharacters(in: .whitespacesAndNewlines)
+    }
+
+    @discardableResult
+    func xlull(_ words: String...) throws -> Child {
+        try start(["xlull"] + words).wait()
+    }
+
+    /// Returns its full path.
+    @discardableResult
+    func write(_ name: String, _ text: String, mode: mode_t = 0o644) throws -> String {
+        let path = "\(folder)/\(name)"
+        try FileManager.default.createDirectory(atPath: (path as NSString).deletingLastPathComponent, withIntermediateDirectories: true)
+        try text.write(toFile: path, atomically: true, encoding: .utf8)
+        chmod(path, mode)
+        return path
+    }
+
+    func lines(of name: String) -> [String] {
+        contents(of: "\(folder)/\(name)").split(separator: "\n").map(String.init)
+    }
+}

@@ -1,0 +1,55 @@
+import Foundation
+import Testing
+
+struct Trouble: Error, CustomStringConvertible {
+    let description: String
+}
+
+/// Waits for something to come true. The limit is generous, and is no measure of speed.
+func until(
+    _ what: @autoclosure () -> String, limit: TimeInterval = 30, line: Int = #line, file: String = #fileID,
+    _ isTrue: () throws -> Bool
+) throws {
+    let end = Date() + limit
+    while try !isTrue() {
+        guard Date() < end else { throw Trouble(description: "\(file):\(line) gave up waiting for \(what())") }
+        usleep(10000)
+    }
+}
+
+/// Does something again and again for a while, to show that it keeps something else from happening.
+func keep(for duration: TimeInterval, every pause: TimeInterval = 0.05, _ body: () -> Void = {}) {
+    let end = Date() + duration
+    while Date() < end {
+        body()
+        Thread.sleep(forTimeInterval: pause)
+    }
+}
+
+/// Runs tests on a few threads of their own. They spend their time blocked, which Swift's shared pool must not be.
+struct OwnThreads: SuiteTrait, TestTrait, TestScoping {
+    private final class Pool: TaskExecutor, @unchecked Sendable {
+        private let queue = OperationQueue()
+
+        init() {
+            queue.maxConcurrentOperationCount = 4
+        }
+
+        func enqueue(_ job: consuming ExecutorJob) {
+            let job = UnownedJob(job)
+            queue.addOperation { job.runSynchronously(on: self.asUnownedTaskExecutor()) }
+        }
+    }
+
+    private static let pool = Pool()
+
+    var isRecursive: Bool { true }
+
+    func provideScope(for test: Test, testCase: Test.Case?, performing body: @Sendable () async throws -> Void) async throws {
+        try await withTaskExecutorPreference(Self.pool, operation: body)
+    }
+}
+
+extension Trait where Self == OwnThreads {
+    static var ownThreads: OwnThreads { OwnThreads() }
+}

@@ -1,0 +1,98 @@
+import CX11
+import Foundation
+import Testing
+
+/// Storms, crowds, and the death of everything that the daemon talks to.
+@Suite(.ownThreads) struct StressTests {
+    private static let states = [
+        "active": ["--timeout", "1h"], "warning": ["--timeout", "1h", "--warn", "1h"],
+        "grace": ["--timeout", "100ms", "--grace", "1h"], "locked": ["--timeout", "100ms"],
+        "locking": ["--timeout", "100ms", "--locker", "true", "--require-lock"],
+    ]
+
+    private func daemon(in state: String, on stage: Stage) throws -> Daemon {
+        try stage.x.makeWindow()
+        let daemon = try Daemon(on: stage, ["--protect", "records", "--locker", "i3lock -n"] + Self.states[state, default: []])
+        try until(state) { try daemon.status.state == state }
+        return daemon
+    }
+
+    @Test(arguments: states.keys.sorted())
+    func whenTheServerGoesTheDaemonExitsQuietly(state: String) throws {
+        let stage = try Stage()
+        let daemon = try daemon(in: state, on: stage)
+        let before = daemon.process.errors
+        try stage.stopServer()
+        #expect(try daemon.process.wait().status == 0 && daemon.next("stopped").reason == "display-closed")
+        try until("the painter's end") { stage.processes(named: "xlull-painter").isEmpty }
+        #expect(!daemon.process.errors.dropFirst(before.count).contains("xlull"))
+    }
+
+    @Test(arguments: states.keys.sorted())
+    func aStoppedServerStopsNeitherRequestsNorSIGTERM(state: String) throws {
+        let stage = try Stage()
+        let daemon = try daemon(in: state, on: stage)
+        stage.server?.signal(SIGSTOP)
+        defer { stage.server?.signal(SIGCONT) }
+        #expect(try stage.xlull("--clear").status == 0 && daemon.status.enabled == true)
+        daemon.process.signal(SIGTERM)
+        #expect(try daemon.process.wait().status == 0)
+    }
+
+    @Test(arguments: states.keys.sorted())
+    func logindAndTheBusesCanStopAndDie(state: String) throws {
+        let stage = try Stage()
+        let buses = try ["system", "session"].map(stage.startBus)
+        let logind = try Logind(on: stage)
+        let daemon = try daemon(in: state, on: stage)
+        for (victims, signal) in [([logind.process], SIGSTOP), (buses, SIGSTOP), ([logind.process], SIGKILL), (buses, SIGKILL)] {
+            for victim in victims { victim.signal(signal) }
+            #expect(try daemon.status.pid == Int(daemon.process.pid))
+            if signal == SIGSTOP, state != "locking" { try stage.run("xlull", "--lock") }
+        }
+        try daemon.process.awaitOutput("the system bus has gone")
+        #expect(try stage.xlull("--exit").status == 0 && daemon.process.wait().status == 0)
+    }
+
+    @Test(arguments: [Stage.Manager.none, .openbox])
+    func aStormOfWindowsDuringClears(_ manager: Stage.Manager) throws {
+        let stage = try Stage(manager)
+        let x = try stage.x
+        let daemon = try stage.daemon("--protect", "records")
+        let switcher = try stage.start("sh", "-c", "for i in $(seq 15); do xlull --restore && xlull --clear || exit; done")
+        var open: [Window] = []
+        for round in 0..<400 {
+            open.append(x.makeWindow(x: Int32(round)))
+            if open.count > 10 { XDestroyWindow(x.display, open.remove(at: round % 10)) }
+        }
+        x.sync()
+        #expect(try switcher.wait().status == 0)
+        try until("exactly the open windows to be cleared") { try daemon.status.cleared == open.sorted() && !x.shows(Eyes.red) }
+        try stage.run("xlull", "--restore")
+        try until("no cover to be left") { !x.shows(Eyes.cover) }
+        #expect(open.allSatisfy { x.children(of: $0).isEmpty && x.title(of: $0) == "Record" })
+    }
+
+    @Test func fiveHundredWatchersOfWhichMostNeverRead() throws {
+        let stage = try Stage()
+        let daemon = try stage.daemon()
+        let crowd = """
+            import socket,sys,time
+            all=[socket.socket(socket.AF_UNIX) for _ in range(499)]
+            for s in all: s.connect('\\0xlull/'+sys.argv[1]); s.send(b'watch\\tjson\\n')
+            print('up',flush=True); time.sleep(999)
+            """
+        try stage.start("/usr/bin/python3", "-c", crowd, stage.display).awaitOutput("up")
+        let reader = try stage.start("xlull", "--watch")
+        try reader.awaitOutput("status")
+        let descriptors = { try FileManager.default.contentsOfDirectory(atPath: "/proc/\(daemon.process.pid)/fd").count }
+        #expect(try descriptors() > 500)
+        var toggles = 0
+        try until("the stalled ones to be dropped", limit: 120) {
+            try stage.run("sh", "-c", "for i in $(seq 100); do xlull --toggle; done")
+            toggles += 100
+            return try descriptors() < 50
+        }
+        try until("the reader to have every event") { reader.output.count { $0 == "\n" } == toggles + 1 }
+    }
+}

@@ -1,0 +1,199 @@
+import CX11
+import Foundation
+import Testing
+
+/// Cleared windows, judged by pixels and by the input that the application got.
+@Suite(.ownThreads) struct WindowTests {
+    @Test(arguments: [App.Kind.xterm, .gtk, .tk], Stage.Manager.allCases)
+    func aClearedWindowShowsNothingGetsNothingAndComesBackAsItWas(_ kind: App.Kind, _ manager: Stage.Manager) throws {
+        let stage = try Stage(manager)
+        let app = try App(kind, on: stage)
+        let x = try stage.x
+        x.point(at: app.window)
+        x.click()
+        x.tap("a")
+        try until("the first input, in \(app.input)") { app.input == ["click", "key a"] }
+        let before = (x.place(of: app.window), x.children(of: x.root))
+        _ = try stage.daemon("--protect", "records", "--reveal", "unlock", "--locker", "echo >~/asked asked; sleep 999")
+        try stage.run("xlull", "--clear")
+        #expect(!x.pixels(of: app.window).contains(Eyes.red))
+        #expect(try !stage.run("xprop", "-id", "\(app.window)", "WM_NAME", "_NET_WM_NAME", "WM_ICON_NAME", "_NET_WM_ICON_NAME").contains("Record"))
+        try until("the cover and its caption") { !x.shows(Eyes.red) && x.pixels(stride: 1).contains(0xe6eaf0) }
+        if kind != .xterm {
+            try app.tell("redraw")
+            try app.tell("title Record 8")
+            try until("the new title to be hidden") { try stage.run("xlull", "--windows").contains("Record 8") && x.title(of: app.window) == "Hidden by xlull" }
+            try until("the cover over what was drawn") { !x.shows(Eyes.red) }
+        }
+        for key in ["b", "Return"] { x.tap(key) }
+        x.click(4)
+        x.click(5)
+        if manager != .none {
+            x.tap("Super_L", "d")
+            try until("the window manager's binding") { access(stage.folder + "/bound", F_OK) == 0 }
+        }
+        x.click()
+        try until("the click to ask for the locker") { !stage.lines(of: "asked").isEmpty }
+        try stage.run("xlull", "--exit")
+        try until("the contents") { x.shows(Eyes.red) }
+        x.tap("c")
+        try until("the last key") { app.input.contains("key c") }
+        #expect(app.input == ["click", "key a", "key c"])
+        #expect(x.place(of: app.window) == before.0 && x.title(of: app.window) == (kind == .xterm ? "Record 7" : "Record 8"))
+        #expect(x.children(of: x.root).filter(before.1.contains) == before.1)
+    }
+
+    @Test(arguments: [(App.Kind.gtk, Stage.Manager.openbox), (.gtk, .i3), (.glass, .picom)])
+    func itStaysClearedWhileItIsResizedMovedMinimisedAndSentAway(_ kind: App.Kind, _ manager: Stage.Manager) throws {
+        let stage = try Stage(manager)
+        let app = try App(kind, on: stage)
+        let (x, id) = (try stage.x, "\(app.window)")
+        let away = manager == .i3 ? "i3-msg workspace 2" : "wmctrl -s 1"
+        let back = manager == .i3 ? "i3-msg workspace 1" : "wmctrl -s 0"
+        try stage.run("sh", "-c", away)
+        try until("the other workspace") { !x.shows(Eyes.red) }
+        let daemon = try stage.daemon("--protect", "title=record *")
+        try stage.run("xlull", "--clear")
+        let changes = [
+            back, "wmctrl -ir \(id) -e 0,30,30,600,400", "wmctrl -ir \(id) -b toggle,fullscreen", "wmctrl -ir \(id) -b toggle,fullscreen",
+            "xdotool windowminimize \(id)", "wmctrl -ia \(id)", "xdotool windowunmap \(id)", "xdotool windowmap \(id)",
+        ]
+        for change in changes {
+            try stage.run("sh", "-c", change)
+            keep(for: 0.2, every: 0.01) { #expect(!x.shows(Eyes.red), "after \(change)") }
+        }
+        try until("the cover") { x.shows(Eyes.cover) }
+        #expect(try daemon.status.cleared == [app.window])
+        try stage.run("xlull", "--restore")
+        try until("the contents") { x.shows(Eyes.red) && !x.shows(Eyes.cover) }
+    }
+
+    @Test(arguments: Stage.Manager.allCases)
+    func dialogsMenusTheClipboardAndNewWindowsGiveNothingAway(_ manager: Stage.Manager) throws {
+        let stage = try Stage(manager)
+        let app = try App(.gtk, on: stage)
+        let x = try stage.x
+        for command in ["dialog Print", "copy secret"] { try app.tell(command) }
+        try until("the dialog") { !x.windows(titled: "Print").isEmpty && x.isOwned(selection: "CLIPBOARD") }
+        try app.tell("menu")
+        try until("the menu") { x.isKeyboardGrabbed }
+        let daemon = try stage.daemon("--protect", "title=record *", "--clear-clipboard")
+        try stage.run("xlull", "--clear")
+        try until("all of it to go") { !x.shows(Eyes.red) && !x.isKeyboardGrabbed && !x.isOwned(selection: "CLIPBOARD") }
+        for command in ["window Record 9", "dialog Save"] { try app.tell(command) }
+        try until("the new ones to be cleared") { x.windows(titled: "Hidden by xlull").count == 4 && !x.shows(Eyes.red) }
+        #expect(try daemon.status.cleared?.count == 2)
+        try stage.run("xlull", "--restore")
+        try until("all titles") { ["Record 7", "Record 9", "Print", "Save"].allSatisfy { x.windows(titled: $0).count == 1 } }
+    }
+
+    @Test func theClipboardIsKeptUnlessAClearedProgramOwnsItAndTheSettingIsOn() throws {
+        for (flags, owner) in [(["--protect", "records"], "the program"), (["--protect", "other", "--clear-clipboard"], "another")] {
+            let stage = try Stage()
+            try App(.gtk, on: stage).tell("copy text")
+            try stage.x.makeWindow(class: "other")
+            _ = try Daemon(on: stage, flags)
+            try stage.run("xlull", "--clear")
+            #expect(try stage.run("xclip", "-o", "-selection", "clipboard") == "text", "\(owner)")
+        }
+    }
+
+    @Test(arguments: ["key", "click", "wheel"], [Stage.Manager.none, .openbox])
+    func aWindowHasItsOwnIdleTime(input: String, _ manager: Stage.Manager) throws {
+        let stage = try Stage(manager)
+        let x = try stage.x
+        let idle = x.makeWindow(x: 500)
+        let used = try App(.gtk, on: stage)
+        x.point(at: used.window)
+        x.click()
+        let daemon = try stage.daemon("--protect", "records", "--window-timeout", "2s")
+        var last = Date()
+        keep(for: 2.5) {
+            last = Date()
+            if input == "key" { x.tap("a") } else { x.click(input == "click" ? 1 : 5) }
+        }
+        #expect(try daemon.next("cleared").windows == [idle])
+        let cleared = try daemon.next("cleared")
+        #expect(try cleared.windows == [used.window] && cleared.reason == "window-timeout" && cleared.date >= last + 2)
+        x.click()
+        #expect(try daemon.next("restored").windows == [used.window])
+    }
+
+    @Test func closeAsksAndNeverKillsAndAHookCanBeTheWayBack() throws {
+        let stage = try Stage(.openbox)
+        let app = try App(.gtk, on: stage)
+        let login = "echo $XLULL_WINDOW >~/window; until test -e ~/password; do sleep 0.1; done; xlull --restore"
+        let daemon = try stage.daemon(
+            "--protect", "records", "--action", "close", "--reveal", "unlock", "--on-clear", login, "--on-restore", "echo >~/back back")
+        try stage.run("xlull", "--clear")
+        try app.process.awaitOutput("asked to close")
+        #expect(try !stage.x.shows(Eyes.red) && app.process.status == nil)
+        try stage.write("password", "")
+        try daemon.next("restored")
+        try until("on-restore") { !stage.lines(of: "back").isEmpty }
+        #expect(stage.lines(of: "window") == ["0x" + String(app.window, radix: 16)])
+    }
+
+    @Test func afterAKillTheWindowIsUsableAndTheNextDaemonPutsItsTitleBack() throws {
+        let stage = try Stage(.openbox)
+        let app = try App(.tk, on: stage)
+        let x = try stage.x
+        let daemon = try stage.daemon("--protect", "records")
+        try stage.run("xlull", "--clear")
+        daemon.process.signal(SIGKILL)
+        try until("the contents") { x.shows(Eyes.red) && !x.shows(Eyes.cover) && stage.processes(named: "xlull-painter").isEmpty }
+        x.point(at: app.window)
+        x.click()
+        x.tap("a")
+        try until("input") { app.input == ["click", "key a"] }
+        #expect(x.title(of: app.window) == "Hidden by xlull")
+        _ = try stage.daemon()
+        try until("the title") { x.title(of: app.window) == "Record 7" }
+    }
+
+    @Test func oddWindowsDoNoHarmAndAreListedSafely() throws {
+        struct Listed: Decodable {
+            let id: UInt
+            let pid: Int32?
+            let title: String
+            let rule: String?
+        }
+        let stage = try Stage()
+        let x = try stage.x
+        let titles = [[UInt8](repeating: 0x78, count: 1 << 20), [0x78, 0xff, 0xc3], Array("x\u{1b}]0;\"$(touch pwned)\u{7}\n".utf8)]
+        let windows = titles.map { x.makeWindow(class: nil, title: $0) }
+        let before = windows.map(x.title)
+        let daemon = try stage.daemon("--protect", "title=x*")
+        try stage.run("xlull", "--clear")
+        #expect(try daemon.status.cleared == windows && !x.shows(Eyes.red))
+        let listed = try JSONDecoder().decode([Listed].self, from: Data(stage.run("xlull", "--windows", "--json", "--protect", "pid=\(getpid())").utf8))
+        #expect(listed.map(\.id) == windows && listed.allSatisfy { $0.pid == getpid() && $0.rule == "pid=\(getpid())" })
+        #expect(listed.map(\.title) == [String(repeating: "x", count: 4096), "xÿÃ", String(decoding: titles[2], as: UTF8.self)])
+        #expect(try stage.run("xlull", "--windows").utf8.count { $0 < 0x20 } == 3)
+        try stage.run("xlull", "--restore")
+        #expect(windows.map(x.title) == before)
+    }
+
+    @Test func theBannerIsOnEachMonitorFollowsTheDPIAndTakesNoInput() throws {
+        var heights: [Int32] = []
+        for dpi in [96, 192] {
+            let stage = try Stage(.openbox)
+            let app = try App(.gtk, on: stage)
+            let x = try stage.x
+            try stage.run("wmctrl", "-ir", "\(app.window)", "-b", "add,fullscreen")
+            try stage.run("xrdb", "-nocpp", stage.write("resources", "Xft.dpi: \(dpi)\n"))
+            try stage.run("xrandr", "--setmonitor", "top", "800/200x300/80+0+0", "screen", "--setmonitor", "low", "800/200x300/80+0+300", "none")
+            let daemon = try stage.daemon("--timeout", "1h", "--warn", "3599s", "--ignore-motion", "5000")
+            try until("two banners, with text") { x.windows(titled: "xlull warning").count == 2 && x.shows(Eyes.cover) }
+            let banners = x.windows(titled: "xlull warning")
+            heights.append(x.place(of: banners[0])[3])
+            #expect(banners.count { x.place(of: $0)[1] < 300 } == 1)
+            x.point(at: banners[0])
+            x.click()
+            x.tap("a")
+            try daemon.next("active")
+            try until("the input, and the banner to go") { app.input == ["click", "key a"] && !x.children(of: x.root).contains(banners[0]) }
+        }
+        #expect(heights[1] > heights[0] * 3 / 2)
+    }
+}

@@ -1,0 +1,154 @@
+import TestSupport
+import Testing
+
+@testable import IdleCore
+
+/// The promises of docs/architecture.md, over seeded random weeks.
+struct PromiseTests {
+    private static let week = (7 * 24 * 60).m
+
+    private static func randomWorld(_ random: inout Seeded, _ more: (inout Configuration) -> Void = { _ in }) -> World {
+        World(windows: [.make(10), .make(20, "other")]) {
+            $0.timeout = random.pick([2.m, 10.m, 45.m])
+            ($0.warn, $0.grace) = (random.pick([0.s, 30.s]), random.pick([0.s, 10.s]))
+            ($0.onSleep, $0.maxInhibit) = (random.pick(SleepMode.allCases), random.pick([0.s, 60.m, 240.m]))
+            $0.rules = [.emr { $0.timeout = random.pick([nil, 1.m]) }]
+            $0.steps = [1.m, 5.m, 50.m].map { Step(name: $0.text, after: $0, run: .shell("do"), undo: .shell("undo")) }
+            more(&$0)
+        }
+    }
+
+    private static func pause(_ random: inout Seeded) -> Duration {
+        let longest = random.pick([300, 5000, 120_000, 900_000, 7_200_000])
+        return random.number(5...longest).ms
+    }
+
+    /// Anything but a person.
+    private static func disturb(_ world: World, _ random: inout Seeded) {
+        switch random.number(0...4) {
+        case 0: world.send(.inhibitorsChanged(.dbus, random.pick([[], [.film]])))
+        case 1: world.surveyAnswer = random.pick([[], [Inhibitor(source: .fullscreen, name: "game", reason: "")]])
+        case 2: world.resetCounter()
+        case 3: world.request(random.pick([.status, .clear, .restore]))
+        default: if random.oneIn(2) { world.open(.make(30)) } else { world.close(30) }
+        }
+    }
+
+    @Test(arguments: 0..<6)
+    func theLockComesExactlyOnTimeAndWithInhibitorsByTheCeiling(seed: Int) {
+        var random = Seeded(seed)
+        let world = Self.randomWorld(&random)
+        let settings = world.desk.configuration
+        let isDisturbed = seed % 2 == 1
+        // A reset in a rest cannot be told from a person.
+        let latest = isDisturbed ? max(settings.timeout, settings.maxInhibit ?? .zero) + settings.timeout / 10 : settings.timeout + 3.ms
+        var (lastInput, locks) = (Duration.zero, 0)
+        world.inspect = { [unowned world] effect in
+            guard case .run(let job) = effect, job.isLocker else { return }
+            locks += 1
+            // It also hides the input in the same rest.
+            #expect(world.now >= lastInput + settings.timeout + settings.grace - (isDisturbed ? settings.timeout / 10 : .zero))
+        }
+        while world.now < Self.week {
+            world.wait(Self.pause(&random))
+            #expect(world.now <= lastInput + latest + settings.grace || world.state == .locked || world.state == .locking)
+            if isDisturbed, !random.oneIn(4) {
+                Self.disturb(world, &random)
+            } else {
+                if world.state == .locking { world.wait(1.s) }
+                world.input(random.pick([.press, .motion]))
+                world.unlock()
+                lastInput = world.now
+            }
+            world.forgetLog()
+        }
+        #expect(locks > 10)
+    }
+
+    @Test(arguments: 0..<8)
+    func clearingLockingUndoingAndDeadlinesHoldWhateverHappens(seed: Int) {
+        var random = Seeded(seed)
+        let world = Self.randomWorld(&random) {
+            ($0.requireLock, $0.fallbackLocker) = (seed % 4 == 0, seed % 3 == 0 ? .shell("fallback") : nil)
+            $0.logoffAfter = 100.m
+        }
+        let referee = Referee(world)
+        while world.now < Self.week {
+            world.wait(Self.pause(&random))
+            Self.doAnything(world, &random)
+            let isSpent = world.desk.lock.attempt?.isSpent == true
+            #expect(world.desk.deadline != nil || !world.status.isEnabled || isSpent, "no deadline in \(world.state)")
+            world.forgetLog()
+        }
+        referee.isExiting = true
+        world.request(.exit)
+        world.wait(5.s)
+        #expect(referee.steps.isEmpty && !referee.hasBanner && world.covered.isEmpty && referee.locks > 10)
+    }
+
+    private static func doAnything(_ world: World, _ random: inout Seeded) {
+        switch random.number(0...12) {
+        case 0...2: world.input(random.pick([.press, .motion, .release]))
+        case 3, 4: world.unlock(status: random.pick([0, 0, 1, 139, 143]))
+        case 5: world.locker = random.pick(World.Locker.allCases)
+        case 6: if !world.grab.isLockScreen { world.grab = random.pick([.free, .free, .held, .lockScreen(job: nil)]) }
+        case 7: world.request(random.pick([.enable, .toggle, .disable(for: 20.m), .lock, .unlock, .reset]))
+        case 8:
+            if random.oneIn(2) { world.send(.sleepAnnounced(limit: 5.s)) }
+            world.wait(random.number(0...5000).ms)
+            world.sleep(pause(&random))
+        case 9: world.send(random.pick([.lockDemanded(.logind), .coverClicked(10), .windowUsed(10)]))
+        case 10: world.send(.reconfigured(world.desk.configuration))
+        default: disturb(world, &random)
+        }
+    }
+
+    /// Checks promises 2, 3 and 4 at every order.
+    private final class Referee {
+        var isExiting = false
+        private(set) var steps: [String] = []
+        private(set) var hasBanner = false
+        private(set) var locks = 0
+
+        init(_ world: World) {
+            world.inspect = { [unowned self, unowned world] effect in
+                switch effect {
+                case .run(let job) where job.isLocker:
+                    locks += 1
+                    #expect(world.covered[10] != nil && !world.grab.isLockScreen)
+                case .desktop(.uncover):
+                    #expect(isExiting || (world.state != .locking && world.state != .locked))
+                case .report(.step(let name, let isUndo)):
+                    if isUndo { #expect(steps.popLast() == name) } else { steps.append(name) }
+                case .showBanner(let end):
+                    #expect(hasBanner == (end == nil))
+                    hasBanner = end != nil
+                default:
+                    break
+                }
+            }
+        }
+    }
+
+    @Test(arguments: 0..<4)
+    func noRequestStretchesAPolicy(seed: Int) {
+        var random = Seeded(seed)
+        let maxDisable = seed % 2 == 0 ? nil : 20.m
+        let world = World {
+            ($0.maxInhibit, $0.policy.timeout, $0.policy.allowExit) = (.zero, 10.m, false)
+            ($0.policy.allowDisable, $0.policy.maxDisable) = (maxDisable != nil, maxDisable)
+        }
+        let requests: [Request] = [.enable, .disable(for: 99.m), .toggle, .reset, .unlock, .exit, .inhibit(name: "", reason: "")]
+        while world.now < Self.week / 7 {
+            let start = world.now
+            while world.now <= start + (maxDisable ?? 10.m) + 1.s {
+                world.request(random.pick(requests))
+                Self.disturb(world, &random)
+                world.wait(random.number(1...60000).ms)
+            }
+            #expect(world.state == .locked)
+            world.unlock()
+            world.forgetLog()
+        }
+    }
+}

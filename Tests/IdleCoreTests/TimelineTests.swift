@@ -1,0 +1,110 @@
+import Testing
+
+@testable import IdleCore
+
+struct TimelineTests {
+    private let world = World(windows: [.make(10), .make(20, "other")]) {
+        ($0.warn, $0.grace, $0.rules) = (30.s, 10.s, [.emr()])
+    }
+
+    @Test func anAbsenceWarnsClearsLocksAndRestores() {
+        world.wait(until: 11.m)
+        #expect(world.times(of: .report(.warning(remaining: 30.s))) == [9.m + 30.s])
+        #expect(world.times(of: .report(.cleared([10], reason: "timeout"))) == [10.m])
+        #expect(world.lockTimes == [10.m + 10.s])
+        #expect(world.state == .locked && world.status.isConfirmed)
+        world.wait(until: 300.m)
+        world.unlock()
+        #expect(world.lockTimes.count == 1 && world.covered.isEmpty)
+        #expect(world.status.remaining == 10.m)
+    }
+
+    @Test(arguments: [9.m + 40.s, 10.m + 5.s])
+    func inputBeforeTheLockStartsAfresh(at time: Duration) {
+        world.input(at: time)
+        #expect(world.state == .active && world.covered.isEmpty && world.notices.contains(.active))
+        world.wait(60.m)
+        #expect(world.lockTimes == [time + 10.m + 10.s])
+    }
+
+    @Test func theReleaseOfAKeyRestoresNothing() {
+        world.input(.release, at: 10.m + 5.s)
+        #expect(world.state == .grace && world.covered.count == 1)
+    }
+
+    @Test(arguments: [1.ms, 1.s, 5.m])
+    func lateInputDoesNotUndoALock(lateBy delay: Duration) {
+        let world = World()
+        world.stall(10.m + delay)
+        world.input()
+        #expect(world.lockTimes.count == 1)
+    }
+
+    @Test func disabledCountsNothingAndStillLocksByHand() {
+        #expect(world.reply(to: world.request(.toggle)) == .switched(isEnabled: false))
+        #expect(world.desk.deadline == nil && world.status.remaining == nil)
+        world.wait(100.m)
+        let client = world.request(.lock)
+        #expect(world.reply(to: client) == nil)
+        world.wait(1.s)
+        #expect(world.reply(to: client) == .done && world.state == .locked)
+    }
+
+    @Test func disablingEndsAGraceButNeverALock() {
+        world.wait(10.m + 5.s)
+        world.request(.disable(for: 60.m))
+        #expect(world.state == .active && world.covered.isEmpty)
+        world.wait(80.m)
+        #expect(world.lockTimes == [10.m + 5.s + 60.m + 10.m + 10.s])
+        world.request(.disable(for: nil))
+        #expect(world.state == .locked && world.covered.count == 1)
+    }
+
+    @Test(arguments: [(SleepMode.lock, 7.m), (.count, 10.m), (.restart, 17.m)])
+    func aShortSleep(mode: SleepMode, locksAt time: Duration) {
+        let world = World { $0.onSleep = mode }
+        world.wait(5.m)
+        world.sleep(2.m)
+        world.wait(30.m)
+        #expect(world.lockTimes == [time])
+    }
+
+    @Test func theKeyThatWakesTheMachineDoesNotSaveACountedTimeout() {
+        let world = World { $0.onSleep = .count }
+        world.input(at: 1.m)
+        world.sleep(60.m)
+        world.input()
+        #expect(world.lockTimes == [61.m])
+    }
+
+    @Test func aBusyUserCostsTwoWakeUpsAMinuteAndAnAbsentOneNone() {
+        for tick in 0..<6000 { world.input(.motion, at: (tick * 100).ms) }
+        #expect(world.wakeUps <= 21)
+        world.wait(70.s)
+        world.forgetLog()
+        world.wait(until: 19.m + 29.s)
+        #expect(world.wakeUps == 0)
+        world.wait(5.m)
+        #expect(world.lockTimes == [(5999 * 100 + 1).ms + 10.m + 10.s])
+    }
+
+    @Test func theNotifierEndsWithTheWarningUnlessItIsKept() throws {
+        for keeps in [false, true] {
+            let world = World { ($0.warn, $0.notifier, $0.keepNotifier) = (30.s, .shell("dim"), keeps) }
+            world.wait(11.m)
+            let job = try #require(world.jobs.first).job
+            #expect(job.facts == ["XLULL_REASON=timeout", "XLULL_IDLE_MS=570000"])
+            #expect(world.times(of: .end(job.id)) == (keeps ? [] : world.times(of: .report(.locked(isConfirmed: true)))))
+        }
+    }
+
+    @Test func theServersTimesAreFollowedAsTheyChange() {
+        let world = World { ($0.followsServer, $0.notifier) = (true, .shell("dim")) }
+        #expect(world.status.inhibitors.map(\.source) == [.xset])
+        world.wait(30.m)
+        world.saver = (2.m, 10.s)
+        world.wait(30.m)
+        #expect(world.jobs.map(\.job.role) == ["notifier", "locker"])
+        #expect(world.jobs[1].at - world.jobs[0].at == 10.s && world.status.timeout == 130.s)
+    }
+}

@@ -1,0 +1,256 @@
+import Testing
+
+@testable import IdleCore
+
+extension Int {
+    var ms: Duration { .milliseconds(self) }
+    var s: Duration { .seconds(self) }
+    var m: Duration { .seconds(self * 60) }
+}
+
+/// A desk in a make-believe world, which answers it as the adapters would. Times count from the start.
+final class World {
+    /// What a lock command does.
+    enum Locker: CaseIterable {
+        case stays, forks, handsOver, locksNothing, fails, crashes, missing, hangs
+    }
+
+    private(set) var desk: Desk
+    private(set) var now = Duration.zero
+    private(set) var log: [(at: Duration, effect: Effect)] = []
+    private(set) var wakeUps = 0
+    private(set) var covered: [WindowID: String] = [:]
+    private(set) var holdsSleep = false
+
+    var locker = Locker.stays
+    var fallback = Locker.stays
+    var grab = Grab.free
+    var escapeClosesMenu = true
+    var surveyAnswer: [Inhibitor] = []
+    /// How long other commands take, and their status. Nil never ends.
+    var commandResult: (Job) -> (Duration, Int)? = { _ in (10.ms, 0) }
+    var isKeyHeld = false
+    var pointer = (x: 500, y: 500)
+    var saver = (timeout: Duration.zero, cycle: Duration.zero)
+    /// Called before each order is carried out.
+    var inspect: (Effect) -> Void = { _ in }
+
+    private var windows: [WindowInfo]
+    private var isWatching = false
+    private var hearing = Hearing.nothing
+    private var counterResetAt = Duration.zero
+    private var lockScreenJob: JobID?
+    private var agenda: [(at: Duration, act: () -> Void)] = []
+    private var lastClient = 0
+
+    init(windows: [WindowInfo] = [], _ configure: (inout Configuration) -> Void = { _ in }) {
+        var configuration = Configuration()
+        configuration.locker = .shell("locker")
+        configure(&configuration)
+        self.windows = windows
+        desk = Desk(configuration, at: Instant(sinceBoot: .zero))
+        catchUp()
+    }
+
+    // MARK: What happens
+
+    func wait(until time: Duration) {
+        var spins = 0
+        while let next = ([desk.deadline?.sinceBoot].compactMap { $0 } + agenda.map(\.at)).min(), next <= time {
+            spins = next <= now ? spins + 1 : 0
+            guard spins < 100 else {
+                Issue.record("the deadline stays in the past at \(now)")
+                break
+            }
+            now = max(now, next)
+            catchUp()
+            if let index = agenda.firstIndex(where: { $0.at <= now }) { agenda.remove(at: index).act() }
+        }
+        now = max(now, time)
+    }
+
+    func wait(_ duration: Duration) {
+        wait(until: now + duration)
+    }
+
+    /// The daemon does not run meanwhile.
+    func stall(_ duration: Duration) {
+        now += duration
+    }
+
+    func input(_ input: Input = .press, at time: Duration? = nil) {
+        if let time { wait(until: time) }
+        counterResetAt = now
+        guard hearing == .everything || (hearing == .presses && input != .motion) else { return }
+        catchUp(isInputWaiting: true)
+        send(.inputHeard(input))
+    }
+
+    func resetCounter() {
+        counterResetAt = now
+    }
+
+    func sleep(_ duration: Duration) {
+        send(.counterRead(reading()))
+        now += duration
+        counterResetAt += duration
+        for index in agenda.indices { agenda[index].at += duration }
+        send(.resumed(slept: duration))
+    }
+
+    /// Ends the lock screen, as its owner or a signal would.
+    func unlock(status: Int = 0) {
+        guard grab.isLockScreen else { return }
+        grab = .free
+        if let job = lockScreenJob { send(.processEnded(job, Ending(status: status))) }
+        lockScreenJob = nil
+    }
+
+    func open(_ window: WindowInfo) {
+        windows = windows.filter { $0.id != window.id } + [window]
+        if isWatching { send(.windowsSeen([window])) }
+    }
+
+    func close(_ id: WindowID) {
+        windows.removeAll { $0.id == id }
+        covered[id] = nil
+        if isWatching { send(.windowsClosed([id])) }
+    }
+
+    /// Returns the client's id.
+    @discardableResult
+    func request(_ request: Request, job: JobID? = nil) -> Int {
+        lastClient += 1
+        catchUp()
+        send(.requested(request, by: Client(id: lastClient, pid: 1, uid: 1, job: job)))
+        return lastClient
+    }
+
+    func send(_ event: Event) {
+        var queue = [event]
+        while !queue.isEmpty {
+            for effect in desk.handle(queue.removeFirst(), at: Instant(sinceBoot: now)) {
+                inspect(effect)
+                log.append((now, effect))
+                if let answer = perform(effect) { queue.append(answer) }
+            }
+        }
+    }
+
+    // MARK: What was seen
+
+    var status: Status { desk.status(at: Instant(sinceBoot: now)) }
+    var state: State { status.state }
+    var notices: [Notice] { log.compactMap { if case .report(let notice) = $0.effect { notice } else { nil } } }
+    var jobs: [(at: Duration, job: Job)] { log.compactMap { if case .run(let job) = $0.effect { ($0.at, job) } else { nil } } }
+    var commands: [String] { jobs.map(\.job.command.text) }
+    var lockTimes: [Duration] { jobs.filter(\.job.isLocker).map(\.at) }
+
+    func times(of effect: Effect) -> [Duration] {
+        log.filter { $0.effect == effect }.map(\.at)
+    }
+
+    func reply(to client: Int) -> Reply? {
+        log.lazy.compactMap { if case .reply(client, let reply) = $0.effect { reply } else { nil } }.first
+    }
+
+    func forgetLog() {
+        (log, wakeUps) = ([], 0)
+    }
+
+    // MARK: The adapters
+
+    private func reading() -> Reading {
+        var reading = Reading(idle: now - counterResetAt)
+        (reading.isKeyHeld, reading.saverTimeout, reading.saverCycle) = (isKeyHeld, saver.timeout, saver.cycle)
+        reading.pointer = Pointer(x: pointer.x, y: pointer.y, screenWidth: 1000, screenHeight: 1000)
+        if isKeyHeld { reading.idle = .zero }
+        return reading
+    }
+
+    private func catchUp(isInputWaiting: Bool = false) {
+        wakeUps += 1
+        var reading = reading()
+        reading.isInputWaiting = isInputWaiting
+        send(desk.wantsReading(at: Instant(sinceBoot: now)) ? .counterRead(reading) : .timePassed)
+    }
+
+    private func after(_ delay: Duration, _ act: @escaping () -> Void) {
+        agenda.append((now + delay, act))
+    }
+
+    private func perform(_ effect: Effect) -> Event? {
+        switch effect {
+        case .desktop(.listen(let new)): hearing = new
+        case .desktop(.probeKeyboard): return .keyboardProbed(grab)
+        case .desktop(.survey): return .surveyed(surveyAnswer)
+        case .desktop(.sendEscape):
+            counterResetAt = now
+            if escapeClosesMenu, grab == .held { grab = .free }
+        case .desktop(.watchWindows(let isOn)):
+            isWatching = isOn
+            return isOn ? .windowsSeen(windows) : nil
+        case .desktop(.cover(let covers)): for cover in covers { covered[cover.window] = cover.caption }
+        case .desktop(.uncover(let ids)): for id in ids { covered[id] = nil }
+        case .holdSleep(let isHeld): holdsSleep = isHeld
+        case .end(let job) where job == lockScreenJob: after(1.ms) { [unowned self] in unlock(status: 143) }
+        case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job.id)
+        case .run(let job): if let (time, status) = commandResult(job) { end(job.id, after: time, Ending(status: status)) }
+        default: break
+        }
+        return nil
+    }
+
+    private func end(_ job: JobID, after delay: Duration, _ ending: Ending) {
+        after(delay) { [unowned self] in send(.processEnded(job, ending)) }
+    }
+
+    private func start(_ locker: Locker, _ job: JobID) {
+        switch locker {
+        case .stays, .forks: grabKeyboard(for: job, forks: locker == .forks, triesLeft: 150)
+        case .handsOver:
+            end(job, after: 5.ms, Ending(status: 0))
+            after(300.ms) { [unowned self] in if grab == .free { grab = .lockScreen(job: nil) } }
+        case .locksNothing: end(job, after: 5.ms, Ending(status: 0))
+        case .fails: end(job, after: 5.ms, Ending(status: 1))
+        case .crashes: end(job, after: 5.ms, Ending(status: 139))
+        case .missing: end(job, after: 1.ms, Ending(status: 127))
+        case .hangs: break
+        }
+    }
+
+    /// Like i3lock, it tries for three seconds.
+    private func grabKeyboard(for job: JobID, forks: Bool, triesLeft: Int) {
+        after(20.ms) { [unowned self] in
+            if grab == .free {
+                (grab, lockScreenJob) = (.lockScreen(job: job), job)
+                if forks { send(.processEnded(job, Ending(status: 0, othersRemain: true))) }
+            } else if triesLeft > 0 {
+                grabKeyboard(for: job, forks: forks, triesLeft: triesLeft - 1)
+            } else {
+                send(.processEnded(job, Ending(status: 1)))
+            }
+        }
+    }
+}
+
+extension WindowInfo {
+    static func make(_ id: WindowID, _ className: String = "emr", _ change: (inout WindowInfo) -> Void = { _ in }) -> WindowInfo {
+        var window = WindowInfo(id: id)
+        (window.className, window.owner) = (className, id / 10)
+        change(&window)
+        return window
+    }
+}
+
+extension Rule {
+    static func emr(_ change: (inout Rule) -> Void = { _ in }) -> Rule {
+        var rule = Rule(name: "emr", matches: [.className(Glob("emr"))])
+        change(&rule)
+        return rule
+    }
+}
+
+extension Inhibitor {
+    static let film = Inhibitor(source: .dbus, name: "player", reason: "film")
+}

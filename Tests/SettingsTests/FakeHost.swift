@@ -1,0 +1,40 @@
+import IdleCore
+
+@testable import Settings
+
+/// A machine with the given files, on which i3lock is the one locker.
+final class FakeHost: Host {
+    static let userFile = "/home/u/.config/xlull/xlull.conf"
+
+    var files: [String: FileReading] = [:]
+    var variables = ["HOME": "/home/u"]
+
+    init(user: String? = nil, policy: String? = nil) {
+        self[Self.userFile] = user
+        self[Sources.systemPolicy] = policy
+    }
+
+    subscript(path: String) -> String? {
+        get { if case .contents(let bytes, _) = files[path] { String(bytes: bytes) } else { nil } }
+        set { files[path] = newValue.map { .contents(Array($0.utf8), isRootsAlone: true) } }
+    }
+
+    func variable(_ name: String) -> String? { variables[name] }
+    func file(at path: String, limit: Int) -> FileReading { files[path] ?? .missing }
+    func isInstalled(_ program: String) -> Bool { program == "i3lock" }
+
+    func resolve(_ arguments: [String]) throws(Mistake) -> Resolved {
+        try Invocation(arguments: arguments).sources.load(from: self)
+    }
+
+    /// The settings for a command line, written as for a shell.
+    func settings(_ line: String = "") throws(Mistake) -> Configuration {
+        try resolve(["xlull"] + Line.words(in: line)).configuration
+    }
+
+    /// What xlull says to a bad command line.
+    func complaint(_ line: String) -> String? {
+        do { _ = try settings(line) } catch { return error.text }
+        return nil
+    }
+}

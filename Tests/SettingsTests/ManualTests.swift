@@ -1,0 +1,47 @@
+import Foundation
+import IdleCore
+import TestSupport
+import Testing
+
+@testable import Settings
+
+/// Catches documentation that has drifted.
+struct ManualTests {
+    @Test func everyFlagHasAnEntryAndEveryEntryIsAFlag() throws {
+        let tags = try Checkout.manual("xlull.1").components(separatedBy: "\n.TP\n").dropFirst().map { $0.prefix { $0 != "\n" } }
+        let documented = tags.flatMap { $0.matches(of: /--([a-z][a-z-]*)/).map { String($0.1) } }
+        #expect(documented.sorted() == Flag.all.map(\.name).sorted())
+    }
+
+    @Test func everyKeyOfASectionIsDocumented() throws {
+        let manual = try Checkout.manual("xlull.conf.5")
+        for key in Section.Kind.protect.keys + Section.Kind.step.keys {
+            #expect(try manual.contains(Regex("\n\\.BR? (.* )?\(key)\\b")), "\(key)")
+        }
+    }
+
+    @Test func everyCommandLineParses() throws {
+        let pages = try ["README.md", "docs/switching.md", "docs/administrators.md"].flatMap { try Checkout.blocks(in: $0, language: "sh") }
+        let text = (try Checkout.examples(in: "xlull.1", section: "EXAMPLES") + pages).joined(separator: "\n")
+        let lines = text.replacingOccurrences(of: "\\\n", with: " ").split(separator: "\n").filter { $0.hasPrefix("xlull ") }
+        #expect(lines.count >= 10)
+        for line in lines {
+            let words = Array(Line.words(in: String(line)).prefix { $0 != "#" && $0 != "|" })
+            #expect(throws: Never.self, "\(line)") { try FakeHost().resolve(words) }
+        }
+    }
+
+    @Test func everyFileParses() throws {
+        let example = try Checkout.text("docs/xlull.conf.example")
+        let uncommented = example.replacingOccurrences(of: "\n#(?=[a-z\\[])", with: "\n", options: .regularExpression)
+        let files =
+            try [example, uncommented, Checkout.examples(in: "xlull.conf.5", section: "DESCRIPTION")[0]]
+            + Checkout.examples(in: "xlull.conf.5", section: "POLICY").suffix(1)
+            + Checkout.blocks(in: "docs/administrators.md", language: "conf")
+        #expect(files.count >= 5)
+        for file in files {
+            #expect(try FakeHost(user: file).settings().problems == [])
+            #expect(try FakeHost(policy: file).settings().problems == [])
+        }
+    }
+}
