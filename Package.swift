@@ -19,8 +19,12 @@ let package = Package(
         .target(name: "Linux", dependencies: ["CLinux"], swiftSettings: lean),
         .target(name: "Desktop", dependencies: ["IdleCore", "Linux", "CX11"], swiftSettings: lean),
         .target(name: "Bus", dependencies: ["IdleCore", "Linux"], swiftSettings: lean),
-        .target(name: "Daemon", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus"], swiftSettings: lean),
-        .executableTarget(name: "xlull", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus", "Daemon"], swiftSettings: lean),
+        .target(
+            name: "Daemon", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus"],
+            swiftSettings: lean),
+        .executableTarget(
+            name: "xlull", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus", "Daemon"],
+            swiftSettings: lean),
         .target(name: "IdleKit", dependencies: ["IdleCore", "Linux", "Desktop"]),
         .executableTarget(name: "KioskExample", dependencies: ["IdleKit", "CX11"]),
         .executableTarget(name: "HandleEventBenchmark", dependencies: ["IdleKit"], path: "Benchmarks/HandleEvent"),

@@ -19,6 +19,14 @@
 typedef Bool (*shim_wire_to_error)(Display *, XErrorEvent *, xError *);
 extern shim_wire_to_error XESetWireToError(Display *, int, shim_wire_to_error);
 
+// Once a connection is lost Xlib stops emptying its request buffer, and the call that finds it full writes to NULL.
+// This empties it. The three fields are the buffer's start, fill mark and end; no buffer is under 2048 bytes.
+static inline void shim_discard_requests(Display *display) {
+    _XPrivDisplay fields = (_XPrivDisplay)display;
+    fields->private13 = fields->private12;
+    fields->private14 = fields->private12 + 2048;
+}
+
 // The parts of Xft and Xrandr that signs use. Both are loaded at run time, so their headers are not needed to build.
 struct shim_font {
     int ascent, descent, height;

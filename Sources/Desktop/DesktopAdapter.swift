@@ -82,7 +82,10 @@ package final class DesktopAdapter {
             events += orders.compactMap(perform)
         }
         let queued = activity.rawInput.takeQueued { event in
-            if event.type == activity.saverEvent { return events += saverChanged(event) }
+            if event.type == activity.saverEvent {
+                events += saverChanged(event)
+                return
+            }
             watcher.notice(event)
             if let window = covers.notice(event) { events.append(.coverClicked(window)) }
         }
@@ -128,8 +131,13 @@ package final class DesktopAdapter {
     }
 
     private func endLockScreen() {
-        guard !connection.isStalled, let screen = probe.lockScreen(), let process = screen.process else { return }
-        if !screen.names.contains(where: KnownLockers.isResident) { process.terminate() }
+        guard !connection.isStalled, let screen = probe.lockScreen() else { return }
+        guard !screen.names.contains(where: KnownLockers.isResident) else { return }
+        if let process = screen.process, process.isRunning, configuration.isLocker(named: process.name) {
+            return process.terminate()
+        }
+        // The server knows a locker that has forked by the pid of its parent, which may be anyone's by now.
+        XKillClient(connection.display, XID(screen.window))
     }
 
     /// Escape closes menus of every toolkit, where unmapping them and moving the focus do not.

@@ -5,6 +5,7 @@ import Linux
 /// Finds out who has the keyboard, and whether a lock screen is up.
 struct LockProbe {
     struct LockScreen {
+        let window: WindowID
         let process: Process?
         let names: [String]
     }
@@ -59,6 +60,6 @@ struct LockProbe {
             return nil
         }
         let isLocker = names.contains(where: configuration.isLocker) || process.flatMap(lockerJob) != nil
-        return isLocker ? LockScreen(process: process, names: names) : nil
+        return isLocker ? LockScreen(window: window, process: process, names: names) : nil
     }
 }

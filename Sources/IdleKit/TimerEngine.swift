@@ -43,7 +43,9 @@ final class TimerEngine: Serviced {
 
     var times: (idle: Duration, remaining: Duration?) {
         guard countdown.isEnabled else { return (.zero, nil) }
-        if countdown.hasCounter, let reading = display?.activity.read() { countdown.handle(.counterRead(reading), at: .now) }
+        if countdown.hasCounter, let reading = display?.activity.read() {
+            countdown.handle(.counterRead(reading), at: .now)
+        }
         let now = stamp.now
         return (now - countdown.lastInput, countdown.remaining(at: now))
     }
@@ -57,7 +59,8 @@ final class TimerEngine: Serviced {
             let (timely, late) = stamp.read()
             countdown.credit(timely: timely, late: late)
             if let driver {
-                driver.catchUp(wantsReading: { countdown.wantsReading(at: $0) }, deliver: { countdown.handle($0, at: $1) })
+                driver.catchUp(
+                    wantsReading: { countdown.wantsReading(at: $0) }, deliver: { countdown.handle($0, at: $1) })
             } else {
                 countdown.handle(.timePassed, at: stamp.now)
             }

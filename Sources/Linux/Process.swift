@@ -23,6 +23,9 @@ package struct Process {
     /// The kernel's name for it, cut to 15 bytes. Empty if it has gone.
     package var name: String { String(decoding: file("comm").dropLast(), as: UTF8.self) }
 
+    /// False for one that has ended, also if it has not been reaped.
+    package var isRunning: Bool { !file("cmdline").isEmpty }
+
     package var group: Int { Int(getpgid(pid_t(pid))) }
 
     package var parent: Process? {

@@ -30,6 +30,7 @@ package struct Resolved {
     private static var shellWords: [String] {
         [
             "exec", "if", "for", "while", "until", "case", "cd", "export", "set", "trap", "exit", "command", "eval",
+            "ulimit", "umask", "unset",
             ".", ":",
         ]
     }

@@ -21,7 +21,9 @@ import Testing
         let check = try stage.xlull("--check")
         #expect(check.status == 2 && check.errors.contains(problem) && check.output.contains("# \(path):1"))
         let daemon = try stage.daemon()
-        #expect(try daemon.status.problems == [problem] && daemon.status.timeoutMs == 3_600_000 && daemon.process.errors.contains(problem))
+        #expect(
+            try daemon.status.problems == [problem] && daemon.status.timeoutMs == 3_600_000
+                && daemon.process.errors.contains(problem))
         try until("the message") { try stage.x.shows(0x8c2323) }
         try stage.write(Self.file, "timeout = 5")
         #expect(try stage.xlull("--reload").status == 2 && daemon.status.timeoutMs == 3_600_000)
@@ -39,7 +41,9 @@ import Testing
         try daemon.next("locked")
         try stage.write(Self.file, "timeout = 1h\nprotect = title=one")
         try stage.run("xlull", "--reload")
-        #expect(try daemon.status.state == "locked" && daemon.status.idleMs ?? 0 >= 300 && daemon.status.cleared?.contains(windows[0]) == true)
+        #expect(
+            try daemon.status.state == "locked" && daemon.status.idleMs ?? 0 >= 300
+                && daemon.status.cleared?.contains(windows[0]) == true)
         try stage.unlock()
         try daemon.next("unlocked")
         try stage.run("xlull", "--clear")
@@ -52,7 +56,9 @@ import Testing
         let home = try Home()
         mkfifo(home.folder + "/fifo", 0o600)
         let large = try home.write("large", String(repeating: "#\n", count: 600_000))
-        for (path, cause) in [("/dev/zero", "1 MB"), (large, "1 MB"), (home.folder + "/fifo", "timed out"), (home.folder, "directory")] {
+        for (path, cause) in [
+            ("/dev/zero", "1 MB"), (large, "1 MB"), (home.folder + "/fifo", "timed out"), (home.folder, "directory"),
+        ] {
             let check = try home.xlull("--check", "--config", path)
             #expect(check.status == 2 && check.errors.contains(cause))
         }
@@ -75,10 +81,12 @@ import Testing
         let stage = try Stage()
         try stage.x.makeWindow()
         try stage.write("bin/i3lock", "#!/bin/sh\n", mode: 0o755)
-        try stage.write("etc/policy.conf", "timeout = 3s\nlocker = i3lock -n\n[protect records]\nclass = records\nreveal = unlock")
+        try stage.write(
+            "etc/policy.conf", "timeout = 3s\nlocker = i3lock -n\n[protect records]\nclass = records\nreveal = unlock")
         let launcher = launcher(adding: "xlull", to: "/etc", from: stage.folder + "/etc", on: stage)
         let daemon = try stage.daemon(
-            "--timeout", "9h", "--grace", "9h", "--locker", "true", "--start-disabled", "--not-when", "true", "--corners", "----",
+            "--timeout", "9h", "--grace", "9h", "--locker", "true", "--start-disabled", "--not-when", "true",
+            "--corners", "----",
             "--policy", stage.write("mine", "max-inhibit = 9h\nallow-disable = yes"), launcher: launcher)
         try stage.run("xlull", "--clear")
         for flag in ["--restore", "--toggle", "--disable", "--reset", "--unlock", "--exit"] {
@@ -98,7 +106,8 @@ import Testing
         let stage = try Stage()
         try stage.write("etc/policy.conf", "timeout = 9h")
         chmod("\(stage.folder)/\(writable)", 0o777)
-        let daemon = try stage.daemon("--timeout", "9h", launcher: launcher(adding: "xlull", to: "/etc", from: stage.folder + "/etc", on: stage))
+        let daemon = try stage.daemon(
+            "--timeout", "9h", launcher: launcher(adding: "xlull", to: "/etc", from: stage.folder + "/etc", on: stage))
         #expect(try daemon.status.timeoutMs == 600_000 && daemon.process.errors.contains("is not trusted"))
         #expect(try stage.xlull("--disable").status == 4)
     }
@@ -130,10 +139,12 @@ import Testing
 
     @Test func syslogGetsTheLinesAndItsStallDelaysNothing() throws {
         let stage = try Stage()
-        let reader = "import socket,sys,time; s=socket.socket(socket.AF_UNIX,socket.SOCK_DGRAM); s.bind(sys.argv[1]); print('up',flush=True); print(s.recv(999).decode(),flush=True); time.sleep(999)"
+        let reader =
+            "import socket,sys,time; s=socket.socket(socket.AF_UNIX,socket.SOCK_DGRAM); s.bind(sys.argv[1]); print('up',flush=True); print(s.recv(999).decode(),flush=True); time.sleep(999)"
         let syslog = try stage.start("/usr/bin/python3", "-c", reader, stage.folder + "/log")
         try syslog.awaitOutput("up")
-        let daemon = try stage.start(launcher(adding: "log", to: "/dev", from: stage.folder + "/log", on: stage) + ["--audit-log", "syslog"])
+        let daemon = try stage.start(
+            launcher(adding: "log", to: "/dev", from: stage.folder + "/log", on: stage) + ["--audit-log", "syslog"])
         try syslog.awaitOutput("<86>xlull[\(daemon.pid)]: {\"event\":\"started\"")
         try until("the reader's queue to fill") {
             try stage.run("sh", "-c", "for i in $(seq 20); do xlull --toggle; done")

@@ -129,7 +129,8 @@ private final class Recorder: Sendable {
         let x = try stage.x
         let (own, dialog, other) = (x.makeWindow(), x.makeWindow(x: 250), x.makeWindow(x: 500))
         XSetTransientForHint(x.display, dialog, own)
-        let timer = try IdleTimer(timeout: .seconds(600), source: .window(UInt32(own), display: stage.display), clock: clock)
+        let timer = try IdleTimer(
+            timeout: .seconds(600), source: .window(UInt32(own), display: stage.display), clock: clock)
         timer.enable()
         for (window, idle) in [(own, 0), (other, 60), (dialog, 0)] {
             clock.advance(minutes: 1)
@@ -155,18 +156,23 @@ private final class Recorder: Sendable {
 
     @Test func whatCannotWorkIsATypedError() throws {
         let stage = try Stage(serverFlags: ["-extension", "MIT-SCREEN-SAVER"])
-        #expect(throws: IdleError.displayUnavailable) { try IdleTimer(timeout: .seconds(1), source: .display("nonsense")) }
+        #expect(throws: IdleError.displayUnavailable) {
+            try IdleTimer(timeout: .seconds(1), source: .display("nonsense"))
+        }
         #expect(throws: IdleError.displayUnsupported("the X server lacks the MIT-SCREEN-SAVER extension")) {
             try IdleTimer(timeout: .seconds(1), source: .display(stage.display))
         }
-        #expect(throws: IdleError.noSuchWindow(77)) { try IdleTimer(timeout: .seconds(1), source: .window(77, display: stage.display)) }
+        #expect(throws: IdleError.noSuchWindow(77)) {
+            try IdleTimer(timeout: .seconds(1), source: .window(77, display: stage.display))
+        }
         #expect(throws: IdleError.noSuchWindow(77)) { try WindowCover(window: 77, display: stage.display) }
     }
 
     @Test func theExampleCoversItsWindowAndAsksForALogin() throws {
         let stage = try Stage()
         let typing = "echo sesame; until test -e ~/back; do sleep 0.1; done; echo wrong; echo sesame; sleep 999"
-        let example = try stage.start("sh", "-c", "(\(typing)) | \"$0\" 1", Checkout.root + "/.build/debug/KioskExample")
+        let example = try stage.start(
+            "sh", "-c", "(\(typing)) | \"$0\" 1", Checkout.root + "/.build/debug/KioskExample")
         try example.awaitOutput("Logged off")
         #expect(try !stage.x.shows(0xffffff) && stage.x.shows(Eyes.cover))
         try stage.write("back", "")

@@ -11,7 +11,8 @@ import Testing
         let (x, start) = (try stage.x, Date())
         let (place, saver) = (x.place(of: app.window), try stage.run("xset", "q"))
         let daemon = try stage.daemon(
-            "--timeout", "2s", "--grace", "2s", "--protect", "class=records", "--on-lock", "echo lock $XLULL_REASON >>~/hooks",
+            "--timeout", "2s", "--grace", "2s", "--protect", "class=records", "--on-lock",
+            "echo lock $XLULL_REASON >>~/hooks",
             "--on-unlock", "echo unlock >>~/hooks")
         #expect(try daemon.next("cleared").date >= start + 2)
         #expect(!x.shows(Eyes.red))
@@ -58,14 +59,15 @@ import Testing
         _ = try stage.daemon("--protect", "records", "--window-timeout", "1h")
         let x = try stage.x
         x.point(at: app.window)
-        x.click()
-        for _ in 0..<50 { x.tap("a") }
+        try app.use(with: x)
+        for _ in 1..<50 { x.tap("a") }
         try until("50 keys, in \(app.input)") { app.input == ["click"] + Array(repeating: "key a", count: 50) }
     }
 
     @Test func theNotifierRunsForTheWarningAndEndsAtInput() throws {
         let stage = try Stage()
-        let daemon = try stage.daemon("--timeout", "1h", "--warn", "3599s", "--notifier", "echo $XLULL_IDLE_MS >~/idle; exec sleep 999")
+        let daemon = try stage.daemon(
+            "--timeout", "1h", "--warn", "3599s", "--notifier", "echo $XLULL_IDLE_MS >~/idle; exec sleep 999")
         try until("the notifier") { !stage.processes(named: "sleep").isEmpty }
         let first = stage.processes(named: "sleep")
         #expect(try daemon.status.state == "warning" && Int(stage.lines(of: "idle")[0]) ?? 0 >= 1000)
@@ -78,7 +80,8 @@ import Testing
         let stage = try Stage()
         let daemon = try stage.daemon("--timeout", "90m", "--on-sleep", mode, launcher: stage.sleepy())
         daemon.process.signal(SIGUSR2)
-        #expect(try daemon.status.state == "active" && daemon.status.idleMs ?? 0 < 3_600_000 && daemon.count("resume") == 0)
+        #expect(
+            try daemon.status.state == "active" && daemon.status.idleMs ?? 0 < 3_600_000 && daemon.count("resume") == 0)
         for sleep in 1...2 {
             daemon.process.signal(SIGUSR1)
             try daemon.next("resume")
@@ -129,7 +132,8 @@ import Testing
     @Test(arguments: [true, false])
     func aDeviceThatIsPluggedInLaterIsJudgedByItsName(isIgnored: Bool) throws {
         let stage = try Stage()
-        let daemon = try stage.daemon("--timeout", "1s", "--grace", "1h", "--ignore-device", isIgnored ? "late *" : "other")
+        let daemon = try stage.daemon(
+            "--timeout", "1s", "--grace", "1h", "--ignore-device", isIgnored ? "late *" : "other")
         try daemon.next("timeout")
         try stage.run("xinput", "create-master", "late")
         let x = try stage.x

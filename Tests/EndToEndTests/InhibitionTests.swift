@@ -3,7 +3,10 @@ import Testing
 
 @Suite(.ownThreads) struct InhibitionTests {
     /// Shows that an inhibitor is named and holds, and that a whole timeout follows its end.
-    private func check(_ source: String, on stage: Stage, _ flags: [String] = [], begin: () throws -> Child?, end: (() throws -> Void)? = nil) throws {
+    private func check(
+        _ source: String, on stage: Stage, _ flags: [String] = [], begin: () throws -> Child?,
+        end: (() throws -> Void)? = nil
+    ) throws {
         let daemon = try Daemon(on: stage, flags + ["--timeout", "1s", "--grace", "1h", "--start-disabled"])
         let holder = try begin()
         try stage.run("xlull", "--enable")
@@ -37,7 +40,8 @@ import Testing
         let daemon = try stage.daemon()
         let refusal = "org.freedesktop.DBus.Error.LimitsExceeded"
         #expect(try !browser(on: stage, "/ScreenSaver", "polite", "40", "release").output.contains(refusal))
-        #expect(try browser(on: stage, "/ScreenSaver", String(repeating: "n", count: 257), "1").output.hasPrefix(refusal))
+        #expect(
+            try browser(on: stage, "/ScreenSaver", String(repeating: "n", count: 257), "1").output.hasPrefix(refusal))
         let answers = try browser(on: stage, "/ScreenSaver", "greedy\u{1b}", "33").output.split(separator: "\n")
         #expect(Set(answers.compactMap { UInt($0) }).subtracting([0]).count == 32 && answers[32] == refusal)
         #expect(try daemon.status.inhibitors?.map(\.name) == Array(repeating: "greedy\u{1b}", count: 32))
@@ -47,8 +51,11 @@ import Testing
     @Test func anotherOwnerOfTheNameIsMentioned() throws {
         let stage = try Stage()
         try stage.startBus("session")
-        try stage.start("/usr/bin/python3", "-m", "dbusmock", "org.freedesktop.ScreenSaver", "/", "org.freedesktop.ScreenSaver")
-        try until("the other service") { try stage.run("busctl", "--user", "list", "--acquired").contains("ScreenSaver") }
+        try stage.start(
+            "/usr/bin/python3", "-m", "dbusmock", "org.freedesktop.ScreenSaver", "/", "org.freedesktop.ScreenSaver")
+        try until("the other service") {
+            try stage.run("busctl", "--user", "list", "--acquired").contains("ScreenSaver")
+        }
         let daemon = try stage.daemon("--timeout", "200ms")
         try daemon.process.awaitOutput("another program owns org.freedesktop.ScreenSaver")
         try daemon.next("locked")
@@ -67,7 +74,8 @@ import Testing
     @Test func mpv() throws {
         let stage = try Stage()
         try check("saver-suspend", on: stage) {
-            let player = try stage.start("mpv", "--no-config", "--vo=x11", "--ao=null", "av://lavfi:color=red:size=64x64:rate=2")
+            let player = try stage.start(
+                "mpv", "--no-config", "--vo=x11", "--ao=null", "av://lavfi:color=red:size=64x64:rate=2")
             try until("the film") { try stage.x.shows(where: { $0 >> 16 > 0xe0 && $0 & 0xffff < 0x3000 }) }
             return player
         }
@@ -97,7 +105,9 @@ import Testing
         let stage = try Stage()
         stage.environment["PULSE_SERVER"] = "unix:\(stage.folder)/sound"
         let socket = "module-native-protocol-unix auth-anonymous=1 socket=\(stage.folder)/sound"
-        try stage.start("pulseaudio", "-n", "--exit-idle-time=-1", "--realtime=no", "--high-priority=no", "-L", "module-null-sink", "-L", socket)
+        try stage.start(
+            "pulseaudio", "-n", "--exit-idle-time=-1", "--realtime=no", "--high-priority=no", "-L", "module-null-sink",
+            "-L", socket)
         try until("PulseAudio") { (try? stage.run("pactl", "info")) != nil }
         let stream = try stage.start(["pacat", "-v", "--raw"] + direction)
         try stream.awaitOutput("Connected to device")
@@ -106,13 +116,16 @@ import Testing
 
     @Test func aCommand() throws {
         let stage = try Stage()
-        try check("command", on: stage, ["--not-when", "test ! -e ~/over"], begin: { nil }, end: { try stage.write("over", "") })
+        try check(
+            "command", on: stage, ["--not-when", "test ! -e ~/over"], begin: { nil },
+            end: { try stage.write("over", "") })
     }
 
     @Test func aCorner() throws {
         let stage = try Stage()
         try stage.x.move(toX: 0, y: 599)
-        try check("corner", on: stage, ["--corners", "00-0"], begin: { nil }, end: { try stage.x.move(toX: 400, y: 300) })
+        try check(
+            "corner", on: stage, ["--corners", "00-0"], begin: { nil }, end: { try stage.x.move(toX: 400, y: 300) })
     }
 
     @Test(arguments: [("sleep 999", "gave no answer"), ("no-such-program", "was not found")])

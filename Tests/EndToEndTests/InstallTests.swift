@@ -9,7 +9,9 @@ import Testing
     private func allowBuilding(in home: Home) {
         home.environment["PATH", default: ""] += ":" + (ProcessInfo.processInfo.environment["PATH"] ?? "")
         // A toolchain manager finds its toolchains by its own variables.
-        for (name, value) in ProcessInfo.processInfo.environment where name.hasPrefix("SWIFT") { home.environment[name] = value }
+        for (name, value) in ProcessInfo.processInfo.environment where name.hasPrefix("SWIFT") {
+            home.environment[name] = value
+        }
     }
 
     /// A git repository with the files of the checkout as they are now.
@@ -24,7 +26,8 @@ import Testing
 
     private func runMainJob(_ launcher: [String], on stage: Stage) throws {
         try stage.x.makeWindow()
-        let daemon = try stage.daemon("--timeout", "300ms", "--grace", "100ms", "--protect", "class=records", launcher: launcher)
+        let daemon = try stage.daemon(
+            "--timeout", "300ms", "--grace", "100ms", "--protect", "class=records", launcher: launcher)
         try daemon.next("cleared")
         try daemon.next("locked")
         try stage.unlock()
@@ -39,9 +42,13 @@ import Testing
         try stage.write(".xinitrc", "#!/bin/sh\nexec sleep 999\n")
         let blocks = try Checkout.examples(in: "xlull.1", section: "INSTALLATION")
         // With no user manager to talk to, systemctl only makes the link.
-        try stage.run("env", "SYSTEMD_OFFLINE=1", "sh", "-ec", "cd \"$0\"\n" + blocks.joined(separator: "\n"), Checkout.root, limit: 600)
+        try stage.run(
+            "env", "SYSTEMD_OFFLINE=1", "sh", "-ec", "cd \"$0\"\n" + blocks.joined(separator: "\n"), Checkout.root,
+            limit: 600)
         #expect(access(stage.folder + "/.config/systemd/user/graphical-session.target.wants/xlull.service", F_OK) == 0)
-        let verdict = try stage.start("systemd-analyze", "--user", "--man=no", "verify", stage.folder + "/.local/share/systemd/user/xlull.service").wait()
+        let verdict = try stage.start(
+            "systemd-analyze", "--user", "--man=no", "verify", stage.folder + "/.local/share/systemd/user/xlull.service"
+        ).wait()
         #expect(verdict.status == 0 && !verdict.errors.contains("xlull"), "\(verdict.errors)")
         for session in ["dex -a -s ~/.config/autostart", "sh ~/.xinitrc", "i3"] {
             try stage.start("sh", "-c", "exec " + session)
@@ -71,11 +78,17 @@ import Testing
     @Test func autostartKeepsEveryFlagAsItWasGiven() throws {
         let stage = try Stage()
         let locker = "echo \"100% $XLULL_REASON\" 'a\\b' `echo c` >~/ran"
-        try stage.run(Self.install, "--prefix", stage.folder + "/my apps", "--autostart", "--", "--timeout", "100ms", "--locker", locker)
-        let launch = "import sys; from gi.repository import Gio; Gio.DesktopAppInfo.new_from_filename(sys.argv[1]).launch()"
+        try stage.run(
+            Self.install, "--prefix", stage.folder + "/my apps", "--autostart", "--", "--timeout", "100ms", "--locker",
+            locker)
+        let launch =
+            "import sys; from gi.repository import Gio; Gio.DesktopAppInfo.new_from_filename(sys.argv[1]).launch()"
         try stage.run("/usr/bin/python3", "-c", launch, stage.folder + "/.config/autostart/xlull.desktop")
-        try until("the lock command, which wrote \(stage.lines(of: "ran"))") { stage.lines(of: "ran").first?.hasPrefix("100% timeout a") == true }
-        #expect(try stage.lines(of: "ran") == [stage.run("sh", "-c", "XLULL_REASON=timeout; " + locker + "2; cat ~/ran2")])
+        try until("the lock command, which wrote \(stage.lines(of: "ran"))") {
+            stage.lines(of: "ran").first?.hasPrefix("100% timeout a") == true
+        }
+        #expect(
+            try stage.lines(of: "ran") == [stage.run("sh", "-c", "XLULL_REASON=timeout; " + locker + "2; cat ~/ran2")])
     }
 
     @Test func linksAreMadeOnlyOnRequestAndNeverOverTheRealPrograms() throws {
@@ -83,15 +96,23 @@ import Testing
         let link = home.folder + "/p/bin/xss-lock"
         #expect(try home.run(Self.install, "--prefix", home.folder + "/p", "--links").contains("is the real program"))
         #expect(access(link, F_OK) != 0)
-        try home.run("sh", "-c", "mkdir ~/few; ln -s /usr/bin/* ~/few; rm ~/few/xss-lock; PATH=~/few \"$0\" --prefix ~/p --links", Self.install)
-        #expect(try home.run(link, "--check", "i3lock").contains("timeout = xset") && access(home.folder + "/p/bin/xautolock", F_OK) != 0)
+        try home.run(
+            "sh", "-c",
+            "mkdir ~/few; ln -s /usr/bin/* ~/few; rm ~/few/xss-lock; PATH=~/few \"$0\" --prefix ~/p --links",
+            Self.install)
+        #expect(
+            try home.run(link, "--check", "i3lock").contains("timeout = xset")
+                && access(home.folder + "/p/bin/xautolock", F_OK) != 0)
     }
 
     @Test func completionsWorkInEachShell() throws {
         let home = try Home()
         let share = Home.prefix + "/share"
-        let bash = ". \"$0\"; _xlull xlull --window xlull; echo ${COMPREPLY[@]}; _xlull xlull c --on-sleep; echo ${COMPREPLY[@]}"
-        #expect(try home.run("bash", "-c", bash, share + "/bash-completion/completions/xlull") == "--window-timeout --windows\ncount")
+        let bash =
+            ". \"$0\"; _xlull xlull --window xlull; echo ${COMPREPLY[@]}; _xlull xlull c --on-sleep; echo ${COMPREPLY[@]}"
+        #expect(
+            try home.run("bash", "-c", bash, share + "/bash-completion/completions/xlull")
+                == "--window-timeout --windows\ncount")
         let fish = "source $argv[1]; complete -C 'xlull --reveal u'"
         #expect(try home.run("fish", "-c", fish, share + "/fish/vendor_completions.d/xlull.fish").hasPrefix("unlock"))
         let zsh = """
@@ -105,10 +126,12 @@ import Testing
         let stage = try Stage()
         stage.environment["DEBEMAIL"] = "packages@example.org"
         stage.environment["DEBFULLNAME"] = "The xlull authors"
-        let made = try stage.run(Checkout.root + "/scripts/package", stage.folder + "/dist").split(separator: "\n").map(String.init)
+        let made = try stage.run(Checkout.root + "/scripts/package", stage.folder + "/dist").split(separator: "\n").map(
+            String.init)
         try stage.run("lintian", "--allow-root", "--fail-on", "error", made[0], limit: 300)
         let depends = try stage.run("dpkg-deb", "-f", made[0], "Depends")
-        #expect(["libx11-6", "libxi6", "libxss1", "libxft2"].allSatisfy(depends.contains) && !depends.contains("swift"))
+        #expect(
+            ["libx11-6", "libxi6", "libxss1", "libxft2"].allSatisfy(depends.contains) && !depends.contains("swift"))
         try stage.run("dpkg-deb", "-x", made[0], stage.folder + "/deb")
         try runMainJob([stage.folder + "/deb/usr/bin/xlull"], on: stage)
         try stage.run("sh", "-c", "cd; tar xf \"$0\"; ./xlull-*/install.sh --prefix ~/tar", made[1])
@@ -117,9 +140,15 @@ import Testing
 
     @Test func theDemonstrationSavesItsScreenshotsAndEnds() throws {
         let home = try Home()
-        #expect(try home.run(Checkout.root + "/scripts/demo", home.folder + "/shots", limit: 120).contains("5. After the unlock"))
-        let shots = ["before", "cleared", "after"].map { FileManager.default.contents(atPath: "\(home.folder)/shots/\($0).png") }
-        #expect(shots.allSatisfy { $0?.starts(with: [0x89, 0x50]) == true } && shots[0] != shots[1] && home.processes(named: "Xvfb").isEmpty)
+        #expect(
+            try home.run(Checkout.root + "/scripts/demo", home.folder + "/shots", limit: 120).contains(
+                "5. After the unlock"))
+        let shots = ["before", "cleared", "after"].map {
+            FileManager.default.contents(atPath: "\(home.folder)/shots/\($0).png")
+        }
+        #expect(
+            shots.allSatisfy { $0?.starts(with: [0x89, 0x50]) == true } && shots[0] != shots[1]
+                && home.processes(named: "Xvfb").isEmpty)
     }
 
     @Test func anOutsidePackageUsesIdleKitWhichIsAGoodGuest() throws {
@@ -141,7 +170,8 @@ import Testing
         try host.awaitOutput("ready")
         try stage.stopServer()
         let expected = [
-            "nothing left behind", "no signal handlers", "host's error handler", "ready", "failed(IdleKit.IdleError.displayLost)",
+            "nothing left behind", "no signal handlers", "host's error handler", "ready",
+            "failed(IdleKit.IdleError.displayLost)",
             "host's IO error handler",
         ]
         #expect(try host.wait().output.split(separator: "\n").map(String.init) == expected)

@@ -3,7 +3,9 @@ import Testing
 
 /// Each row of the table of lock commands, with real lockers and real menus.
 @Suite(.ownThreads) struct LockCommandTests {
-    @Test(arguments: ["i3lock -n", "i3lock", "xsecurelock", "setsid -f i3lock -n", "sleep 999 & i3lock -n", "i3lock -n; exit 3"])
+    @Test(arguments: [
+        "i3lock -n", "i3lock", "xsecurelock", "setsid -f i3lock -n", "sleep 999 & i3lock -n", "i3lock -n; exit 3",
+    ])
     func aLockHoldsUntilItsScreenIsGone(locker: String) throws {
         let stage = try Stage(.openbox)
         let x = try stage.x
@@ -22,7 +24,8 @@ import Testing
     @Test func aCommandThatLocksNothingRunsOnceAnAbsence() throws {
         let stage = try Stage()
         try stage.x.makeWindow()
-        let daemon = try stage.daemon("--timeout", "300ms", "--protect", "records", "--locker", "echo $XLULL_REASON >>~/runs")
+        let daemon = try stage.daemon(
+            "--timeout", "300ms", "--protect", "records", "--locker", "echo $XLULL_REASON >>~/runs")
         try until("the end of the wait for a lock") { try daemon.status.state == "grace" }
         #expect(try stage.lines(of: "runs") == ["timeout"] && !stage.x.shows(Eyes.red))
         try stage.xlull("--disable")
@@ -30,17 +33,23 @@ import Testing
         try daemon.next("restored")
     }
 
-    @Test(arguments: [("no-such-locker", "was not found", 1), ("exit 3", "exited with status 3", 3), ("kill -SEGV $$", "died of SIGSEGV", 3)])
+    @Test(arguments: [
+        ("no-such-locker", "was not found", 1), ("exit 3", "exited with status 3", 3),
+        ("kill -SEGV $$", "died of SIGSEGV", 3),
+    ])
     func aFailureIsReportedEverywhereAndLosesNobodysWork(locker: String, cause: String, tries: Int) throws {
         let stage = try Stage()
         let x = try stage.x
         let window = x.makeWindow()
-        let daemon = try stage.daemon("--protect", "records", "--locker", locker, "--on-lock-failure", "echo \"$XLULL_ERROR\" >~/error")
+        let daemon = try stage.daemon(
+            "--protect", "records", "--locker", locker, "--on-lock-failure", "echo \"$XLULL_ERROR\" >~/error")
         let client = try stage.xlull("--lock")
         #expect(try client.status == 1 && client.errors.contains(cause) && daemon.failure().contains(cause))
         #expect(daemon.process.errors.contains(cause) && daemon.count("lock-failed") == tries)
         #expect(daemon.process.errors.contains("is not installed") == (tries == 1))
-        try until("the hook and the message") { stage.lines(of: "error").first?.contains(cause) == true && x.shows(0x8c2323) }
+        try until("the hook and the message") {
+            stage.lines(of: "error").first?.contains(cause) == true && x.shows(0x8c2323)
+        }
         x.point(at: window)
         x.tap("a")
         #expect(try daemon.status.cleared == [window])
@@ -48,7 +57,9 @@ import Testing
         try until("the window") { x.shows(Eyes.red) }
         x.point(at: try #require(x.windows(titled: "xlull message").first))
         x.click()
-        try until("the message and its painter to go") { !x.shows(0x8c2323) && stage.processes(named: "xlull-painter").isEmpty }
+        try until("the message and its painter to go") {
+            !x.shows(0x8c2323) && stage.processes(named: "xlull-painter").isEmpty
+        }
     }
 
     @Test(arguments: [["--locker", "false"], ["--locker", "sleep 999", "--require-lock"]])
@@ -62,7 +73,9 @@ import Testing
     @Test func aCommandThatIsNeverSeenStopsHoldingTheStateAtInput() throws {
         let stage = try Stage()
         let daemon = try stage.daemon("--locker", "sleep 999")
-        #expect(try stage.xlull("--lock").status == 0 && daemon.status.state == "locked" && daemon.status.confirmed == false)
+        #expect(
+            try stage.xlull("--lock").status == 0 && daemon.status.state == "locked" && daemon.status.confirmed == false
+        )
         try stage.x.tap("a")
         #expect(try daemon.failure().contains("no lock screen") && daemon.status.state == "active")
     }
@@ -75,7 +88,7 @@ import Testing
         try stage.run("xlull", "--lock")
         try daemon.next("locked")
         keep(for: 0.5)
-        for pid in stage.processes(named: String(locker.prefix { $0 != " " })).prefix(1) { kill(pid, signal) }
+        for pid in stage.processes(named: String(locker.prefix { $0 != " " })) { kill(pid, signal) }
         #expect(try daemon.next("lock-failed").retrying == true)
         try daemon.next("locked")
         #expect(try stage.x.isKeyboardGrabbed && daemon.count("restored") == 0 && daemon.count("unlocked") == 0)
@@ -108,18 +121,20 @@ import Testing
         #expect(try stage.xlull("--lock").status == 1 && daemon.failure().contains("held the keyboard"))
     }
 
-    @Test(arguments: [["i3lock", "-n"], ["xsecurelock"]])
+    @Test(arguments: [["i3lock", "-n"], ["i3lock"], ["xsecurelock"]])
     func aLockScreenThatTheUserStartedIsAdopted(locker: [String]) throws {
         let stage = try Stage()
         try stage.x.makeWindow()
-        let daemon = try stage.daemon("--start-disabled", "--timeout", "1s", "--warn", "500ms", "--protect", "records", "--locker", "touch ~/ran")
-        let screen = try stage.start(locker)
+        let daemon = try stage.daemon(
+            "--start-disabled", "--timeout", "1s", "--warn", "500ms", "--protect", "records", "--locker", "touch ~/ran")
+        try stage.start(locker)
         try until("the lock screen") { try stage.x.isKeyboardGrabbed }
         try stage.run("xlull", "--enable")
         try daemon.next("locked")
-        #expect(daemon.count("cleared") == 1 && daemon.count("warning") == 0 && access(stage.folder + "/ran", F_OK) != 0)
+        #expect(
+            daemon.count("cleared") == 1 && daemon.count("warning") == 0 && access(stage.folder + "/ran", F_OK) != 0)
         try stage.run("xlull", "--unlock")
-        try screen.wait()
+        try until("the locker's end") { stage.processes(named: locker[0]).isEmpty }
         try daemon.next("restored")
     }
 
@@ -153,7 +168,8 @@ import Testing
 
     @Test func aLogOffCommandRunsAfterAConfirmedLock() throws {
         let stage = try Stage()
-        let daemon = try stage.daemon("--timeout", "200ms", "--logoff-after", "1s", "--logoff", "echo $XLULL_REASON >~/bye")
+        let daemon = try stage.daemon(
+            "--timeout", "200ms", "--logoff-after", "1s", "--logoff", "echo $XLULL_REASON >~/bye")
         let locked = try daemon.next("locked").date
         try until("the log-off, in spite of input") {
             try stage.x.move(by: 1)

@@ -5,7 +5,8 @@ import Testing
 @Suite(.ownThreads) struct LogindTests {
     @Test(arguments: [
         ("active", ["--timeout", "1h"]), ("warning", ["--timeout", "1h", "--warn", "1h"]),
-        ("grace", ["--timeout", "100ms", "--grace", "1h"]), ("locked", ["--timeout", "100ms"]), ("active", ["--start-disabled"]),
+        ("grace", ["--timeout", "100ms", "--grace", "1h"]), ("locked", ["--timeout", "100ms"]),
+        ("active", ["--start-disabled"]),
     ])
     func theScreenIsLockedBeforeEachSleep(state: String, flags: [String]) throws {
         let stage = try Stage()
@@ -15,7 +16,8 @@ import Testing
         try until(state) { try daemon.status.state == state }
         for _ in 1...2 {
             try logind.fallAsleep()
-            #expect(try stage.x.isKeyboardGrabbed && daemon.status.confirmed == true && daemon.status.cleared?.count == 1)
+            #expect(
+                try stage.x.isKeyboardGrabbed && daemon.status.confirmed == true && daemon.status.cleared?.count == 1)
             try logind.wake()
             try daemon.next("resume")
         }
@@ -43,15 +45,15 @@ import Testing
     }
 
     @Test(arguments: ["i3lock -n", "i3lock", "xsecurelock"])
-    func loginctlLocksAndUnlocksAndTheHintsFollow(locker: String) throws {
+    func logindLocksAndUnlocksAndTheHintsFollow(locker: String) throws {
         let stage = try Stage()
         let logind = try Logind(on: stage)
         let daemon = try stage.daemon("--locker", locker)
         try until("xlull") { try logind.isSleepDelayed }
-        try stage.run("loginctl", "lock-session", "c1")
+        try stage.run("sh", "-c", Logind.lock)
         #expect(try daemon.next("locking").reason == "logind")
         try until("LockedHint") { try logind.hint("LockedHint") }
-        try stage.run("loginctl", "unlock-session", "c1")
+        try stage.run("sh", "-c", Logind.unlock)
         try daemon.next("unlocked")
         try until("the hint to go") { try !logind.hint("LockedHint") }
         #expect(try !stage.x.isKeyboardGrabbed && daemon.count("locking") == 1)
@@ -62,9 +64,13 @@ import Testing
         let logind = try Logind(on: stage)
         let daemon = try stage.daemon("--timeout", "100ms")
         try until("both hints") { try logind.hint("LockedHint") && logind.hint("IdleHint") }
-        let line = try stage.run("busctl", "list", "--unique").split(separator: "\n").first { $0.contains(" \(daemon.process.pid) ") }
+        let line = try stage.run("busctl", "list", "--unique").split(separator: "\n").first {
+            $0.contains(" \(daemon.process.pid) ")
+        }
         let name = String(try #require(line).prefix { $0 != " " })
-        try stage.run("busctl", "emit", "--destination", name, "/org/freedesktop/login1/session/c1", "org.freedesktop.login1.Session", "Unlock")
+        try stage.run(
+            "busctl", "emit", "--destination", name, "/org/freedesktop/login1/session/c1",
+            "org.freedesktop.login1.Session", "Unlock")
         try stage.x.tap("Shift_L")
         try until("the idle hint to go") { try !logind.hint("IdleHint") }
         keep(for: 0.5)
@@ -84,16 +90,23 @@ import Testing
         try daemon.next("unlocked")
     }
 
-    @Test(arguments: ["loginctl lock-session c1", "xset s activate", "xlull --lock", Logind.suspend], [true, false])
+    @Test(arguments: [Logind.lock, "xset s activate", "xlull --lock", Logind.suspend], [true, false])
     func aCommandThatLeadsBackToXlullDoesNotLoop(command: String, isLocker: Bool) throws {
         let stage = try Stage()
         let logind = try Logind(on: stage)
         let counted = "echo >>~/runs run; " + command
-        let flags = isLocker ? ["--timeout", "1h", "--locker", counted] : ["--timeout", "1h", "--warn", "3599.5s", "--notifier", counted, "--locker", "i3lock"]
+        let flags =
+            isLocker
+            ? ["--timeout", "1h", "--locker", counted]
+            : ["--timeout", "1h", "--warn", "3599.5s", "--notifier", counted, "--locker", "i3lock"]
         let daemon = try Daemon(on: stage, flags + ["--start-disabled"])
         try until("xlull") { try logind.isSleepDelayed }
         try stage.start("xlull", isLocker ? "--lock" : "--enable")
-        if isLocker { #expect(try daemon.failure().contains("nothing locked the screen")) } else { try daemon.next("locked") }
+        if isLocker {
+            #expect(try daemon.failure().contains("nothing locked the screen"))
+        } else {
+            try daemon.next("locked")
+        }
         try logind.wake()
         keep(for: 1)
         #expect(stage.lines(of: "runs").count == 1)
@@ -119,7 +132,8 @@ import Testing
             if cause != "there is no system bus" { _ = try Logind(on: stage) }
             // The loader gives up at the first file of that name.
             if cause.hasPrefix("lib") { try stage.write("lib/libsystemd.so.0", "") }
-            let daemon = try stage.daemon("--session", "c9", launcher: ["env", "LD_LIBRARY_PATH=\(stage.folder)/lib", "xlull"])
+            let daemon = try stage.daemon(
+                "--session", "c9", launcher: ["env", "LD_LIBRARY_PATH=\(stage.folder)/lib", "xlull"])
             try daemon.process.awaitOutput(cause)
             #expect(try stage.xlull("--lock").status == 0)
             #expect(daemon.process.errors.components(separatedBy: "lock-session").count == 2)

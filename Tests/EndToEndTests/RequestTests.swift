@@ -17,7 +17,8 @@ import class Linux.Descriptor
         #expect(try stage.run("xlull", "--disable", "--for", "200ms") == "disabled")
         try daemon.next("enabled") { $0.by == nil }
         try stage.run("xlull", "--clear")
-        #expect(try !stage.x.shows(Eyes.red) && stage.run("xlull", "--status").contains("0x" + String(window, radix: 16)))
+        #expect(
+            try !stage.x.shows(Eyes.red) && stage.run("xlull", "--status").contains("0x" + String(window, radix: 16)))
         try stage.run("xlull", "--restore")
         #expect(try stage.x.shows(Eyes.red))
         try stage.run("xlull", "--reset")
@@ -33,7 +34,9 @@ import class Linux.Descriptor
         let rivals = try (0..<5).map { _ in try stage.start("xlull") }
         try until("all but one to give way") { rivals.count { $0.status == nil } == 1 }
         let winner = try #require(rivals.first { $0.status == nil })
-        for rival in rivals where rival !== winner { #expect(rival.status == 1 && rival.errors.hasSuffix("pid \(winner.pid)\n")) }
+        for rival in rivals where rival !== winner {
+            #expect(rival.status == 1 && rival.errors.hasSuffix("pid \(winner.pid)\n"))
+        }
         winner.signal(SIGKILL)
         try winner.wait()
         #expect(try stage.daemon().status.state == "active")
@@ -42,7 +45,8 @@ import class Linux.Descriptor
     @Test func aHundredTogglesAtOnceLoseNone() throws {
         let stage = try Stage()
         let daemon = try stage.daemon()
-        let answers = try stage.run("sh", "-c", "for i in $(seq 100); do xlull --toggle & done; wait").split(separator: "\n")
+        let answers = try stage.run("sh", "-c", "for i in $(seq 100); do xlull --toggle & done; wait").split(
+            separator: "\n")
         #expect(answers.count { $0 == "enabled" } == 50 && answers.count { $0 == "disabled" } == 50)
         #expect(try daemon.status.enabled == true)
     }
@@ -53,14 +57,18 @@ import class Linux.Descriptor
         try stage.run("cp", Stage.binary, stage.folder + "/copy")
         chmod(stage.folder, 0o777)
         func user(_ uid: Int) -> [String] { ["setpriv", "--reuid=\(uid)", "--regid=\(uid)", "--clear-groups"] }
-        let squat = "import socket,sys,time; s=socket.socket(socket.AF_UNIX); s.bind('\\0xlull/'+sys.argv[1]); s.listen(); print('up',flush=True); time.sleep(999)"
+        let squat =
+            "import socket,sys,time; s=socket.socket(socket.AF_UNIX); s.bind('\\0xlull/'+sys.argv[1]); s.listen(); print('up',flush=True); time.sleep(999)"
         try stage.start(user(60002) + ["/usr/bin/python3", "-c", squat, stage.display]).awaitOutput("up")
         let daemon = try stage.daemon(launcher: user(60001) + [stage.folder + "/copy"])
         let stranger = try stage.start(user(60003) + [stage.folder + "/copy", "--disable"]).wait()
         #expect(stranger.status == 1 && stranger.errors.contains("another user's"))
-        let name = try #require(contents(of: "/proc/net/unix").firstMatch(of: try Regex("xlull/\(stage.display)/\\S+"))?.0)
+        let name = try #require(
+            contents(of: "/proc/net/unix").firstMatch(of: try Regex("xlull/\(stage.display)/\\S+"))?.0)
         let raw = "import socket,sys; s=socket.socket(socket.AF_UNIX); s.connect('\\0'+sys.argv[1]); print(s.recv(99))"
-        #expect(try stage.start(user(60003) + ["/usr/bin/python3", "-c", raw, String(name)]).wait().output.contains("another user"))
+        #expect(
+            try stage.start(user(60003) + ["/usr/bin/python3", "-c", raw, String(name)]).wait().output.contains(
+                "another user"))
         #expect(try daemon.status.enabled == true)
         #expect(try stage.start(user(60001) + [stage.folder + "/copy", "--toggle"]).wait().output == "disabled\n")
     }
@@ -73,24 +81,31 @@ import class Linux.Descriptor
         let garbage = try Descriptor.connected(to: name)
         try garbage.send([0xff, 0, 0x1b, 9, 9, 10])
         try until("the refusal") { (try? garbage.read())?.first == UInt8(ascii: "2") }
-        let flood = "import socket,sys; s=socket.socket(socket.AF_UNIX); s.connect('\\0'+sys.argv[1])\nfor _ in range(1024): s.sendall(b'x'*2**20)"
-        #expect(try stage.start("/usr/bin/python3", "-c", flood, String(name.dropFirst())).wait().errors.contains("Error"))
+        let flood =
+            "import socket,sys; s=socket.socket(socket.AF_UNIX); s.connect('\\0'+sys.argv[1])\nfor _ in range(1024): s.sendall(b'x'*2**20)"
+        #expect(
+            try stage.start("/usr/bin/python3", "-c", flood, String(name.dropFirst())).wait().errors.contains("Error"))
         #expect(try stage.xlull("--lock").status == 0 && daemon.status.confirmed == true)
         withExtendedLifetime(silent) {}
     }
 
     @Test(arguments: [
         (["xlull", "--timeot", "5m"], 2, "did you mean --timeout?"), (["xlull", "--timeout", "5"], 2, "needs a unit"),
-        (["xlull", "--protect", "nam=\u{1b}[2J"], 2, "kind of match"), (["xlull", "--\u{1b}[2J\n"], 2, "\\u001b[2J\\u000a"),
+        (["xlull", "--protect", "nam=\u{1b}[2J"], 2, "kind of match"),
+        (["xlull", "--\u{1b}[2J\n"], 2, "\\u001b[2J\\u000a"),
         (["xlull", "--timeout", "1m", "--warn", "2m"], 2, "longer than the timeout"),
-        (["env", "-u", "DISPLAY", "xlull"], 2, "DISPLAY is not set"), (["env", "PATH=/none", Stage.binary], 2, "no lock command"),
-        (["env", "XDG_SESSION_TYPE=wayland", "xlull"], 1, "Wayland"), (["env", "WAYLAND_DISPLAY=wayland-0", "xlull"], 1, "Wayland"),
-        (["env", "DISPLAY=nonsense", "xlull"], 1, "cannot open the display nonsense"), (["xlull"], 1, "lacks the MIT-SCREEN-SAVER"),
+        (["env", "-u", "DISPLAY", "xlull"], 2, "DISPLAY is not set"),
+        (["env", "PATH=/none", Stage.binary], 2, "no lock command"),
+        (["env", "XDG_SESSION_TYPE=wayland", "xlull"], 1, "Wayland"),
+        (["env", "WAYLAND_DISPLAY=wayland-0", "xlull"], 1, "Wayland"),
+        (["env", "DISPLAY=nonsense", "xlull"], 1, "cannot open the display nonsense"),
+        (["xlull"], 1, "lacks the MIT-SCREEN-SAVER"),
     ])
     func badInputGetsOneClearLine(words: [String], status: Int32, cause: String) throws {
         let stage = try Stage(serverFlags: ["-extension", "MIT-SCREEN-SAVER"])
         let run = try stage.start(words).wait()
-        #expect(run.status == status && run.errors.contains(cause) && run.errors.count { $0 == "\n" } == 1, "\(run.errors)")
+        #expect(
+            run.status == status && run.errors.contains(cause) && run.errors.count { $0 == "\n" } == 1, "\(run.errors)")
     }
 
     @Test func helpAndVersionNeedNoDisplay() throws {
@@ -109,7 +124,9 @@ import class Linux.Descriptor
         try until("only the three standard descriptors") {
             try FileManager.default.contentsOfDirectory(atPath: "/proc/\(child)/fd").sorted() == ["0", "1", "2"]
         }
-        let masks = contents(of: "/proc/\(child)/status").matches(of: /Sig(?:Blk|Ign):\s(\w+)/).map { UInt($0.1, radix: 16) }
+        let masks = contents(of: "/proc/\(child)/status").matches(of: /Sig(?:Blk|Ign):\s(\w+)/).map {
+            UInt($0.1, radix: 16)
+        }
         // Above 31 are two that the C library keeps for itself.
         #expect(masks.map { $0.map { $0 & 0x7fff_ffff } } == [0, 0] && getpgid(child) == child)
         kill(child, SIGTERM)

@@ -12,7 +12,8 @@ import Testing
 
     private func daemon(in state: String, on stage: Stage) throws -> Daemon {
         try stage.x.makeWindow()
-        let daemon = try Daemon(on: stage, ["--protect", "records", "--locker", "i3lock -n"] + Self.states[state, default: []])
+        let daemon = try Daemon(
+            on: stage, ["--protect", "records", "--locker", "i3lock -n"] + Self.states[state, default: []])
         try until(state) { try daemon.status.state == state }
         return daemon
     }
@@ -45,7 +46,9 @@ import Testing
         let buses = try ["system", "session"].map(stage.startBus)
         let logind = try Logind(on: stage)
         let daemon = try daemon(in: state, on: stage)
-        for (victims, signal) in [([logind.process], SIGSTOP), (buses, SIGSTOP), ([logind.process], SIGKILL), (buses, SIGKILL)] {
+        for (victims, signal) in [
+            ([logind.process], SIGSTOP), (buses, SIGSTOP), ([logind.process], SIGKILL), (buses, SIGKILL),
+        ] {
             for victim in victims { victim.signal(signal) }
             #expect(try daemon.status.pid == Int(daemon.process.pid))
             if signal == SIGSTOP, state != "locking" { try stage.run("xlull", "--lock") }
@@ -59,7 +62,8 @@ import Testing
         let stage = try Stage(manager)
         let x = try stage.x
         let daemon = try stage.daemon("--protect", "records")
-        let switcher = try stage.start("sh", "-c", "for i in $(seq 15); do xlull --restore && xlull --clear || exit; done")
+        let switcher = try stage.start(
+            "sh", "-c", "for i in $(seq 15); do xlull --restore && xlull --clear || exit; done")
         var open: [Window] = []
         for round in 0..<400 {
             open.append(x.makeWindow(x: Int32(round)))
@@ -67,7 +71,9 @@ import Testing
         }
         x.sync()
         #expect(try switcher.wait().status == 0)
-        try until("exactly the open windows to be cleared") { try daemon.status.cleared == open.sorted() && !x.shows(Eyes.red) }
+        try until("exactly the open windows to be cleared") {
+            try daemon.status.cleared == open.sorted() && !x.shows(Eyes.red)
+        }
         try stage.run("xlull", "--restore")
         try until("no cover to be left") { !x.shows(Eyes.cover) }
         #expect(open.allSatisfy { x.children(of: $0).isEmpty && x.title(of: $0) == "Record" })
@@ -85,7 +91,9 @@ import Testing
         try stage.start("/usr/bin/python3", "-c", crowd, stage.display).awaitOutput("up")
         let reader = try stage.start("xlull", "--watch")
         try reader.awaitOutput("status")
-        let descriptors = { try FileManager.default.contentsOfDirectory(atPath: "/proc/\(daemon.process.pid)/fd").count }
+        let descriptors = {
+            try FileManager.default.contentsOfDirectory(atPath: "/proc/\(daemon.process.pid)/fd").count
+        }
         #expect(try descriptors() > 500)
         var toggles = 0
         try until("the stalled ones to be dropped", limit: 120) {

@@ -10,19 +10,22 @@ import Testing
         let app = try App(kind, on: stage)
         let x = try stage.x
         x.point(at: app.window)
-        x.click()
-        x.tap("a")
-        try until("the first input, in \(app.input)") { app.input == ["click", "key a"] }
+        try app.use(with: x)
         let before = (x.place(of: app.window), x.children(of: x.root))
         _ = try stage.daemon("--protect", "records", "--reveal", "unlock", "--locker", "echo >~/asked asked; sleep 999")
         try stage.run("xlull", "--clear")
         #expect(!x.pixels(of: app.window).contains(Eyes.red))
-        #expect(try !stage.run("xprop", "-id", "\(app.window)", "WM_NAME", "_NET_WM_NAME", "WM_ICON_NAME", "_NET_WM_ICON_NAME").contains("Record"))
+        #expect(
+            try !stage.run(
+                "xprop", "-id", "\(app.window)", "WM_NAME", "_NET_WM_NAME", "WM_ICON_NAME", "_NET_WM_ICON_NAME"
+            ).contains("Record"))
         try until("the cover and its caption") { !x.shows(Eyes.red) && x.pixels(stride: 1).contains(0xe6eaf0) }
         if kind != .xterm {
             try app.tell("redraw")
             try app.tell("title Record 8")
-            try until("the new title to be hidden") { try stage.run("xlull", "--windows").contains("Record 8") && x.title(of: app.window) == "Hidden by xlull" }
+            try until("the new title to be hidden") {
+                try stage.run("xlull", "--windows").contains("Record 8") && x.title(of: app.window) == "Hidden by xlull"
+            }
             try until("the cover over what was drawn") { !x.shows(Eyes.red) }
         }
         for key in ["b", "Return"] { x.tap(key) }
@@ -39,7 +42,9 @@ import Testing
         x.tap("c")
         try until("the last key") { app.input.contains("key c") }
         #expect(app.input == ["click", "key a", "key c"])
-        #expect(x.place(of: app.window) == before.0 && x.title(of: app.window) == (kind == .xterm ? "Record 7" : "Record 8"))
+        #expect(
+            x.place(of: app.window) == before.0 && x.title(of: app.window) == (kind == .xterm ? "Record 7" : "Record 8")
+        )
         #expect(x.children(of: x.root).filter(before.1.contains) == before.1)
     }
 
@@ -55,7 +60,8 @@ import Testing
         let daemon = try stage.daemon("--protect", "title=record *")
         try stage.run("xlull", "--clear")
         let changes = [
-            back, "wmctrl -ir \(id) -e 0,30,30,600,400", "wmctrl -ir \(id) -b toggle,fullscreen", "wmctrl -ir \(id) -b toggle,fullscreen",
+            back, "wmctrl -ir \(id) -e 0,30,30,600,400", "wmctrl -ir \(id) -b toggle,fullscreen",
+            "wmctrl -ir \(id) -b toggle,fullscreen",
             "xdotool windowminimize \(id)", "wmctrl -ia \(id)", "xdotool windowunmap \(id)", "xdotool windowmap \(id)",
         ]
         for change in changes {
@@ -79,16 +85,24 @@ import Testing
         try until("the menu") { x.isKeyboardGrabbed }
         let daemon = try stage.daemon("--protect", "title=record *", "--clear-clipboard")
         try stage.run("xlull", "--clear")
-        try until("all of it to go") { !x.shows(Eyes.red) && !x.isKeyboardGrabbed && !x.isOwned(selection: "CLIPBOARD") }
+        try until("all of it to go") {
+            !x.shows(Eyes.red) && !x.isKeyboardGrabbed && !x.isOwned(selection: "CLIPBOARD")
+        }
         for command in ["window Record 9", "dialog Save"] { try app.tell(command) }
-        try until("the new ones to be cleared") { x.windows(titled: "Hidden by xlull").count == 4 && !x.shows(Eyes.red) }
+        try until("the new ones to be cleared") {
+            x.windows(titled: "Hidden by xlull").count == 4 && !x.shows(Eyes.red)
+        }
         #expect(try daemon.status.cleared?.count == 2)
         try stage.run("xlull", "--restore")
-        try until("all titles") { ["Record 7", "Record 9", "Print", "Save"].allSatisfy { x.windows(titled: $0).count == 1 } }
+        try until("all titles") {
+            ["Record 7", "Record 9", "Print", "Save"].allSatisfy { x.windows(titled: $0).count == 1 }
+        }
     }
 
     @Test func theClipboardIsKeptUnlessAClearedProgramOwnsItAndTheSettingIsOn() throws {
-        for (flags, owner) in [(["--protect", "records"], "the program"), (["--protect", "other", "--clear-clipboard"], "another")] {
+        for (flags, owner) in [
+            (["--protect", "records"], "the program"), (["--protect", "other", "--clear-clipboard"], "another"),
+        ] {
             let stage = try Stage()
             try App(.gtk, on: stage).tell("copy text")
             try stage.x.makeWindow(class: "other")
@@ -124,7 +138,8 @@ import Testing
         let app = try App(.gtk, on: stage)
         let login = "echo $XLULL_WINDOW >~/window; until test -e ~/password; do sleep 0.1; done; xlull --restore"
         let daemon = try stage.daemon(
-            "--protect", "records", "--action", "close", "--reveal", "unlock", "--on-clear", login, "--on-restore", "echo >~/back back")
+            "--protect", "records", "--action", "close", "--reveal", "unlock", "--on-clear", login, "--on-restore",
+            "echo >~/back back")
         try stage.run("xlull", "--clear")
         try app.process.awaitOutput("asked to close")
         #expect(try !stage.x.shows(Eyes.red) && app.process.status == nil)
@@ -141,11 +156,11 @@ import Testing
         let daemon = try stage.daemon("--protect", "records")
         try stage.run("xlull", "--clear")
         daemon.process.signal(SIGKILL)
-        try until("the contents") { x.shows(Eyes.red) && !x.shows(Eyes.cover) && stage.processes(named: "xlull-painter").isEmpty }
+        try until("the contents") {
+            x.shows(Eyes.red) && !x.shows(Eyes.cover) && stage.processes(named: "xlull-painter").isEmpty
+        }
         x.point(at: app.window)
-        x.click()
-        x.tap("a")
-        try until("input") { app.input == ["click", "key a"] }
+        try app.use(with: x)
         #expect(x.title(of: app.window) == "Hidden by xlull")
         _ = try stage.daemon()
         try until("the title") { x.title(of: app.window) == "Record 7" }
@@ -160,15 +175,22 @@ import Testing
         }
         let stage = try Stage()
         let x = try stage.x
-        let titles = [[UInt8](repeating: 0x78, count: 1 << 20), [0x78, 0xff, 0xc3], Array("x\u{1b}]0;\"$(touch pwned)\u{7}\n".utf8)]
+        let titles = [
+            [UInt8](repeating: 0x78, count: 1 << 20), [0x78, 0xff, 0xc3],
+            Array("x\u{1b}]0;\"$(touch pwned)\u{7}\n".utf8),
+        ]
         let windows = titles.map { x.makeWindow(class: nil, title: $0) }
         let before = windows.map(x.title)
         let daemon = try stage.daemon("--protect", "title=x*")
         try stage.run("xlull", "--clear")
         #expect(try daemon.status.cleared == windows && !x.shows(Eyes.red))
-        let listed = try JSONDecoder().decode([Listed].self, from: Data(stage.run("xlull", "--windows", "--json", "--protect", "pid=\(getpid())").utf8))
+        let listed = try JSONDecoder().decode(
+            [Listed].self, from: Data(stage.run("xlull", "--windows", "--json", "--protect", "pid=\(getpid())").utf8))
         #expect(listed.map(\.id) == windows && listed.allSatisfy { $0.pid == getpid() && $0.rule == "pid=\(getpid())" })
-        #expect(listed.map(\.title) == [String(repeating: "x", count: 4096), "xÿÃ", String(decoding: titles[2], as: UTF8.self)])
+        #expect(
+            listed.map(\.title) == [
+                String(repeating: "x", count: 4096), "xÿÃ", String(decoding: titles[2], as: UTF8.self),
+            ])
         #expect(try stage.run("xlull", "--windows").utf8.count { $0 < 0x20 } == 3)
         try stage.run("xlull", "--restore")
         #expect(windows.map(x.title) == before)
@@ -182,17 +204,20 @@ import Testing
             let x = try stage.x
             try stage.run("wmctrl", "-ir", "\(app.window)", "-b", "add,fullscreen")
             try stage.run("xrdb", "-nocpp", stage.write("resources", "Xft.dpi: \(dpi)\n"))
-            try stage.run("xrandr", "--setmonitor", "top", "800/200x300/80+0+0", "screen", "--setmonitor", "low", "800/200x300/80+0+300", "none")
+            try stage.run(
+                "xrandr", "--setmonitor", "top", "800/200x300/80+0+0", "screen", "--setmonitor", "low",
+                "800/200x300/80+0+300", "none")
             let daemon = try stage.daemon("--timeout", "1h", "--warn", "3599s", "--ignore-motion", "5000")
             try until("two banners, with text") { x.windows(titled: "xlull warning").count == 2 && x.shows(Eyes.cover) }
             let banners = x.windows(titled: "xlull warning")
             heights.append(x.place(of: banners[0])[3])
             #expect(banners.count { x.place(of: $0)[1] < 300 } == 1)
             x.point(at: banners[0])
-            x.click()
-            x.tap("a")
+            try app.use(with: x)
             try daemon.next("active")
-            try until("the input, and the banner to go") { app.input == ["click", "key a"] && !x.children(of: x.root).contains(banners[0]) }
+            try until("the banner to go") {
+                !x.children(of: x.root).contains(banners[0])
+            }
         }
         #expect(heights[1] > heights[0] * 3 / 2)
     }

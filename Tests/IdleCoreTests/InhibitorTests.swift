@@ -93,7 +93,9 @@ struct InhibitorTests {
 
 struct StepTests {
     private let world = World {
-        $0.steps = [("off", 20.m), ("dim", 4.m)].map { Step(name: $0, after: $1, run: .shell($0), undo: .shell("un" + $0)) }
+        $0.steps = [("off", 20.m), ("dim", 4.m)].map {
+            Step(name: $0, after: $1, run: .shell($0), undo: .shell("un" + $0))
+        }
     }
 
     @Test(arguments: [Request.reset, .disable(for: nil), .exit])

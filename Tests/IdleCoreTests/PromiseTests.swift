@@ -41,17 +41,22 @@ struct PromiseTests {
         let settings = world.desk.configuration
         let isDisturbed = seed % 2 == 1
         // A reset in a rest cannot be told from a person.
-        let latest = isDisturbed ? max(settings.timeout, settings.maxInhibit ?? .zero) + settings.timeout / 10 : settings.timeout + 3.ms
+        let latest =
+            isDisturbed
+            ? max(settings.timeout, settings.maxInhibit ?? .zero) + settings.timeout / 10 : settings.timeout + 3.ms
         var (lastInput, locks) = (Duration.zero, 0)
         world.inspect = { [unowned world] effect in
             guard case .run(let job) = effect, job.isLocker else { return }
             locks += 1
             // It also hides the input in the same rest.
-            #expect(world.now >= lastInput + settings.timeout + settings.grace - (isDisturbed ? settings.timeout / 10 : .zero))
+            #expect(
+                world.now >= lastInput + settings.timeout + settings.grace
+                    - (isDisturbed ? settings.timeout / 10 : .zero))
         }
         while world.now < Self.week {
             world.wait(Self.pause(&random))
-            #expect(world.now <= lastInput + latest + settings.grace || world.state == .locked || world.state == .locking)
+            #expect(
+                world.now <= lastInput + latest + settings.grace || world.state == .locked || world.state == .locking)
             if isDisturbed, !random.oneIn(4) {
                 Self.disturb(world, &random)
             } else {
@@ -138,7 +143,9 @@ struct PromiseTests {
             ($0.maxInhibit, $0.policy.timeout, $0.policy.allowExit) = (.zero, 10.m, false)
             ($0.policy.allowDisable, $0.policy.maxDisable) = (maxDisable != nil, maxDisable)
         }
-        let requests: [Request] = [.enable, .disable(for: 99.m), .toggle, .reset, .unlock, .exit, .inhibit(name: "", reason: "")]
+        let requests: [Request] = [
+            .enable, .disable(for: 99.m), .toggle, .reset, .unlock, .exit, .inhibit(name: "", reason: ""),
+        ]
         while world.now < Self.week / 7 {
             let start = world.now
             while world.now <= start + (maxDisable ?? 10.m) + 1.s {

@@ -4,7 +4,9 @@ import Testing
 
 struct ProtectionTests {
     @Test func aWindowCountsOnlyItsOwnInputAndItsDialogs() {
-        let windows: [WindowInfo] = [.make(10), .make(11, "chooser") { $0.transientFor = 10 }, .make(20), .make(30, "other")]
+        let windows: [WindowInfo] = [
+            .make(10), .make(11, "chooser") { $0.transientFor = 10 }, .make(20), .make(30, "other"),
+        ]
         let world = World(windows: windows) { $0.rules = [.emr { $0.timeout = 2.m }] }
         world.send(.inhibitorsChanged(.dbus, [.film]))
         world.wait(1.m)
@@ -59,12 +61,15 @@ struct ProtectionTests {
         let cover = try #require(world.log.firstIndex { if case .desktop(.cover) = $0.effect { true } else { false } })
         #expect(world.log[cover...].contains { $0.effect == .desktop(.askToClose(26)) })
         world.request(.restore)
-        #expect(world.commands == ["out", "in"] && world.jobs.allSatisfy { $0.job.facts.contains("XLULL_WINDOW=0x1a") })
+        #expect(
+            world.commands == ["out", "in"] && world.jobs.allSatisfy { $0.job.facts.contains("XLULL_WINDOW=0x1a") })
     }
 
     @Test(arguments: [true, false])
     func afterAFailedLockOnlyAPolicyKeepsAWindowForTheUnlock(isFromPolicy: Bool) {
-        let world = World(windows: [.make(10)]) { $0.rules = [.emr { ($0.reveal, $0.isFromPolicy) = (.unlock, isFromPolicy) }] }
+        let world = World(windows: [.make(10)]) {
+            $0.rules = [.emr { ($0.reveal, $0.isFromPolicy) = (.unlock, isFromPolicy) }]
+        }
         world.locker = .missing
         world.request(.clear)
         for _ in 0..<2 {
@@ -81,7 +86,9 @@ struct ProtectionTests {
     }
 
     @Test func transientLoopsDoNoHarm() {
-        let world = World(windows: [.make(10) { $0.transientFor = 20 }, .make(20) { $0.transientFor = 10 }]) { $0.rules = [.emr()] }
+        let world = World(windows: [.make(10) { $0.transientFor = 20 }, .make(20) { $0.transientFor = 10 }]) {
+            $0.rules = [.emr()]
+        }
         world.request(.clear)
         #expect(world.covered.count == 2)
     }
@@ -89,7 +96,8 @@ struct ProtectionTests {
     @Test(arguments: [
         ("firefox*", "Firefox-esr", true), ("firefox", "firefox-esr", false), ("*MÜLLER*", "Akte müller 7", true),
         ("r?cord [0-9]", "Record 4", true), ("[!a-c]x", "bx", false), ("a\\*", "ab", false), ("a\\*", "a*", true),
-        ("[draft*", "[draft] x", true), ("*", "", true), ("*a*a*a*a*a*a*a*b", String(repeating: "a", count: 4096), false),
+        ("[draft*", "[draft] x", true), ("*", "", true),
+        ("*a*a*a*a*a*a*a*b", String(repeating: "a", count: 4096), false),
     ])
     func globs(pattern: String, subject: String, matches: Bool) {
         #expect(Glob(pattern).matches(subject) == matches)

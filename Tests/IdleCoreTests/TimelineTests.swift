@@ -94,7 +94,8 @@ struct TimelineTests {
             world.wait(11.m)
             let job = try #require(world.jobs.first).job
             #expect(job.facts == ["XLULL_REASON=timeout", "XLULL_IDLE_MS=570000"])
-            #expect(world.times(of: .end(job.id)) == (keeps ? [] : world.times(of: .report(.locked(isConfirmed: true)))))
+            #expect(
+                world.times(of: .end(job.id)) == (keeps ? [] : world.times(of: .report(.locked(isConfirmed: true)))))
         }
     }
 

@@ -142,7 +142,9 @@ final class World {
     var status: Status { desk.status(at: Instant(sinceBoot: now)) }
     var state: State { status.state }
     var notices: [Notice] { log.compactMap { if case .report(let notice) = $0.effect { notice } else { nil } } }
-    var jobs: [(at: Duration, job: Job)] { log.compactMap { if case .run(let job) = $0.effect { ($0.at, job) } else { nil } } }
+    var jobs: [(at: Duration, job: Job)] {
+        log.compactMap { if case .run(let job) = $0.effect { ($0.at, job) } else { nil } }
+    }
     var commands: [String] { jobs.map(\.job.command.text) }
     var lockTimes: [Duration] { jobs.filter(\.job.isLocker).map(\.at) }
 
@@ -195,7 +197,8 @@ final class World {
         case .holdSleep(let isHeld): holdsSleep = isHeld
         case .end(let job) where job == lockScreenJob: after(1.ms) { [unowned self] in unlock(status: 143) }
         case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job.id)
-        case .run(let job): if let (time, status) = commandResult(job) { end(job.id, after: time, Ending(status: status)) }
+        case .run(let job):
+            if let (time, status) = commandResult(job) { end(job.id, after: time, Ending(status: status)) }
         default: break
         }
         return nil
@@ -235,7 +238,9 @@ final class World {
 }
 
 extension WindowInfo {
-    static func make(_ id: WindowID, _ className: String = "emr", _ change: (inout WindowInfo) -> Void = { _ in }) -> WindowInfo {
+    static func make(_ id: WindowID, _ className: String = "emr", _ change: (inout WindowInfo) -> Void = { _ in })
+        -> WindowInfo
+    {
         var window = WindowInfo(id: id)
         (window.className, window.owner) = (className, id / 10)
         change(&window)

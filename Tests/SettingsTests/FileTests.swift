@@ -36,7 +36,8 @@ struct FileTests {
     @Test(arguments: [
         ("\n", "\r\n"), ("\n", "\r"), ("\n", "\n\n  \t"), (" = 5m", "\t=\t5m"), (" = 5m", "\u{a0}=\u{a0}5m"),
         ("timeout", "\u{feff}Timeout"), ("on-sleep", "ON_SLEEP"), ("on-sleep", "On Sleep"), ("timeout", "--timeout"),
-        ("timeout =", "timeout:"), ("timeout =", "timeout"), ("5m", "\"5 Minutes\""), ("5m", "“5m”"), ("count", "'Count'"),
+        ("timeout =", "timeout:"), ("timeout =", "timeout"), ("5m", "\"5 Minutes\""), ("5m", "“5m”"),
+        ("count", "'Count'"),
         ("5m", "5m#short"), ("5m", "5m ; short"), (" = yes", ""), ("yes", "True"), ("run = dim\n", "run = dim"),
         ("run = dim", "run = \"dim\"  # don't"), ("a#b", "a#b # blue"), ("/home/u", "~"), ("= *", "= * # the records"),
         ("[protect records]", "[ Protect \"records\" ] # x"), ("[step dim]", "; x\n# y\n[STEP dim]"),
@@ -53,7 +54,8 @@ struct FileTests {
     }
 
     @Test func allProblemsAreReportedInOrderAndTheRestIsInForce() throws {
-        let text = "grace = 5\ntimout = 1m\ntimeout = 2m\n[protec a]\ntimeout = 9h\n[protect b]\nclass = x\ntitel = y\nlocker = z\n[step]"
+        let text =
+            "grace = 5\ntimout = 1m\ntimeout = 2m\n[protec a]\ntimeout = 9h\n[protect b]\nclass = x\ntitel = y\nlocker = z\n[step]"
         let settings = try FakeHost(user: text).settings()
         let expected = [
             ":1: grace: '5' needs a unit", ":2: unknown key 'timout'; did you mean timeout?",
@@ -61,7 +63,9 @@ struct FileTests {
             ":9: locker is not a key of this section", ":10: this [step] section needs both after and run",
         ]
         #expect(settings.problems.count == expected.count)
-        for (problem, start) in zip(settings.problems, expected) { #expect(problem.hasPrefix(FakeHost.userFile + start)) }
+        for (problem, start) in zip(settings.problems, expected) {
+            #expect(problem.hasPrefix(FakeHost.userFile + start))
+        }
         #expect(settings.timeout == .seconds(120) && settings.rules.map(\.name) == ["b"])
     }
 
@@ -78,7 +82,10 @@ struct FileTests {
 
     @Test func whatCheckPrintsReadsBackAsTheSameSettings() throws {
         let host = FakeHost(user: Self.clean)
-        let flags = ["-time", "7", "-killer", "'a # b' c", "--protect", "title=a # b", "--not-when", "\"x\"", "--corners", "+-00"]
+        let flags = [
+            "-time", "7", "-killer", "'a # b' c", "--protect", "title=a # b", "--not-when", "\"x\"", "--corners",
+            "+-00",
+        ]
         let first = try host.resolve(["xlull"] + flags)
         var again = try FakeHost(user: first.listing.joined(separator: "\n")).settings()
         again.policy.source = ""

@@ -33,7 +33,8 @@ struct FlagTests {
     }
 
     @Test func flagsForRulesServeEveryRuleGivenByAFlag() throws {
-        let settings = try host.settings("--protect Class=a --action=close --protect b* --window-timeout 2m -- slock -v")
+        let settings = try host.settings(
+            "--protect Class=a --action=close --protect b* --window-timeout 2m -- slock -v")
         #expect(settings.rules.map(\.matches) == [[.className(Glob("a"))], [.classOrInstance(Glob("b*"))]])
         #expect(settings.rules.allSatisfy { $0.action == .close && $0.timeout == .seconds(120) })
         #expect(settings.locker == .program(["slock", "-v"]))
@@ -41,7 +42,10 @@ struct FlagTests {
 
     @Test func theDefaultLockerIsAnInstalledOneAndAMissingOneIsWarnedOf() throws {
         #expect(try host.settings().locker == .program(["i3lock", "-n"]))
-        #expect(try host.resolve(["xlull", "--locker", "nolock -x"]).warnings == ["the lock command 'nolock' is not installed"])
+        #expect(
+            try host.resolve(["xlull", "--locker", "nolock -x"]).warnings == [
+                "the lock command 'nolock' is not installed"
+            ])
         #expect(try host.resolve(["xlull", "--locker", "LANG=C exec nolock"]).warnings.isEmpty)
     }
 
@@ -49,11 +53,15 @@ struct FlagTests {
         var random = Seeded(3)
         var accepted = 0
         for _ in 0..<5000 {
-            if let duration = try? Duration(parsing: String(bytes: random.mangle(random.pick(["1.5h30m", "10 minutes"])))) {
+            if let duration = try? Duration(
+                parsing: String(bytes: random.mangle(random.pick(["1.5h30m", "10 minutes"]))))
+            {
                 #expect((try? Duration(parsing: duration.text)) == duration && duration <= .seconds(30 * 86400))
                 accepted += 1
             }
-            if let match = try? Match(parsing: String(bytes: random.mangle(random.pick(["id=0x1a", "pid=12", "title=[a-z]*"])))) {
+            if let match = try? Match(
+                parsing: String(bytes: random.mangle(random.pick(["id=0x1a", "pid=12", "title=[a-z]*"]))))
+            {
                 let (key, value) = match.written
                 #expect((try? key == "match" ? Match(parsing: value) : Match(key: key, value: value)) == match)
                 accepted += 1
@@ -68,16 +76,24 @@ struct DialectTests {
     private static let xautolock = "--on-sleep count --keep-notifier "
 
     @Test(arguments: [
-        ("-time 10 -locker 'i3lock -c 000000' -detectsleep", "--keep-notifier --locker 'i3lock -c 000000' --on-sleep restart"),
+        (
+            "-time 10 -locker 'i3lock -c 000000' -detectsleep",
+            "--keep-notifier --locker 'i3lock -c 000000' --on-sleep restart"
+        ),
         (
             "-time 5 -locker 'dm-tool lock' -notify 30 -notifier \"notify-send 'Locking'\" -corners ----",
-            xautolock + "--timeout 5m --locker 'dm-tool lock' --warn 30s --notifier \"notify-send 'Locking'\" --corners ----"
+            xautolock
+                + "--timeout 5m --locker 'dm-tool lock' --warn 30s --notifier \"notify-send 'Locking'\" --corners ----"
         ),
         (
             "-time 15 -locker slock -killtime 25 -killer 'systemctl suspend' -secure",
-            xautolock + "--timeout 15m --locker slock --logoff-after 25m --logoff 'systemctl suspend' --allow-exit no --allow-disable no"
+            xautolock
+                + "--timeout 15m --locker slock --logoff-after 25m --logoff 'systemctl suspend' --allow-exit no --allow-disable no"
         ),
-        ("-time 7.5 -killtime 20 -bell 40 -resetsaver -cornerredelay 9 -noclose -nocloseout -nocloseerr", xautolock + "--timeout 450s"),
+        (
+            "-time 7.5 -killtime 20 -bell 40 -resetsaver -cornerredelay 9 -noclose -nocloseout -nocloseerr",
+            xautolock + "--timeout 450s"
+        ),
         ("-killer bye -nowl now", xautolock + "--logoff bye --logoff-after 20m --now-locker now"),
         ("-cornerdelay 2 -cornersize 5 --protect emr", xautolock + "--corner-delay 2s --corner-size 5 --protect emr"),
         ("--transfer-sleep-lock -- i3lock --nofork", "--timeout xset -- i3lock --nofork"),
@@ -106,8 +122,11 @@ struct DialectTests {
     }
 
     @Test func whatHasNoCounterpartGetsANoticeAndAStrayWordItsQuotes() throws {
-        #expect(try Invocation(arguments: ["xlull", "-bell", "5", "-resetsaver", "-cornerredelay", "1"]).notices.count == 3)
-        #expect(host.complaint("-locker betterlockscreen -l dim -time 5")?.hasSuffix("-locker 'betterlockscreen -l dim'") == true)
+        #expect(
+            try Invocation(arguments: ["xlull", "-bell", "5", "-resetsaver", "-cornerredelay", "1"]).notices.count == 3)
+        #expect(
+            host.complaint("-locker betterlockscreen -l dim -time 5")?.hasSuffix("-locker 'betterlockscreen -l dim'")
+                == true)
         #expect(host.complaint("-locker x -detectslep")?.contains("did you mean -detectsleep?") == true)
     }
 }

@@ -8,7 +8,9 @@ import Testing
 /// Catches documentation that has drifted.
 struct ManualTests {
     @Test func everyFlagHasAnEntryAndEveryEntryIsAFlag() throws {
-        let tags = try Checkout.manual("xlull.1").components(separatedBy: "\n.TP\n").dropFirst().map { $0.prefix { $0 != "\n" } }
+        let tags = try Checkout.manual("xlull.1").components(separatedBy: "\n.TP\n").dropFirst().map {
+            $0.prefix { $0 != "\n" }
+        }
         let documented = tags.flatMap { $0.matches(of: /--([a-z][a-z-]*)/).map { String($0.1) } }
         #expect(documented.sorted() == Flag.all.map(\.name).sorted())
     }
@@ -21,9 +23,13 @@ struct ManualTests {
     }
 
     @Test func everyCommandLineParses() throws {
-        let pages = try ["README.md", "docs/switching.md", "docs/administrators.md"].flatMap { try Checkout.blocks(in: $0, language: "sh") }
+        let pages = try ["README.md", "docs/switching.md", "docs/administrators.md"].flatMap {
+            try Checkout.blocks(in: $0, language: "sh")
+        }
         let text = (try Checkout.examples(in: "xlull.1", section: "EXAMPLES") + pages).joined(separator: "\n")
-        let lines = text.replacingOccurrences(of: "\\\n", with: " ").split(separator: "\n").filter { $0.hasPrefix("xlull ") }
+        let lines = text.replacingOccurrences(of: "\\\n", with: " ").split(separator: "\n").filter {
+            $0.hasPrefix("xlull ")
+        }
         #expect(lines.count >= 10)
         for line in lines {
             let words = Array(Line.words(in: String(line)).prefix { $0 != "#" && $0 != "|" })

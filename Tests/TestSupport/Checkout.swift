@@ -23,6 +23,8 @@ package enum Checkout {
 
     /// The fenced blocks of a Markdown page that are marked with a language.
     package static func blocks(in path: String, language: String) throws -> [String] {
-        try text(path).components(separatedBy: "```\(language)\n").dropFirst().map { $0.components(separatedBy: "```")[0] }
+        try text(path).components(separatedBy: "```\(language)\n").dropFirst().map {
+            $0.components(separatedBy: "```")[0]
+        }
     }
 }

@@ -14,7 +14,7 @@ package enum DisplayError: Error, Equatable, Sendable {
 /// Xlib does the work. Questions of the core protocol go through the XCB connection beneath it, where many can be
 /// under way at once and the wait for an answer can have a limit.
 package final class Connection {
-    let display: OpaquePointer
+    private let xlib: OpaquePointer
     let xcb: OpaquePointer
     let root: Window
     /// An unmapped window of our own.
@@ -28,7 +28,7 @@ package final class Connection {
     package init(to name: String?) throws(DisplayError) {
         guard let display = XOpenDisplay(name), let xcb = XGetXCBConnection(display) else { throw .cannotOpen }
         ErrorHandling.install(on: display)
-        self.display = display
+        xlib = display
         self.xcb = xcb
         root = XDefaultRootWindow(display)
         idMask = xcb_get_setup(xcb).pointee.resource_id_mask
@@ -43,7 +43,13 @@ package final class Connection {
         // Closing waits for the server, so a stalled one is cut off first.
         if isStalled { shutDownSocket(descriptor) }
         _ = Signals.withoutBrokenPipe { XCloseDisplay(display) }
-        ErrorHandling.remove(from: display)
+        ErrorHandling.remove(from: xlib)
+    }
+
+    /// For Xlib's calls. They stay harmless after the server has gone, so that no caller has to look first.
+    var display: OpaquePointer {
+        if isLost { shim_discard_requests(xlib) }
+        return xlib
     }
 
     package var descriptor: Int32 { XConnectionNumber(display) }

@@ -15,7 +15,12 @@ enum ErrorHandling {
         // Any foreign window can vanish between two requests. An error that is refused here, on its way from the
         // wire, never reaches the handler that the whole process shares.
         for code: Int32 in 1...255 { XESetWireToError(display, code) { _, _, _ in 0 } }
-        XSetIOErrorExitHandler(display, { _, _ in }, nil)
+        let survive: XIOErrorExitHandler = { display, _ in
+            shim_discard_requests(display)
+            // Xlib expects to exit here, and leaves the display locked against every other thread.
+            XUnlockDisplay(display)
+        }
+        XSetIOErrorExitHandler(display, survive, nil)
         // For a lost connection there is only the shared handler, whose default exits.
         let handler: XIOErrorHandler = { display in
             let shared = ErrorHandling.shared.with { $0 }

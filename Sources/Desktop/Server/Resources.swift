@@ -15,17 +15,20 @@ extension Connection {
         return pid > 0 ? Int(pid) : nil
     }
 
-    /// A resource of each client that holds `XScreenSaverSuspend`, which shows nowhere else.
+    /// The first resource id of each client that holds `XScreenSaverSuspend`, which shows nowhere else.
     func saverSuspenders() -> [WindowID] {
-        guard hasResources, isAnswering() else { return [] }
-        var specification = XResResourceIdSpec(resource: 0, type: atoms[.saverSuspend])
-        var count = 0
-        var values: UnsafeMutablePointer<XResResourceSizeValue>?
-        guard XResQueryResourceBytes(display, 0, 1, &specification, &count, &values) == Success else { return [] }
-        defer { XResResourceSizeValuesDestroy(count, values) }
-        let found = UnsafeBufferPointer(start: values, count: count).filter { $0.size.spec.type == specification.type }
-        // The server makes the resource on the client's behalf, and marks its id with this bit.
-        return found.map { WindowID($0.size.spec.resource) & ~0x4000_0000 }
+        var count: Int32 = 0
+        var clients: UnsafeMutablePointer<XResClient>?
+        guard hasResources, isAnswering(), XResQueryClients(display, &count, &clients) != 0 else { return [] }
+        defer { XFree(clients) }
+        return UnsafeBufferPointer(start: clients, count: Int(count)).compactMap { client in
+            var kinds: Int32 = 0
+            var list: UnsafeMutablePointer<XResType>?
+            guard XResQueryClientResources(display, client.resource_base, &kinds, &list) != 0 else { return nil }
+            defer { XFree(list) }
+            let held = UnsafeBufferPointer(start: list, count: Int(kinds)).map { $0.resource_type }
+            return held.contains(atoms[.saverSuspend]) ? WindowID(client.resource_base) : nil
+        }
     }
 
     private var hasResources: Bool {

@@ -112,7 +112,8 @@ struct Lock {
     func endLocker(_ turn: inout Turn) {
         guard let attempt else { return }
         if let job = attempt.job, attempt.isRunning { turn.order(.end(job)) }
-        if attempt.seenAt != nil { turn.desktop(.endLockScreen) }
+        let isTheCommands = attempt.job != nil && attempt.grab == .lockScreen(job: attempt.job)
+        if attempt.seenAt != nil, !isTheCommands { turn.desktop(.endLockScreen) }
     }
 
     mutating func advance(areWindowsCovered: Bool, _ turn: inout Turn) {

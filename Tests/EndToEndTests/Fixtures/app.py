@@ -40,8 +40,8 @@ def run_gtk():
             window.set_visual(window.get_screen().get_rgba_visual())
         window.add_events(Gdk.EventMask.SCROLL_MASK | Gdk.EventMask.BUTTON_PRESS_MASK)
         window.connect("key-press-event", lambda _, event: say("key", Gdk.keyval_name(event.keyval)))
-        window.connect("button-press-event", lambda *_: say("click"))
-        window.connect("scroll-event", lambda *_: say("scroll"))
+        window.connect("button-press-event", lambda *_: say("click") or True)
+        window.connect("scroll-event", lambda *_: say("scroll") or True)
         window.connect("delete-event", lambda *_: say("asked to close") or True)
         window.show_all()
         return window

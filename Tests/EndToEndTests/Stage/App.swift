@@ -20,11 +20,12 @@ final class App {
         mkfifo(files + ".in", 0o600)
         if kind == .xterm {
             let script = "stty raw -echo; printf '\\033[?9h'; echo ready >\"$0\"; exec cat >>\"$0\""
-            let look = ["-class", "Records", "-T", title, "-bg", "#f00", "-geometry", "50x15"]
+            let look = ["-class", "Records", "-T", title, "-bg", "#ff0000", "-geometry", "50x15"]
             process = try stage.start(["xterm"] + look + ["-e", "sh", "-c", script, files])
             try until("xterm's shell") { [files] in !contents(of: files).isEmpty }
         } else {
-            process = try stage.start("/usr/bin/python3", "\(Stage.fixtures)/app.py", kind.rawValue, title, files + ".in")
+            process = try stage.start(
+                "/usr/bin/python3", "\(Stage.fixtures)/app.py", kind.rawValue, title, files + ".in")
         }
         var found: [Window] = []
         try until("the window \(title): \([process].map(\.errors))") {
@@ -37,11 +38,22 @@ final class App {
     /// The input that reached it: `key a`, `click` or `scroll`.
     var input: [String] {
         guard kind == .xterm else {
-            return process.output.split(separator: "\n").filter { !$0.hasPrefix("did") && !$0.contains("Super") }.map(String.init)
+            return process.output.split(separator: "\n").filter { !$0.hasPrefix("did") && !$0.contains("Super") }.map(
+                String.init)
         }
         return contents(of: files).dropFirst(6).matches(of: /\u{1b}\[M(.)..|(.)/).map { match in
             match.2.map { "key \($0)" } ?? (match.1 == " " ? "click" : "scroll")
         }
+    }
+
+    /// Clicks in it and types a key, and waits for both to arrive.
+    func use(with x: Eyes) throws {
+        let before = input
+        x.click()
+        // A window manager holds a click back while it gives the focus.
+        try until("the click, in \(input)") { input == before + ["click"] }
+        x.tap("a")
+        try until("the key, in \(input)") { input == before + ["click", "key a"] }
     }
 
     func tell(_ command: String) throws {
@@ -49,7 +61,9 @@ final class App {
         let fifo = open(files + ".in", O_WRONLY | O_CLOEXEC)
         write(fifo, command + "\n", command.utf8.count + 1)
         close(fifo)
-        try until("the application to \(command)") { process.output.components(separatedBy: "did \(command)\n").count > before }
+        try until("the application to \(command)") {
+            process.output.components(separatedBy: "did \(command)\n").count > before
+        }
     }
 }
 

@@ -8,7 +8,8 @@ extension Stage {
             <busconfig><listen>unix:path=\(folder)/\(name)</listen><policy context="default">
             <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>
             """
-        let bus = try start("dbus-daemon", "--nofork", "--print-address", "--config-file", write("\(name).conf", settings))
+        let bus = try start(
+            "dbus-daemon", "--nofork", "--print-address", "--config-file", write("\(name).conf", settings))
         try bus.awaitOutput("unix:")
         return bus
     }
@@ -31,11 +32,17 @@ final class Logind {
         try until("logind (python3-dbusmock): \(process.errors)") { (try? hint("LockedHint")) != nil }
     }
 
-    static let suspend = "busctl call \(name) /org/freedesktop/login1 \(name).Manager Suspend b false"
+    /// The calls that `systemctl suspend` and `loginctl` make. Those two refuse to run where systemd is not pid 1.
+    static let suspend = "\(manager) Suspend b false"
+    static let lock = "\(manager) LockSession s c1"
+    static let unlock = "\(manager) UnlockSession s c1"
+    private static let manager = "busctl call \(name) /org/freedesktop/login1 \(name).Manager"
 
     var isSleepDelayed: Bool {
         get throws {
-            try stage.run("busctl", "call", Self.name, "/org/freedesktop/login1", Self.name + ".Manager", "ListInhibitors").contains("delay")
+            try stage.run(
+                "busctl", "call", Self.name, "/org/freedesktop/login1", Self.name + ".Manager", "ListInhibitors"
+            ).contains("delay")
         }
     }
 
@@ -44,7 +51,8 @@ final class Logind {
     }
 
     func setLockedHint(_ isSet: Bool) throws {
-        try stage.run("busctl", "call", Self.name, Self.session, Self.name + ".Session", "SetLockedHint", "b", "\(isSet)")
+        try stage.run(
+            "busctl", "call", Self.name, Self.session, Self.name + ".Session", "SetLockedHint", "b", "\(isSet)")
     }
 
     /// Announces sleep, and returns when xlull has let it go ahead.

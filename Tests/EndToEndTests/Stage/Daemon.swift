@@ -55,11 +55,15 @@ final class Daemon {
 
     /// Waits for an event that comes after the last one waited for.
     @discardableResult
-    func next(_ name: String, line: Int = #line, file: String = #fileID, where test: (Record) throws -> Bool = { _ in true }) throws -> Record {
+    func next(
+        _ name: String, line: Int = #line, file: String = #fileID, where test: (Record) throws -> Bool = { _ in true }
+    ) throws -> Record {
         var all: [Record] = []
         try until("\(name), after \(all.compactMap(\.event)); stderr: \(process.errors)", line: line, file: file) {
             all = events
-            guard let index = try all.dropFirst(cursor).firstIndex(where: { try $0.event == name && test($0) }) else { return false }
+            guard let index = try all.dropFirst(cursor).firstIndex(where: { try $0.event == name && test($0) }) else {
+                return false
+            }
             cursor = index + 1
             return true
         }
@@ -75,7 +79,8 @@ final class Daemon {
 extension Stage {
     /// The locker is i3lock, unless the flags name another.
     func daemon(_ flags: String..., launcher: [String] = ["xlull"]) throws -> Daemon {
-        try Daemon(on: self, (flags.contains("--") ? [] : ["--locker", "i3lock -n -c 0000ff"]) + flags, launcher: launcher)
+        try Daemon(
+            on: self, (flags.contains("--") ? [] : ["--locker", "i3lock -n -c 0000ff"]) + flags, launcher: launcher)
     }
 
     /// A launcher under which SIGUSR1 is an hour's sleep, and SIGUSR2 sets the wall clock ahead.

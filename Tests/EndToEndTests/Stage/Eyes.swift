@@ -71,8 +71,12 @@ final class Eyes {
         var count: Int32 = 0
         let list = XIQueryDevice(display, XIAllDevices, &count)
         defer { XIFreeDeviceInfo(list) }
-        let found = UnsafeBufferPointer(start: list, count: Int(count)).first { String(cString: $0.name) == "Xvfb keyboard" }
-        guard let found, let device = XOpenDevice(display, XID(found.deviceid)) else { throw Trouble(description: "no Xvfb keyboard") }
+        let found = UnsafeBufferPointer(start: list, count: Int(count)).first {
+            String(cString: $0.name) == "Xvfb keyboard"
+        }
+        guard let found, let device = XOpenDevice(display, XID(found.deviceid)) else {
+            throw Trouble(description: "no Xvfb keyboard")
+        }
         for isDown: Int32 in [1, 0] { XTestFakeDeviceKeyEvent(display, device, 38, isDown, nil, 0, 0) }
         XCloseDevice(display, device)
         sync()
@@ -93,7 +97,9 @@ final class Eyes {
     /// Every fourth pixel each way, of the screen or of one window as a compositor would get it.
     func pixels(of window: Window? = nil, stride step: Int = 4) -> [UInt] {
         let size = place(of: window ?? root)
-        guard let image = XGetImage(display, window ?? root, 0, 0, UInt32(size[2]), UInt32(size[3]), ~0, ZPixmap) else { return [] }
+        guard let image = XGetImage(display, window ?? root, 0, 0, UInt32(size[2]), UInt32(size[3]), ~0, ZPixmap) else {
+            return []
+        }
         defer { _ = image.pointee.f.destroy_image(image) }
         let (data, row) = (UnsafeRawPointer(image.pointee.data), Int(image.pointee.bytes_per_line))
         var pixels: [UInt] = []
@@ -141,7 +147,9 @@ final class Eyes {
     func windows(titled title: String, under top: Window? = nil) -> [Window] {
         children(of: top ?? root).flatMap { window in
             var attributes = XWindowAttributes()
-            guard XGetWindowAttributes(display, window, &attributes) != 0, attributes.map_state == IsViewable else { return [Window]() }
+            guard XGetWindowAttributes(display, window, &attributes) != 0, attributes.map_state == IsViewable else {
+                return [Window]()
+            }
             return self.title(of: window) == title ? [window] : windows(titled: title, under: window)
         }
     }
@@ -153,9 +161,11 @@ final class Eyes {
         let window = XCreateSimpleWindow(display, root, x, 300, 200, 200, 0, 0, Self.red)
         if let name {
             let text = Array("\(name)\0\(name)\0".utf8)
-            XChangeProperty(display, window, XInternAtom(display, "WM_CLASS", 0), 31, 8, PropModeReplace, text, Int32(text.count))
+            XChangeProperty(
+                display, window, XInternAtom(display, "WM_CLASS", 0), 31, 8, PropModeReplace, text, Int32(text.count))
         }
-        XChangeProperty(display, window, XInternAtom(display, "WM_NAME", 0), 31, 8, PropModeReplace, title, Int32(title.count))
+        XChangeProperty(
+            display, window, XInternAtom(display, "WM_NAME", 0), 31, 8, PropModeReplace, title, Int32(title.count))
         XMapWindow(display, window)
         sync()
         return window

@@ -10,7 +10,7 @@ class Home {
     /// The Debian packages of the programs that do not share a package's name.
     private static let packages = [
         "Xvfb": "xvfb", "i3": "i3-wm", "xset": "x11-xserver-utils", "xrdb": "x11-xserver-utils", "xprop": "x11-utils",
-        "busctl": "systemd", "loginctl": "systemd", "systemd-inhibit": "systemd", "systemd-analyze": "systemd",
+        "busctl": "systemd", "systemd-inhibit": "systemd", "systemd-analyze": "systemd",
         "pacat": "pulseaudio-utils", "desktop-file-validate": "desktop-file-utils", "unshare": "util-linux",
     ]
 
@@ -19,12 +19,16 @@ class Home {
     private var children: [Child] = []
 
     init() throws {
-        guard access(Self.binary, X_OK) == 0 else { throw Trouble(description: "xlull is not installed: run scripts/test") }
+        guard access(Self.binary, X_OK) == 0 else {
+            throw Trouble(description: "xlull is not installed: run scripts/test")
+        }
         mkdir(folder, 0o755)
         environment = [
             "PATH": "\(folder)/bin:\(Self.prefix)/bin:/usr/bin:/bin:/usr/sbin", "HOME": folder, "LANG": "C.UTF-8",
-            "XDG_RUNTIME_DIR": folder, "XDG_CONFIG_DIRS": folder + "/xdg", "NO_AT_BRIDGE": "1", "PYTHONDONTWRITEBYTECODE": "1",
-            "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(folder)/system", "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(folder)/session",
+            "XDG_RUNTIME_DIR": folder, "XDG_CONFIG_DIRS": folder + "/xdg", "NO_AT_BRIDGE": "1",
+            "PYTHONDONTWRITEBYTECODE": "1",
+            "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(folder)/system",
+            "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(folder)/session",
             "XLULL_TEST": folder,
         ]
     }
@@ -49,9 +53,12 @@ class Home {
 
     @discardableResult
     func start(_ words: [String]) throws -> Child {
-        let paths = words[0].contains("/") ? [words[0]] : environment["PATH", default: ""].split(separator: ":").map { "\($0)/\(words[0])" }
+        let paths =
+            words[0].contains("/")
+            ? [words[0]] : environment["PATH", default: ""].split(separator: ":").map { "\($0)/\(words[0])" }
         guard paths.contains(where: { access($0, X_OK) == 0 }) else {
-            throw Trouble(description: "\(words[0]) is missing: install the package \(Self.packages[words[0]] ?? words[0])")
+            throw Trouble(
+                description: "\(words[0]) is missing: install the package \(Self.packages[words[0]] ?? words[0])")
         }
         let child = try Child(words, environment: environment, files: "\(folder)/.\(children.count)")
         children.append(child)
@@ -80,7 +87,8 @@ class Home {
     @discardableResult
     func write(_ name: String, _ text: String, mode: mode_t = 0o644) throws -> String {
         let path = "\(folder)/\(name)"
-        try FileManager.default.createDirectory(atPath: (path as NSString).deletingLastPathComponent, withIntermediateDirectories: true)
+        try FileManager.default.createDirectory(
+            atPath: (path as NSString).deletingLastPathComponent, withIntermediateDirectories: true)
         try text.write(toFile: path, atomically: true, encoding: .utf8)
         chmod(path, mode)
         return path

@@ -19,7 +19,8 @@ final class Stage: Home {
 
     init(_ manager: Manager = .none, serverFlags: [String] = []) throws {
         try super.init()
-        let server = try start(["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-noreset", "-nolisten", "tcp"] + serverFlags)
+        let server = try start(
+            ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-noreset", "-nolisten", "tcp"] + serverFlags)
         try until("Xvfb's display: \(server.errors)") { server.output.hasSuffix("\n") }
         environment["DISPLAY"] = ":" + server.output.trimmingCharacters(in: .newlines)
         self.server = server
@@ -31,13 +32,16 @@ final class Stage: Home {
         guard manager != .none else { return }
         let ready = "touch \(folder)/managed"
         if manager == .i3 {
-            let settings = "# i3 config file (v4)\nfont pango:mono 8\nbindsym Mod4+d exec --no-startup-id touch \(folder)/bound\n"
+            let settings =
+                "# i3 config file (v4)\nfont pango:mono 8\nbindsym Mod4+d exec --no-startup-id touch \(folder)/bound\n"
             try start("i3", "-c", write("i3.conf", settings + "exec --no-startup-id \(ready)\n"))
         } else {
             let action = "<action name='Execute'><command>touch \(folder)/bound</command></action>"
             let binding = "<keyboard>\n<keybind key='W-d'>\(action)</keybind>"
-            let settings = contents(of: "/etc/xdg/openbox/rc.xml").replacingOccurrences(of: "\"W-d\"", with: "\"W-F12\"")
-                .replacingOccurrences(of: "<keyboard>", with: binding)
+            let settings = contents(of: "/etc/xdg/openbox/rc.xml").replacingOccurrences(
+                of: "\"W-d\"", with: "\"W-F12\""
+            )
+            .replacingOccurrences(of: "<keyboard>", with: binding)
             try start("openbox", "--sm-disable", "--config-file", write("rc.xml", settings), "--startup", ready)
         }
         try until("the window manager") { access("\(folder)/managed", F_OK) == 0 }

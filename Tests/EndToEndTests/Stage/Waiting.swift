@@ -45,7 +45,9 @@ struct OwnThreads: SuiteTrait, TestTrait, TestScoping {
 
     var isRecursive: Bool { true }
 
-    func provideScope(for test: Test, testCase: Test.Case?, performing body: @Sendable () async throws -> Void) async throws {
+    func provideScope(for test: Test, testCase: Test.Case?, performing body: @Sendable () async throws -> Void)
+        async throws
+    {
         try await withTaskExecutorPreference(Self.pool, operation: body)
     }
 }

@@ -13,7 +13,9 @@ func holdings() -> [Int] {
 }
 
 func caughtSignals() -> Substring? {
-    (try? String(contentsOfFile: "/proc/self/status", encoding: .utf8))?.split(separator: "\n").first { $0.hasPrefix("SigCgt") }
+    (try? String(contentsOfFile: "/proc/self/status", encoding: .utf8))?.split(separator: "\n").first {
+        $0.hasPrefix("SigCgt")
+    }
 }
 
 let display = XOpenDisplay(nil)

@@ -1,0 +1,19 @@
+"""Prints the tables of docs/performance.md. Run it through scripts/benchmark."""
+
+import sys
+
+import endurance
+import faults
+import figures
+
+PARTS = {"figures": figures.table, "faults": faults.table, "endurance": endurance.table}
+
+chosen = sys.argv[1:] or list(PARTS)
+if not set(chosen) <= set(PARTS):
+    sys.exit(f"the parts are: {', '.join(PARTS)}")
+for part in chosen:
+    print()
+    for index, row in enumerate(PARTS[part]()):
+        print("| " + " | ".join(row) + " |", flush=True)
+        if index == 0:
+            print("|" + "---|" * len(row))

@@ -1,0 +1,78 @@
+"""The benchmark's own connection to a display."""
+
+import ctypes as c
+import select
+
+X = c.CDLL("libX11.so.6")
+XTEST = c.CDLL("libXtst.so.6")
+XRES = c.CDLL("libXRes.so.1")
+X.XOpenDisplay.restype = c.c_void_p
+MAP_NOTIFY = 19
+SUBSTRUCTURE_NOTIFY_MASK = 1 << 19
+ALREADY_GRABBED = 1
+
+
+class Client:
+    def __init__(self, name: str) -> None:
+        self.display = c.c_void_p(X.XOpenDisplay(name.encode()))
+        self.root: int = X.XDefaultRootWindow(self.display)
+        self.probe = self.unmapped_window()
+        self.direction = 1
+
+    def close(self) -> None:
+        X.XCloseDisplay(self.display)
+
+    def sync(self) -> None:
+        X.XSync(self.display, True)
+
+    def nudge(self) -> None:
+        self.direction = -self.direction
+        XTEST.XTestFakeRelativeMotionEvent(self.display, self.direction, 0, 0)
+        X.XFlush(self.display)
+
+    def hold_key(self) -> None:
+        XTEST.XTestFakeKeyEvent(self.display, 38, True, 0)
+        self.sync()
+
+    def reset_counter(self) -> None:
+        X.XResetScreenSaver(self.display)
+        self.sync()
+
+    def is_keyboard_grabbed(self) -> bool:
+        return X.XGrabKeyboard(self.display, self.probe, False, 1, 1, 0) == ALREADY_GRABBED
+
+    def unmapped_window(self, x: int = 0, y: int = 0) -> int:
+        return X.XCreateSimpleWindow(self.display, self.root, x, y, 16, 16, 0, c.c_ulong(0), c.c_ulong(0xFF0000))
+
+    def record_windows(self, count: int) -> list[int]:
+        """Opens windows of the class `records`, side by side."""
+        windows = [self.unmapped_window(index % 64 * 16, index // 64 * 16) for index in range(count)]
+        for window in windows:
+            X.XSetClassHint(self.display, window, (c.c_char_p * 2)(b"records", b"records"))
+            X.XStoreName(self.display, window, b"Record")
+            X.XMapWindow(self.display, window)
+        self.sync()
+        return windows
+
+    def watch_for_child(self, window: int) -> None:
+        X.XSelectInput(self.display, window, c.c_long(SUBSTRUCTURE_NOTIFY_MASK))
+        self.sync()
+
+    def await_child(self) -> None:
+        """Returns when a child is mapped in the watched window."""
+        event = (c.c_int * 48)()
+        while event[0] != MAP_NOTIFY:
+            if not X.XPending(self.display) and not select.select([X.XConnectionNumber(self.display)], [], [], 30)[0]:
+                raise TimeoutError("no cover came")
+            X.XNextEvent(self.display, event)
+
+    def resource_count(self) -> int:
+        """Of all clients together."""
+        count, clients = c.c_int(), c.POINTER(c.c_ulong * 2)()
+        XRES.XResQueryClients(self.display, c.byref(count), c.byref(clients))
+        total = 0
+        for index in range(count.value):
+            kinds, found = c.c_int(), c.POINTER(c.c_uint * 4)()
+            XRES.XResQueryClientResources(self.display, c.c_ulong(clients[index][0]), c.byref(kinds), c.byref(found))
+            total += sum(found[kind][2] for kind in range(kinds.value))
+        return total
