@@ -28,11 +28,13 @@ let package = Package(
         .target(name: "IdleKit", dependencies: ["IdleCore", "Linux", "Desktop"]),
         .executableTarget(name: "KioskExample", dependencies: ["IdleKit", "CX11"]),
         .executableTarget(name: "HandleEventBenchmark", dependencies: ["IdleKit"], path: "Benchmarks/HandleEvent"),
+        .systemLibrary(name: "CXTest", path: "Tests/CXTest"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "IdleCoreTests", dependencies: ["IdleCore", "TestSupport"]),
         .testTarget(name: "SettingsTests", dependencies: ["IdleCore", "Settings", "TestSupport"]),
         .testTarget(name: "ControlTests", dependencies: ["IdleCore", "Control", "TestSupport"]),
         .testTarget(
-            name: "EndToEndTests", dependencies: ["IdleKit", "Linux", "CX11", "TestSupport"], exclude: ["Fixtures"]),
+            name: "EndToEndTests", dependencies: ["IdleKit", "Linux", "CX11", "CXTest", "TestSupport"],
+            exclude: ["Fixtures"]),
     ]
 )

@@ -122,7 +122,7 @@ if [ $uninstall = no ]; then
     missing=$(ldd "$binary" | sed -n 's/^[[:space:]]*\(.*\) => not found/\1/p' | tr '\n' ' ')
     if [ -n "$missing" ]; then
         echo "install.sh: these libraries are missing: $missing" >&2
-        echo "On Debian: sudo apt-get install libx11-6 libx11-xcb1 libxext6 libxi6 libxss1 libxres1 libxtst6 libxft2" >&2
+        echo "On Debian: sudo apt-get install libx11-6 libx11-xcb1 libxext6 libxi6 libxss1 libxft2" >&2
         exit 1
     fi
     # A mistake in the flags would otherwise show only as a desk that never locks.

@@ -6,13 +6,12 @@
 #include <X11/Xproto.h>
 #include <X11/Xutil.h>
 #include <X11/extensions/XInput2.h>
-#include <X11/extensions/XRes.h>
-#include <X11/extensions/XTest.h>
 #include <X11/extensions/dpms.h>
 #include <X11/extensions/scrnsaver.h>
 #include <X11/extensions/shape.h>
 #include <X11/keysym.h>
 #include <stdlib.h>
+#include <sys/uio.h>
 #include <xcb/xcbext.h>
 
 // From Xlibint.h, most of which is private.

@@ -11,7 +11,6 @@ package final class DesktopAdapter {
     package var jobOf: (Process) -> (id: JobID, isLocker: Bool)? = { _ in nil }
 
     private let watcher: WindowWatcher
-    private let canFakeInput: Bool
     private var configuration = Configuration()
     /// Orders that wait for a stalled server.
     private var deferred: [DesktopEffect] = []
@@ -21,7 +20,7 @@ package final class DesktopAdapter {
         activity = try Activity(connection)
         covers = Covers(connection)
         watcher = WindowWatcher(connection)
-        canFakeInput = connection.ignoreServerGrabs()
+        connection.ignoreServerGrabs()
         XScreenSaverSelectInput(connection.display, connection.root, UInt(ScreenSaverNotifyMask))
     }
 
@@ -142,11 +141,10 @@ package final class DesktopAdapter {
 
     /// Escape closes menus of every toolkit, where unmapping them and moving the focus do not.
     private func sendEscape() {
-        guard canFakeInput, connection.isAnswering() else { return }
-        let key = UInt32(XKeysymToKeycode(connection.display, KeySym(XK_Escape)))
+        guard connection.isAnswering() else { return }
+        let key = XKeysymToKeycode(connection.display, KeySym(XK_Escape))
         activity.rawInput.whileDeaf {
-            XTestFakeKeyEvent(connection.display, key, 1, 0)
-            XTestFakeKeyEvent(connection.display, key, 0, 0)
+            connection.fakeTap(ofKey: key)
             _ = connection.isAnswering()
         }
     }

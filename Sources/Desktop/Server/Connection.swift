@@ -20,6 +20,8 @@ package final class Connection {
     /// An unmapped window of our own.
     let helper: Window
     let atoms: Atoms
+    let testOpcode: Int32?
+    let resourceOpcode: Int32?
     private let idMask: UInt32
     /// The question that the server has left unanswered.
     private var overdue: UInt32?
@@ -33,6 +35,8 @@ package final class Connection {
         root = XDefaultRootWindow(display)
         idMask = xcb_get_setup(xcb).pointee.resource_id_mask
         atoms = Atoms(xcb)
+        testOpcode = Self.opcode(of: "XTEST", on: display)
+        resourceOpcode = Self.opcode(of: "X-Resource", on: display)
         var attributes = XSetWindowAttributes()
         attributes.override_redirect = 1
         helper = XCreateWindow(
@@ -63,12 +67,6 @@ package final class Connection {
 
     package func has(extension name: String) -> Bool {
         Self.opcode(of: name, on: display) != nil
-    }
-
-    /// From now on another client's `XGrabServer` holds nothing up. It needs XTEST, and returns whether there is that.
-    @discardableResult
-    package func ignoreServerGrabs() -> Bool {
-        has(extension: "XTEST") && XTestGrabControl(display, 1) != 0
     }
 
     /// The same for all resources of one client.

@@ -71,10 +71,13 @@ extension Document {
 
 extension Section {
     fileprivate init(header line: String, origin: Origin) throws(Mistake) {
-        let header = Array(Line.withoutComment(line, of: "section").utf8)
-        guard let end = header.lastIndex(of: UInt8(ascii: "]")) else {
-            throw Mistake("this section's name has no closing ]")
+        let header = Array(line.utf8)
+        // A name may hold a `]` or a `#`. It ends at the first `]` that only a comment follows.
+        let end = header.indices.first { index in
+            header[index] == UInt8(ascii: "]")
+                && header[(index + 1)...].first { $0 > 0x20 }.map { "#;".utf8.contains($0) } ?? true
         }
+        guard let end else { throw Mistake("this section's name must end with ]") }
         var inside = Array(String(bytes: header[1..<end]).trimmed.utf8)[...]
         let word = inside.take { $0.isLetter }
         guard let kind = Kind(rawValue: word.lowercased()) else {

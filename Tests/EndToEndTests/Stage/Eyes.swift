@@ -1,4 +1,5 @@
 import CX11
+import CXTest
 import Foundation
 
 /// The test's own connection to the display: it reads pixels, and gives input through XTEST.
