@@ -86,7 +86,7 @@ def lock_by_hand(stage: Stage, program: str) -> float:
     lines = {"xlull": ["xlull", "--lock"], "xautolock": ["xautolock", "-locknow"], "xss-lock": ["xset", "s", "activate"]}
     count, start = len(stage.stamps()), time.monotonic()
     stage.start(*lines[program])
-    time.sleep(0.05)
+    time.sleep(0.3)
     assert until(lambda: len(stage.stamps()) > count), f"{program} did not lock"
     stage.x.nudge()
     time.sleep(0.05)

@@ -57,7 +57,7 @@ class Stage:
             assert until((self.home / name).exists), "the bus did not start"
         if logind:
             self.start("/usr/bin/python3", "-B", "-m", "dbusmock", "--system", "-t", str(FIXTURES / "logind.py"))
-            assert until(lambda: self.run("busctl", "call", *LOGIND, "ListSessions") == 0, pause=0.3), "no logind"
+            assert until(lambda: self.run("busctl", "call", *LOGIND, "ListInhibitors") == 0, pause=0.3), "no logind"
 
     def __enter__(self) -> "Stage":
         return self

@@ -19,6 +19,8 @@ package final class Logind {
     private var wantsSleepDelay = false
     private var isLocked = false
     private var isIdle = false
+    /// LockedHint as it was last read.
+    private var lastHint: Bool?
 
     package var hasSession: Bool { sessionPath != nil }
 
@@ -54,6 +56,7 @@ package final class Logind {
         callManager("Inhibit", [.text("sleep"), .text("xlull"), .text("Lock the screen first"), .text("delay")]) {
             [self] reply in
             guard let number = reply.number("h") else {
+                guard reply.errorName != Self.service + ".OperationInProgress" else { return }
                 return complain(
                     "logind will not delay sleep (\(reply.errorName ?? "no reply")): the lock may come only on waking")
             }
@@ -90,6 +93,7 @@ package final class Logind {
             sessionPath = reply.text("o")
             if let sessionPath {
                 bus.subscribe(to: "sender='\(Self.service)',path='\(sessionPath)'")
+                readLockedHint(at: sessionPath)
                 if isLocked { setLockedHint(true) }
                 if isIdle { setIdleHint(true) }
             } else {
@@ -105,7 +109,7 @@ package final class Logind {
 
     private func forget() {
         if let sessionPath { bus.subscribe(to: "sender='\(Self.service)',path='\(sessionPath)'", false) }
-        (owner, sessionPath, sleepDelay) = (nil, nil, nil)
+        (owner, sessionPath, sleepDelay, lastHint) = (nil, nil, nil, nil)
         emit(.inhibitorsChanged(.logind, []))
         // No word will come that a sleep it announced is over.
         emit(.resumed(slept: .zero))
@@ -123,6 +127,8 @@ package final class Logind {
         } else if message.sender == owner, message.path == Self.managerPath {
             if message.member == "PropertiesChanged" { listInhibitors() }
             guard message.member == "PrepareForSleep", let isStarting = message.number("b") else { return }
+            // The clocks tell of the wake first, and logind refuses a new delay until it has sent this.
+            defer { if isStarting == 0 { holdSleep(wantsSleepDelay) } }
             emit(isStarting != 0 ? .sleepAnnounced(limit: delayLimit) : .resumed(slept: .zero))
         } else if message.sender == owner, message.path == sessionPath {
             if message.member == "Lock" { emit(.lockDemanded(.logind)) }
@@ -136,7 +142,10 @@ package final class Logind {
     private func readLockedHint(at path: String) {
         let wasOurs = isLocked
         read("LockedHint", of: "Session", at: path, as: "b") { [self] in
-            if !wasOurs, !isLocked { emit(.lockedHintChanged($0 != 0)) }
+            // Only a change counts: a daemon that was killed while locked leaves its hint set.
+            let isChange = lastHint == ($0 == 0)
+            lastHint = $0 != 0
+            if isChange, !wasOurs, !isLocked { emit(.lockedHintChanged($0 != 0)) }
         }
     }
 

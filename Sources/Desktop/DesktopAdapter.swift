@@ -12,6 +12,8 @@ package final class DesktopAdapter {
 
     private let watcher: WindowWatcher
     private var configuration = Configuration()
+    /// Once found, it stays the lock screen if another window comes above it, or the screen grows.
+    private var lockWindow: WindowID?
     /// Orders that wait for a stalled server.
     private var deferred: [DesktopEffect] = []
 
@@ -46,7 +48,7 @@ package final class DesktopAdapter {
         case .listen(let hearing): activity.rawInput.listen(hearing)
         case .probeKeyboard: return .keyboardProbed(probeKeyboard())
         case .sendEscape: sendEscape()
-        case .endLockScreen: endLockScreen()
+        case .endLockScreen(let forcibly): endLockScreen(forcibly: forcibly)
         case .survey: return .surveyed(connection.inhibitors(under: configuration))
         case .watchWindows, .cover, .uncover, .dismissPopup, .askToClose, .emptySelections:
             let isInTurn = deferred.isEmpty && !connection.isStalled
@@ -124,18 +126,22 @@ package final class DesktopAdapter {
         covers.releaseGrabs()
         guard let isGrabbed = probe.isKeyboardGrabbed() else { return .unknown }
         guard isGrabbed else { return .free }
-        if let screen = probe.lockScreen() { return .lockScreen(job: screen.process.flatMap(jobOf)?.id) }
+        let screen = lockWindow.flatMap(probe.stillShowing) ?? probe.lockScreen()
+        lockWindow = screen?.window
+        if let screen { return .lockScreen(job: screen.process.flatMap(jobOf)?.id) }
         // The locker may have ended between the two questions.
         return probe.isKeyboardGrabbed().map { $0 ? .held : .free } ?? .unknown
     }
 
-    private func endLockScreen() {
-        guard !connection.isStalled, let screen = probe.lockScreen() else { return }
+    private func endLockScreen(forcibly: Bool) {
+        guard !connection.isStalled, let screen = lockWindow.flatMap(probe.stillShowing) else { return }
         guard !screen.names.contains(where: KnownLockers.isResident) else { return }
-        if let process = screen.process, process.isRunning, configuration.isLocker(named: process.name) {
-            return process.terminate()
+        if !forcibly, let process = screen.process, process.isRunning, configuration.isLocker(named: process.name),
+            process.terminate()
+        {
+            return
         }
-        // The server knows a locker that has forked by the pid of its parent, which may be anyone's by now.
+        // A setuid locker takes no signal, and the server knows one that has forked by its parent's pid.
         XKillClient(connection.display, XID(screen.window))
     }
 

@@ -48,6 +48,13 @@ struct LockProbe {
         return nil
     }
 
+    func stillShowing(_ window: WindowID) -> LockScreen? {
+        guard let attributes = connection.answer(connection.askAttributes(of: window)), attributes.isViewable,
+            attributes.override_redirect != 0
+        else { return nil }
+        return locker(of: window)
+    }
+
     private func locker(of window: WindowID) -> LockScreen? {
         let process = connection.pid(of: window).map(Process.init)
         let className = connection.property(.windowClass, of: window)?.classNames.className

@@ -17,8 +17,9 @@ extension Desk {
         listener.asksAtOnce = listener.isFiltering || configuration.corners.actions.contains(.lock)
         listener.hearsEveryPress = configuration.hasWindowTimeouts
         let isExpectant = timeline.phase != .active || !lock.isIdle || steps.awaitInput || protection.awaitsInput
+        let first = configuration.steps.reduce(timeline.timeout - timeline.warn) { min($0, $1.after) }
         listener.rest = Listener.rest(
-            timeout: timeline.timeout, isExpectant: isExpectant, isFiltering: listener.asksAtOnce)
+            timeout: timeline.timeout, first: first, isExpectant: isExpectant, isFiltering: listener.asksAtOnce)
     }
 
     mutating func hear(_ input: Input, _ turn: inout Turn) {
@@ -54,7 +55,7 @@ extension Desk {
 
     mutating func personArrived(_ turn: inout Turn) {
         let wasWaiting = lockState != nil
-        if !lock.isIdle { lock.inputHeard(at: turn.now) }
+        lock.inputHeard(at: turn.now)
         if wasWaiting, lockState == nil { turn.report(.active) }
         restartCount(&turn)
         if !isLockingOrLocked { protection.restoreIdle() }

@@ -19,6 +19,7 @@ extension Desk {
             warning.spare(job)
             if lock.isIdle { return demandLock(.adopted, &turn) }
         }
+        let unmet = lock.unmetDemand
         let outcome = lock.probed(grab, isBeforeSleep: sleepLimit != nil, &turn)
         // The Escape that closes a menu moves the idle counter, and is not a person.
         if turn.effects.contains(.desktop(.sendEscape)) {
@@ -31,6 +32,8 @@ extension Desk {
         }
         logoff = Logoff()
         conclude(outcome, &turn)
+        // The lock that was thought to serve this demand had gone already.
+        if let unmet, lock.error == nil { demandLock(unmet, &turn) }
     }
 
     private mutating func conclude(_ outcome: Lock.Outcome, _ turn: inout Turn) {
@@ -62,14 +65,16 @@ extension Desk {
     }
 
     /// The clocks and logind both tell of one wake. The clocks come first, and logind tells of no time asleep.
-    mutating func resume(slept: Duration, _ turn: inout Turn) {
+    mutating func resume(slept: Duration, reading: Reading?, _ turn: inout Turn) {
         guard slept > .zero || sleepLimit != nil else { return }
         if sleepLimit == nil { turn.report(.sleep) }
         turn.report(.resume)
         lock.resumed(slept: slept, at: turn.now)
         if sleepLimit == nil { lock.noteEcho(at: turn.now) }
         (sleepLimit, wokeAt) = (nil, turn.now)
-        listener.disregardCounter(until: turn.now)
+        if let moment = listener.wake(reading, slept: slept, at: turn.now) {
+            timeline.credit(inputAt: moment, isCounting: isCounting)
+        }
         logoff.resumed(lock, turn)
         if lock.wasEcho { return timeline.retry(from: turn.now) }
         switch configuration.onSleep {

@@ -41,7 +41,7 @@ extension Desk {
             if isEnabled { disable(for: nil, by: client, &turn) } else { enable(by: client, &turn) }
         case .lock:
             if let job = client.job, job == lock.attempt?.job, lock.isPending {
-                lock.noteEcho(at: turn.now)
+                lock.noteEcho(isCertain: true, at: turn.now)
                 return .error(.failed, "the lock command cannot be xlull --lock")
             }
             demandLock(.request, &turn)
@@ -78,8 +78,10 @@ extension Desk {
     mutating func answerWaiting(_ turn: inout Turn) {
         guard protection.isSettled else { return }
         waiting = waiting.filter { request, client in
-            if request == .lock, lock.isPending { return true }
+            if request == .lock ? lock.isPending : request == .unlock && lock.isEnding(at: turn.now) { return true }
             switch request {
+            case .unlock where lock.attempt?.seenAt != nil:
+                turn.order(.reply(to: client.id, .error(.failed, "the lock screen did not end")))
             case .enable, .disable, .toggle: turn.order(.reply(to: client.id, .switched(isEnabled: isEnabled)))
             default: turn.order(.reply(to: client.id, .done))
             }

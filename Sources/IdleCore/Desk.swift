@@ -137,7 +137,7 @@ package struct Desk {
         case .surveyed(let found): survey?.desktopAnswered(found)
         case .inhibitorsChanged(let source, let list): setInhibitors(list, where: { $0.source == source }, &turn)
         case .sleepAnnounced(let limit): prepareForSleep(limit: limit, &turn)
-        case .resumed(let slept): resume(slept: slept, &turn)
+        case .resumed(let slept, let reading): resume(slept: slept, reading: reading, &turn)
         case .requested(let request, let client): serve(request, for: client, &turn)
         case .clientEnded(let id): setInhibitors([], where: { $0.source == .program && $0.key == id }, &turn)
         case .reconfigured(let new): reconfigure(new, &turn)

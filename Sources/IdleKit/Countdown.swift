@@ -66,8 +66,8 @@ struct Countdown {
             if input == .release { timeline.credit(inputAt: now) } else { restart(at: now) }
         case .counterRead(let reading) where hasCounter:
             if case .input(let moment) = listener.read(reading, at: now) { timeline.credit(inputAt: moment) }
-        case .resumed:
-            listener.disregardCounter(until: now)
+        case .resumed(let slept, let reading):
+            if let moment = listener.wake(reading, slept: slept, at: now) { timeline.credit(inputAt: moment) }
             if sleepMode == .restart { restart(at: now) }
             if sleepMode == .timeOut { timeline.expire(at: now) }
         default:
@@ -79,7 +79,7 @@ struct Countdown {
     private mutating func advance(to now: Instant) {
         guard isEnabled else { return }
         while let transition = timeline.advance(to: now) { record(transition, at: now) }
-        listener.rest = Listener.rest(timeout: timeout, isExpectant: awaitsInput)
+        listener.rest = Listener.rest(timeout: timeout, first: timeout - timeline.warn, isExpectant: awaitsInput)
         listener.advance(to: now)
     }
 

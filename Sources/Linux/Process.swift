@@ -44,8 +44,9 @@ package struct Process {
         return entry.map { String(decoding: $0.dropFirst(prefix.count), as: UTF8.self) }
     }
 
-    package func terminate() {
-        if pid > 1 { kill(pid_t(pid), SIGTERM) }
+    /// Returns whether the signal was sent.
+    package func terminate() -> Bool {
+        pid > 1 && kill(pid_t(pid), SIGTERM) == 0
     }
 
     private func file(_ name: String) -> [UInt8] {

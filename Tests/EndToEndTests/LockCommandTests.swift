@@ -1,3 +1,4 @@
+import CX11
 import Foundation
 import Testing
 
@@ -146,6 +147,24 @@ import Testing
         first.process.signal(signal)
         try first.process.wait()
         #expect(try stage.daemon().next("locking").reason == "adopted" && stage.x.isKeyboardGrabbed)
+    }
+
+    @Test func aWindowAboveTheLockScreenIsNoUnlockAndALockerThatIgnoresSIGTERMCanBeEnded() throws {
+        let stage = try Stage()
+        let x = try stage.x
+        // A locker that, unlike i3lock, does not raise itself again.
+        let locker = """
+            import signal, tkinter
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            top = tkinter.Tk(); top.overrideredirect(True); top.geometry("800x600+0+0"); top.wait_visibility()
+            top.grab_set_global(); top.mainloop()
+            """
+        let daemon = try stage.daemon("--", "/usr/bin/python3", "-c", locker)
+        try stage.run("xlull", "--lock")
+        XMoveResizeWindow(x.display, x.makeWindow(), 0, 0, 800, 600)
+        keep(for: 1) { x.tap("Shift_L") }
+        #expect(daemon.count("unlocked") == 0)
+        #expect(try stage.xlull("--unlock").status == 0 && !x.isKeyboardGrabbed)
     }
 
     @Test func lockWorksWithNoDaemon() throws {

@@ -35,6 +35,29 @@ import Testing
         #expect(daemon.count("lock-failed") == 0)
     }
 
+    @Test func theDelayIsTakenAgainThoughTheClocksTellOfTheWakeFirst() throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage)
+        let daemon = try stage.daemon(launcher: stage.sleepy())
+        try logind.fallAsleep()
+        daemon.process.signal(SIGUSR1)
+        try daemon.next("resume")
+        try logind.wake()
+        try until("the next delay") { try logind.isSleepDelayed }
+        #expect(daemon.count("resume") == 1 && !daemon.process.errors.contains("will not delay"))
+    }
+
+    @Test func aHintThatAKilledDaemonLeftIsNoLock() throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage)
+        try logind.setLockedHint(true)
+        let daemon = try stage.daemon("--timeout", "1s", "--grace", "1s")
+        #expect(try daemon.next("locking").reason == "timeout")
+        try daemon.next("locked")
+        try stage.unlock()
+        try until("the hint to go") { try !logind.hint("LockedHint") }
+    }
+
     @Test func sleepIsLetGoWhenNoLockComes() throws {
         let stage = try Stage()
         let logind = try Logind(on: stage, limit: 1)

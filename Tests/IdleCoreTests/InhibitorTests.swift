@@ -123,6 +123,13 @@ struct StepTests {
         #expect(world.log.contains { $0.effect == .quit(.done) })
     }
 
+    @Test func anEarlyStepDoesNotFireOnSomeoneWhoTypes() {
+        let world = World { $0.steps = [Step(name: "dim", after: 30.s, run: .shell("dim"), undo: nil)] }
+        world.isKeyHeld = true
+        for second in 1...300 { world.input(at: second.s) }
+        #expect(world.jobs.isEmpty)
+    }
+
     @Test func aStepDoesNotFireTheMomentTheMachineWakes() {
         world.wait(15.m)
         world.sleep(60.m)

@@ -186,6 +186,63 @@ struct LockTests {
         #expect(!world.notices.contains(.logoff))
     }
 
+    @Test func sleepWhileTheProbesAreQuickStillGivesTheOwnerTheirMinute() {
+        let world = makeWorld(.stays) { $0.logoffAfter = 30.m }
+        world.send(.sleepAnnounced(limit: 5.s))
+        world.wait(100.ms)
+        world.stall(1.s)
+        world.sleep(60.m)
+        let wake = world.now
+        world.wait(2.m)
+        #expect(world.times(of: .endSession) == [wake + 60.s])
+    }
+
+    @Test(arguments: [true, false])
+    func aDemandIsNotLostOnALockThatHasGoneUnnoticed(isSleep: Bool) {
+        let world = makeWorld(.handsOver)
+        world.wait(11.m)
+        world.unlock()
+        let client = isSleep ? nil : world.request(.lock)
+        if isSleep { world.send(.sleepAnnounced(limit: 5.s)) }
+        #expect(world.lockTimes.count == 2 && world.holdsSleep && client.flatMap(world.reply) == nil)
+        #expect(!world.notices.contains(.restored([10])))
+    }
+
+    @Test(arguments: [World.Locker.stays, .handsOver])
+    func unlockAnswersOnceTheScreenIsGone(_ locker: World.Locker) {
+        let world = makeWorld(locker)
+        world.wait(11.m)
+        let client = world.request(.unlock)
+        #expect(world.reply(to: client) == nil)
+        world.wait(1.s)
+        #expect(world.reply(to: client) == .done && world.state == .active)
+    }
+
+    @Test(arguments: [true, false])
+    func aCommandThatEndsItselfIsNoUnlockUnderRequireLock(requireLock: Bool) {
+        let world = makeWorld(.hangs) { $0.requireLock = requireLock }
+        world.wait(10.m)
+        world.send(.processEnded(1, Ending(status: 143)))
+        #expect(world.state == (requireLock ? .locking : .active))
+    }
+
+    @Test func aMenuThatOpensWhileTheLockerStartsIsNoLock() {
+        let world = makeWorld(.stays)
+        world.wait(10.m)
+        world.grab = .held
+        world.wait(1.m)
+        #expect(world.grab.isLockScreen && world.lockTimes.count == 2 && !world.notices.contains(.unlocked))
+    }
+
+    @Test func aSecondDemandDuringAFailedTryCostsNoRetry() {
+        let world = makeWorld(.fails)
+        world.send(.lockDemanded(.logind))
+        world.send(.sleepAnnounced(limit: 5.s))
+        world.locker = .stays
+        world.wait(1.s)
+        #expect(world.status.isConfirmed)
+    }
+
     @Test func aServerThatDoesNotAnswerKeepsNoLockerFromStarting() {
         let world = makeWorld(.hangs)
         world.grab = .unknown

@@ -85,6 +85,17 @@ struct ProtectionTests {
         #expect(world.covered.isEmpty)
     }
 
+    @Test func neitherANewTitleNorAReloadFreesAWindowFromAPolicy() {
+        var strict = Rule(name: "records", matches: [.title(Glob("record"))])
+        (strict.reveal, strict.isFromPolicy) = (.unlock, true)
+        let world = World(windows: [.make(10) { $0.title = "Record" }]) { $0.rules = [strict, .emr()] }
+        world.request(.clear)
+        world.open(.make(10) { $0.title = "Another" })
+        world.send(.reconfigured(world.desk.configuration))
+        world.request(.restore)
+        #expect(world.status.cleared == [10])
+    }
+
     @Test func transientLoopsDoNoHarm() {
         let world = World(windows: [.make(10) { $0.transientFor = 20 }, .make(20) { $0.transientFor = 10 }]) {
             $0.rules = [.emr()]

@@ -72,9 +72,19 @@ struct TimelineTests {
     @Test func theKeyThatWakesTheMachineDoesNotSaveACountedTimeout() {
         let world = World { $0.onSleep = .count }
         world.input(at: 1.m)
-        world.sleep(60.m)
+        world.wait(9.m)
+        world.sleep(5.m, isWokenByKey: true)
         world.input()
-        #expect(world.lockTimes == [61.m])
+        #expect(world.lockTimes == [15.m])
+    }
+
+    @Test func inputInARestThatSleepCutShortIsCounted() {
+        let world = World { $0.onSleep = .count }
+        for time in [1.m, 1.m + 30.s] { world.input(at: time) }
+        world.wait(10.s)
+        world.sleep(5.m)
+        world.wait(20.m)
+        #expect(world.lockTimes == [11.m + 30.s + 1.ms])
     }
 
     @Test func aBusyUserCostsTwoWakeUpsAMinuteAndAnAbsentOneNone() {

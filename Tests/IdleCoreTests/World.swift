@@ -90,12 +90,11 @@ final class World {
         counterResetAt = now
     }
 
-    func sleep(_ duration: Duration) {
-        send(.counterRead(reading()))
+    func sleep(_ duration: Duration, isWokenByKey: Bool = false) {
         now += duration
-        counterResetAt += duration
+        counterResetAt = isWokenByKey ? now : counterResetAt + duration
         for index in agenda.indices { agenda[index].at += duration }
-        send(.resumed(slept: duration))
+        send(.resumed(slept: duration, reading: reading()))
     }
 
     /// Ends the lock screen, as its owner or a signal would.
@@ -194,6 +193,7 @@ final class World {
             return isOn ? .windowsSeen(windows) : nil
         case .desktop(.cover(let covers)): for cover in covers { covered[cover.window] = cover.caption }
         case .desktop(.uncover(let ids)): for id in ids { covered[id] = nil }
+        case .desktop(.endLockScreen): if grab == .lockScreen(job: nil) { grab = .free }
         case .holdSleep(let isHeld): holdsSleep = isHeld
         case .end(let job) where job == lockScreenJob: after(1.ms) { [unowned self] in unlock(status: 143) }
         case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job.id)

@@ -19,11 +19,7 @@ package struct ActivityDriver {
     }
 
     package func catchUp(wantsReading: (Instant) -> Bool, deliver: (Event, Instant) -> Void) {
-        if let slept = sleepWatch.newSleep() {
-            // The counter leaves out sleep, so it is read as though the machine were only now falling asleep.
-            if let reading = activity?.read() { deliver(.counterRead(reading), .now - slept) }
-            deliver(.resumed(slept: slept), .now)
-        }
+        if let slept = sleepWatch.newSleep() { deliver(.resumed(slept: slept, reading: activity?.read()), .now) }
         // One moment serves for both: a deadline that passed in between would be acted on unasked.
         let now = Instant.now
         if wantsReading(now), let reading = activity?.read() {

@@ -37,9 +37,13 @@ package struct Listener: Sendable {
     /// More than a request takes to reach the server, and than a remote server's clock drifts in a timeout.
     private static var slack: Duration { .milliseconds(50) }
 
-    /// A tenth of the timeout, or less while something waits for input.
-    package static func rest(timeout: Duration, isExpectant: Bool, isFiltering: Bool = false) -> Duration {
-        min(timeout / 10, isExpectant ? .milliseconds(250) : isFiltering ? .seconds(2) : timeout)
+    /// A tenth of the timeout, or less while something waits for input. It ends well before the first thing that
+    /// idleness starts, which must not find a person unheard.
+    package static func rest(timeout: Duration, first: Duration, isExpectant: Bool, isFiltering: Bool = false)
+        -> Duration
+    {
+        let short = Duration.milliseconds(250)
+        return min(timeout / 10, max(first / 2, short), isExpectant ? short : isFiltering ? .seconds(2) : timeout)
     }
 
     package init(rest: Duration, at now: Instant) {
@@ -109,8 +113,19 @@ package struct Listener: Sendable {
         unaskedSince = asksAtOnce ? nil : now
     }
 
-    /// Forgets what the counter has done and does until then: it leaves out sleep, and counts xlull's own Escape.
-    package mutating func disregardCounter(until moment: Instant) {
+    /// After a sleep, returns the last input of a rest that the sleep cut short. Whatever else has moved the counter,
+    /// such as the key that woke the machine, is forgotten.
+    package mutating func wake(_ reading: Reading?, slept: Duration, at now: Instant) -> Instant? {
+        defer { disregardCounter(until: now) }
+        // The counter leaves out sleep, so it is read as though the machine were only now falling asleep.
+        guard let reading, !reading.isInputWaiting, case .input(let moment) = read(reading, at: now - slept) else {
+            return nil
+        }
+        return moment
+    }
+
+    /// Forgets what the counter has done and does until then.
+    mutating func disregardCounter(until moment: Instant) {
         known = max(known, moment)
     }
 }

@@ -11,6 +11,8 @@ struct Attempt {
         case failed(String)
         /// A failure that the same command would only repeat.
         case hopeless(String)
+        /// The command only led back to xlull.
+        case echoed
     }
 
     /// How long a lock has to show itself.
@@ -19,6 +21,8 @@ struct Attempt {
     private static var handover: Duration { .seconds(2) }
     /// A held shortcut key is a grab too, and is let go by then.
     private static var menuTime: Duration { .milliseconds(500) }
+
+    private static var menuFailure: String { "ended while another program held the keyboard" }
 
     /// Nil when adopted.
     let job: JobID?
@@ -44,6 +48,10 @@ struct Attempt {
     private var firstInput: Instant?
     private var lastInput: Instant?
     private var sentEscape = false
+    /// The command itself asked xlull to lock.
+    private var isOwnEcho = false
+    private var askedToEndAt: Instant?
+    private var wasForced = false
 
     init(job: JobID?, grab: Grab, isSeen: Bool = false, at now: Instant) {
         self.job = job
@@ -71,9 +79,25 @@ struct Attempt {
         (firstInput, lastInput) = (firstInput ?? now, now)
     }
 
-    mutating func noteEcho(at now: Instant) {
+    mutating func noteEcho(isCertain: Bool, at now: Instant) {
         guard seenAt == nil, now - startedAt < Self.watchTime else { return }
-        (isEcho, isSettled) = (true, false)
+        (isEcho, isOwnEcho, isSettled) = (true, isOwnEcho || isCertain, false)
+    }
+
+    mutating func askToEnd(at now: Instant) {
+        (askedToEndAt, wasForced) = (now, false)
+    }
+
+    /// It has been told to end, and has not had its time for that yet.
+    func isEnding(at now: Instant) -> Bool {
+        askedToEndAt.map { now - $0 < .seconds(3) } ?? false
+    }
+
+    /// Whether the lock screen has outlived its SIGTERM, as a setuid one does. True once at most.
+    mutating func needsForce(at now: Instant) -> Bool {
+        guard let askedToEndAt, isUp, !wasForced else { return false }
+        wasForced = now - askedToEndAt >= .seconds(1)
+        return wasForced
     }
 
     /// Time asleep is no time in which the locker could have worked.
@@ -99,7 +123,8 @@ struct Attempt {
             see(at: now)
             return judgeSeen(hint: hint, at: now)
         }
-        return grab.isLockScreen ? nil : judgeFailure(at: now) ?? judgeUnseen(requireLock: requireLock, at: now)
+        return grab.isLockScreen
+            ? nil : judgeFailure(requireLock: requireLock, at: now) ?? judgeUnseen(requireLock: requireLock, at: now)
     }
 
     private mutating func see(at now: Instant) {
@@ -112,17 +137,27 @@ struct Attempt {
         guard grab != .unknown else { return nil }
         // Once the lock screen has been recognised, a grab without it is a menu or a game on an open desk.
         let isHolding = wasGrabbed ? grab.isLockScreen || (grab == .held && !wasRecognised) : hint && !isInUse
-        if isHolding {
+        if isHolding, !hasLostToMenu(at: now) {
             goneSince = nil
             // The lock has outlived the crash, which was some other child's.
             if let crash, now - crash.at >= .seconds(1) { self.crash = nil }
             return nil
         }
-        if let crash { return .crashed(crash.ending.text) }
+        if let crash, !isEnding(at: now) { return .crashed(crash.ending.text) }
         // The server can tell of a locker's death before the kernel tells how it died.
         let since = goneSince ?? now
         goneSince = since
-        return (!isRunning && grab == .free) || now - since >= .milliseconds(250) ? .unlocked : nil
+        guard (!isRunning && grab == .free) || now - since >= .milliseconds(250) else { return nil }
+        return hasLostToMenu(at: now) ? .failed(Self.menuFailure) : .unlocked
+    }
+
+    /// The grab that was taken for the lock was a menu's, opened while the locker was starting.
+    private func hasLostToMenu(at now: Instant) -> Bool {
+        guard grab == .held, job != nil, askedToEndAt == nil, now - startedAt < Self.watchTime,
+            let ending = leaderEnding
+        else { return false }
+        // A command that asks an unknown locker to lock ends well, and leaves just such a grab.
+        return !ending.wasAskedToStop && (ending.status != 0 || wasRecognised)
     }
 
     /// Someone is using a free keyboard, long after a lock should have shown itself.
@@ -130,18 +165,16 @@ struct Attempt {
         grab == .free && lastInput.map { $0 - startedAt >= Self.watchTime } ?? false
     }
 
-    private func judgeFailure(at now: Instant) -> Verdict? {
+    private func judgeFailure(requireLock: Bool, at now: Instant) -> Verdict? {
         if let crash { return .crashed(crash.ending.text) }
         guard let ending = leaderEnding else { return nil }
         if ending.couldNotStart { return .hopeless(ending.text) }
         if grab == .held {
-            return now - startedAt >= Self.menuTime ? .failed("ended while another program held the keyboard") : nil
+            return now - startedAt >= Self.menuTime ? .failed(Self.menuFailure) : nil
         }
-        if ending.wasAskedToStop { return .unlocked }
-        if isEcho, ending.status != 0 || endedAt.map({ now - $0 >= Self.handover }) ?? false {
-            return .hopeless("only asks for a lock or for sleep, and nothing locked the screen")
-        }
-        return ending.status == 0 ? nil : .failed(ending.text)
+        if ending.wasAskedToStop, !requireLock || askedToEndAt != nil { return .unlocked }
+        if ending.status != 0 { return isOwnEcho ? .echoed : .failed(ending.text) }
+        return isEcho && endedAt.map { now - $0 >= Self.handover } ?? false ? .echoed : nil
     }
 
     private mutating func judgeUnseen(requireLock: Bool, at now: Instant) -> Verdict? {

@@ -34,6 +34,8 @@ struct Lock {
     private(set) var wasEcho = false
     /// Another program has set logind's LockedHint.
     private(set) var hint = false
+    /// A demand that came while the screen was thought locked. It stands until a probe bears that out.
+    private(set) var unmetDemand: LockReason?
 
     private(set) var attempt: Attempt? {
         get { if case .watching(let attempt) = phase { attempt } else { nil } }
@@ -45,7 +47,11 @@ struct Lock {
     }
 
     /// Whoever asked for the lock is still waiting to hear.
-    var isPending: Bool { !isIdle && attempt?.isSettled != true }
+    var isPending: Bool { !isIdle && (attempt?.isSettled != true || unmetDemand != nil) }
+
+    func isEnding(at now: Instant) -> Bool {
+        attempt?.isEnding(at: now) ?? false
+    }
 
     /// Nil while the timeline runs.
     func state(requireLock: Bool) -> State? {
@@ -66,6 +72,10 @@ struct Lock {
     /// Starts a lock unless one is under way. Returns whether it did.
     mutating func demand(_ reason: LockReason, _ turn: inout Turn) -> Bool {
         if reason == .logind || reason == .screensaver { noteEcho(at: turn.now) }
+        if attempt?.seenAt != nil {
+            unmetDemand = reason
+            probeSoon(at: turn.now)
+        }
         if !isIdle {
             // The command runs once per absence, unless a person asks again.
             guard let attempt, attempt.isSpent else { return false }
@@ -79,8 +89,8 @@ struct Lock {
         return true
     }
 
-    mutating func noteEcho(at now: Instant) {
-        attempt?.noteEcho(at: now)
+    mutating func noteEcho(isCertain: Bool = false, at now: Instant) {
+        attempt?.noteEcho(isCertain: isCertain, at: now)
         if attempt?.isSettled == false { probeSoon(at: now) }
     }
 
@@ -89,6 +99,7 @@ struct Lock {
     }
 
     mutating func inputHeard(at now: Instant) {
+        wasEcho = false
         attempt?.inputHeard(at: now)
         probes.quicken(at: now, first: .milliseconds(50), shortestGap: .milliseconds(100))
     }
@@ -109,11 +120,12 @@ struct Lock {
         probeSoon(at: now)
     }
 
-    func endLocker(_ turn: inout Turn) {
-        guard let attempt else { return }
-        if let job = attempt.job, attempt.isRunning { turn.order(.end(job)) }
-        let isTheCommands = attempt.job != nil && attempt.grab == .lockScreen(job: attempt.job)
-        if attempt.seenAt != nil, !isTheCommands { turn.desktop(.endLockScreen) }
+    mutating func endLocker(_ turn: inout Turn) {
+        if let job = attempt?.job, attempt?.isRunning == true { turn.order(.end(job)) }
+        if attempt?.seenAt != nil, attempt?.isRunning == false { turn.desktop(.endLockScreen(forcibly: false)) }
+        attempt?.askToEnd(at: turn.now)
+        unmetDemand = nil
+        probeSoon(at: turn.now)
     }
 
     mutating func advance(areWindowsCovered: Bool, _ turn: inout Turn) {
@@ -138,6 +150,8 @@ struct Lock {
             turn.desktop(.sendEscape)
             probes.quicken(at: turn.now, first: .milliseconds(4))
         }
+        if attempt.needsForce(at: turn.now) { turn.desktop(.endLockScreen(forcibly: true)) }
+        if grab == .unknown || (attempt.isUp && !attempt.isEnding(at: turn.now)) { unmetDemand = nil }
         // A lock that has gone is looked at again soon, however seldom the probes had become.
         if attempt.seenAt != nil, !attempt.isUp, grab != .unknown {
             probes.quicken(at: turn.now, first: .milliseconds(50), shortestGap: .milliseconds(50))
@@ -177,7 +191,7 @@ struct Lock {
         guard isSeen || attempt.isPresumed, reportedConfirmed != isSeen else { return }
         turn.report(reportedConfirmed == nil ? .locked(isConfirmed: isSeen) : .confirmed)
         reportedConfirmed = isSeen
-        if isSeen { (confirmedAt, error) = (confirmedAt ?? turn.now, nil) }
+        if isSeen { (confirmedAt, error, wasEcho) = (confirmedAt ?? turn.now, nil, false) }
         if !ranHook { turn.hook(turn.configuration.onLock, as: "on-lock", reason: reason.rawValue) }
         ranHook = true
     }
@@ -190,6 +204,10 @@ struct Lock {
         case .crashed(let how): return fail(how, attempt, retryIn: .zero, &turn)
         case .failed(let how): return fail(how, attempt, retryIn: .milliseconds(200), &turn)
         case .hopeless(let how): return fail(how, attempt, retryIn: nil, &turn)
+        case .echoed:
+            wasEcho = true
+            return fail(
+                "only asks for a lock or for sleep, and nothing locked the screen", attempt, retryIn: nil, &turn)
         }
     }
 
@@ -198,7 +216,7 @@ struct Lock {
         if let job = attempt.job, attempt.isRunning, attempt.seenAt == nil, attempt.grab == .free {
             turn.order(.end(job))
         }
-        (reportedConfirmed, wasEcho) = (nil, wasEcho || (attempt.isEcho && attempt.seenAt == nil))
+        (reportedConfirmed, unmetDemand) = (nil, nil)
         // A lock that held for a while is always put back: crashing the locker must not be a way in.
         failures = attempt.seenAt.map { turn.now - $0 >= .seconds(2) } ?? false ? 1 : failures + 1
         if let retryIn, failures < Self.quickTries {
@@ -226,7 +244,8 @@ struct Lock {
             turn.report(.unlocked)
             if ranHook { turn.hook(turn.configuration.onUnlock, as: "on-unlock", reason: reason.rawValue) }
         }
-        (phase, confirmedAt, reportedConfirmed, ranHook, hint) = (.idle, nil, nil, false, false)
+        (phase, confirmedAt, reportedConfirmed, unmetDemand) = (.idle, nil, nil, nil)
+        (ranHook, hint) = (false, false)
         return outcome
     }
 }

@@ -29,8 +29,8 @@ package enum DesktopEffect: Equatable, Sendable {
     /// Answered by `Event.keyboardProbed`.
     case probeKeyboard
     case sendEscape
-    /// End the lock screen's process, if it is one that lives for a single lock.
-    case endLockScreen
+    /// End the lock screen's process, or by force its connection, if it lives for a single lock.
+    case endLockScreen(forcibly: Bool)
     /// Look for inhibitors. Answered by `Event.surveyed`.
     case survey
 

@@ -26,7 +26,7 @@ package enum Event: Sendable {
     /// The machine will sleep once xlull lets it, or after `limit`.
     case sleepAnnounced(limit: Duration)
     /// The clocks show that the machine slept this long, or logind says that it is awake again.
-    case resumed(slept: Duration)
+    case resumed(slept: Duration, reading: Reading? = nil)
 
     case requested(Request, by: Client)
     case clientEnded(id: Int)

@@ -36,3 +36,8 @@ enum Clearing: Equatable {
         }
     }
 }
+
+extension Rule {
+    /// How hard it makes the way back.
+    var strictness: Int { isFromPolicy ? 2 : reveal == .unlock ? 1 : 0 }
+}

@@ -108,6 +108,8 @@ extension Protection {
             } else if entry.clearing == nil, let rule = entry.announced {
                 restored.append(id)
                 entries.values[index].announced = nil
+                entries.values[index].rule = turn.configuration.rule(for: entry.window)
+                if entries.values[index].rule == nil { entries.values[index].isKnown = false }
                 turn.hook(rule.onRestore, as: "on-restore", reason: "restore", facts: ["XLULL_WINDOW=\(id.hex)"])
             }
         }

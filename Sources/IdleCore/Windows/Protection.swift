@@ -2,7 +2,7 @@
 struct Protection {
     struct Entry {
         var window: WindowInfo
-        /// Kept while the window is cleared, whatever its title becomes.
+        /// While the window is cleared, a new title neither takes it away nor swaps it for a weaker one.
         var rule: Rule?
         var lastUse: Instant
         var clearing: Clearing?
@@ -32,7 +32,8 @@ struct Protection {
             var entry = entries[window.id] ?? Entry(window: window, lastUse: turn.now)
             if window.isOpen, !entry.window.isOpen, entry.clearing == nil { entry.lastUse = turn.now }
             entry.window = window
-            entry.rule = turn.configuration.rule(for: window) ?? (entry.clearing == nil ? nil : entry.rule)
+            let new = turn.configuration.rule(for: window)
+            if entry.clearing == nil || new?.strictness ?? -1 >= entry.rule?.strictness ?? 0 { entry.rule = new }
             entries[window.id] = entry
         }
         (isScanning, isStale) = (false, true)
@@ -45,6 +46,12 @@ struct Protection {
 
     mutating func reconfigure(_ configuration: Configuration) {
         change { entry in
+            // A reload is no way to show a window that a policy keeps for the unlock, though its title has changed.
+            if entry.clearing != nil, let old = entry.rule, old.isFromPolicy,
+                configuration.rules.contains(where: { $0.isFromPolicy && $0.name == old.name })
+            {
+                return
+            }
             entry.rule = configuration.rule(for: entry.window)
             if entry.rule == nil { entry.clearing = nil }
         }

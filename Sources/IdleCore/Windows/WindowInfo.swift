@@ -39,7 +39,8 @@ extension Match {
 }
 
 extension Configuration {
-    /// The rule for a window: the first that matches, made as strict as every other that does.
+    /// The rule for a window: the first that matches, made as strict as every other that does. Its `isFromPolicy`
+    /// says that a policy keeps the window for the unlock.
     package func rule(for window: WindowInfo) -> Rule? {
         // A wide rule must not cover the lock screen, which may have no class at all.
         if window.kind == .popup, window.className.isEmpty || isLocker(named: window.className) { return nil }

@@ -21,8 +21,10 @@ def load(mock, parameters):
     for name in ("Lock", "Unlock"):
         signal = f'objects["{SESSION}"].EmitSignal("org.freedesktop.login1.Session", "{name}", "", [])'
         mock.AddMethod(MAIN_IFACE, name + "Session", "s", "", signal)
-    mock.AddMethod(MAIN_IFACE, "Suspend", "b", "", f'self.EmitSignal("{MAIN_IFACE}", "PrepareForSleep", "b", [True])')
-    mock.AddMethod(MOCK_IFACE, "Wake", "", "", f'self.EmitSignal("{MAIN_IFACE}", "PrepareForSleep", "b", [False])')
+    prepare = f'self.asleep = {{}}\nself.EmitSignal("{MAIN_IFACE}", "PrepareForSleep", "b", [self.asleep])'
+    mock.asleep = False
+    mock.AddMethod(MAIN_IFACE, "Suspend", "b", "", prepare.format(True))
+    mock.AddMethod(MOCK_IFACE, "Wake", "", "", prepare.format(False))
     AddSeat(mock, "seat0")
     AddUser(mock, 1000, "user", True)
     AddSession(mock, "c1", "seat0", 1000, "user", True)
@@ -32,6 +34,8 @@ def load(mock, parameters):
 
 @dbus.service.method(MAIN_IFACE, in_signature="ssss", out_signature="h")
 def Inhibit(self, what, who, why, mode):
+    if self.asleep and mode == "delay":
+        raise dbus.exceptions.DBusException("asleep", name="org.freedesktop.login1.OperationInProgress")
     reading, writing = os.pipe()
     entry = (what, who, why, mode, 1000, 123456)
 
