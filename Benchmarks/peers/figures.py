@@ -84,11 +84,16 @@ def lateness() -> Iterator[Row]:
 def lock_by_hand(stage: Stage, program: str) -> float:
     """From the start of the request's process to the start of the locker's."""
     lines = {"xlull": ["xlull", "--lock"], "xautolock": ["xautolock", "-locknow"], "xss-lock": ["xset", "s", "activate"]}
-    count, start = len(stage.stamps()), time.monotonic()
-    stage.start(*lines[program])
-    time.sleep(0.3)
-    assert until(lambda: len(stage.stamps()) > count), f"{program} did not lock"
-    stage.x.nudge()
+    count = len(stage.stamps())
+    # xautolock drops a request that comes before it has reaped its last locker.
+    for _ in range(5):
+        start = time.monotonic()
+        stage.start(*lines[program])
+        time.sleep(0.3)
+        if until(lambda: len(stage.stamps()) > count, limit=0.9):
+            break
+    if program != "xautolock":
+        stage.x.nudge()
     time.sleep(0.05)
     return stage.stamps()[count] - start
 
@@ -168,7 +173,13 @@ def clearing() -> Iterator[Row]:
 
 def table() -> Iterator[Row]:
     yield ["Figure", *PROGRAMS]
-    for part in (waiting, filtering, lateness, requests, memory, clearing):
+    with ThreadPoolExecutor(1) as pool:
+        # Memory takes minutes, and goes on beside the parts that time nothing.
+        memory_rows = pool.submit(lambda: list(memory()))
+        yield from waiting()
+        yield from filtering()
+        yield from memory_rows.result()
+    for part in (lateness, requests, clearing):
         yield from part()
     sizes = {name: os.path.getsize(shutil.which(name, path=f"{BIN}:/usr/bin") or name) for name in PROGRAMS}
     yield row("Stripped binary", {name: f"{size / 1000:.0f} kB" for name, size in sizes.items()})

@@ -42,8 +42,10 @@ class Stage:
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.home}/session",
         }
         self.start("Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset", "-nolisten", "tcp", log="display")
-        assert until(lambda: self.read("display").endswith("\n")), "Xvfb did not start"
-        self.environment["DISPLAY"] = ":" + self.read("display").split()[-1]
+        # Before its number, Xvfb complains of each one that is taken.
+        number = re.compile(r"^(\d+)\n", re.M)
+        assert until(lambda: number.search(self.read("display"))), "Xvfb did not start"
+        self.environment["DISPLAY"] = ":" + number.findall(self.read("display"))[0]
         self.x = Client(self.environment["DISPLAY"])
         if buses:
             self.start_buses(logind)

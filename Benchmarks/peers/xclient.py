@@ -15,6 +15,7 @@ ALREADY_GRABBED = 1
 class Client:
     def __init__(self, name: str) -> None:
         self.display = c.c_void_p(X.XOpenDisplay(name.encode()))
+        assert self.display.value, f"cannot open {name}"
         self.root: int = X.XDefaultRootWindow(self.display)
         self.probe = self.unmapped_window()
         self.direction = 1

@@ -67,7 +67,7 @@ extension Record {
         }
     }
 
-    package static func name(of notice: Notice) -> String {
+    private static func name(of notice: Notice) -> String {
         switch notice {
         case .started: "started"
         case .warning: "warning"

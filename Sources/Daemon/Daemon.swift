@@ -8,13 +8,12 @@ import Settings
 /// Turns what the adapters see into events, and carries the core's orders out. It decides nothing.
 package final class Daemon {
     private let loop: EventLoop
-    private let desktop: DesktopAdapter
+    let desktop: DesktopAdapter
     private let driver: ActivityDriver
     private let signs: Signs
     private let sources: Sources
-    private let isVerbose: Bool
     private var desk: Desk
-    private var audit: AuditLog
+    private var reporter: Reporter
     private var jobs: Jobs?
     private var server: ControlServer?
     private var logind: Logind?
@@ -27,7 +26,7 @@ package final class Daemon {
     /// The id of requests that the process makes of itself. Clients' ids start at 1.
     private static var ownID: Int { 0 }
 
-    private init(
+    init(
         _ configuration: Configuration, _ invocation: Invocation, _ display: DisplayName, _ connection: Connection
     ) throws(Failure) {
         do { desktop = try DesktopAdapter(connection) } catch { throw Failure(error, on: display) }
@@ -37,9 +36,9 @@ package final class Daemon {
         } catch {
             throw Failure(error)
         }
-        (sources, isVerbose) = (invocation.sources, invocation.isVerbose)
+        sources = invocation.sources
         signs = Signs(on: loop)
-        audit = AuditLog(display: display)
+        reporter = Reporter(audit: AuditLog(display: display), isVerbose: invocation.isVerbose)
         desk = Desk(configuration, at: .now)
         jobs = Jobs(on: loop) { [self] in send($0) }
         desktop.jobOf = { [self] in jobs?.job(of: $0).map { ($0.id, $0.isLocker) } }
@@ -49,68 +48,33 @@ package final class Daemon {
         do { try Signals.deliver(on: loop) { [self] in receive($0) } } catch { throw Failure(error) }
     }
 
-    /// Serves the display until told to stop.
-    package static func serve(_ invocation: Invocation) throws(Failure) -> ExitStatus {
-        let (daemon, display) = try prepare(invocation)
+    /// Opens the socket and the buses, and serves the display until told to stop.
+    func serve(_ display: DisplayName) throws(Failure) -> ExitStatus {
         do {
-            daemon.server = try ControlServer(
-                for: display, on: daemon.loop, jobOf: { daemon.jobs?.job(of: $0)?.id }, emit: daemon.receive)
+            server = try ControlServer(
+                for: display, on: loop, jobOf: { [self] in jobs?.job(of: $0)?.id }, emit: receive)
         } catch {
             throw Failure(error)
         }
-        daemon.desktop.tidyUp()
-        daemon.logind = Logind(
-            session: daemon.desk.configuration.session, on: daemon.loop, emit: daemon.send, complain: complain)
-        daemon.screenSaver = ScreenSaverService(on: daemon.loop, emit: daemon.send, complain: complain)
-        daemon.catchUp()
-        return daemon.run()
+        desktop.tidyUp()
+        logind = Logind(session: desk.configuration.session, on: loop, emit: send, complain: complain)
+        screenSaver = ScreenSaverService(on: loop, emit: send, complain: complain)
+        catchUp()
+        return run()
     }
 
-    /// What only the start needs is freed when this returns.
-    private static func prepare(_ invocation: Invocation) throws(Failure) -> (Daemon, DisplayName) {
-        let resolved = try invocation.sources.resolve()
-        let configuration = resolved.configuration
-        for problem in configuration.problems { complain(problem) }
-        let display = try DisplayName()
-        guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
-        // Under a policy it runs regardless, to clear windows and to fail loudly.
-        if let mistake = resolved.missingLocker, configuration.policy.timeout == nil {
-            throw Failure(.badUsage, mistake.text)
-        }
-        let connection = try display.connect()
-        if let pid = connection.claimDisplay(pid: Process.current.pid) {
-            throw Failure(.failed, "a daemon is already running on \(display.text), with pid \(pid)")
-        }
-        let daemon = try Daemon(configuration, invocation, display, connection)
-        for line in invocation.notices + resolved.warnings { complain(line) }
-        if let reading = daemon.desktop.activity.read(), let note = resolved.note(onServerTimeout: reading.saverTimeout)
-        {
-            complain(note)
-        }
-        return (daemon, display)
-    }
-
-    /// `--lock` with no daemon: the same lock, with its tries and its fallback, and nothing else.
-    package static func lockOnce(_ invocation: Invocation, on display: DisplayName) throws(Failure) -> ExitStatus {
-        let resolved = try invocation.sources.resolve()
-        if let mistake = resolved.missingLocker { throw Failure(.badUsage, mistake.text) }
-        guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
-        // As its own lock command, it would start itself without end.
-        guard Process.variable("XLULL_REASON") == nil else {
-            throw Failure(.noDaemon, "no daemon is running on \(display.text)")
-        }
-        let daemon = try Daemon(resolved.configuration.lockOnly, invocation, display, try display.connect())
-        daemon.send(.requested(.lock, by: Client(id: ownID, pid: Process.current.pid, uid: Process.uid)))
-        return daemon.run()
+    /// Serves no one, and returns once the screen is locked or that has failed.
+    func lock() -> ExitStatus {
+        send(.requested(.lock, by: Client(id: Self.ownID, pid: Process.current.pid, uid: Process.uid)))
+        return run()
     }
 
     private func run() -> ExitStatus {
         var wasBusy = true
         while true {
-            // Deadlines are looked at between batches too: a storm of X events can last for any time.
+            // A storm of X events can last for any time, and must leave room for all else.
             var batches = 0
             while exitStatus == nil, batches < 8, let events = desktop.takeEvents() {
-                catchUp()
                 for event in events { send(event) }
                 batches += 1
             }
@@ -118,7 +82,7 @@ package final class Daemon {
                 loop.forget(desktop.connection.descriptor)
                 send(.terminated(.displayClosed))
             }
-            audit.flush()
+            reporter.audit.flush()
             if let exitStatus { return exitStatus }
             signs.flush(hasCovers: !desktop.covers.isEmpty)
             if wasBusy, desktop.covers.isEmpty { Process.trimHeap() }
@@ -179,7 +143,7 @@ package final class Daemon {
             if logind?.endSession() != true {
                 complain("cannot log off: there is no logind session, and no --logoff command")
             }
-        case .report(let notice): report(notice)
+        case .report(let notice): reporter.report(notice, to: server)
         case .complain(let text): complain(text)
         case .reply(let id, let reply): answer(id, reply)
         case .reload(let id): answer(id, reload())
@@ -190,31 +154,12 @@ package final class Daemon {
     private func answer(_ id: Int, _ reply: Reply) {
         if id == Self.ownID {
             exitStatus = reply == .done ? .done : .failed
-        } else if case .status(var status) = reply, let problem = audit.problem {
+        } else if case .status(var status) = reply, let problem = reporter.audit.problem {
             status.problems.append(problem)
             server?.reply(to: id, .status(status))
         } else {
             server?.reply(to: id, reply)
         }
-    }
-
-    private func report(_ notice: Notice) {
-        if case .lockFailed(let text, let isRetrying) = notice {
-            complain(text + (isRetrying ? "; trying again" : "; the screen is NOT locked"))
-        }
-        guard isVerbose || audit.destination != nil || server?.hasWatchers == true else { return }
-        let record = Record(notice, at: .now) { client in
-            var who = JSONObject()
-            who.add("pid", client.pid)
-            who.add("uid", client.uid)
-            who.add("user", Process.userName(of: client.uid))
-            // The client itself is always xlull. What ran it is the news.
-            who.add("parent", Process(pid: client.pid).parent?.name)
-            return who
-        }
-        if isVerbose { Output.error.offer(record.line(.text)) }
-        audit.add(record)
-        server?.broadcast(record)
     }
 
     /// A bad file changes nothing.
@@ -236,7 +181,7 @@ package final class Daemon {
 
     private func configure(_ configuration: Configuration) {
         desktop.configure(configuration)
-        audit.flush()
-        audit.destination = configuration.auditLog
+        reporter.audit.flush()
+        reporter.audit.destination = configuration.auditLog
     }
 }

@@ -37,8 +37,8 @@ extension Draft {
         }
     }
 
-    /// Keys that belong to the policy's own rules and steps, and say nothing of the user's.
-    private static var ruleKeys: [String] { ["protect", "action", "reveal", "on-clear", "on-restore", "step"] }
+    /// Keys that make rules and steps. A policy's belong to its own, and say nothing of the user's.
+    static var ruleKeys: [String] { ["protect", "action", "reveal", "on-clear", "on-restore", "step"] }
 
     /// What is left of a broken policy: no line that loosens, and a timeout no longer than the default.
     private static func strict(_ named: [Assignment], path: String, timeout: Duration) -> [Assignment] {

@@ -73,7 +73,7 @@ package struct Resolved {
         var lines: [String] = []
         var draft = draft
         // The rules' own keys are shown in their sections.
-        for setting in Setting.all where !Section.Kind.protect.keys.dropFirst(7).contains(setting.name) {
+        for setting in Setting.all where !Draft.ruleKeys.contains(setting.name) {
             var access = Access(.show)
             setting.visit(&access, &draft)
             lines += access.shown.map { line(setting.name, $0, about: setting.name) }

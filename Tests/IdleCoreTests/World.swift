@@ -193,7 +193,7 @@ final class World {
             return isOn ? .windowsSeen(windows) : nil
         case .desktop(.cover(let covers)): for cover in covers { covered[cover.window] = cover.caption }
         case .desktop(.uncover(let ids)): for id in ids { covered[id] = nil }
-        case .desktop(.endLockScreen): if grab == .lockScreen(job: nil) { grab = .free }
+        case .desktop(.endLockScreen): after(1.ms) { [unowned self] in unlock() }
         case .holdSleep(let isHeld): holdsSleep = isHeld
         case .end(let job) where job == lockScreenJob: after(1.ms) { [unowned self] in unlock(status: 143) }
         case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job.id)

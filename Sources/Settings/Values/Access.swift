@@ -45,7 +45,7 @@ struct Access {
         visit(showing: [field?.text ?? "off"]) { access throws(Mistake) in
             let isOff = canBeOff && ["off", "no", "none", "never"].contains(access.keyword)
             let new = isOff ? nil : try Self.duration(in: access.text, isPositive: isPositive)
-            keptOld = access.mode == .cap && field.map { $0 < new ?? $0 + $0 + .seconds(1) } ?? false
+            if access.mode == .cap, let old = field { keptOld = new.map { old < $0 } ?? true }
             if !keptOld { field = new }
         }
         self.keptOld = keptOld

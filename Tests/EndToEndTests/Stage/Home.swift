@@ -1,5 +1,6 @@
 import Foundation
 import TestSupport
+import Testing
 
 /// A private home folder, and the processes that one test starts in it. Nothing in it can reach a real display or bus.
 class Home {
@@ -30,6 +31,8 @@ class Home {
             "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(folder)/system",
             "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(folder)/session",
             "XLULL_TEST": folder,
+            // The daemon's parts hold each other until it exits. The benchmark looks for growth.
+            "ASAN_OPTIONS": "detect_leaks=0:log_path=\(folder)/asan",
         ]
     }
 
@@ -39,6 +42,9 @@ class Home {
         for number in [SIGCONT, SIGTERM] { children.first?.signal(number) }
         for child in children { _ = try? child.wait(limit: 5) }
         children.first?.signal(SIGKILL)
+        for name in (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? [] where name.hasPrefix("asan.") {
+            Issue.record("\(contents(of: "\(folder)/\(name)"))")
+        }
         try? FileManager.default.removeItem(atPath: folder)
     }
 

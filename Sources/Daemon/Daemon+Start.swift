@@ -1,0 +1,48 @@
+import Desktop
+import IdleCore
+import Linux
+import Settings
+
+/// The two ways in, and all that can stop a start.
+extension Daemon {
+    package static func serve(_ invocation: Invocation) throws(Failure) -> ExitStatus {
+        let (daemon, display) = try prepare(invocation)
+        return try daemon.serve(display)
+    }
+
+    /// What only the start needs is freed when this returns.
+    private static func prepare(_ invocation: Invocation) throws(Failure) -> (Daemon, DisplayName) {
+        let resolved = try invocation.sources.resolve()
+        let configuration = resolved.configuration
+        for problem in configuration.problems { complain(problem) }
+        let display = try DisplayName()
+        guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
+        // Under a policy it runs regardless, to clear windows and to fail loudly.
+        if let mistake = resolved.missingLocker, configuration.policy.timeout == nil {
+            throw Failure(.badUsage, mistake.text)
+        }
+        let connection = try display.connect()
+        if let pid = connection.claimDisplay(pid: Process.current.pid) {
+            throw Failure(.failed, "a daemon is already running on \(display.text), with pid \(pid)")
+        }
+        let daemon = try Daemon(configuration, invocation, display, connection)
+        for line in invocation.notices + resolved.warnings { complain(line) }
+        if let reading = daemon.desktop.activity.read(), let note = resolved.note(onServerTimeout: reading.saverTimeout)
+        {
+            complain(note)
+        }
+        return (daemon, display)
+    }
+
+    /// `--lock` with no daemon: the same lock, with its tries and its fallback, and nothing else.
+    package static func lockOnce(_ invocation: Invocation, on display: DisplayName) throws(Failure) -> ExitStatus {
+        let resolved = try invocation.sources.resolve()
+        if let mistake = resolved.missingLocker { throw Failure(.badUsage, mistake.text) }
+        guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
+        // As its own lock command, it would start itself without end.
+        guard Process.variable("XLULL_REASON") == nil else {
+            throw Failure(.noDaemon, "no daemon is running on \(display.text)")
+        }
+        return try Daemon(resolved.configuration.lockOnly, invocation, display, try display.connect()).lock()
+    }
+}
