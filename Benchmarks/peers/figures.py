@@ -73,8 +73,9 @@ def lateness() -> Iterator[Row]:
         time.sleep(1.5)
         late = {}
         for program, stage in stages.items():
-            first = [min(stamp for stamp in stage.stamps() if stamp > due - timeouts[program]) - due for due in deadlines[program]]
-            late[program] = sorted(first)
+            # xidle also runs its locker when the screensaver goes off, so the nearest start is the one that counts.
+            stamps = stage.stamps()
+            late[program] = sorted(min((stamp - due for stamp in stamps), key=abs) for due in deadlines[program])
     yield row("Lateness, least", {name: milliseconds(times[0]) for name, times in late.items()})
     yield row("Lateness, median", {name: milliseconds(median(times)) for name, times in late.items()})
     tails = {name: times[math.ceil(len(times) * 0.99) - 1] for name, times in late.items() if len(times) >= 100}

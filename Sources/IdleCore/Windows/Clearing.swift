@@ -28,7 +28,7 @@ enum Clearing: Equatable {
     func caption(under rule: Rule) -> String {
         let wayBack = needsUnlock(under: rule) ? "Click to unlock it." : "Click to show it."
         return switch self {
-        case .idle: "Hidden while you are away. Move the mouse to show it."
+        case .idle: "Hidden while idle. Move the mouse to show it."
         case .lock: "Hidden until the screen is unlocked."
         case .request: "This window is hidden. \(wayBack)"
         case .ownTimeout: "Hidden after \(rule.timeout?.text ?? "a while") without use. \(wayBack)"

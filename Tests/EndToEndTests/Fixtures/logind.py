@@ -18,6 +18,7 @@ def load(mock, parameters):
     mock.AddProperty(MAIN_IFACE, "InhibitDelayMaxUSec", dbus.UInt64(parameters.get("delay", 5_000_000)))
     refusal = 'raise dbus.exceptions.DBusException("no session", name="org.freedesktop.login1.NoSuchSession")'
     mock.AddMethod(MAIN_IFACE, "GetSession", "s", "o", f'if args[0] not in ("auto", "c1"): {refusal}\nret = "{SESSION}"')
+    mock.AddMethod(MAIN_IFACE, "GetSessionByPID", "u", "o", f'ret = "{SESSION}"')
     for name in ("Lock", "Unlock"):
         signal = f'objects["{SESSION}"].EmitSignal("org.freedesktop.login1.Session", "{name}", "", [])'
         mock.AddMethod(MAIN_IFACE, name + "Session", "s", "", signal)
