@@ -28,7 +28,8 @@ def waiting() -> Iterator[Row]:
     """All four share one server, and so get the same input."""
     with Stage(buses=True) as stage:
         pids = {program: stage.start_locker(program, 600, STAMP).pid for program in PROGRAMS}
-        time.sleep(3)
+        # xss-lock's spare threads end after 15 seconds, and take their counts with them.
+        time.sleep(20)
         start = {program: costs(pid) for program, pid in pids.items()}
         time.sleep(30)
         yield row("Wake-ups a minute, user away", {name: str(2 * (costs(pid)[0] - start[name][0])) for name, pid in pids.items()})

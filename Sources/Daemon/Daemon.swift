@@ -70,7 +70,7 @@ package final class Daemon {
     }
 
     private func run() -> ExitStatus {
-        var wasBusy = true
+        var wasAtRest = false
         while true {
             // A storm of X events can last for any time, and must leave room for all else.
             var batches = 0
@@ -85,8 +85,10 @@ package final class Daemon {
             reporter.audit.flush()
             if let exitStatus { return exitStatus }
             signs.flush(hasCovers: !desktop.covers.isEmpty)
-            if wasBusy, desktop.covers.isEmpty { Process.trimHeap() }
-            wasBusy = !desktop.covers.isEmpty
+            // What the start or an absence took is given back before the long wait.
+            let isAtRest = desk.state == .active && desktop.covers.isEmpty
+            if isAtRest, !wasAtRest { Process.trimHeap() }
+            wasAtRest = isAtRest
             driver.wake(at: batches == 8 ? .now : desk.deadline)
             loop.turn(first: catchUp)
         }

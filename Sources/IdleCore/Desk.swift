@@ -95,7 +95,7 @@ package struct Desk {
     var isCounting: Bool { isEnabled && lockState == nil }
     var isLockingOrLocked: Bool { lockState == .locking || lockState == .locked }
 
-    var state: State {
+    package var state: State {
         lockState ?? (timeline.isInGrace ? .grace : timeline.phase == .warning ? .warning : .active)
     }
 
