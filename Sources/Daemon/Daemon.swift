@@ -86,7 +86,7 @@ package final class Daemon {
             if let exitStatus { return exitStatus }
             signs.flush(hasCovers: !desktop.covers.isEmpty)
             // What the start or an absence took is given back before the long wait.
-            let isAtRest = desk.state == .active && desktop.covers.isEmpty
+            let isAtRest = desk.isAtRest && desktop.covers.isEmpty
             if isAtRest, !wasAtRest { Process.trimHeap() }
             wasAtRest = isAtRest
             driver.wake(at: batches == 8 ? .now : desk.deadline)

@@ -95,7 +95,10 @@ package struct Desk {
     var isCounting: Bool { isEnabled && lockState == nil }
     var isLockingOrLocked: Bool { lockState == .locking || lockState == .locked }
 
-    package var state: State {
+    /// Nothing is under way but the count.
+    package var isAtRest: Bool { timeline.phase == .active && lock.isIdle && waiting.isEmpty }
+
+    var state: State {
         lockState ?? (timeline.isInGrace ? .grace : timeline.phase == .warning ? .warning : .active)
     }
 
