@@ -31,6 +31,7 @@ let package = Package(
         .systemLibrary(name: "CXTest", path: "Tests/CXTest"),
         .target(name: "TestSupport", path: "Tests/TestSupport"),
         .testTarget(name: "IdleCoreTests", dependencies: ["IdleCore", "TestSupport"]),
+        .testTarget(name: "IdleKitTests", dependencies: ["IdleCore", "IdleKit"]),
         .testTarget(name: "SettingsTests", dependencies: ["IdleCore", "Settings", "TestSupport"]),
         .testTarget(name: "ControlTests", dependencies: ["IdleCore", "Control", "TestSupport"]),
         .testTarget(

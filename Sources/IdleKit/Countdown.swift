@@ -69,7 +69,7 @@ struct Countdown {
         case .resumed(let slept, let reading):
             if let moment = listener.wake(reading, slept: slept, at: now) { timeline.credit(inputAt: moment) }
             if sleepMode == .restart { restart(at: now) }
-            if sleepMode == .timeOut { timeline.expire(at: now) }
+            if sleepMode == .timeOut, isEnabled { record(timeline.expire(at: now), at: now) }
         default:
             break
         }

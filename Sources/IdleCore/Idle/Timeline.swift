@@ -88,10 +88,11 @@ package struct Timeline: Sendable {
         return phase == .active ? nil : .cancelled
     }
 
-    /// Makes the timeout due now, as waking from sleep can.
-    package mutating func expire(at now: Instant) {
-        let origin = now - timeout
-        (lastInput, retryFrom) = (min(lastInput, origin), min(retryFrom, origin))
+    /// The timeout comes now, as waking from sleep can make it. The last input stays where it was.
+    package mutating func expire(at now: Instant) -> Transition? {
+        guard !isInGrace else { return nil }
+        phase = .grace(until: grace.map { now + $0 })
+        return .timedOut
     }
 
     mutating func setInhibited(_ isInhibited: Bool, at now: Instant) {
