@@ -23,6 +23,8 @@ extension Connection {
             for (entry, question) in zip(level, questions) {
                 let (state, family) = (answer(question.0), answer(question.1))
                 if state == nil {
+                    // A window that has only just been put into its frame has no WM_STATE yet.
+                    if owner(of: entry.window) != owner(of: outermost[entry.top]) { found.append(entry.window) }
                     let children = (family?.children ?? []).filter { !isOurs($0) }
                     // A frame has many parts of its own, and the window inside it is another client's.
                     let foreign = children.filter { owner(of: $0) != owner(of: entry.window) }
