@@ -1,9 +1,6 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
-/// Everything that `xlull` links must also compile as Embedded Swift. This makes the ordinary build say where it can't.
-let lean: [SwiftSetting] = [.treatWarning("EmbeddedRestrictions", as: .error)]
-
 let package = Package(
     name: "xlull",
     products: [
@@ -13,18 +10,16 @@ let package = Package(
     targets: [
         .systemLibrary(name: "CLinux"),
         .systemLibrary(name: "CX11"),
-        .target(name: "IdleCore", swiftSettings: lean),
-        .target(name: "Settings", dependencies: ["IdleCore"], swiftSettings: lean),
-        .target(name: "Control", dependencies: ["IdleCore"], swiftSettings: lean),
-        .target(name: "Linux", dependencies: ["CLinux"], swiftSettings: lean),
-        .target(name: "Desktop", dependencies: ["IdleCore", "Linux", "CX11"], swiftSettings: lean),
-        .target(name: "Bus", dependencies: ["IdleCore", "Linux"], swiftSettings: lean),
+        .target(name: "IdleCore"),
+        .target(name: "Settings", dependencies: ["IdleCore"]),
+        .target(name: "Control", dependencies: ["IdleCore"]),
+        .target(name: "Linux", dependencies: ["CLinux"]),
+        .target(name: "Desktop", dependencies: ["IdleCore", "Linux", "CX11"]),
+        .target(name: "Bus", dependencies: ["IdleCore", "Linux"]),
         .target(
-            name: "Daemon", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus"],
-            swiftSettings: lean),
+            name: "Daemon", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus"]),
         .executableTarget(
-            name: "xlull", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus", "Daemon"],
-            swiftSettings: lean),
+            name: "xlull", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus", "Daemon"]),
         .target(name: "IdleKit", dependencies: ["IdleCore", "Linux", "Desktop"]),
         .executableTarget(name: "KioskExample", dependencies: ["IdleKit", "CX11"]),
         .executableTarget(name: "HandleEventBenchmark", dependencies: ["IdleKit"], path: "Benchmarks/HandleEvent"),

@@ -118,7 +118,7 @@ is_our_link() {
 
 binary=$top/xlull
 if [ $uninstall = no ]; then
-    if [ -f "$top/Package.swift" ]; then binary=$("$top/scripts/build"); fi
+    if [ -f "$top/Package.swift" ]; then binary=$("$top/scripts/build")/xlull; fi
     missing=$(ldd "$binary" | sed -n 's/^[[:space:]]*\(.*\) => not found/\1/p' | tr '\n' ' ')
     if [ -n "$missing" ]; then
         echo "install.sh: these libraries are missing: $missing" >&2

@@ -44,7 +44,7 @@ final class BusConnection {
             return path.map(Files.exists) ?? false
         }
         let isOnePlainPath =
-            address.starts("unix:path=") && address.halves(at: "%") == nil && address.halves(at: ";") == nil
+            address.starts("unix:path=") && address.splitOnce(at: "%") == nil && address.splitOnce(at: ";") == nil
         return isOnePlainPath ? Files.exists(address.dropping(10).parts(by: ",")[0]) : address != "disabled:"
     }
 

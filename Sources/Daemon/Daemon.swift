@@ -12,7 +12,7 @@ package final class Daemon {
     private let driver: ActivityDriver
     private let signs: Signs
     private let sources: Sources
-    private var desk: Desk
+    private var machine: SessionMachine
     private var reporter: Reporter
     private var jobs: Jobs?
     private var server: ControlServer?
@@ -39,7 +39,7 @@ package final class Daemon {
         sources = invocation.sources
         signs = Signs(on: loop)
         reporter = Reporter(audit: AuditLog(display: display), isVerbose: invocation.isVerbose)
-        desk = Desk(configuration, at: .now)
+        machine = SessionMachine(configuration, at: .now)
         jobs = Jobs(on: loop) { [self] in send($0) }
         desktop.jobOf = { [self] in jobs?.job(of: $0).map { ($0.id, $0.isLocker) } }
         desktop.covers.onCaption = { [signs] in signs.show(.caption(cover: $0, window: $1, text: $2.printable)) }
@@ -57,7 +57,7 @@ package final class Daemon {
             throw Failure(error)
         }
         desktop.tidyUp()
-        logind = Logind(session: desk.configuration.session, on: loop, emit: send, complain: complain)
+        logind = Logind(session: machine.configuration.session, on: loop, emit: send, complain: complain)
         screenSaver = ScreenSaverService(on: loop, emit: send, complain: complain)
         catchUp()
         return run()
@@ -86,16 +86,16 @@ package final class Daemon {
             if let exitStatus { return exitStatus }
             signs.flush(hasCovers: !desktop.covers.isEmpty)
             // What the start or an absence took is given back before the long wait.
-            let isAtRest = desk.isAtRest && desktop.covers.isEmpty
+            let isAtRest = machine.isAtRest && desktop.covers.isEmpty
             if isAtRest, !wasAtRest { Process.trimHeap() }
             wasAtRest = isAtRest
-            driver.wake(at: batches == 8 ? .now : desk.deadline)
+            driver.wake(at: batches == 8 ? .now : machine.deadline)
             loop.turn(first: catchUp)
         }
     }
 
     private func catchUp() {
-        driver.catchUp(wantsReading: { desk.wantsReading(at: $0) }, deliver: send)
+        driver.catchUp(wantsSample: { machine.wantsSample(at: $0) }, deliver: send)
     }
 
     private func receive(_ signal: Signals.Meaning) {
@@ -111,7 +111,7 @@ package final class Daemon {
         if case .requested(let request, _) = event, request == .status || request == .watch,
             let reading = desktop.activity.read()
         {
-            send(.counterRead(reading))
+            send(.idleSampled(reading))
         }
         send(event)
     }
@@ -123,9 +123,9 @@ package final class Daemon {
     private func send(_ event: Event, at time: Instant) {
         guard !isBusy else { return answers.append(event) }
         isBusy = true
-        for effect in desk.handle(event, at: time) { perform(effect) }
+        for effect in machine.handle(event, at: time) { perform(effect) }
         while !answers.isEmpty {
-            for effect in desk.handle(answers.removeFirst(), at: .now) { perform(effect) }
+            for effect in machine.handle(answers.removeFirst(), at: .now) { perform(effect) }
         }
         isBusy = false
     }

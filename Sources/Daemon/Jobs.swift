@@ -40,7 +40,7 @@ final class Jobs {
             // The number can be that of a group whose last process went unseen.
             running = running.filter { $0.group != pid } + [Running(job: job, group: pid)]
         } catch {
-            ended(job, Ending(status: error.isMissing ? 127 : 126))
+            ended(job, ProcessExit(status: error.isMissing ? 127 : 126))
         }
     }
 
@@ -60,11 +60,12 @@ final class Jobs {
             let othersRemain = Children.hasMembers(group: entry.group)
             if !othersRemain { running.remove(at: index) }
             ended(
-                entry.job, Ending(status: child.status, isLeader: child.pid == entry.group, othersRemain: othersRemain))
+                entry.job,
+                ProcessExit(status: child.status, isLeader: child.pid == entry.group, othersRemain: othersRemain))
         }
     }
 
-    private func ended(_ job: Job, _ ending: Ending) {
+    private func ended(_ job: Job, _ ending: ProcessExit) {
         // The core reports the lock command's failures.
         if ending.isLeader, ending.couldNotStart, !job.isLocker {
             complain("\(job.role) (\(job.command.text)) \(ending.text)")

@@ -49,7 +49,7 @@ package final class DesktopAdapter {
         case .probeKeyboard: return .keyboardProbed(probeKeyboard())
         case .sendEscape: sendEscape()
         case .endLockScreen(let forcibly): endLockScreen(forcibly: forcibly)
-        case .survey: return .surveyed(connection.inhibitors(under: configuration))
+        case .findInhibitors: return .inhibitorsFound(connection.inhibitors(under: configuration))
         case .watchWindows, .cover, .uncover, .dismissPopup, .askToClose, .emptySelections:
             let isInTurn = deferred.isEmpty && !connection.isStalled
             let answer = isInTurn ? performOnWindows(effect) : nil
@@ -68,7 +68,7 @@ package final class DesktopAdapter {
         case .dismissPopup(let popup): connection.dismiss(popup: popup)
         case .askToClose(let window): connection.askToClose(window)
         case .emptySelections(let windows): connection.emptySelections(ownedWith: windows)
-        case .listen, .probeKeyboard, .sendEscape, .endLockScreen, .survey: break
+        case .listen, .probeKeyboard, .sendEscape, .endLockScreen, .findInhibitors: break
         }
         return nil
     }
@@ -106,7 +106,7 @@ package final class DesktopAdapter {
         guard notice.state == ScreenSaverOn, notice.send_event == 0 else { return [] }
         // The server's own timeout may be one that `xset s` has shortened since it was last read.
         if notice.forced == 0 {
-            return configuration.followsServer ? activity.read().map { [.counterRead($0)] } ?? [] : []
+            return configuration.followsServer ? activity.read().map { [.idleSampled($0)] } ?? [] : []
         }
         // Turning the monitor off forces the saver on too, and is no request for a lock.
         var (level, isEnabled, first, error): (CARD16, BOOL, Int32, Int32) = (0, 0, 0, 0)

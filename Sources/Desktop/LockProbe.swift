@@ -29,7 +29,7 @@ struct LockProbe {
     /// screen is enough, because monitors of different sizes leave parts of it unseen.
     func lockScreen() -> LockScreen? {
         guard let screen = connection.answer(connection.askGeometry(of: connection.rootID)),
-            let windows = connection.answer(connection.askFamily(of: connection.rootID))?.children
+            let windows = connection.answer(connection.queryTree(of: connection.rootID))?.children
         else { return nil }
         let half = Int(screen.width) * Int(screen.height) / 2
         let questions = windows.map { ($0, connection.askAttributes(of: $0), connection.askGeometry(of: $0)) }

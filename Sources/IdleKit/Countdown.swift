@@ -29,15 +29,15 @@ struct Countdown {
 
     var lastInput: Instant { timeline.lastInput }
     var awaitsInput: Bool { timeline.phase != .active }
-    var hearing: Hearing { isEnabled ? listener.hearing : .nothing }
+    var hearing: InputSelection { isEnabled ? listener.hearing : .nothing }
     var deadline: Instant? { isEnabled ? .earliest(timeline.deadline, listener.deadline) : nil }
 
     func remaining(at now: Instant) -> Duration? {
         isEnabled ? timeline.isInGrace ? .zero : timeline.timeoutAt.map { max($0 - now, .zero) } : nil
     }
 
-    func wantsReading(at now: Instant) -> Bool {
-        isEnabled && hasCounter && (listener.wantsReading(at: now) || timeline.deadline.map { $0 <= now } ?? false)
+    func wantsSample(at now: Instant) -> Bool {
+        isEnabled && hasCounter && (listener.wantsSample(at: now) || timeline.deadline.map { $0 <= now } ?? false)
     }
 
     mutating func setEnabled(_ isOn: Bool, at now: Instant) {
@@ -64,7 +64,7 @@ struct Countdown {
             advance(to: now)
             guard !hasCounter || listener.hear(input, at: now) else { break }
             if input == .release { timeline.credit(inputAt: now) } else { restart(at: now) }
-        case .counterRead(let reading) where hasCounter:
+        case .idleSampled(let reading) where hasCounter:
             if case .input(let moment) = listener.read(reading, at: now) { timeline.credit(inputAt: moment) }
         case .resumed(let slept, let reading):
             if let moment = listener.wake(reading, slept: slept, at: now) { timeline.credit(inputAt: moment) }

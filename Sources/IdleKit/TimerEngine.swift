@@ -12,7 +12,7 @@ final class TimerEngine: Serviced {
     private let usesDisplay: Bool
     private let window: WindowID?
     private var display: (connection: Connection, activity: Activity)?
-    private var hearing = Hearing.nothing
+    private var hearing = InputSelection.nothing
     /// One of the two keeps the time.
     private let driver: ActivityDriver?
     private let time: TimeSource?
@@ -44,7 +44,7 @@ final class TimerEngine: Serviced {
     var times: (idle: Duration, remaining: Duration?) {
         guard countdown.isEnabled else { return (.zero, nil) }
         if countdown.hasCounter, let reading = display?.activity.read() {
-            countdown.handle(.counterRead(reading), at: .now)
+            countdown.handle(.idleSampled(reading), at: .now)
         }
         let now = stamp.now
         return (now - countdown.lastInput, countdown.remaining(at: now))
@@ -60,7 +60,7 @@ final class TimerEngine: Serviced {
             countdown.credit(timely: timely, late: late)
             if let driver {
                 driver.catchUp(
-                    wantsReading: { countdown.wantsReading(at: $0) }, deliver: { countdown.handle($0, at: $1) })
+                    wantsSample: { countdown.wantsSample(at: $0) }, deliver: { countdown.handle($0, at: $1) })
             } else {
                 countdown.handle(.timePassed, at: stamp.now)
             }

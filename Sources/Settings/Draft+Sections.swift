@@ -37,7 +37,7 @@ extension Draft {
             case "on-clear": access.command(&rule.onClear)
             case "on-restore": access.command(&rule.onRestore)
             default:
-                access.visit(showing: []) { access throws(Mistake) in
+                access.visit(showing: []) { access throws(UsageError) in
                     let key = assignment.key
                     rule.matches.append(
                         try key == "match" ? Match(parsing: access.text) : Match(key: key, value: access.text))

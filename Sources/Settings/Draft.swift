@@ -96,27 +96,27 @@ extension Draft {
     }
 
     mutating func protect(_ access: inout Access) {
-        access.visit(showing: []) { access throws(Mistake) in plain.matches.append(try Match(parsing: access.text)) }
+        access.visit(showing: []) { access throws(UsageError) in plain.matches.append(try Match(parsing: access.text)) }
     }
 
     mutating func notWhen(_ access: inout Access) {
-        access.visit(showing: settings.notWhen.map { $0.text }) { access throws(Mistake) in
+        access.visit(showing: settings.notWhen.map { $0.text }) { access throws(UsageError) in
             settings.notWhen = try access.command(access.text).map { settings.notWhen + [$0] } ?? []
         }
     }
 
     mutating func ignoreDevice(_ access: inout Access) {
-        access.visit(showing: settings.ignoredDevices.map { $0.text }) { access throws(Mistake) in
-            guard !access.text.isEmpty else { throw Mistake("it needs a device's name, as xinput lists it") }
+        access.visit(showing: settings.ignoredDevices.map { $0.text }) { access throws(UsageError) in
+            guard !access.text.isEmpty else { throw UsageError("it needs a device's name, as xinput lists it") }
             settings.ignoredDevices.append(Glob(access.text))
         }
     }
 
     mutating func step(_ access: inout Access) {
-        access.visit(showing: []) { access throws(Mistake) in
+        access.visit(showing: []) { access throws(UsageError) in
             let words = access.words
             guard words.count == 2 || words.count == 3, let run = try access.command(words[1]) else {
-                throw Mistake("it takes a duration, a command and its undo, like 4m 'xset dpms force off' ''")
+                throw UsageError("it takes a duration, a command and its undo, like 4m 'xset dpms force off' ''")
             }
             let after = try Access.duration(in: words[0], isPositive: true)
             let undo = try access.command(words.count == 3 ? words[2] : "")

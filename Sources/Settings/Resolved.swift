@@ -7,7 +7,7 @@ package struct Resolved {
     package private(set) var warnings: [String] = []
     private let draft: Draft
 
-    init(_ draft: Draft, host: some Host) {
+    init(_ draft: Draft, host: some SettingsEnvironment) {
         self.draft = draft
         configuration = draft.settings
         configuration.problems = Self.inReadingOrder(draft.problems).map { $0.line }
@@ -51,10 +51,10 @@ package struct Resolved {
     }
 
     /// Why the daemon cannot start.
-    package var missingLocker: Mistake? {
+    package var missingLocker: UsageError? {
         guard configuration.locker == nil else { return nil }
         let known = KnownLockers.commands.map { $0[0] }.joined(separator: ", ")
-        return Mistake("no lock command: give --locker, or install one of \(known)")
+        return UsageError("no lock command: give --locker, or install one of \(known)")
     }
 
     /// A bare `xlull -- LOCKER` may have been xss-lock's line, whose timeout was the server's.
@@ -97,10 +97,10 @@ package struct Resolved {
     private func line(_ key: String, _ value: String, about subject: String? = nil) -> String {
         // Quoted where it would not read back as it is.
         let isPlain = Line.value(in: value, of: key) == value
-        let quote = value.halves(at: "\"") == nil ? "\"" : "'"
+        let quote = value.splitOnce(at: "\"") == nil ? "\"" : "'"
         let text =
             "\(key) = "
-            + (isPlain || value.halves(at: quote == "'" ? "'" : "\"") != nil ? value : quote + value + quote)
+            + (isPlain || value.splitOnce(at: quote == "'" ? "'" : "\"") != nil ? value : quote + value + quote)
         return subject.map { annotated(text, about: $0) } ?? text
     }
 

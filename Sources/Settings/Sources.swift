@@ -12,7 +12,7 @@ package struct Sources: Equatable, Sendable {
 
     /// Reads the files, and lays the flags and the policies over them. It throws only for a mistake in the flags;
     /// what is wrong in a file is in the result's `problems`, and the rest of the file is in force.
-    package func load(from host: some Host) throws(Mistake) -> Resolved {
+    package func load(from host: some SettingsEnvironment) throws(UsageError) -> Resolved {
         var draft = Draft(home: host.variable("HOME"))
         for path in configPaths(host) {
             if let file = Document(path: path, isRequired: configPath != nil, host: host) { draft.apply(file) }
@@ -24,7 +24,7 @@ package struct Sources: Equatable, Sendable {
         }
         draft.finishRules()
         draft.checkWarning()
-        if let mistake = draft.problems.first(where: { $0.origin == .flag }) { throw Mistake(mistake.text) }
+        if let mistake = draft.problems.first(where: { $0.origin == .flag }) { throw UsageError(mistake.text) }
         draft.settings.policy.source = ["allow-disable", "allow-exit"].compactMap(draft.origin).first?.source ?? ""
 
         let installed = KnownLockers.commands.first { host.isInstalled($0[0]) }.map(Command.program)
@@ -43,7 +43,7 @@ package struct Sources: Equatable, Sendable {
     }
 
     /// In the order of reading: a later one wins.
-    private func configPaths(_ host: some Host) -> [String] {
+    private func configPaths(_ host: some SettingsEnvironment) -> [String] {
         if let configPath { return [configPath.expandingHome(host.variable("HOME"))] }
         func absolute(_ list: String?) -> [String] { (list ?? "").parts(by: ":").filter { $0.starts("/") } }
         let shared = absolute(host.variable("XDG_CONFIG_DIRS"))

@@ -57,7 +57,7 @@ struct ControlTests {
     }
 
     @Test func theStatusHasTheDocumentedForm() {
-        let status = Desk(Configuration(), at: Instant(sinceBoot: .zero)).status(
+        let status = SessionMachine(Configuration(), at: Instant(sinceBoot: .zero)).status(
             at: Instant(sinceBoot: .milliseconds(1520)))
         let expected = """
             {"state":"active","enabled":true,"idle_ms":1520,"remaining_ms":598480,"timeout_ms":600000,"confirmed":false,\

@@ -26,7 +26,7 @@ struct LockTests {
     @Test func aCommandThatLocksNothingRunsOnceAnAbsence() {
         let world = makeWorld(.locksNothing)
         world.wait(100.m)
-        #expect(world.lockTimes == [10.m] && world.desk.deadline == nil)
+        #expect(world.lockTimes == [10.m] && world.machine.deadline == nil)
         world.input()
         #expect(world.status.remaining == 10.m && world.covered.count == 1)
         world.wait(3.s)
@@ -222,7 +222,7 @@ struct LockTests {
     func aCommandThatEndsItselfIsNoUnlockUnderRequireLock(requireLock: Bool) {
         let world = makeWorld(.hangs) { $0.requireLock = requireLock }
         world.wait(10.m)
-        world.send(.processEnded(1, Ending(status: 143)))
+        world.send(.processEnded(1, ProcessExit(status: 143)))
         #expect(world.state == (requireLock ? .locking : .active))
     }
 

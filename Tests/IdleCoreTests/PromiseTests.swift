@@ -27,7 +27,7 @@ struct PromiseTests {
     private static func disturb(_ world: World, _ random: inout Seeded) {
         switch random.number(0...4) {
         case 0: world.send(.inhibitorsChanged(.dbus, random.pick([[], [.film]])))
-        case 1: world.surveyAnswer = random.pick([[], [Inhibitor(source: .fullscreen, name: "game", reason: "")]])
+        case 1: world.desktopInhibitors = random.pick([[], [Inhibitor(source: .fullscreen, name: "game", reason: "")]])
         case 2: world.resetCounter()
         case 3: world.request(random.pick([.status, .clear, .restore]))
         default: if random.oneIn(2) { world.open(.make(30)) } else { world.close(30) }
@@ -38,7 +38,7 @@ struct PromiseTests {
     func theLockComesExactlyOnTimeAndWithInhibitorsByTheCeiling(seed: Int) {
         var random = Seeded(seed)
         let world = Self.randomWorld(&random)
-        let settings = world.desk.configuration
+        let settings = world.machine.configuration
         let isDisturbed = seed % 2 == 1
         // A reset in a rest cannot be told from a person.
         let latest =
@@ -81,8 +81,9 @@ struct PromiseTests {
         while world.now < Self.week {
             world.wait(Self.pause(&random))
             Self.doAnything(world, &random)
-            let isSpent = world.desk.lock.attempt?.isSpent == true
-            #expect(world.desk.deadline != nil || !world.status.isEnabled || isSpent, "no deadline in \(world.state)")
+            let isSpent = world.machine.lock.attempt?.isSpent == true
+            #expect(
+                world.machine.deadline != nil || !world.status.isEnabled || isSpent, "no deadline in \(world.state)")
             world.forgetLog()
         }
         referee.isExiting = true
@@ -103,7 +104,7 @@ struct PromiseTests {
             world.wait(random.number(0...5000).ms)
             world.sleep(pause(&random))
         case 9: world.send(random.pick([.lockDemanded(.logind), .coverClicked(10), .windowUsed(10)]))
-        case 10: world.send(.reconfigured(world.desk.configuration))
+        case 10: world.send(.reconfigured(world.machine.configuration))
         default: disturb(world, &random)
         }
     }

@@ -49,7 +49,7 @@ struct ProtectionTests {
         world.request(.clear)
         world.open(.make(10) { $0.title = "Logged out" })
         #expect(world.status.cleared == [10])
-        world.send(.reconfigured(world.desk.configuration))
+        world.send(.reconfigured(world.machine.configuration))
         #expect(world.covered.isEmpty)
     }
 
@@ -91,7 +91,7 @@ struct ProtectionTests {
         let world = World(windows: [.make(10) { $0.title = "Record" }]) { $0.rules = [strict, .emr()] }
         world.request(.clear)
         world.open(.make(10) { $0.title = "Another" })
-        world.send(.reconfigured(world.desk.configuration))
+        world.send(.reconfigured(world.machine.configuration))
         world.request(.restore)
         #expect(world.status.cleared == [10])
     }

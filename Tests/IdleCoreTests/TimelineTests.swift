@@ -42,7 +42,7 @@ struct TimelineTests {
 
     @Test func disabledCountsNothingAndStillLocksByHand() {
         #expect(world.reply(to: world.request(.toggle)) == .switched(isEnabled: false))
-        #expect(world.desk.deadline == nil && world.status.remaining == nil)
+        #expect(world.machine.deadline == nil && world.status.remaining == nil)
         world.wait(100.m)
         let client = world.request(.lock)
         #expect(world.reply(to: client) == nil)

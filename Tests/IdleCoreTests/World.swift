@@ -15,7 +15,7 @@ final class World {
         case stays, forks, handsOver, locksNothing, fails, crashes, missing, hangs
     }
 
-    private(set) var desk: Desk
+    private(set) var machine: SessionMachine
     private(set) var now = Duration.zero
     private(set) var log: [(at: Duration, effect: Effect)] = []
     private(set) var wakeUps = 0
@@ -26,7 +26,7 @@ final class World {
     var fallback = Locker.stays
     var grab = Grab.free
     var escapeClosesMenu = true
-    var surveyAnswer: [Inhibitor] = []
+    var desktopInhibitors: [Inhibitor] = []
     /// How long other commands take, and their status. Nil never ends.
     var commandResult: (Job) -> (Duration, Int)? = { _ in (10.ms, 0) }
     var isKeyHeld = false
@@ -37,7 +37,7 @@ final class World {
 
     private var windows: [WindowInfo]
     private var isWatching = false
-    private var hearing = Hearing.nothing
+    private var hearing = InputSelection.nothing
     private var counterResetAt = Duration.zero
     private var lockScreenJob: JobID?
     private var agenda: [(at: Duration, act: () -> Void)] = []
@@ -48,7 +48,7 @@ final class World {
         configuration.locker = .shell("locker")
         configure(&configuration)
         self.windows = windows
-        desk = Desk(configuration, at: Instant(sinceBoot: .zero))
+        machine = SessionMachine(configuration, at: Instant(sinceBoot: .zero))
         catchUp()
     }
 
@@ -56,7 +56,7 @@ final class World {
 
     func wait(until time: Duration) {
         var spins = 0
-        while let next = ([desk.deadline?.sinceBoot].compactMap { $0 } + agenda.map(\.at)).min(), next <= time {
+        while let next = ([machine.deadline?.sinceBoot].compactMap { $0 } + agenda.map(\.at)).min(), next <= time {
             spins = next <= now ? spins + 1 : 0
             guard spins < 100 else {
                 Issue.record("the deadline stays in the past at \(now)")
@@ -94,14 +94,14 @@ final class World {
         now += duration
         counterResetAt = isWokenByKey ? now : counterResetAt + duration
         for index in agenda.indices { agenda[index].at += duration }
-        send(.resumed(slept: duration, reading: reading()))
+        send(.resumed(slept: duration, sample: reading()))
     }
 
     /// Ends the lock screen, as its owner or a signal would.
     func unlock(status: Int = 0) {
         guard grab.isLockScreen else { return }
         grab = .free
-        if let job = lockScreenJob { send(.processEnded(job, Ending(status: status))) }
+        if let job = lockScreenJob { send(.processEnded(job, ProcessExit(status: status))) }
         lockScreenJob = nil
     }
 
@@ -128,7 +128,7 @@ final class World {
     func send(_ event: Event) {
         var queue = [event]
         while !queue.isEmpty {
-            for effect in desk.handle(queue.removeFirst(), at: Instant(sinceBoot: now)) {
+            for effect in machine.handle(queue.removeFirst(), at: Instant(sinceBoot: now)) {
                 inspect(effect)
                 log.append((now, effect))
                 if let answer = perform(effect) { queue.append(answer) }
@@ -138,7 +138,7 @@ final class World {
 
     // MARK: What was seen
 
-    var status: Status { desk.status(at: Instant(sinceBoot: now)) }
+    var status: Status { machine.status(at: Instant(sinceBoot: now)) }
     var state: State { status.state }
     var notices: [Notice] { log.compactMap { if case .report(let notice) = $0.effect { notice } else { nil } } }
     var jobs: [(at: Duration, job: Job)] {
@@ -161,8 +161,8 @@ final class World {
 
     // MARK: The adapters
 
-    private func reading() -> Reading {
-        var reading = Reading(idle: now - counterResetAt)
+    private func reading() -> IdleSample {
+        var reading = IdleSample(idle: now - counterResetAt)
         (reading.isKeyHeld, reading.saverTimeout, reading.saverCycle) = (isKeyHeld, saver.timeout, saver.cycle)
         reading.pointer = Pointer(x: pointer.x, y: pointer.y, screenWidth: 1000, screenHeight: 1000)
         if isKeyHeld { reading.idle = .zero }
@@ -173,7 +173,7 @@ final class World {
         wakeUps += 1
         var reading = reading()
         reading.isInputWaiting = isInputWaiting
-        send(desk.wantsReading(at: Instant(sinceBoot: now)) ? .counterRead(reading) : .timePassed)
+        send(machine.wantsSample(at: Instant(sinceBoot: now)) ? .idleSampled(reading) : .timePassed)
     }
 
     private func after(_ delay: Duration, _ act: @escaping () -> Void) {
@@ -184,7 +184,7 @@ final class World {
         switch effect {
         case .desktop(.listen(let new)): hearing = new
         case .desktop(.probeKeyboard): return .keyboardProbed(grab)
-        case .desktop(.survey): return .surveyed(surveyAnswer)
+        case .desktop(.findInhibitors): return .inhibitorsFound(desktopInhibitors)
         case .desktop(.sendEscape):
             counterResetAt = now
             if escapeClosesMenu, grab == .held { grab = .free }
@@ -198,13 +198,13 @@ final class World {
         case .end(let job) where job == lockScreenJob: after(1.ms) { [unowned self] in unlock(status: 143) }
         case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job.id)
         case .run(let job):
-            if let (time, status) = commandResult(job) { end(job.id, after: time, Ending(status: status)) }
+            if let (time, status) = commandResult(job) { end(job.id, after: time, ProcessExit(status: status)) }
         default: break
         }
         return nil
     }
 
-    private func end(_ job: JobID, after delay: Duration, _ ending: Ending) {
+    private func end(_ job: JobID, after delay: Duration, _ ending: ProcessExit) {
         after(delay) { [unowned self] in send(.processEnded(job, ending)) }
     }
 
@@ -212,12 +212,12 @@ final class World {
         switch locker {
         case .stays, .forks: grabKeyboard(for: job, forks: locker == .forks, triesLeft: 150)
         case .handsOver:
-            end(job, after: 5.ms, Ending(status: 0))
+            end(job, after: 5.ms, ProcessExit(status: 0))
             after(300.ms) { [unowned self] in if grab == .free { grab = .lockScreen(job: nil) } }
-        case .locksNothing: end(job, after: 5.ms, Ending(status: 0))
-        case .fails: end(job, after: 5.ms, Ending(status: 1))
-        case .crashes: end(job, after: 5.ms, Ending(status: 139))
-        case .missing: end(job, after: 1.ms, Ending(status: 127))
+        case .locksNothing: end(job, after: 5.ms, ProcessExit(status: 0))
+        case .fails: end(job, after: 5.ms, ProcessExit(status: 1))
+        case .crashes: end(job, after: 5.ms, ProcessExit(status: 139))
+        case .missing: end(job, after: 1.ms, ProcessExit(status: 127))
         case .hangs: break
         }
     }
@@ -227,11 +227,11 @@ final class World {
         after(20.ms) { [unowned self] in
             if grab == .free {
                 (grab, lockScreenJob) = (.lockScreen(job: job), job)
-                if forks { send(.processEnded(job, Ending(status: 0, othersRemain: true))) }
+                if forks { send(.processEnded(job, ProcessExit(status: 0, othersRemain: true))) }
             } else if triesLeft > 0 {
                 grabKeyboard(for: job, forks: forks, triesLeft: triesLeft - 1)
             } else {
-                send(.processEnded(job, Ending(status: 1)))
+                send(.processEnded(job, ProcessExit(status: 1)))
             }
         }
     }

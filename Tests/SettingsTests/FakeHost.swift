@@ -3,7 +3,7 @@ import IdleCore
 @testable import Settings
 
 /// A machine with the given files, on which i3lock is the one locker.
-final class FakeHost: Host {
+final class FakeHost: SettingsEnvironment {
     static let userFile = "/home/u/.config/xlull/xlull.conf"
 
     var files: [String: FileReading] = [:]
@@ -23,12 +23,12 @@ final class FakeHost: Host {
     func file(at path: String, limit: Int) -> FileReading { files[path] ?? .missing }
     func isInstalled(_ program: String) -> Bool { program == "i3lock" }
 
-    func resolve(_ arguments: [String]) throws(Mistake) -> Resolved {
+    func resolve(_ arguments: [String]) throws(UsageError) -> Resolved {
         try Invocation(arguments: arguments).sources.load(from: self)
     }
 
     /// The settings for a command line, written as for a shell.
-    func settings(_ line: String = "") throws(Mistake) -> Configuration {
+    func settings(_ line: String = "") throws(UsageError) -> Configuration {
         try resolve(["xlull"] + Line.words(in: line)).configuration
     }
 

@@ -22,7 +22,7 @@ package final class Activity {
     }
 
     /// Nil if the server does not answer.
-    package func read() -> Reading? {
+    package func read() -> IdleSample? {
         guard !connection.isStalled, !connection.isLost else { return nil }
         let questions = (
             pointer: connection.askPointer(over: connection.rootID),
@@ -40,7 +40,7 @@ package final class Activity {
         var info = XScreenSaverInfo()
         let askedAt = Clocks.sinceBoot
         guard XScreenSaverQueryInfo(connection.display, connection.root, &info) != 0 else { return nil }
-        var reading = Reading(idle: .milliseconds(Int(info.idle)))
+        var reading = IdleSample(idle: .milliseconds(Int(info.idle)))
         reading.isInputWaiting = rawInput.isWaiting
         reading.isKeyHeld = isKeyHeld
         reading.pointer = Pointer(

@@ -10,7 +10,7 @@ extension Connection {
         var chain: [WindowID] = []
         // With no window manager the focus is PointerRoot, which is 1, and keys follow the pointer.
         if isKey, var window = answer(askFocus())?.focus, window > 1, window != rootID {
-            while window != rootID, chain.count < 32, let family = answer(askFamily(of: window)) {
+            while window != rootID, chain.count < 32, let family = answer(queryTree(of: window)) {
                 chain.append(window)
                 window = family.parent
             }

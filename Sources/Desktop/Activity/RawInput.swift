@@ -11,7 +11,7 @@ package final class RawInput {
 
     private let connection: Connection
     private let opcode: Int32
-    private var hearing = Hearing.nothing
+    private var hearing = InputSelection.nothing
     private var ignored: [Glob] = []
     private var devices = [XIAllDevices]
 
@@ -25,7 +25,7 @@ package final class RawInput {
         self.opcode = opcode
     }
 
-    package func listen(_ hearing: Hearing) {
+    package func listen(_ hearing: InputSelection) {
         self.hearing = hearing
         for device in devices { select(Self.mask(for: hearing), from: device) }
     }
@@ -117,7 +117,7 @@ package final class RawInput {
         return found.isWaiting
     }
 
-    private static func mask(for hearing: Hearing) -> UInt32 {
+    private static func mask(for hearing: InputSelection) -> UInt32 {
         let presses = [
             XI_RawKeyPress, XI_RawKeyRelease, XI_RawButtonPress, XI_RawButtonRelease, XI_RawTouchBegin, XI_RawTouchEnd,
         ]

@@ -2,7 +2,7 @@ import CX11
 import IdleCore
 
 /// A question that is on its way. Each must be answered once, or its reply stays in memory.
-struct Question<Answer> {
+struct Cookie<Answer> {
     fileprivate let sequence: UInt32
 }
 
@@ -29,7 +29,7 @@ struct Property {
     }
 }
 
-struct Family {
+struct WindowTree {
     let parent: WindowID
     /// From the bottom of the stack to the top.
     let children: [WindowID]
@@ -41,40 +41,40 @@ extension Connection {
     typealias Geometry = xcb_get_geometry_reply_t
 
     /// It reads 4096 bytes at most, however long the property is.
-    func ask(_ name: Atoms.Name, of window: WindowID) -> Question<Property> {
-        Question(sequence: xcb_get_property(xcb, 0, window, UInt32(atoms[name]), 0, 0, 1024).sequence)
+    func ask(_ name: Atoms.Name, of window: WindowID) -> Cookie<Property> {
+        Cookie(sequence: xcb_get_property(xcb, 0, window, UInt32(atoms[name]), 0, 0, 1024).sequence)
     }
 
-    func askAttributes(of window: WindowID) -> Question<Attributes> {
-        Question(sequence: xcb_get_window_attributes(xcb, window).sequence)
+    func askAttributes(of window: WindowID) -> Cookie<Attributes> {
+        Cookie(sequence: xcb_get_window_attributes(xcb, window).sequence)
     }
 
-    func askGeometry(of window: WindowID) -> Question<Geometry> {
-        Question(sequence: xcb_get_geometry(xcb, window).sequence)
+    func askGeometry(of window: WindowID) -> Cookie<Geometry> {
+        Cookie(sequence: xcb_get_geometry(xcb, window).sequence)
     }
 
-    func askFamily(of window: WindowID) -> Question<Family> {
-        Question(sequence: xcb_query_tree(xcb, window).sequence)
+    func queryTree(of window: WindowID) -> Cookie<WindowTree> {
+        Cookie(sequence: xcb_query_tree(xcb, window).sequence)
     }
 
-    func askPointer(over window: WindowID) -> Question<xcb_query_pointer_reply_t> {
-        Question(sequence: xcb_query_pointer(xcb, window).sequence)
+    func askPointer(over window: WindowID) -> Cookie<xcb_query_pointer_reply_t> {
+        Cookie(sequence: xcb_query_pointer(xcb, window).sequence)
     }
 
-    func askFocus() -> Question<xcb_get_input_focus_reply_t> {
-        Question(sequence: xcb_get_input_focus(xcb).sequence)
+    func askFocus() -> Cookie<xcb_get_input_focus_reply_t> {
+        Cookie(sequence: xcb_get_input_focus(xcb).sequence)
     }
 
-    func askOwner(ofSelection selection: Atom) -> Question<xcb_get_selection_owner_reply_t> {
-        Question(sequence: xcb_get_selection_owner(xcb, UInt32(selection)).sequence)
+    func askOwner(ofSelection selection: Atom) -> Cookie<xcb_get_selection_owner_reply_t> {
+        Cookie(sequence: xcb_get_selection_owner(xcb, UInt32(selection)).sequence)
     }
 
-    func answer<Reply: BitwiseCopyable>(_ question: Question<Reply>) -> Reply? {
+    func answer<Reply: BitwiseCopyable>(_ question: Cookie<Reply>) -> Reply? {
         answer(question.sequence) { $0.load(as: Reply.self) }
     }
 
     /// Nil too where the window has no such property.
-    func answer(_ question: Question<Property>) -> Property? {
+    func answer(_ question: Cookie<Property>) -> Property? {
         let property = answer(question.sequence) { raw in
             let reply = raw.assumingMemoryBound(to: xcb_get_property_reply_t.self)
             let count = Int(xcb_get_property_value_length(reply))
@@ -84,12 +84,12 @@ extension Connection {
         return property?.type == 0 ? nil : property
     }
 
-    func answer(_ question: Question<Family>) -> Family? {
+    func answer(_ question: Cookie<WindowTree>) -> WindowTree? {
         answer(question.sequence) { raw in
             let reply = raw.assumingMemoryBound(to: xcb_query_tree_reply_t.self)
             let children = UnsafeBufferPointer(
                 start: xcb_query_tree_children(reply), count: Int(reply.pointee.children_len))
-            return Family(parent: reply.pointee.parent, children: Array(children))
+            return WindowTree(parent: reply.pointee.parent, children: Array(children))
         }
     }
 

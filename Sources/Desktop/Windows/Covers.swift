@@ -158,7 +158,7 @@ package final class Covers {
     }
 
     private func coverFrames(of windows: [WindowID]) {
-        let places = windows.map { (connection.askFamily(of: $0), connection.askGeometry(of: $0)) }
+        let places = windows.map { (connection.queryTree(of: $0), connection.askGeometry(of: $0)) }
             .map { (frame: connection.answer($0.0)?.parent ?? connection.rootID, geometry: connection.answer($0.1)) }
         let depths = places.map { connection.askGeometry(of: $0.frame) }.map { connection.answer($0)?.depth }
         for (index, window) in windows.enumerated() {

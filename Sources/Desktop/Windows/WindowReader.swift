@@ -13,12 +13,12 @@ extension Connection {
     /// The windows that programs made on the root. A window manager may have put them into frames since, where they
     /// are told by `WM_STATE`.
     func topLevelWindows() -> [WindowID] {
-        guard let outermost = answer(askFamily(of: rootID))?.children.filter({ !isOurs($0) }) else { return [] }
+        guard let outermost = answer(queryTree(of: rootID))?.children.filter({ !isOurs($0) }) else { return [] }
         var isFrame = [Bool](repeating: false, count: outermost.count)
         var found: [WindowID] = []
         var level = outermost.indices.map { (window: outermost[$0], top: $0) }
         for depth in 0..<4 {
-            let questions = level.map { (ask(.wmState, of: $0.window), askFamily(of: $0.window)) }
+            let questions = level.map { (ask(.wmState, of: $0.window), queryTree(of: $0.window)) }
             var next: [(window: WindowID, top: Int)] = []
             for (entry, question) in zip(level, questions) {
                 let (state, family) = (answer(question.0), answer(question.1))

@@ -41,12 +41,12 @@ struct Inhibitors {
     /// Nothing will announce their end.
     var needSurvey: Bool { all.contains { $0.source == .xset || ($0.source.isSurveyed && $0.source != .reset) } }
 
-    mutating func replace(where isOld: (Inhibitor) -> Bool, with new: [Inhibitor], _ turn: inout Turn) {
+    mutating func replace(where isOld: (Inhibitor) -> Bool, with new: [Inhibitor], _ context: inout EventContext) {
         let old = all.filter(isOld)
         all = all.filter { !isOld($0) } + new
-        guard turn.configuration.heedsInhibitors else { return }
-        for inhibitor in new where !old.contains(inhibitor) { turn.report(.inhibited(inhibitor)) }
-        for inhibitor in old where !new.contains(inhibitor) { turn.report(.uninhibited(inhibitor)) }
+        guard context.configuration.heedsInhibitors else { return }
+        for inhibitor in new where !old.contains(inhibitor) { context.report(.inhibited(inhibitor)) }
+        for inhibitor in old where !new.contains(inhibitor) { context.report(.uninhibited(inhibitor)) }
     }
 }
 

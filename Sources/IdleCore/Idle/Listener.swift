@@ -23,7 +23,7 @@ package struct Listener: Sendable {
     package var asksAtOnce: Bool = false
     package var ignoredMotion: Int = 0
 
-    package private(set) var hearing: Hearing = .everything
+    package private(set) var hearing: InputSelection = .everything
     private var restingSince: Instant?
     /// The end of a rest that the counter has not been asked about.
     private var unaskedSince: Instant?
@@ -58,7 +58,7 @@ package struct Listener: Sendable {
 
     package var deadline: Instant? { .earliest(restEnd, askAt) }
 
-    package func wantsReading(at now: Instant) -> Bool {
+    package func wantsSample(at now: Instant) -> Bool {
         askAt.map { $0 <= now } ?? false
     }
 
@@ -77,7 +77,7 @@ package struct Listener: Sendable {
         return true
     }
 
-    package mutating func read(_ reading: Reading, at now: Instant) -> Finding {
+    package mutating func read(_ reading: IdleSample, at now: Instant) -> Finding {
         // The counter is in whole milliseconds.
         let latest = min(now, now - reading.idle + .milliseconds(1))
         let earliest = latest - reading.latency - .milliseconds(2)
@@ -107,7 +107,7 @@ package struct Listener: Sendable {
 
     package mutating func advance(to now: Instant) {
         // A reading that was due and did not come is given up, or the deadline would stay in the past.
-        if wantsReading(at: now) { unaskedSince = nil }
+        if wantsSample(at: now) { unaskedSince = nil }
         guard let restEnd, now >= restEnd else { return }
         (hearing, restingSince, heardMotion) = (.everything, nil, false)
         unaskedSince = asksAtOnce ? nil : now
@@ -115,7 +115,7 @@ package struct Listener: Sendable {
 
     /// After a sleep, returns the last input of a rest that the sleep cut short. Whatever else has moved the counter,
     /// such as the key that woke the machine, is forgotten.
-    package mutating func wake(_ reading: Reading?, slept: Duration, at now: Instant) -> Instant? {
+    package mutating func wake(_ reading: IdleSample?, slept: Duration, at now: Instant) -> Instant? {
         defer { disregardCounter(until: now) }
         // The counter leaves out sleep, so it is read as though the machine were only now falling asleep.
         guard let reading, !reading.isInputWaiting, case .input(let moment) = read(reading, at: now - slept) else {

@@ -33,11 +33,11 @@ struct Steps {
         done = []
     }
 
-    mutating func processEnded(_ job: JobID, _ ending: Ending) {
+    mutating func processEnded(_ job: JobID, _ ending: ProcessExit) {
         if ending.isLeader { running.removeAll { $0.job == job } }
     }
 
-    mutating func advance(_ turn: inout Turn) {
+    mutating func advance(_ context: inout EventContext) {
         deadline = nil
         var index = 0
         while index < queue.count {
@@ -45,30 +45,30 @@ struct Steps {
             let isBlocked = running.contains { $0.step == task.step }
             let undoing = running.last { $0.isUndo }
             let waitUntil = (isBlocked ? task : undoing).map { $0.since + Self.patience }
-            if let waitUntil, turn.now < waitUntil {
+            if let waitUntil, context.now < waitUntil {
                 deadline = waitUntil
                 return
             }
-            if isBlocked { index += 1 } else { start(queue.remove(at: index), &turn) }
+            if isBlocked { index += 1 } else { start(queue.remove(at: index), &context) }
         }
     }
 
     /// At exit there is no more waiting: a command that holds up its undo is killed.
-    mutating func flush(_ turn: inout Turn) {
+    mutating func flush(_ context: inout EventContext) {
         for task in running where !task.isUndo && queue.contains(where: { $0.step == task.step }) {
-            turn.order(.kill(task.job))
+            context.order(.kill(task.job))
         }
-        for task in queue { start(task, &turn) }
+        for task in queue { start(task, &context) }
         (queue, running) = ([], [])
     }
 
-    private mutating func start(_ task: Task, _ turn: inout Turn) {
+    private mutating func start(_ task: Task, _ context: inout EventContext) {
         guard let command = task.isUndo ? task.step.undo : task.step.run else { return }
-        let job = turn.run(command, as: "step", reason: task.isUndo ? "undo" : "step")
-        turn.report(.step(task.step.name, isUndo: task.isUndo))
+        let job = context.run(command, as: "step", reason: task.isUndo ? "undo" : "step")
+        context.report(.step(task.step.name, isUndo: task.isUndo))
         // A command with no undo has nothing to be overtaken by, and may run for good.
         if task.step.undo != nil {
-            running.append(Task(step: task.step, isUndo: task.isUndo, since: turn.now, job: job))
+            running.append(Task(step: task.step, isUndo: task.isUndo, since: context.now, job: job))
         }
     }
 }

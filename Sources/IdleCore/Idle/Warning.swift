@@ -3,25 +3,25 @@ struct Warning {
     private var notifier: JobID?
     private var showsBanner = false
 
-    mutating func begin(timeoutAt: Instant, _ turn: inout Turn) {
-        end(&turn)
-        if let command = turn.configuration.notifier {
-            notifier = turn.run(command, as: "notifier", reason: "timeout")
+    mutating func begin(timeoutAt: Instant, _ context: inout EventContext) {
+        end(&context)
+        if let command = context.configuration.notifier {
+            notifier = context.run(command, as: "notifier", reason: "timeout")
         } else {
             showsBanner = true
-            turn.order(.showBanner(until: timeoutAt + turn.configuration.grace))
+            context.order(.showBanner(until: timeoutAt + context.configuration.grace))
         }
-        turn.report(.warning(remaining: timeoutAt - turn.now))
+        context.report(.warning(remaining: timeoutAt - context.now))
     }
 
-    mutating func hideBanner(_ turn: inout Turn) {
-        if showsBanner { turn.order(.showBanner(until: nil)) }
+    mutating func hideBanner(_ context: inout EventContext) {
+        if showsBanner { context.order(.showBanner(until: nil)) }
         showsBanner = false
     }
 
-    mutating func end(_ turn: inout Turn) {
-        hideBanner(&turn)
-        if let notifier, !turn.configuration.keepNotifier { turn.order(.end(notifier)) }
+    mutating func end(_ context: inout EventContext) {
+        hideBanner(&context)
+        if let notifier, !context.configuration.keepNotifier { context.order(.end(notifier)) }
         notifier = nil
     }
 

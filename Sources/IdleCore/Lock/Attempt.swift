@@ -12,7 +12,7 @@ struct Attempt {
         /// A failure that the same command would only repeat.
         case hopeless(String)
         /// The command only led back to xlull.
-        case echoed
+        case loopedBack
     }
 
     /// How long a lock has to show itself.
@@ -34,7 +34,7 @@ struct Attempt {
     /// Nobody need wait for it any longer.
     private(set) var isSettled = false
     /// While it ran, xlull was asked to lock or told of sleep, perhaps by the command itself.
-    private(set) var isEcho = false
+    private(set) var isLoopback = false
     /// When the last of its processes ended.
     private(set) var endedAt: Instant?
 
@@ -43,13 +43,13 @@ struct Attempt {
     private var wasRecognised = false
     private var screenSince: Instant?
     private var goneSince: Instant?
-    private var leaderEnding: Ending?
-    private var crash: (ending: Ending, at: Instant)?
+    private var leaderEnding: ProcessExit?
+    private var crash: (ending: ProcessExit, at: Instant)?
     private var firstInput: Instant?
     private var lastInput: Instant?
     private var sentEscape = false
     /// The command itself asked xlull to lock.
-    private var isOwnEcho = false
+    private var isOwnLoopback = false
     private var askedToEndAt: Instant?
     private var wasForced = false
 
@@ -58,7 +58,7 @@ struct Attempt {
         self.grab = grab
         startedAt = now
         wasFree = grab == .free
-        if job == nil { (endedAt, leaderEnding) = (now, Ending(status: 0)) }
+        if job == nil { (endedAt, leaderEnding) = (now, ProcessExit(status: 0)) }
         if isSeen { see(at: now) }
     }
 
@@ -69,7 +69,7 @@ struct Attempt {
     /// The last probe found the lock in place.
     var isUp: Bool { seenAt != nil && goneSince == nil && grab != .unknown }
 
-    mutating func processEnded(_ ending: Ending, at now: Instant) {
+    mutating func processEnded(_ ending: ProcessExit, at now: Instant) {
         if ending.isLeader { leaderEnding = ending }
         if ending.crashSignal != nil { crash = (ending, now) }
         if !ending.othersRemain { endedAt = now }
@@ -79,9 +79,9 @@ struct Attempt {
         (firstInput, lastInput) = (firstInput ?? now, now)
     }
 
-    mutating func noteEcho(isCertain: Bool, at now: Instant) {
+    mutating func noteLoopback(isCertain: Bool, at now: Instant) {
         guard seenAt == nil, now - startedAt < Self.watchTime else { return }
-        (isEcho, isOwnEcho, isSettled) = (true, isOwnEcho || isCertain, false)
+        (isLoopback, isOwnLoopback, isSettled) = (true, isOwnLoopback || isCertain, false)
     }
 
     mutating func askToEnd(at now: Instant) {
@@ -173,8 +173,8 @@ struct Attempt {
             return now - startedAt >= Self.menuTime ? .failed(Self.menuFailure) : nil
         }
         if ending.wasAskedToStop, !requireLock || askedToEndAt != nil { return .unlocked }
-        if ending.status != 0 { return isOwnEcho ? .echoed : .failed(ending.text) }
-        return isEcho && endedAt.map { now - $0 >= Self.handover } ?? false ? .echoed : nil
+        if ending.status != 0 { return isOwnLoopback ? .loopedBack : .failed(ending.text) }
+        return isLoopback && endedAt.map { now - $0 >= Self.handover } ?? false ? .loopedBack : nil
     }
 
     private mutating func judgeUnseen(requireLock: Bool, at now: Instant) -> Verdict? {
@@ -186,7 +186,7 @@ struct Attempt {
             isSettled = isOverdue
             return nil
         }
-        if isEcho { return nil }
+        if isLoopback { return nil }
         if isPresumed { return .ended }
         isSettled = now - endedAt >= Self.handover
         return firstInput.map { now - max($0, endedAt) >= Self.handover } ?? false ? .abandoned : nil

@@ -31,7 +31,7 @@ struct Lock {
     private(set) var confirmedAt: Instant?
     private(set) var error: String?
     /// The last command led back to xlull. To run it again on waking could put the machine back to sleep.
-    private(set) var wasEcho = false
+    private(set) var wasLoopback = false
     /// Another program has set logind's LockedHint.
     private(set) var hint = false
     /// A demand that came while the screen was thought locked. It stands until a probe bears that out.
@@ -57,7 +57,7 @@ struct Lock {
     func state(requireLock: Bool) -> State? {
         guard let attempt else { return isIdle ? nil : .locking }
         if attempt.seenAt != nil || attempt.isPresumed { return .locked }
-        if attempt.isUserBack, !requireLock, !attempt.isEcho, attempt.grab == .free { return nil }
+        if attempt.isUserBack, !requireLock, !attempt.isLoopback, attempt.grab == .free { return nil }
         return attempt.isSettled ? .grace : .locking
     }
 
@@ -70,27 +70,27 @@ struct Lock {
     }
 
     /// Starts a lock unless one is under way. Returns whether it did.
-    mutating func demand(_ reason: LockReason, _ turn: inout Turn) -> Bool {
-        if reason == .logind || reason == .screensaver { noteEcho(at: turn.now) }
+    mutating func demand(_ reason: LockReason, _ context: inout EventContext) -> Bool {
+        if reason == .logind || reason == .screensaver { noteLoopback(at: context.now) }
         if attempt?.seenAt != nil {
             unmetDemand = reason
-            probeSoon(at: turn.now)
+            probeSoon(at: context.now)
         }
         if !isIdle {
             // The command runs once per absence, unless a person asks again.
             guard let attempt, attempt.isSpent else { return false }
-            let isNewAbsence = attempt.isUserBack && !attempt.isEcho
+            let isNewAbsence = attempt.isUserBack && !attempt.isLoopback
             guard isNewAbsence || (attempt.isSettled && reason != .sleep) else { return false }
         }
         self.reason = reason
-        (failures, usesFallback, wasEcho) = (0, false, false)
-        phase = .waiting(until: turn.now)
-        turn.report(.locking(reason))
+        (failures, usesFallback, wasLoopback) = (0, false, false)
+        phase = .waiting(until: context.now)
+        context.report(.locking(reason))
         return true
     }
 
-    mutating func noteEcho(isCertain: Bool = false, at now: Instant) {
-        attempt?.noteEcho(isCertain: isCertain, at: now)
+    mutating func noteLoopback(isCertain: Bool = false, at now: Instant) {
+        attempt?.noteLoopback(isCertain: isCertain, at: now)
         if attempt?.isSettled == false { probeSoon(at: now) }
     }
 
@@ -99,12 +99,12 @@ struct Lock {
     }
 
     mutating func inputHeard(at now: Instant) {
-        wasEcho = false
+        wasLoopback = false
         attempt?.inputHeard(at: now)
         probes.quicken(at: now, first: .milliseconds(50), shortestGap: .milliseconds(100))
     }
 
-    mutating func processEnded(_ job: JobID, _ ending: Ending, at now: Instant) {
+    mutating func processEnded(_ job: JobID, _ ending: ProcessExit, at now: Instant) {
         guard attempt?.job == job else { return }
         attempt?.processEnded(ending, at: now)
         probeSoon(at: now)
@@ -120,45 +120,45 @@ struct Lock {
         probeSoon(at: now)
     }
 
-    mutating func endLocker(_ turn: inout Turn) {
-        if let job = attempt?.job, attempt?.isRunning == true { turn.order(.end(job)) }
-        if attempt?.seenAt != nil, attempt?.isRunning == false { turn.desktop(.endLockScreen(forcibly: false)) }
-        attempt?.askToEnd(at: turn.now)
+    mutating func endLocker(_ context: inout EventContext) {
+        if let job = attempt?.job, attempt?.isRunning == true { context.order(.end(job)) }
+        if attempt?.seenAt != nil, attempt?.isRunning == false { context.desktop(.endLockScreen(forcibly: false)) }
+        attempt?.askToEnd(at: context.now)
         unmetDemand = nil
-        probeSoon(at: turn.now)
+        probeSoon(at: context.now)
     }
 
-    mutating func advance(areWindowsCovered: Bool, _ turn: inout Turn) {
+    mutating func advance(areWindowsCovered: Bool, _ context: inout EventContext) {
         switch phase {
         case .idle, .probing:
             break
         case .waiting(let time):
-            guard turn.now >= time, areWindowsCovered else { return }
+            guard context.now >= time, areWindowsCovered else { return }
             phase = .probing
-            turn.desktop(.probeKeyboard)
+            context.desktop(.probeKeyboard)
         case .watching(let attempt):
-            let gap = attempt.isSpent && attempt.isSettled ? nil : turn.configuration.timeout
-            if probes.advance(to: turn.now, otherwise: gap) { turn.desktop(.probeKeyboard) }
+            let gap = attempt.isSpent && attempt.isSettled ? nil : context.configuration.timeout
+            if probes.advance(to: context.now, otherwise: gap) { context.desktop(.probeKeyboard) }
         }
     }
 
-    mutating func probed(_ grab: Grab, isBeforeSleep: Bool, _ turn: inout Turn) -> Outcome? {
-        if case .probing = phase { return start(grab, isBeforeSleep: isBeforeSleep, &turn) }
+    mutating func probed(_ grab: Grab, isBeforeSleep: Bool, _ context: inout EventContext) -> Outcome? {
+        if case .probing = phase { return start(grab, isBeforeSleep: isBeforeSleep, &context) }
         guard var attempt else { return nil }
-        let verdict = attempt.probed(grab, hint: hint, requireLock: turn.configuration.requireLock, at: turn.now)
-        if attempt.wantsEscape(at: turn.now) {
-            turn.desktop(.sendEscape)
-            probes.quicken(at: turn.now, first: .milliseconds(4))
+        let verdict = attempt.probed(grab, hint: hint, requireLock: context.configuration.requireLock, at: context.now)
+        if attempt.wantsEscape(at: context.now) {
+            context.desktop(.sendEscape)
+            probes.quicken(at: context.now, first: .milliseconds(4))
         }
-        if attempt.needsForce(at: turn.now) { turn.desktop(.endLockScreen(forcibly: true)) }
-        if grab == .unknown || (attempt.isUp && !attempt.isEnding(at: turn.now)) { unmetDemand = nil }
+        if attempt.needsForce(at: context.now) { context.desktop(.endLockScreen(forcibly: true)) }
+        if grab == .unknown || (attempt.isUp && !attempt.isEnding(at: context.now)) { unmetDemand = nil }
         // A lock that has gone is looked at again soon, however seldom the probes had become.
         if attempt.seenAt != nil, !attempt.isUp, grab != .unknown {
-            probes.quicken(at: turn.now, first: .milliseconds(50), shortestGap: .milliseconds(50))
+            probes.quicken(at: context.now, first: .milliseconds(50), shortestGap: .milliseconds(50))
         }
         self.attempt = attempt
-        announce(attempt, &turn)
-        return verdict.flatMap { conclude($0, of: attempt, &turn) }
+        announce(attempt, &context)
+        return verdict.flatMap { conclude($0, of: attempt, &context) }
     }
 
     private func command(in configuration: Configuration) -> Command? {
@@ -166,83 +166,87 @@ struct Lock {
         return (reason == .request ? configuration.nowLocker : nil) ?? configuration.locker
     }
 
-    private mutating func start(_ grab: Grab, isBeforeSleep: Bool, _ turn: inout Turn) -> Outcome? {
+    private mutating func start(_ grab: Grab, isBeforeSleep: Bool, _ context: inout EventContext) -> Outcome? {
         let attempt: Attempt
         if grab.isLockScreen || hint {
             // After a failure, the window may be the last try's, still waiting for the keyboard.
-            attempt = Attempt(job: nil, grab: grab, isSeen: failures == 0 || hint, at: turn.now)
+            attempt = Attempt(job: nil, grab: grab, isSeen: failures == 0 || hint, at: context.now)
         } else if reason == .adopted, failures == 0 {
-            return finish(.unlocked(wasSeen: true), &turn)
-        } else if let command = command(in: turn.configuration) {
-            let job = turn.run(command, as: "locker", reason: reason.rawValue, holdsSleep: isBeforeSleep)
-            attempt = Attempt(job: job, grab: grab, at: turn.now)
+            return finish(.unlocked(wasSeen: true), &context)
+        } else if let command = command(in: context.configuration) {
+            let job = context.run(command, as: "locker", reason: reason.rawValue, holdsSleep: isBeforeSleep)
+            attempt = Attempt(job: job, grab: grab, at: context.now)
         } else {
-            return giveUp("there is no lock command", &turn)
+            return giveUp("there is no lock command", &context)
         }
         phase = .watching(attempt)
         probes = ProbeSchedule()
-        probes.quicken(at: turn.now, first: .milliseconds(4))
-        announce(attempt, &turn)
+        probes.quicken(at: context.now, first: .milliseconds(4))
+        announce(attempt, &context)
         return nil
     }
 
-    private mutating func announce(_ attempt: Attempt, _ turn: inout Turn) {
+    private mutating func announce(_ attempt: Attempt, _ context: inout EventContext) {
         let isSeen = attempt.seenAt != nil
         guard isSeen || attempt.isPresumed, reportedConfirmed != isSeen else { return }
-        turn.report(reportedConfirmed == nil ? .locked(isConfirmed: isSeen) : .confirmed)
+        context.report(reportedConfirmed == nil ? .locked(isConfirmed: isSeen) : .confirmed)
         reportedConfirmed = isSeen
-        if isSeen { (confirmedAt, error, wasEcho) = (confirmedAt ?? turn.now, nil, false) }
-        if !ranHook { turn.hook(turn.configuration.onLock, as: "on-lock", reason: reason.rawValue) }
+        if isSeen { (confirmedAt, error, wasLoopback) = (confirmedAt ?? context.now, nil, false) }
+        if !ranHook { context.hook(context.configuration.onLock, as: "on-lock", reason: reason.rawValue) }
         ranHook = true
     }
 
-    private mutating func conclude(_ verdict: Attempt.Verdict, of attempt: Attempt, _ turn: inout Turn) -> Outcome? {
+    private mutating func conclude(_ verdict: Attempt.Verdict, of attempt: Attempt, _ context: inout EventContext)
+        -> Outcome?
+    {
         switch verdict {
-        case .unlocked: return finish(.unlocked(wasSeen: attempt.seenAt != nil), &turn)
-        case .ended: return finish(.ended, &turn)
-        case .abandoned: return finish(.abandoned, &turn)
-        case .crashed(let how): return fail(how, attempt, retryIn: .zero, &turn)
-        case .failed(let how): return fail(how, attempt, retryIn: .milliseconds(200), &turn)
-        case .hopeless(let how): return fail(how, attempt, retryIn: nil, &turn)
-        case .echoed:
-            wasEcho = true
+        case .unlocked: return finish(.unlocked(wasSeen: attempt.seenAt != nil), &context)
+        case .ended: return finish(.ended, &context)
+        case .abandoned: return finish(.abandoned, &context)
+        case .crashed(let how): return fail(how, attempt, retryIn: .zero, &context)
+        case .failed(let how): return fail(how, attempt, retryIn: .milliseconds(200), &context)
+        case .hopeless(let how): return fail(how, attempt, retryIn: nil, &context)
+        case .loopedBack:
+            wasLoopback = true
             return fail(
-                "only asks for a lock or for sleep, and nothing locked the screen", attempt, retryIn: nil, &turn)
+                "only asks for a lock or for sleep, and nothing locked the screen", attempt, retryIn: nil, &context)
         }
     }
 
-    private mutating func fail(_ how: String, _ attempt: Attempt, retryIn: Duration?, _ turn: inout Turn) -> Outcome? {
-        let text = "the lock command (\(command(in: turn.configuration)?.text ?? "none")) \(how)"
+    private mutating func fail(_ how: String, _ attempt: Attempt, retryIn: Duration?, _ context: inout EventContext)
+        -> Outcome?
+    {
+        let text = "the lock command (\(command(in: context.configuration)?.text ?? "none")) \(how)"
         if let job = attempt.job, attempt.isRunning, attempt.seenAt == nil, attempt.grab == .free {
-            turn.order(.end(job))
+            context.order(.end(job))
         }
         (reportedConfirmed, unmetDemand) = (nil, nil)
         // A lock that held for a while is always put back: crashing the locker must not be a way in.
-        failures = attempt.seenAt.map { turn.now - $0 >= .seconds(2) } ?? false ? 1 : failures + 1
+        failures = attempt.seenAt.map { context.now - $0 >= .seconds(2) } ?? false ? 1 : failures + 1
         if let retryIn, failures < Self.quickTries {
-            phase = .waiting(until: turn.now + retryIn)
-        } else if !usesFallback, turn.configuration.fallbackLocker != nil {
-            (usesFallback, failures, phase) = (true, 1, .waiting(until: turn.now))
+            phase = .waiting(until: context.now + retryIn)
+        } else if !usesFallback, context.configuration.fallbackLocker != nil {
+            (usesFallback, failures, phase) = (true, 1, .waiting(until: context.now))
         } else {
-            return giveUp(text, &turn)
+            return giveUp(text, &context)
         }
-        turn.report(.lockFailed(text, isRetrying: true))
+        context.report(.lockFailed(text, isRetrying: true))
         return nil
     }
 
-    private mutating func giveUp(_ text: String, _ turn: inout Turn) -> Outcome? {
-        turn.report(.lockFailed(text, isRetrying: false))
-        let hook = turn.configuration.onLockFailure
-        turn.hook(hook, as: "on-lock-failure", reason: reason.rawValue, facts: ["XLULL_ERROR=\(text)"])
-        return finish(.failed(text), &turn)
+    private mutating func giveUp(_ text: String, _ context: inout EventContext) -> Outcome? {
+        context.report(.lockFailed(text, isRetrying: false))
+        let hook = context.configuration.onLockFailure
+        context.hook(hook, as: "on-lock-failure", reason: reason.rawValue, facts: ["XLULL_ERROR=\(text)"])
+        return finish(.failed(text), &context)
     }
 
-    private mutating func finish(_ outcome: Outcome, _ turn: inout Turn) -> Outcome {
+    private mutating func finish(_ outcome: Outcome, _ context: inout EventContext) -> Outcome {
         if case .failed(let text) = outcome {
             error = text
         } else if outcome != .abandoned {
-            turn.report(.unlocked)
-            if ranHook { turn.hook(turn.configuration.onUnlock, as: "on-unlock", reason: reason.rawValue) }
+            context.report(.unlocked)
+            if ranHook { context.hook(context.configuration.onUnlock, as: "on-unlock", reason: reason.rawValue) }
         }
         (phase, confirmedAt, reportedConfirmed, unmetDemand) = (.idle, nil, nil, nil)
         (ranHook, hint) = (false, false)

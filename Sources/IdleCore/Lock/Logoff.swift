@@ -14,26 +14,26 @@ struct Logoff {
         askedForProbe ? nil : due(lock, configuration)
     }
 
-    mutating func resumed(_ lock: Lock, _ turn: Turn) {
-        guard reprieve == nil, let due = due(lock, turn.configuration), due <= turn.now else { return }
-        (reprieve, askedForProbe) = (turn.now + .seconds(60), false)
+    mutating func resumed(_ lock: Lock, _ context: EventContext) {
+        guard reprieve == nil, let due = due(lock, context.configuration), due <= context.now else { return }
+        (reprieve, askedForProbe) = (context.now + .seconds(60), false)
     }
 
     /// Work is at stake, so it acts only on a probe that has just found the lock in place.
-    mutating func advance(_ lock: inout Lock, _ turn: Turn) {
-        guard let due = due(lock, turn.configuration) else { return }
-        if turn.now >= due, !askedForProbe { lock.probeSoon(at: turn.now) }
-        askedForProbe = turn.now >= due
+    mutating func advance(_ lock: inout Lock, _ context: EventContext) {
+        guard let due = due(lock, context.configuration) else { return }
+        if context.now >= due, !askedForProbe { lock.probeSoon(at: context.now) }
+        askedForProbe = context.now >= due
     }
 
-    mutating func probed(_ lock: Lock, _ turn: inout Turn) {
-        guard let due = due(lock, turn.configuration), turn.now >= due, lock.attempt?.isUp == true else { return }
+    mutating func probed(_ lock: Lock, _ context: inout EventContext) {
+        guard let due = due(lock, context.configuration), context.now >= due, lock.attempt?.isUp == true else { return }
         isDone = true
-        turn.report(.logoff)
-        if let command = turn.configuration.logoff {
-            turn.run(command, as: "logoff", reason: "logoff")
+        context.report(.logoff)
+        if let command = context.configuration.logoff {
+            context.run(command, as: "logoff", reason: "logoff")
         } else {
-            turn.order(.endSession)
+            context.order(.endSession)
         }
     }
 }

@@ -25,14 +25,14 @@ package enum Effect: Equatable, Sendable {
 }
 
 package enum DesktopEffect: Equatable, Sendable {
-    case listen(Hearing)
+    case listen(InputSelection)
     /// Answered by `Event.keyboardProbed`.
     case probeKeyboard
     case sendEscape
     /// End the lock screen's process, or by force its connection, if it lives for a single lock.
     case endLockScreen(forcibly: Bool)
-    /// Look for inhibitors. Answered by `Event.surveyed`.
-    case survey
+    /// Look for inhibitors. Answered by `Event.inhibitorsFound`.
+    case findInhibitors
 
     /// Turning it on is answered by `Event.windowsSeen`.
     case watchWindows(Bool)
@@ -46,7 +46,7 @@ package enum DesktopEffect: Equatable, Sendable {
 }
 
 /// The raw input to select.
-package enum Hearing: Equatable, Sendable {
+package enum InputSelection: Equatable, Sendable {
     case everything
     /// All but motion.
     case presses

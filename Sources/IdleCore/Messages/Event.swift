@@ -2,7 +2,7 @@
 package enum Event: Sendable {
     case timePassed
     case inputHeard(Input)
-    case counterRead(Reading)
+    case idleSampled(IdleSample)
 
     /// Windows that are new or have changed. Also the answer to `Effect.watchWindows(true)`.
     case windowsSeen([WindowInfo])
@@ -12,7 +12,7 @@ package enum Event: Sendable {
 
     case keyboardProbed(Grab)
     /// One process of a job has ended.
-    case processEnded(JobID, Ending)
+    case processEnded(JobID, ProcessExit)
     /// The locker closed `XSS_SLEEP_LOCK_FD`, which it does when it is ready, and also when it fails.
     case lockerSignalled
     case lockDemanded(LockReason)
@@ -20,13 +20,13 @@ package enum Event: Sendable {
     /// Another program set or cleared logind's LockedHint.
     case lockedHintChanged(Bool)
 
-    case surveyed([Inhibitor])
+    case inhibitorsFound([Inhibitor])
     case inhibitorsChanged(Inhibitor.Source, [Inhibitor])
 
     /// The machine will sleep once xlull lets it, or after `limit`.
     case sleepAnnounced(limit: Duration)
     /// The clocks show that the machine slept this long, or logind says that it is awake again.
-    case resumed(slept: Duration, reading: Reading? = nil)
+    case resumed(slept: Duration, sample: IdleSample? = nil)
 
     case requested(Request, by: Client)
     case clientEnded(id: Int)
@@ -42,7 +42,7 @@ package enum Input: Equatable, Sendable {
 }
 
 /// The X server's idle counter, and what else it takes to judge it.
-package struct Reading: Equatable, Sendable {
+package struct IdleSample: Equatable, Sendable {
     package var idle: Duration
     /// How long the question took. The counter was read at some moment in it.
     package var latency: Duration = .zero

@@ -15,7 +15,7 @@ package struct Job: Equatable, Sendable {
 }
 
 /// How one of a job's processes ended.
-package struct Ending: Equatable, Sendable {
+package struct ProcessExit: Equatable, Sendable {
     /// As a shell reports it: the exit status, or 128 + the signal.
     package var status: Int
     /// It was the command itself, and not a process that the command left behind.

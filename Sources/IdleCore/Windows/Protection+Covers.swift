@@ -1,6 +1,6 @@
 extension Protection {
     /// The protected windows that a window belongs to: its parents if it is a dialog or a popup, or else itself.
-    func heads(of index: Int) -> [Int] {
+    func protectedAncestors(of index: Int) -> [Int] {
         var top = index
         var head = entries.values[index].rule == nil ? nil : index
         // Transient hints can form a loop.
@@ -24,9 +24,9 @@ extension Protection {
     }
 
     /// Orders the covers, hooks and events that make the desktop match the marks.
-    mutating func reconcile(_ turn: inout Turn) {
+    mutating func reconcile(_ context: inout EventContext) {
         isStale = false
-        let heads = entries.values.indices.map { self.heads(of: $0) }
+        let heads = entries.values.indices.map { self.protectedAncestors(of: $0) }
         admitNewcomers(heads)
         var covers: [Cover] = []
         var uncovered: [WindowID] = []
@@ -47,10 +47,10 @@ extension Protection {
                 entries.values[index].window.isOpen = false
             }
         }
-        if !covers.isEmpty { turn.desktop(.cover(covers)) }
-        if !uncovered.isEmpty { turn.desktop(.uncover(uncovered)) }
-        for popup in popups { turn.desktop(.dismissPopup(popup)) }
-        announce(&turn)
+        if !covers.isEmpty { context.desktop(.cover(covers)) }
+        if !uncovered.isEmpty { context.desktop(.uncover(uncovered)) }
+        for popup in popups { context.desktop(.dismissPopup(popup)) }
+        announce(&context)
     }
 
     private mutating func admitNewcomers(_ heads: [[Int]]) {
@@ -60,7 +60,7 @@ extension Protection {
             let isHead = heads[index].contains(index)
             if isHead, entry.window.isOpen {
                 if entry.clearing == nil {
-                    entries.values[index].clearing = entry.isKnown ? blanket : inherited(by: entry)
+                    entries.values[index].clearing = entry.isKnown ? clearingForAll : inherited(by: entry)
                 }
                 admitted.append(index)
             } else {
@@ -73,7 +73,7 @@ extension Protection {
 
     /// A window that opens while all the others of its rule are cleared is cleared too.
     private func inherited(by entry: Entry) -> Clearing? {
-        if let blanket { return blanket }
+        if let clearingForAll { return clearingForAll }
         var found: Clearing?
         for other in entries.values where other.isKnown && other.rule?.name == entry.rule?.name {
             guard let clearing = other.clearing else { return nil }
@@ -92,7 +92,7 @@ extension Protection {
         return nil
     }
 
-    private mutating func announce(_ turn: inout Turn) {
+    private mutating func announce(_ context: inout EventContext) {
         var cleared: [WindowID] = []
         var restored: [WindowID] = []
         var reason = ""
@@ -103,21 +103,21 @@ extension Protection {
                 cleared.append(id)
                 reason = clearing.reason
                 entries.values[index].announced = rule
-                if rule.action == .close { turn.desktop(.askToClose(id)) }
-                turn.hook(rule.onClear, as: "on-clear", reason: reason, facts: ["XLULL_WINDOW=\(id.hex)"])
+                if rule.action == .close { context.desktop(.askToClose(id)) }
+                context.hook(rule.onClear, as: "on-clear", reason: reason, facts: ["XLULL_WINDOW=\(id.hex)"])
             } else if entry.clearing == nil, let rule = entry.announced {
                 restored.append(id)
                 entries.values[index].announced = nil
-                entries.values[index].rule = turn.configuration.rule(for: entry.window)
+                entries.values[index].rule = context.configuration.rule(for: entry.window)
                 if entries.values[index].rule == nil { entries.values[index].isKnown = false }
-                turn.hook(rule.onRestore, as: "on-restore", reason: "restore", facts: ["XLULL_WINDOW=\(id.hex)"])
+                context.hook(rule.onRestore, as: "on-restore", reason: "restore", facts: ["XLULL_WINDOW=\(id.hex)"])
             }
         }
         if !cleared.isEmpty {
-            if turn.configuration.clearClipboard { turn.desktop(.emptySelections(cleared)) }
-            turn.report(.cleared(cleared, reason: reason))
+            if context.configuration.clearClipboard { context.desktop(.emptySelections(cleared)) }
+            context.report(.cleared(cleared, reason: reason))
         }
-        if !restored.isEmpty { turn.report(.restored(restored)) }
+        if !restored.isEmpty { context.report(.restored(restored)) }
     }
 }
 

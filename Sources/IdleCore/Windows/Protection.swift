@@ -16,23 +16,23 @@ struct Protection {
 
     var entries = WindowTable<Entry>()
     /// Every protected window is cleared for this reason, those that open later too.
-    var blanket: Clearing?
+    var clearingForAll: Clearing?
     var isStale = false
     private var isWatching = false
     private var isScanning = false
 
     var cleared: [WindowID] { entries.values.filter { $0.announced != nil }.map { $0.window.id } }
-    var awaitsInput: Bool { blanket == .idle }
+    var awaitsInput: Bool { clearingForAll == .idle }
     /// Every cover that is called for has been ordered.
     var isSettled: Bool { !isScanning && !isStale }
 
-    mutating func see(_ windows: [WindowInfo], _ turn: Turn) {
+    mutating func see(_ windows: [WindowInfo], _ context: EventContext) {
         guard isWatching else { return }
         for window in windows {
-            var entry = entries[window.id] ?? Entry(window: window, lastUse: turn.now)
-            if window.isOpen, !entry.window.isOpen, entry.clearing == nil { entry.lastUse = turn.now }
+            var entry = entries[window.id] ?? Entry(window: window, lastUse: context.now)
+            if window.isOpen, !entry.window.isOpen, entry.clearing == nil { entry.lastUse = context.now }
             entry.window = window
-            let new = turn.configuration.rule(for: window)
+            let new = context.configuration.rule(for: window)
             if entry.clearing == nil || new?.strictness ?? -1 >= entry.rule?.strictness ?? 0 { entry.rule = new }
             entries[window.id] = entry
         }
@@ -59,7 +59,7 @@ struct Protection {
 
     mutating func use(_ id: WindowID, at now: Instant) {
         guard let index = entries.index(of: id) else { return }
-        for index in [index] + heads(of: index) where entries.values[index].clearing == nil {
+        for index in [index] + protectedAncestors(of: index) where entries.values[index].clearing == nil {
             entries.values[index].lastUse = now
         }
     }
@@ -71,14 +71,14 @@ struct Protection {
     mutating func clearAll(_ clearing: Clearing) {
         // A window that already needs a click keeps needing it, but a failure must be shown on every cover.
         let overrides = clearing.isSticky && clearing != .request
-        if overrides || blanket?.isSticky != true { blanket = clearing }
+        if overrides || clearingForAll?.isSticky != true { clearingForAll = clearing }
         change { if let old = $0.clearing, overrides || !old.isSticky { $0.clearing = clearing } }
     }
 
     /// Input came in the grace.
     mutating func restoreIdle() {
-        guard blanket == .idle || entries.values.contains(where: { $0.clearing == .idle }) else { return }
-        if blanket == .idle { blanket = nil }
+        guard clearingForAll == .idle || entries.values.contains(where: { $0.clearing == .idle }) else { return }
+        if clearingForAll == .idle { clearingForAll = nil }
         change { if $0.clearing == .idle { $0.clearing = nil } }
     }
 
@@ -87,7 +87,7 @@ struct Protection {
     @discardableResult
     mutating func restoreAll(isUnlocked: Bool, untilInput: Bool = false, at now: Instant) -> Bool {
         var keptAny = false
-        blanket = untilInput ? .idle : nil
+        clearingForAll = untilInput ? .idle : nil
         change { entry in
             guard let clearing = entry.clearing else { return }
             if !isUnlocked, entry.rule?.isFromPolicy == true {
@@ -104,14 +104,14 @@ struct Protection {
     mutating func click(_ id: WindowID, at now: Instant) -> Bool {
         guard let index = entries.index(of: id) else { return false }
         var needsUnlock = false
-        for head in heads(of: index) {
+        for head in protectedAncestors(of: index) {
             let entry = entries.values[head]
             guard let clearing = entry.clearing, clearing.isSticky, let rule = entry.rule else { continue }
             if clearing.needsUnlock(under: rule) {
                 needsUnlock = true
             } else {
                 (entries.values[head].clearing, entries.values[head].lastUse) = (nil, now)
-                (blanket, isStale) = (nil, true)
+                (clearingForAll, isStale) = (nil, true)
             }
         }
         return needsUnlock
@@ -127,22 +127,22 @@ struct Protection {
         return entry.rule?.timeout.map { entry.lastUse + $0 }
     }
 
-    mutating func advance(isCounting: Bool, _ turn: inout Turn) {
-        let configuration = turn.configuration
+    mutating func advance(isCounting: Bool, _ context: inout EventContext) {
+        let configuration = context.configuration
         repeat {
-            if isCounting, let deadline, turn.now >= deadline {
-                let now = turn.now
+            if isCounting, let deadline, context.now >= deadline {
+                let now = context.now
                 change { if let due = Self.ownDeadline($0), now >= due { $0.clearing = .ownTimeout } }
             }
-            if isStale { reconcile(&turn) }
+            if isStale { reconcile(&context) }
             // A window that has just come to match may be overdue already.
-        } while isCounting && deadline.map({ $0 <= turn.now }) ?? false
+        } while isCounting && deadline.map({ $0 <= context.now }) ?? false
         let isNeeded =
-            blanket != nil || configuration.hasWindowTimeouts || entries.values.contains { $0.clearing != nil }
+            clearingForAll != nil || configuration.hasWindowTimeouts || entries.values.contains { $0.clearing != nil }
         let shouldWatch = isNeeded && !configuration.rules.isEmpty
         guard shouldWatch != isWatching else { return }
         (isWatching, isScanning, entries) = (shouldWatch, shouldWatch, WindowTable())
-        turn.desktop(.watchWindows(shouldWatch))
+        context.desktop(.watchWindows(shouldWatch))
     }
 
     private mutating func change(_ body: (inout Entry) -> Void) {

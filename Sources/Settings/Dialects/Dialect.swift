@@ -8,7 +8,7 @@ enum Dialect {
 
         /// Passes one of xlull's own flags on with its values, so that they can be mixed in. False if it is none.
         mutating func passOwnFlag(_ word: String, from words: inout ArraySlice<String>) -> Bool {
-            let name = word.halves(at: "=")?.before ?? word
+            let name = word.splitOnce(at: "=")?.before ?? word
             guard word.starts("--"), let flag = Flag.named(name.dropping(2)) else { return false }
             let values = words.prefix(max(flag.wordCount - (name == word ? 0 : 1), 0))
             arguments += [word] + values
@@ -17,7 +17,7 @@ enum Dialect {
         }
     }
 
-    static func translate(_ arguments: [String], runAs name: String) throws(Mistake) -> Translation {
+    static func translate(_ arguments: [String], runAs name: String) throws(UsageError) -> Translation {
         if name.lastPathComponent == "xautolock" { return try XAutolock.translate(arguments) }
         if name.lastPathComponent == "xss-lock" { return try XSSLock.translate(arguments) }
         var own = Translation()

@@ -48,7 +48,7 @@ enum XAutolock {
         return fitting.count == 1 ? fitting[0] : fitting.first { $0.name == word }
     }
 
-    static func translate(_ arguments: [String]) throws(Mistake) -> Dialect.Translation {
+    static func translate(_ arguments: [String]) throws(UsageError) -> Dialect.Translation {
         var result = Dialect.Translation(arguments: ["--on-sleep=count", "--keep-notifier"])
         var words = arguments[...]
         var command: (flag: String, text: String)?
@@ -58,7 +58,7 @@ enum XAutolock {
             command = nil
             switch meaning {
             case .setting(let key, let unit):
-                guard let value = words.popFirst() else { throw Mistake("\(name) needs a value") }
+                guard let value = words.popFirst() else { throw UsageError("\(name) needs a value") }
                 let isNumber = value.utf8.allSatisfy { $0.isDigit || $0 == UInt8(ascii: ".") }
                 result.arguments.append("--\(key)=\(value)\(isNumber ? unit : "")")
                 if Setting.named(key)?.value == "CMD" { command = (name, value) }
@@ -67,7 +67,7 @@ enum XAutolock {
             case .request(let flag):
                 return Dialect.Translation(arguments: [flag])
             case .nothing(let takesValue, let why):
-                if takesValue, words.popFirst() == nil { throw Mistake("\(name) needs a value") }
+                if takesValue, words.popFirst() == nil { throw UsageError("\(name) needs a value") }
                 result.notices.append("\(name) has no effect: \(why)")
             }
         }
@@ -90,10 +90,10 @@ enum XAutolock {
 
     private static func mistake(
         _ word: String, before rest: ArraySlice<String>, after command: (flag: String, text: String)?
-    ) -> Mistake {
+    ) -> UsageError {
         let names = table.map { $0.name }
         let isSlip = word.utf8.count > 4 && word.starts("-") && !word.starts("--") && word.nearest(in: names) != nil
-        guard let command, !isSlip else { return Mistake(unknown: "flag", word, among: names) }
-        return Mistake(stray: [word] + rest.prefix { !names.contains($0) }, after: command.flag, command.text)
+        guard let command, !isSlip else { return UsageError(unknown: "flag", word, among: names) }
+        return UsageError(stray: [word] + rest.prefix { !names.contains($0) }, after: command.flag, command.text)
     }
 }

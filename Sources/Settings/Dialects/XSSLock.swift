@@ -10,7 +10,7 @@ enum XSSLock {
 
     /// `--notifier` and `--session` are xlull's too. With only a locker beside them, the line is xss-lock's.
     static func isNotifierAlone(_ flags: [String]) -> Bool {
-        let names = flags.filter { $0.starts("--") }.map { $0.halves(at: "=")?.before ?? $0 }
+        let names = flags.filter { $0.starts("--") }.map { $0.splitOnce(at: "=")?.before ?? $0 }
         let shared = ["--notifier", "--session"]
         return names.contains(where: shared.contains) && names.allSatisfy((shared + ["--verbose", "--check"]).contains)
     }
@@ -21,7 +21,7 @@ enum XSSLock {
         return word.starts("-") && !letters.isEmpty && letters.allSatisfy({ "nlsqv".utf8.contains($0) }) ? letters : nil
     }
 
-    static func translate(_ arguments: [String]) throws(Mistake) -> Dialect.Translation {
+    static func translate(_ arguments: [String]) throws(UsageError) -> Dialect.Translation {
         var result = Dialect.Translation(arguments: ["--timeout=xset"])
         var words = arguments[...]
         while let word = words.first, word.starts("-"), word != "--" {
@@ -31,14 +31,14 @@ enum XSSLock {
             // The locker always gets the sleep lock, and xlull is quiet unless something is wrong.
             if longFlags.contains(word) || result.passOwnFlag(word, from: &words) { continue }
             guard let letters = letters(in: word) else {
-                throw Mistake(unknown: "flag", word, among: longFlags + Flag.all.map { "--" + $0.name })
+                throw UsageError(unknown: "flag", word, among: longFlags + Flag.all.map { "--" + $0.name })
             }
             for letter in letters where letter != UInt8(ascii: "l") && letter != UInt8(ascii: "q") {
                 if letter == UInt8(ascii: "v") {
                     result.arguments.append("--verbose")
                     continue
                 }
-                guard let value = words.popFirst() else { throw Mistake("\(word) needs a value") }
+                guard let value = words.popFirst() else { throw UsageError("\(word) needs a value") }
                 result.arguments.append((letter == UInt8(ascii: "n") ? "--notifier=" : "--session=") + value)
             }
         }

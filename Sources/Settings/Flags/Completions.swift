@@ -2,20 +2,20 @@ import IdleCore
 
 /// Completion scripts, made from the table of flags.
 enum Completions {
-    static func script(for shell: String) throws(Mistake) -> String {
+    static func script(for shell: String) throws(UsageError) -> String {
         switch shell {
         case "bash": return bash
         case "zsh":
             return (["#compdef xlull", "_arguments -S \\"] + Flag.all.map(zsh) + ["  '*::locker:_normal'"]).joined(
                 separator: "\n")
         case "fish": return (["complete -c xlull -f"] + Flag.all.map(fish)).joined(separator: "\n")
-        default: throw Mistake(unknown: "shell", shell, among: ["bash", "zsh", "fish"])
+        default: throw UsageError(unknown: "shell", shell, among: ["bash", "zsh", "fish"])
         }
     }
 
     /// The words that a flag's value can be, where there are only a few.
     private static func choices(of flag: Flag) -> String? {
-        flag.value.halves(at: "|") == nil ? nil : flag.value.replacing("|", by: " ")
+        flag.value.splitOnce(at: "|") == nil ? nil : flag.value.replacing("|", by: " ")
     }
 
     private static var bash: String {

@@ -25,21 +25,21 @@ package struct Invocation: Equatable, Sendable {
     private var actionFlag: String?
 
     /// `arguments` starts with the program's name, which can choose a dialect.
-    package init(arguments: [String]) throws(Mistake) {
+    package init(arguments: [String]) throws(UsageError) {
         let translation = try Dialect.translate(Array(arguments.dropFirst()), runAs: arguments.first ?? "")
         notices = translation.notices
         var words = translation.arguments[...]
         var pause: Duration?
         while let word = words.popFirst() {
             if word == "--" {
-                guard !words.isEmpty else { throw Mistake("a program must follow --") }
+                guard !words.isEmpty else { throw UsageError("a program must follow --") }
                 (sources.program, words) = (Array(words), [])
                 break
             }
             let (flag, values) = try read(word, from: &words)
             if flag.name == "for" {
                 do { pause = try Access.duration(in: values[0], isPositive: true) } catch {
-                    throw Mistake("--for: \(error.text)")
+                    throw UsageError("--for: \(error.text)")
                 }
             } else {
                 try take(flag, values)
@@ -49,8 +49,8 @@ package struct Invocation: Equatable, Sendable {
         try finish(pause: pause)
     }
 
-    private func read(_ word: String, from words: inout ArraySlice<String>) throws(Mistake) -> (Flag, [String]) {
-        let (name, attached) = word.halves(at: "=").map { ($0.before, [$0.after]) } ?? (word, [])
+    private func read(_ word: String, from words: inout ArraySlice<String>) throws(UsageError) -> (Flag, [String]) {
+        let (name, attached) = word.splitOnce(at: "=").map { ($0.before, [$0.after]) } ?? (word, [])
         guard word.starts("--") || word == "-h", let flag = Flag.named(word == "-h" ? "help" : name.dropping(2)) else {
             throw stray(name)
         }
@@ -59,30 +59,30 @@ package struct Invocation: Equatable, Sendable {
             // A flag in the place of a value means that the value was forgotten.
             guard let next = words.first, next != "--", !(next.starts("--") && Flag.named(next.dropping(2)) != nil)
             else {
-                throw Mistake("\(name) needs \(flag.value)")
+                throw UsageError("\(name) needs \(flag.value)")
             }
             values.append(next)
             words.removeFirst()
         }
         if flag.wordCount == 0, !values.isEmpty, Setting.named(flag.name) == nil {
-            throw Mistake("\(name) takes no value")
+            throw UsageError("\(name) takes no value")
         }
         return (flag, values.isEmpty ? ["yes"] : values)
     }
 
-    private func stray(_ word: String) -> Mistake {
+    private func stray(_ word: String) -> UsageError {
         let names = Flag.all.map { "--" + $0.name }
         if !word.starts("--"), let last = sources.flags.last, Setting.named(last.key)?.value == "CMD" {
-            return Mistake(stray: [word], after: "--" + last.key, last.words[0])
+            return UsageError(stray: [word], after: "--" + last.key, last.words[0])
         }
-        if word.starts("-") { return Mistake(unknown: "flag", word, among: names) }
+        if word.starts("-") { return UsageError(unknown: "flag", word, among: names) }
         let guess =
             names.contains("--" + word)
             ? "--" + word : "-- \(word.clipped(to: 40).shellQuoted), to run it as the locker"
-        return Mistake("unexpected word \(word.quoted); did you mean \(guess)?")
+        return UsageError("unexpected word \(word.quoted); did you mean \(guess)?")
     }
 
-    private mutating func take(_ flag: Flag, _ values: [String]) throws(Mistake) {
+    private mutating func take(_ flag: Flag, _ values: [String]) throws(UsageError) {
         switch flag.name {
         case "json": format = .json
         case "verbose": isVerbose = true
@@ -96,42 +96,42 @@ package struct Invocation: Equatable, Sendable {
         case "inhibit": try choose(.inhibit(reason: values[0], program: []), by: flag)
         default:
             if let request = Request(word: flag.name) { return try choose(.request(request), by: flag) }
-            if flag.name == "locker", values[0].trimmed.isEmpty { throw Mistake("--locker needs a command") }
+            if flag.name == "locker", values[0].trimmed.isEmpty { throw UsageError("--locker needs a command") }
             sources.flags.append(Assignment(key: flag.name, words: values))
         }
     }
 
-    private mutating func choose(_ new: Action, by flag: Flag) throws(Mistake) {
+    private mutating func choose(_ new: Action, by flag: Flag) throws(UsageError) {
         if let actionFlag, actionFlag != flag.name {
-            throw Mistake("--\(actionFlag) and --\(flag.name) cannot be used together")
+            throw UsageError("--\(actionFlag) and --\(flag.name) cannot be used together")
         }
         (action, actionFlag) = (new, flag.name)
     }
 
-    private mutating func finish(pause: Duration?) throws(Mistake) {
+    private mutating func finish(pause: Duration?) throws(UsageError) {
         if case .inhibit(let reason, _) = action {
             guard !sources.program.isEmpty else {
-                throw Mistake("--inhibit needs a program: --inhibit REASON -- PROGRAM")
+                throw UsageError("--inhibit needs a program: --inhibit REASON -- PROGRAM")
             }
             (action, sources.program) = (.inhibit(reason: reason, program: sources.program), [])
         }
         if let pause {
-            guard actionFlag == "disable" else { throw Mistake("--for goes with --disable") }
+            guard actionFlag == "disable" else { throw UsageError("--for goes with --disable") }
             action = .request(.disable(for: pause))
         }
         if format == .json, !["status", "watch", "windows"].contains(actionFlag ?? "") {
-            throw Mistake("--json goes with --status, --watch or --windows")
+            throw UsageError("--json goes with --status, --watch or --windows")
         }
         if !sources.program.isEmpty, sources.flags.contains(where: { $0.key == "locker" }) {
-            throw Mistake("give the lock command once: with --locker, or after --")
+            throw UsageError("give the lock command once: with --locker, or after --")
         }
         if let actionFlag, !["check", "windows", "lock"].contains(actionFlag), sources != Sources() {
-            throw Mistake("--\(actionFlag) takes no settings; they are given when the daemon starts")
+            throw UsageError("--\(actionFlag) takes no settings; they are given when the daemon starts")
         }
     }
 }
 
-extension Mistake {
+extension UsageError {
     /// For words that were meant as part of a command.
     init(stray words: [String], after flag: String, _ command: String) {
         let meant = ([command] + words.map { $0.shellQuoted }).joined(separator: " ")

@@ -2,8 +2,8 @@ import IdleCore
 
 extension Duration {
     /// Reads `500ms`, `1.5h`, `1h30m`, `10 Minutes` and the like.
-    init(parsing text: String) throws(Mistake) {
-        let malformed = Mistake("\(text.quoted) is not a duration; write one like 90s, 5m or 1h30m")
+    init(parsing text: String) throws(UsageError) {
+        let malformed = UsageError("\(text.quoted) is not a duration; write one like 90s, 5m or 1h30m")
         var rest = Array(text.trimmed.lowercased().utf8)[...]
         guard !rest.isEmpty, rest.count <= 100 else { throw malformed }
         var total = Duration.zero
@@ -16,20 +16,22 @@ extension Duration {
             guard let millionths = Self.millionths(in: number) else { throw malformed }
             if unit.isEmpty, isFirst, rest.isEmpty {
                 guard millionths > 0 else { break }
-                throw Mistake("\(text.quoted) needs a unit: \(number)s for seconds, or \(number)m for minutes")
+                throw UsageError("\(text.quoted) needs a unit: \(number)s for seconds, or \(number)m for minutes")
             }
             guard let size = Self.milliseconds(inUnit: unit) else { throw malformed }
             total += Duration.nanoseconds(millionths) * size
             isFirst = false
         }
-        guard total <= .seconds(30 * 86400) else { throw Mistake("\(text.quoted) is longer than the limit of 30 days") }
+        guard total <= .seconds(30 * 86400) else {
+            throw UsageError("\(text.quoted) is longer than the limit of 30 days")
+        }
         self = .milliseconds(total.wholeMilliseconds)
     }
 
     /// Embedded Swift has no `Double(String)`, and whole numbers are exact.
     private static func millionths(in number: String) -> Int? {
-        let (whole, fraction) = number.halves(at: ".") ?? (number, "")
-        guard !(whole + fraction).isEmpty, fraction.halves(at: ".") == nil else { return nil }
+        let (whole, fraction) = number.splitOnce(at: ".") ?? (number, "")
+        guard !(whole + fraction).isEmpty, fraction.splitOnce(at: ".") == nil else { return nil }
         guard whole.utf8.count <= 12 else { return .max / 2 }
         return Int(whole + String(bytes: Array((fraction + "000000").utf8.prefix(6))))
     }

@@ -4,19 +4,21 @@ extension Match {
     static var keys: [String] { ["class", "instance", "title", "pid", "id"] }
 
     /// Reads `class=firefox*`, `pid=12`, or a bare glob.
-    init(parsing text: String) throws(Mistake) {
-        guard let (key, value) = text.halves(at: "=") else {
-            guard !text.trimmed.isEmpty else { throw Mistake("a match cannot be empty; write one like class=firefox*") }
+    init(parsing text: String) throws(UsageError) {
+        guard let (key, value) = text.splitOnce(at: "=") else {
+            guard !text.trimmed.isEmpty else {
+                throw UsageError("a match cannot be empty; write one like class=firefox*")
+            }
             self = .classOrInstance(Glob(text.trimmed))
             return
         }
         try self.init(key: key.trimmed.lowercased(), value: value.trimmed.unquoted)
     }
 
-    init(key: String, value: String) throws(Mistake) {
-        guard Self.keys.contains(key) else { throw Mistake(unknown: "kind of match", key, among: Self.keys) }
-        guard !value.isEmpty else { throw Mistake("\(key) needs a value to match") }
-        guard value.utf8.count <= 1024 else { throw Mistake("a match is at most 1024 bytes long") }
+    init(key: String, value: String) throws(UsageError) {
+        guard Self.keys.contains(key) else { throw UsageError(unknown: "kind of match", key, among: Self.keys) }
+        guard !value.isEmpty else { throw UsageError("\(key) needs a value to match") }
+        guard value.utf8.count <= 1024 else { throw UsageError("a match is at most 1024 bytes long") }
         switch key {
         case "class":
             self = .className(Glob(value))
@@ -25,13 +27,13 @@ extension Match {
         case "title":
             self = .title(Glob(value))
         case "pid":
-            guard let pid = Int(value), pid > 0 else { throw Mistake("\(value.quoted) is not a process id") }
+            guard let pid = Int(value), pid > 0 else { throw UsageError("\(value.quoted) is not a process id") }
             self = .pid(pid)
         default:
             let isHex = value.lowercased().starts("0x")
             guard let number = Int(value.dropping(isHex ? 2 : 0), radix: isHex ? 16 : 10),
                 let id = WindowID(exactly: number), id > 0
-            else { throw Mistake("\(value.quoted) is not a window id; write one like 0x1a00003") }
+            else { throw UsageError("\(value.quoted) is not a window id; write one like 0x1a00003") }
             self = .id(id)
         }
     }

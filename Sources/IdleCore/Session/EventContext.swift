@@ -1,5 +1,5 @@
 /// What the small machines share while one event is handled: the time, the settings, and the orders so far.
-struct Turn {
+struct EventContext {
     let now: Instant
     var configuration: Configuration
     let idle: Duration

@@ -3,7 +3,7 @@ import Linux
 import Settings
 
 /// The real files and environment, for `Settings`.
-package final class Machine: Host {
+package final class SystemEnvironment: SettingsEnvironment {
     package init() {}
 
     package func variable(_ name: String) -> String? {
@@ -22,7 +22,7 @@ package final class Machine: Host {
     }
 
     package func isInstalled(_ program: String) -> Bool {
-        guard program.halves(at: "/") == nil else { return Files.isProgram(program) }
+        guard program.splitOnce(at: "/") == nil else { return Files.isProgram(program) }
         return (variable("PATH") ?? Jobs.systemPath).parts(by: ":").contains {
             Files.isProgram(($0.isEmpty ? "." : $0) + "/" + program)
         }
@@ -31,6 +31,6 @@ package final class Machine: Host {
 
 extension Sources {
     package func resolve() throws(Failure) -> Resolved {
-        do { return try load(from: Machine()) } catch { throw Failure(.badUsage, error.text) }
+        do { return try load(from: SystemEnvironment()) } catch { throw Failure(.badUsage, error.text) }
     }
 }

@@ -2,10 +2,10 @@
 ///
 /// It reads no clock and touches nothing. Events go in with their time, orders come out, and `deadline` says when
 /// it next needs `Event.timePassed`.
-package struct Desk {
+package struct SessionMachine {
     /// Orders that are states and not acts. Each is given when it changes.
     private struct Levels {
-        var hearing = Hearing.nothing
+        var hearing = InputSelection.nothing
         var holdsSleep = false
         var isLocked = false
         var isIdle = false
@@ -16,7 +16,7 @@ package struct Desk {
     var timeline: Timeline
     var warning = Warning()
     var inhibitors = Inhibitors()
-    var survey: Survey?
+    var survey: InhibitorCheck?
     var surveyedAt: Instant
     var steps = Steps()
     var corner = CornerWatch()
@@ -26,7 +26,7 @@ package struct Desk {
 
     var isEnabled: Bool
     var disabledUntil: Instant?
-    var lastReading: Reading?
+    var lastReading: IdleSample?
     var wokeAt: Instant
     /// Sleep has been announced, and may be held up until then.
     var sleepLimit: Instant?
@@ -52,19 +52,20 @@ package struct Desk {
     }
 
     package mutating func handle(_ event: Event, at now: Instant) -> [Effect] {
-        var turn = Turn(now: now, configuration: configuration, idle: now - timeline.lastInput, lastJob: lastJob)
-        if !isStarted { start(&turn) }
+        var context = EventContext(
+            now: now, configuration: configuration, idle: now - timeline.lastInput, lastJob: lastJob)
+        if !isStarted { start(&context) }
         switch event {
         // These tell of what happened before the deadline, or settle what to do about it.
-        case .counterRead, .resumed, .timePassed, .keyboardProbed, .processEnded: break
+        case .idleSampled, .resumed, .timePassed, .keyboardProbed, .processEnded: break
         // Late input does not undo a lock.
-        default: advance(&turn)
+        default: advance(&context)
         }
-        apply(event, &turn)
-        advance(&turn)
-        publishLevels(&turn)
-        lastJob = turn.lastJob
-        return turn.effects
+        apply(event, &context)
+        advance(&context)
+        publishLevels(&context)
+        lastJob = context.lastJob
+        return context.effects
     }
 
     package var deadline: Instant? {
@@ -75,10 +76,10 @@ package struct Desk {
             levels.holdsSleep ? sleepLimit : nil)
     }
 
-    /// Whether `Event.counterRead` should come before anything else that happens now.
-    package func wantsReading(at now: Instant) -> Bool {
+    /// Whether `Event.idleSampled` should come before anything else that happens now.
+    package func wantsSample(at now: Instant) -> Bool {
         let due = Instant.earliest(survey == nil ? countDeadline : nil, corner.deadline)
-        return !isStarted || listener.wantsReading(at: now) || due.map { $0 <= now } ?? false
+        return !isStarted || listener.wantsSample(at: now) || due.map { $0 <= now } ?? false
     }
 
     package func status(at now: Instant) -> Status {
@@ -102,86 +103,86 @@ package struct Desk {
         lockState ?? (timeline.isInGrace ? .grace : timeline.phase == .warning ? .warning : .active)
     }
 
-    private mutating func start(_ turn: inout Turn) {
+    private mutating func start(_ context: inout EventContext) {
         isStarted = true
         let problems = configuration.problems
-        turn.report(.started(timeout: timeline.timeout, policy: configuration.policy.source, problems: problems))
-        if !isEnabled { turn.report(.disabled(for: nil, by: nil)) }
+        context.report(.started(timeout: timeline.timeout, policy: configuration.policy.source, problems: problems))
+        if !isEnabled { context.report(.disabled(for: nil, by: nil)) }
         if let first = problems.first {
             let more = problems.count > 1 ? " (and \(problems.count - 1) more: see xlull --check)" : ""
             showsMessage = true
-            turn.order(.showMessage("xlull: \(first)\(more)"))
+            context.order(.showMessage("xlull: \(first)\(more)"))
         }
         // An earlier daemon may have left a lock screen up.
-        turn.desktop(.probeKeyboard)
+        context.desktop(.probeKeyboard)
     }
 
-    private mutating func apply(_ event: Event, _ turn: inout Turn) {
+    private mutating func apply(_ event: Event, _ context: inout EventContext) {
         switch event {
         case .timePassed: break
-        case .inputHeard(let input): hear(input, &turn)
-        case .counterRead(let reading): read(reading, &turn)
-        case .windowsSeen(let windows): protection.see(windows, turn)
+        case .inputHeard(let input): hear(input, &context)
+        case .idleSampled(let reading): read(reading, &context)
+        case .windowsSeen(let windows): protection.see(windows, context)
         case .windowsClosed(let ids): protection.forget(ids)
-        case .windowUsed(let id): protection.use(id, at: turn.now)
+        case .windowUsed(let id): protection.use(id, at: context.now)
         case .coverClicked(let id):
-            if !isLockingOrLocked, protection.click(id, at: turn.now) { demandLock(.reveal, &turn) }
-        case .keyboardProbed(let grab): probed(grab, &turn)
+            if !isLockingOrLocked, protection.click(id, at: context.now) { demandLock(.reveal, &context) }
+        case .keyboardProbed(let grab): probed(grab, &context)
         case .processEnded(let job, let ending):
-            lock.processEnded(job, ending, at: turn.now)
+            lock.processEnded(job, ending, at: context.now)
             steps.processEnded(job, ending)
             survey?.processEnded(job, ending)
-        case .lockerSignalled: lock.probeSoon(at: turn.now)
-        case .lockDemanded(let reason): demandLock(reason, &turn)
-        case .unlockDemanded: lock.endLocker(&turn)
+        case .lockerSignalled: lock.probeSoon(at: context.now)
+        case .lockDemanded(let reason): demandLock(reason, &context)
+        case .unlockDemanded: lock.endLocker(&context)
         case .lockedHintChanged(let isSet):
-            lock.setHint(isSet, at: turn.now)
-            if isSet, lock.isIdle { demandLock(.adopted, &turn) }
-        case .surveyed(let found): survey?.desktopAnswered(found)
-        case .inhibitorsChanged(let source, let list): setInhibitors(list, where: { $0.source == source }, &turn)
-        case .sleepAnnounced(let limit): prepareForSleep(limit: limit, &turn)
-        case .resumed(let slept, let reading): resume(slept: slept, reading: reading, &turn)
-        case .requested(let request, let client): serve(request, for: client, &turn)
-        case .clientEnded(let id): setInhibitors([], where: { $0.source == .program && $0.key == id }, &turn)
-        case .reconfigured(let new): reconfigure(new, &turn)
-        case .terminated(let reason): stop(reason, by: nil, &turn)
+            lock.setHint(isSet, at: context.now)
+            if isSet, lock.isIdle { demandLock(.adopted, &context) }
+        case .inhibitorsFound(let found): survey?.desktopAnswered(found)
+        case .inhibitorsChanged(let source, let list): setInhibitors(list, where: { $0.source == source }, &context)
+        case .sleepAnnounced(let limit): prepareForSleep(limit: limit, &context)
+        case .resumed(let slept, let reading): resume(slept: slept, sample: reading, &context)
+        case .requested(let request, let client): serve(request, for: client, &context)
+        case .clientEnded(let id): setInhibitors([], where: { $0.source == .program && $0.key == id }, &context)
+        case .reconfigured(let new): reconfigure(new, &context)
+        case .terminated(let reason): stop(reason, by: nil, &context)
         }
     }
 
-    private mutating func advance(_ turn: inout Turn) {
-        if stopping != nil { return advanceStop(&turn) }
-        if let end = disabledUntil, turn.now >= end { enable(by: nil, &turn) }
-        advanceCount(&turn)
-        corner.advance(to: turn.now)
-        protection.advance(isCounting: isEnabled, &turn)
-        logoff.advance(&lock, turn)
-        lock.advance(areWindowsCovered: protection.isSettled, &turn)
-        if timeline.phase == .active, lockState != .locking { warning.end(&turn) }
-        steps.advance(&turn)
+    private mutating func advance(_ context: inout EventContext) {
+        if stopping != nil { return advanceStop(&context) }
+        if let end = disabledUntil, context.now >= end { enable(by: nil, &context) }
+        advanceCount(&context)
+        corner.advance(to: context.now)
+        protection.advance(isCounting: isEnabled, &context)
+        logoff.advance(&lock, context)
+        lock.advance(areWindowsCovered: protection.isSettled, &context)
+        if timeline.phase == .active, lockState != .locking { warning.end(&context) }
+        steps.advance(&context)
         tune()
-        listener.advance(to: turn.now)
-        answerWaiting(&turn)
+        listener.advance(to: context.now)
+        answerWaiting(&context)
     }
 
-    private mutating func reconfigure(_ new: Configuration, _ turn: inout Turn) {
-        (configuration, turn.configuration) = (new, new)
+    private mutating func reconfigure(_ new: Configuration, _ context: inout EventContext) {
+        (configuration, context.configuration) = (new, new)
         tune()
         protection.reconfigure(new)
-        hideMessage(&turn)
-        turn.report(.reloaded(timeout: timeline.timeout))
+        hideMessage(&context)
+        context.report(.reloaded(timeout: timeline.timeout))
         guard !isEnabled else { return }
-        disabledUntil = .earliest(disabledUntil, new.policy.allowDisable ? disableLimit(at: turn.now) : turn.now)
+        disabledUntil = .earliest(disabledUntil, new.policy.allowDisable ? disableLimit(at: context.now) : context.now)
     }
 
-    private mutating func publishLevels(_ turn: inout Turn) {
-        let delaysSleep = sleepLimit.map { lock.isPending && turn.now < $0 } ?? true
+    private mutating func publishLevels(_ context: inout EventContext) {
+        let delaysSleep = sleepLimit.map { lock.isPending && context.now < $0 } ?? true
         let new = Levels(
             hearing: listener.hearing, holdsSleep: configuration.onSleep == .lock && delaysSleep,
             isLocked: lock.confirmedAt != nil && !lock.hint, isIdle: isAway && stopping == nil)
-        if new.hearing != levels.hearing { turn.desktop(.listen(new.hearing)) }
-        if new.isLocked != levels.isLocked { turn.order(.setLockedHint(new.isLocked)) }
-        if new.isIdle != levels.isIdle { turn.order(.setIdleHint(new.isIdle)) }
-        if new.holdsSleep != levels.holdsSleep { turn.order(.holdSleep(new.holdsSleep)) }
+        if new.hearing != levels.hearing { context.desktop(.listen(new.hearing)) }
+        if new.isLocked != levels.isLocked { context.order(.setLockedHint(new.isLocked)) }
+        if new.isIdle != levels.isIdle { context.order(.setIdleHint(new.isIdle)) }
+        if new.holdsSleep != levels.holdsSleep { context.order(.holdSleep(new.holdsSleep)) }
         levels = new
     }
 }

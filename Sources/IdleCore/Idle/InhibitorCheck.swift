@@ -1,5 +1,5 @@
 /// The round of questions that comes before a warning, a timeout or a step: does anything want it put off?
-struct Survey {
+struct InhibitorCheck {
     private struct Question {
         var job: JobID
         var inhibitor: Inhibitor
@@ -19,27 +19,28 @@ struct Survey {
     private var awaitsDesktop = false
     private(set) var found: [Inhibitor] = []
 
-    init(until deadline: Instant, pointer: Pointer?, asks: Bool, _ turn: inout Turn) {
+    init(until deadline: Instant, pointer: Pointer?, asks: Bool, _ context: inout EventContext) {
         self.deadline = deadline
         awaitsDesktop = true
         // A lock screen that the user started is adopted before anything warns over it.
-        turn.desktop(.probeKeyboard)
-        turn.desktop(.survey)
+        context.desktop(.probeKeyboard)
+        context.desktop(.findInhibitors)
         guard asks else { return }
-        if let pointer, turn.configuration.corners.action(at: pointer) == .inhibit {
+        if let pointer, context.configuration.corners.action(at: pointer) == .inhibit {
             found.append(Inhibitor(source: .corner, name: "pointer", reason: "rests in a corner"))
         }
-        for command in turn.configuration.notWhen {
-            ask(command, Inhibitor(source: .command, name: "not-when", reason: command.text), &turn)
+        for command in context.configuration.notWhen {
+            ask(command, Inhibitor(source: .command, name: "not-when", reason: command.text), &context)
         }
-        if turn.configuration.notWhenAudio {
+        if context.configuration.notWhenAudio {
             let inhibitor = Inhibitor(source: .audio, name: "not-when-audio", reason: "sound is playing or recording")
-            ask(.shell(Self.audioQuestion), inhibitor, &turn)
+            ask(.shell(Self.audioQuestion), inhibitor, &context)
         }
     }
 
-    private mutating func ask(_ command: Command, _ inhibitor: Inhibitor, _ turn: inout Turn) {
-        questions.append(Question(job: turn.run(command, as: inhibitor.name, reason: "timeout"), inhibitor: inhibitor))
+    private mutating func ask(_ command: Command, _ inhibitor: Inhibitor, _ context: inout EventContext) {
+        questions.append(
+            Question(job: context.run(command, as: inhibitor.name, reason: "timeout"), inhibitor: inhibitor))
     }
 
     func isOver(at now: Instant) -> Bool {
@@ -51,18 +52,18 @@ struct Survey {
         found += inhibitors
     }
 
-    mutating func processEnded(_ job: JobID, _ ending: Ending) {
+    mutating func processEnded(_ job: JobID, _ ending: ProcessExit) {
         guard ending.isLeader, let index = questions.firstIndex(where: { $0.job == job }) else { return }
         let question = questions.remove(at: index)
         if ending.status == 0 { found.append(question.inhibitor) }
     }
 
-    func close(_ turn: inout Turn) {
+    func close(_ context: inout EventContext) {
         for question in questions {
-            turn.order(.kill(question.job))
-            guard turn.now >= deadline else { continue }
+            context.order(.kill(question.job))
+            guard context.now >= deadline else { continue }
             let asked = question.inhibitor
-            turn.order(.complain("\(asked.name) (\(asked.reason)) gave no answer in time, and does not inhibit"))
+            context.order(.complain("\(asked.name) (\(asked.reason)) gave no answer in time, and does not inhibit"))
         }
     }
 }

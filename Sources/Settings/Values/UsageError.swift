@@ -1,7 +1,7 @@
 import IdleCore
 
 /// Something wrong in what the user wrote, as one line that names the cause.
-package struct Mistake: Error, Equatable, Sendable {
+package struct UsageError: Error, Equatable, Sendable {
     package var text: String
 
     package init(_ text: String) {

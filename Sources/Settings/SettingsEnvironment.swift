@@ -1,5 +1,5 @@
 /// What reading the settings needs from the machine. This module makes no system call of its own.
-package protocol Host: AnyObject {
+package protocol SettingsEnvironment: AnyObject {
     func variable(_ name: String) -> String?
     /// Reads a whole file, but never more than `limit` bytes, and never waits on a device or an idle pipe.
     func file(at path: String, limit: Int) -> FileReading
