@@ -19,14 +19,18 @@ import Testing
         let path = try stage.write(Self.file, "timeout = 1h\r\ngrase = 1s\r\n")
         let problem = "\(path):2: unknown key 'grase'; did you mean grace?"
         let check = try stage.xlull("--check")
-        #expect(check.status == 2 && check.errors.contains(problem) && check.output.contains("# \(path):1"))
+        #expect(check.status == 2)
+        #expect(check.errors.contains(problem))
+        #expect(check.output.contains("# \(path):1"))
         let daemon = try stage.daemon()
-        #expect(
-            try daemon.status.problems == [problem] && daemon.status.timeoutMs == 3_600_000
-                && daemon.process.errors.contains(problem))
+        let status = try daemon.status
+        #expect(status.problems == [problem])
+        #expect(status.timeoutMs == 3_600_000)
+        #expect(daemon.process.errors.contains(problem))
         try until("the message") { try stage.x.shows(0x8c2323) }
         try stage.write(Self.file, "timeout = 5")
-        #expect(try stage.xlull("--reload").status == 2 && daemon.status.timeoutMs == 3_600_000)
+        #expect(try stage.xlull("--reload").status == 2)
+        #expect(try daemon.status.timeoutMs == 3_600_000)
         try stage.write(Self.file, "timeout = 2h")
         daemon.process.signal(SIGHUP)
         try daemon.next("reloaded")
@@ -41,15 +45,17 @@ import Testing
         try daemon.next("locked")
         try stage.write(Self.file, "timeout = 1h\nprotect = title=one")
         try stage.run("xlull", "--reload")
-        #expect(
-            try daemon.status.state == "locked" && daemon.status.idleMs ?? 0 >= 300
-                && daemon.status.cleared?.contains(windows[0]) == true)
+        let status = try daemon.status
+        #expect(status.state == "locked")
+        #expect(status.idleMs ?? 0 >= 300)
+        #expect(status.cleared?.contains(windows[0]) == true)
         try stage.unlock()
         try daemon.next("unlocked")
         try stage.run("xlull", "--clear")
         try stage.write(Self.file, "timeout = 1h\nprotect = title=two")
         try stage.run("xlull", "--reload")
-        #expect(try daemon.status.cleared == [windows[1]] && stage.x.title(of: windows[0]) == "One")
+        #expect(try daemon.status.cleared == [windows[1]])
+        #expect(try stage.x.title(of: windows[0]) == "One")
     }
 
     @Test func endlessAndOversizedFilesAreRefused() throws {
@@ -60,7 +66,8 @@ import Testing
             ("/dev/zero", "1 MB"), (large, "1 MB"), (home.folder + "/fifo", "timed out"), (home.folder, "directory"),
         ] {
             let check = try home.xlull("--check", "--config", path)
-            #expect(check.status == 2 && check.errors.contains(cause))
+            #expect(check.status == 2)
+            #expect(check.errors.contains(cause))
         }
     }
 
@@ -71,7 +78,8 @@ import Testing
         let other = try stage.start("xautolock", "-locker", "true")
         try until("xautolock") { !stage.processes(named: "xautolock").isEmpty }
         let check = try stage.xlull("--check", "--locker", "no-such-locker")
-        #expect(check.status == 0 && check.errors.contains("not installed"))
+        #expect(check.status == 0)
+        #expect(check.errors.contains("not installed"))
         for finding in ["MIT-SCREEN-SAVER: yes", "logind: yes", "session bus: yes", "xautolock (pid \(other.pid))"] {
             #expect(check.output.contains(finding))
         }
@@ -91,14 +99,16 @@ import Testing
         try stage.run("xlull", "--clear")
         for flag in ["--restore", "--toggle", "--disable", "--reset", "--unlock", "--exit"] {
             let refusal = try stage.xlull(flag)
-            #expect(refusal.status == 4 && refusal.errors.contains("/etc/xlull/policy.conf"), "\(flag)")
+            #expect(refusal.status == 4, "\(flag)")
+            #expect(refusal.errors.contains("/etc/xlull/policy.conf"), "\(flag)")
         }
         try until("the lock") {
             for flag in ["--reset", "--enable"] { try stage.xlull(flag) }
             return try daemon.status.confirmed == true
         }
         daemon.process.signal(SIGTERM)
-        #expect(try daemon.process.wait().status == 4 && daemon.next("stopped").reason == "signal")
+        #expect(try daemon.process.wait().status == 4)
+        #expect(try daemon.next("stopped").reason == "signal")
     }
 
     @Test(arguments: ["etc/policy.conf", "etc"])
@@ -108,7 +118,8 @@ import Testing
         chmod("\(stage.folder)/\(writable)", 0o777)
         let daemon = try stage.daemon(
             "--timeout", "9h", launcher: launcher(adding: "xlull", to: "/etc", from: stage.folder + "/etc", on: stage))
-        #expect(try daemon.status.timeoutMs == 600_000 && daemon.process.errors.contains("is not trusted"))
+        #expect(try daemon.status.timeoutMs == 600_000)
+        #expect(daemon.process.errors.contains("is not trusted"))
         #expect(try stage.xlull("--disable").status == 4)
     }
 
@@ -121,8 +132,11 @@ import Testing
         let client = try stage.xlull("--disable")
         try until("the new file") { !contents(of: path).isEmpty }
         let record = try Record(contents(of: path))
-        #expect(record.event == "disabled" && record.by?.pid == Int(client.pid) && record.display == stage.display)
-        #expect(try record.user == stage.run("id", "-un") && stage.run("stat", "-c", "%a", path) == "600")
+        #expect(record.event == "disabled")
+        #expect(record.by?.pid == Int(client.pid))
+        #expect(record.display == stage.display)
+        #expect(try record.user == stage.run("id", "-un"))
+        #expect(try stage.run("stat", "-c", "%a", path) == "600")
     }
 
     @Test func aFullDiskLeavesWholeLinesAndIsReported() throws {
@@ -130,7 +144,8 @@ import Testing
         // A limit on a file's size cuts a write short as a full disk does.
         let daemon = try stage.daemon(launcher: ["prlimit", "--fsize=1000:unlimited", "xlull"])
         for _ in 0..<10 { try stage.run("xlull", "--toggle") }
-        #expect(try daemon.status.problems?.first?.contains("audit log") == true && stage.xlull("--lock").status == 0)
+        #expect(try daemon.status.problems?.first?.contains("audit log") == true)
+        #expect(try stage.xlull("--lock").status == 0)
         try stage.run("prlimit", "--fsize=unlimited", "--pid", "\(daemon.process.pid)")
         try stage.run("xlull", "--disable")
         try daemon.next("disabled") { $0.lostBefore ?? 0 > 0 }

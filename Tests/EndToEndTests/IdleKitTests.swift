@@ -58,14 +58,17 @@ private final class Recorder: Sendable {
         let recorder = Recorder(timer)
         clock.advance(minutes: 9)
         try recorder.expect(.warning(remaining: .seconds(60)))
-        #expect(timer.idleTime == .seconds(540) && timer.remainingTime == .seconds(60))
+        #expect(timer.idleTime == .seconds(540))
+        #expect(timer.remainingTime == .seconds(60))
         timer.reset()
         clock.advance(minutes: 3)
         timer.timeout = .seconds(150)
         try recorder.expect(.warning(remaining: .seconds(60)), .active, .timeout)
         timer.disable()
         clock.advance(minutes: 99)
-        #expect(!timer.isEnabled && timer.remainingTime == nil && timer.idleTime == .zero)
+        #expect(!timer.isEnabled)
+        #expect(timer.remainingTime == nil)
+        #expect(timer.idleTime == .zero)
         try recorder.expect(.warning(remaining: .seconds(60)), .active, .timeout, .active)
     }
 
@@ -88,7 +91,8 @@ private final class Recorder: Sendable {
         let timer = try makeTimer()
         let gate = DispatchSemaphore(value: 0)
         for _ in 0..<8 { timer.subscribe { _ in gate.wait() } }
-        let (cancelled, quick) = (Recorder(timer), Recorder(timer))
+        let cancelled = Recorder(timer)
+        let quick = Recorder(timer)
         cancelled.subscription.withLock { $0?.cancel() }
         clock.advance(minutes: 10)
         try quick.expect(.timeout)
@@ -108,7 +112,8 @@ private final class Recorder: Sendable {
     @Test func theWholeDisplayCountsUntilItGoes() throws {
         let stage = try Stage()
         let timer = try IdleTimer(timeout: .milliseconds(500), source: .display(stage.display))
-        let (recorder, start) = (Recorder(timer), Date())
+        let recorder = Recorder(timer)
+        let start = Date()
         timer.enable()
         try recorder.expect(.timeout)
         #expect(Date() >= start + 0.5)
@@ -127,7 +132,9 @@ private final class Recorder: Sendable {
     @Test func oneWindowCountsOnlyItsOwnInputAndItsDialogs() throws {
         let stage = try Stage()
         let x = try stage.x
-        let (own, dialog, other) = (x.makeWindow(), x.makeWindow(x: 250), x.makeWindow(x: 500))
+        let own = x.makeWindow()
+        let dialog = x.makeWindow(x: 250)
+        let other = x.makeWindow(x: 500)
         XSetTransientForHint(x.display, dialog, own)
         let timer = try IdleTimer(
             timeout: .seconds(600), source: .window(UInt32(own), display: stage.display), clock: clock)
@@ -147,11 +154,13 @@ private final class Recorder: Sendable {
         let x = try stage.x
         let window = x.makeWindow()
         var cover: WindowCover? = try WindowCover(window: UInt32(window), display: stage.display)
-        #expect(cover != nil && !x.shows(Eyes.red))
+        #expect(cover != nil)
+        #expect(!x.shows(Eyes.red))
         XStoreName(x.display, window, "Next record")
         try until("the new title to be hidden") { x.title(of: window) == "Hidden by xlull" }
         cover = nil
-        #expect(x.shows(Eyes.red) && x.title(of: window) == "Next record")
+        #expect(x.shows(Eyes.red))
+        #expect(x.title(of: window) == "Next record")
     }
 
     @Test func whatCannotWorkIsATypedError() throws {
@@ -174,7 +183,8 @@ private final class Recorder: Sendable {
         let example = try stage.start(
             "sh", "-c", "(\(typing)) | \"$0\" 1", Checkout.root + "/.build/debug/KioskExample")
         try example.awaitOutput("Logged off")
-        #expect(try !stage.x.shows(0xffffff) && stage.x.shows(Eyes.cover))
+        #expect(try !stage.x.shows(0xffffff))
+        #expect(try stage.x.shows(Eyes.cover))
         try stage.write("back", "")
         try example.awaitOutput("Password:\nLogged off. Password:\nWelcome back")
     }

@@ -8,8 +8,10 @@ import Testing
     func theMainJob(_ manager: Stage.Manager) throws {
         let stage = try Stage(manager)
         let app = try App(.xterm, on: stage)
-        let (x, start) = (try stage.x, Date())
-        let (place, saver) = (x.place(of: app.window), try stage.run("xset", "q"))
+        let x = try stage.x
+        let start = Date()
+        let place = x.place(of: app.window)
+        let saver = try stage.run("xset", "q")
         let daemon = try stage.daemon(
             "--timeout", "2s", "--grace", "2s", "--protect", "class=records", "--on-lock",
             "echo lock $XLULL_REASON >>~/hooks",
@@ -26,7 +28,8 @@ import Testing
         try daemon.next("restored")
         try until("the window's contents and the hooks") { x.shows(Eyes.red) && stage.lines(of: "hooks").count == 2 }
         #expect(stage.lines(of: "hooks") == ["lock timeout", "unlock"])
-        #expect(x.place(of: app.window) == place && x.title(of: app.window) == "Record 7")
+        #expect(x.place(of: app.window) == place)
+        #expect(x.title(of: app.window) == "Record 7")
         #expect(try stage.run("xset", "q") == saver)
     }
 
@@ -70,7 +73,8 @@ import Testing
             "--timeout", "1h", "--warn", "3599s", "--notifier", "echo $XLULL_IDLE_MS >~/idle; exec sleep 999")
         try until("the notifier") { !stage.processes(named: "sleep").isEmpty }
         let first = stage.processes(named: "sleep")
-        #expect(try daemon.status.state == "warning" && Int(stage.lines(of: "idle")[0]) ?? 0 >= 1000)
+        #expect(try daemon.status.state == "warning")
+        #expect(Int(stage.lines(of: "idle")[0]) ?? 0 >= 1000)
         try stage.x.tap("a")
         try until("the notifier's end") { !stage.processes(named: "sleep").contains(where: first.contains) }
     }
@@ -80,8 +84,10 @@ import Testing
         let stage = try Stage()
         let daemon = try stage.daemon("--timeout", "90m", "--on-sleep", mode, launcher: stage.sleepy())
         daemon.process.signal(SIGUSR2)
-        #expect(
-            try daemon.status.state == "active" && daemon.status.idleMs ?? 0 < 3_600_000 && daemon.count("resume") == 0)
+        let status = try daemon.status
+        #expect(status.state == "active")
+        #expect(status.idleMs ?? 0 < 3_600_000)
+        #expect(daemon.count("resume") == 0)
         for sleep in 1...2 {
             daemon.process.signal(SIGUSR1)
             try daemon.next("resume")
@@ -111,7 +117,8 @@ import Testing
         let daemon = try stage.daemon("--timeout", "2s", "--grace", "1s", "--protect", "records")
         x.key("a", down: true)
         #expect(try daemon.next("locked").confirmed == true)
-        #expect(daemon.count("inhibited") == 0 && daemon.count("lock-failed") == 0)
+        #expect(daemon.count("inhibited") == 0)
+        #expect(daemon.count("lock-failed") == 0)
     }
 
     @Test func anIgnoredDeviceIsNoPersonAndHidesNone() throws {

@@ -12,7 +12,8 @@ import Testing
         try stage.run("xlull", "--enable")
         try daemon.next("inhibited") { $0.source == source }
         keep(for: 1.5)
-        #expect(try daemon.status.inhibitors?.contains { $0.source == source } == true && daemon.count("timeout") == 0)
+        #expect(try daemon.status.inhibitors?.contains { $0.source == source } == true)
+        #expect(daemon.count("timeout") == 0)
         let released = Date()
         holder?.signal(SIGKILL)
         try end?()
@@ -43,7 +44,8 @@ import Testing
         #expect(
             try browser(on: stage, "/ScreenSaver", String(repeating: "n", count: 257), "1").output.hasPrefix(refusal))
         let answers = try browser(on: stage, "/ScreenSaver", "greedy\u{1b}", "33").output.split(separator: "\n")
-        #expect(Set(answers.compactMap { UInt($0) }).subtracting([0]).count == 32 && answers[32] == refusal)
+        #expect(Set(answers.compactMap { UInt($0) }).subtracting([0]).count == 32)
+        #expect(answers[32] == refusal)
         #expect(try daemon.status.inhibitors?.map(\.name) == Array(repeating: "greedy\u{1b}", count: 32))
         #expect(try !stage.run("xlull", "--status").contains("\u{1b}"))
     }
@@ -133,7 +135,8 @@ import Testing
         let stage = try Stage()
         let daemon = try stage.daemon("--timeout", "500ms", "--not-when", command)
         try daemon.next("locked")
-        #expect(daemon.process.errors.contains(cause) && stage.processes(named: "sleep").isEmpty)
+        #expect(daemon.process.errors.contains(cause))
+        #expect(stage.processes(named: "sleep").isEmpty)
     }
 
     @Test(arguments: [["xset", "s", "reset"], ["xdotool", "mousemove", "5", "5", "mousemove", "9", "9"]])
@@ -146,6 +149,7 @@ import Testing
             usleep(100_000)
             return daemon.count("timeout") > 0
         }
-        #expect(try daemon.next("inhibited").source == "reset" && daemon.next("timeout").date >= start + 4)
+        #expect(try daemon.next("inhibited").source == "reset")
+        #expect(try daemon.next("timeout").date >= start + 4)
     }
 }

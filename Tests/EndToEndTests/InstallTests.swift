@@ -49,7 +49,8 @@ import Testing
         let verdict = try stage.start(
             "systemd-analyze", "--user", "--man=no", "verify", stage.folder + "/.local/share/systemd/user/xlull.service"
         ).wait()
-        #expect(verdict.status == 0 && !verdict.errors.contains("xlull"), "\(verdict.errors)")
+        #expect(verdict.status == 0, "\(verdict.errors)")
+        #expect(!verdict.errors.contains("xlull"), "\(verdict.errors)")
         for session in ["dex -a -s ~/.config/autostart", "sh ~/.xinitrc", "i3"] {
             try stage.start("sh", "-c", "exec " + session)
             try until("xlull from \(session)") { try stage.xlull("--status").output.contains("timeout:   5m") }
@@ -66,7 +67,8 @@ import Testing
         home.environment["DESTDIR"] = home.folder + "/root"
         let files = { try home.run("sh", "-c", "cd ~/root; find . ! -type d | sort").split(separator: "\n") }
         try home.run(Self.install, "--prefix", "/usr/local")
-        #expect(try files().count == 8 && !files().contains { $0.contains("autostart") })
+        #expect(try files().count == 8)
+        #expect(try !files().contains { $0.contains("autostart") })
         #expect(try !home.run("ldd", home.folder + "/root/usr/local/bin/xlull").contains("swift"))
         #expect(try home.start(Self.install, "--autostart", "--", "--timeot", "5m").wait().status == 2)
         try home.run("sh", "-c", "cd /; \"$0\" --prefix /usr/local/ --autostart", Self.install)
@@ -100,9 +102,8 @@ import Testing
             "sh", "-c",
             "mkdir ~/few; ln -s /usr/bin/* ~/few; rm ~/few/xss-lock; PATH=~/few \"$0\" --prefix ~/p --links",
             Self.install)
-        #expect(
-            try home.run(link, "--check", "i3lock").contains("timeout = xset")
-                && access(home.folder + "/p/bin/xautolock", F_OK) != 0)
+        #expect(try home.run(link, "--check", "i3lock").contains("timeout = xset"))
+        #expect(access(home.folder + "/p/bin/xautolock", F_OK) != 0)
     }
 
     @Test func completionsWorkInEachShell() throws {
@@ -130,8 +131,8 @@ import Testing
             String.init)
         try stage.run("lintian", "--allow-root", "--fail-on", "error", made[0], limit: 300)
         let depends = try stage.run("dpkg-deb", "-f", made[0], "Depends")
-        #expect(
-            ["libx11-6", "libxi6", "libxss1", "libxft2"].allSatisfy(depends.contains) && !depends.contains("swift"))
+        #expect(["libx11-6", "libxi6", "libxss1", "libxft2"].allSatisfy(depends.contains))
+        #expect(!depends.contains("swift"))
         try stage.run("dpkg-deb", "-x", made[0], stage.folder + "/deb")
         try runMainJob([stage.folder + "/deb/usr/bin/xlull"], on: stage)
         try stage.run("sh", "-c", "cd; tar xf \"$0\"; ./xlull-*/install.sh --prefix ~/tar", made[1])
@@ -146,9 +147,9 @@ import Testing
         let shots = ["before", "cleared", "after"].map {
             FileManager.default.contents(atPath: "\(home.folder)/shots/\($0).png")
         }
-        #expect(
-            shots.allSatisfy { $0?.starts(with: [0x89, 0x50]) == true } && shots[0] != shots[1]
-                && home.processes(named: "Xvfb").isEmpty)
+        #expect(shots.allSatisfy { $0?.starts(with: [0x89, 0x50]) == true })
+        #expect(shots[0] != shots[1])
+        #expect(home.processes(named: "Xvfb").isEmpty)
     }
 
     @Test func anOutsidePackageUsesIdleKitWhichIsAGoodGuest() throws {

@@ -12,11 +12,15 @@ import Testing
         let x = try stage.x
         x.makeWindow()
         let daemon = try stage.daemon("--protect", "records", "--locker", locker)
-        #expect(try stage.xlull("--lock").status == 0 && x.isKeyboardGrabbed)
+        #expect(try stage.xlull("--lock").status == 0)
+        #expect(x.isKeyboardGrabbed)
         x.tap("Shift_L")
         #expect(try stage.xlull("--lock").status == 0)
         keep(for: 1)
-        #expect(try daemon.status.state == "locked" && daemon.status.confirmed == true && daemon.count("locking") == 1)
+        let status = try daemon.status
+        #expect(status.state == "locked")
+        #expect(status.confirmed == true)
+        #expect(daemon.count("locking") == 1)
         for pid in stage.processes(named: "i3lock") + stage.processes(named: "xsecurelock") { kill(pid, SIGTERM) }
         try daemon.next("restored")
         #expect(daemon.count("lock-failed") == 0)
@@ -28,7 +32,8 @@ import Testing
         let daemon = try stage.daemon(
             "--timeout", "300ms", "--protect", "records", "--locker", "echo $XLULL_REASON >>~/runs")
         try until("the end of the wait for a lock") { try daemon.status.state == "grace" }
-        #expect(try stage.lines(of: "runs") == ["timeout"] && !stage.x.shows(Eyes.red))
+        #expect(stage.lines(of: "runs") == ["timeout"])
+        #expect(try !stage.x.shows(Eyes.red))
         try stage.xlull("--disable")
         try stage.x.tap("a")
         try daemon.next("restored")
@@ -45,8 +50,11 @@ import Testing
         let daemon = try stage.daemon(
             "--protect", "records", "--locker", locker, "--on-lock-failure", "echo \"$XLULL_ERROR\" >~/error")
         let client = try stage.xlull("--lock")
-        #expect(try client.status == 1 && client.errors.contains(cause) && daemon.failure().contains(cause))
-        #expect(daemon.process.errors.contains(cause) && daemon.count("lock-failed") == tries)
+        #expect(client.status == 1)
+        #expect(client.errors.contains(cause))
+        #expect(try daemon.failure().contains(cause))
+        #expect(daemon.process.errors.contains(cause))
+        #expect(daemon.count("lock-failed") == tries)
         #expect(daemon.process.errors.contains("is not installed") == (tries == 1))
         try until("the hook and the message") {
             stage.lines(of: "error").first?.contains(cause) == true && x.shows(0x8c2323)
@@ -67,18 +75,21 @@ import Testing
     func theFallbackLocks(flags: [String]) throws {
         let stage = try Stage()
         let daemon = try Daemon(on: stage, flags + ["--fallback-locker", "i3lock -n"])
-        #expect(try stage.xlull("--lock").status == 0 && daemon.status.confirmed == true)
+        #expect(try stage.xlull("--lock").status == 0)
+        #expect(try daemon.status.confirmed == true)
         try until("the unseen command's end") { stage.processes(named: "sleep").isEmpty }
     }
 
     @Test func aCommandThatIsNeverSeenStopsHoldingTheStateAtInput() throws {
         let stage = try Stage()
         let daemon = try stage.daemon("--locker", "sleep 999")
-        #expect(
-            try stage.xlull("--lock").status == 0 && daemon.status.state == "locked" && daemon.status.confirmed == false
-        )
+        #expect(try stage.xlull("--lock").status == 0)
+        let status = try daemon.status
+        #expect(status.state == "locked")
+        #expect(status.confirmed == false)
         try stage.x.tap("a")
-        #expect(try daemon.failure().contains("no lock screen") && daemon.status.state == "active")
+        #expect(try daemon.failure().contains("no lock screen"))
+        #expect(try daemon.status.state == "active")
     }
 
     @Test(arguments: [("i3lock -n", SIGSEGV), ("i3lock", SIGKILL), ("xsecurelock", SIGABRT)])
@@ -92,7 +103,9 @@ import Testing
         for pid in stage.processes(named: String(locker.prefix { $0 != " " })) { kill(pid, signal) }
         #expect(try daemon.next("lock-failed").retrying == true)
         try daemon.next("locked")
-        #expect(try stage.x.isKeyboardGrabbed && daemon.count("restored") == 0 && daemon.count("unlocked") == 0)
+        #expect(try stage.x.isKeyboardGrabbed)
+        #expect(daemon.count("restored") == 0)
+        #expect(daemon.count("unlocked") == 0)
     }
 
     @Test(arguments: ["i3lock -n", "i3lock", "xsecurelock", "i3lock -n; true"])
@@ -101,7 +114,8 @@ import Testing
         _ = try stage.openMenu()
         let daemon = try stage.daemon("--timeout", "1s", "--locker", locker)
         try until("a confirmed lock") { try daemon.status.confirmed == true }
-        #expect(try daemon.status.idleMs ?? 0 >= 1500 && daemon.count("inhibited") == 0)
+        #expect(try daemon.status.idleMs ?? 0 >= 1500)
+        #expect(daemon.count("inhibited") == 0)
     }
 
     @Test func aFullScreenLauncherIsOnlyAMenu() throws {
@@ -109,7 +123,8 @@ import Testing
         let rofi = try stage.start("rofi", "-show", "run", "-theme-str", "window { fullscreen: true; }")
         try until("rofi") { try stage.x.isKeyboardGrabbed && !stage.x.windows(titled: "rofi - run").isEmpty }
         let daemon = try stage.daemon()
-        #expect(try stage.xlull("--lock").status == 0 && daemon.next("locking").reason == "request")
+        #expect(try stage.xlull("--lock").status == 0)
+        #expect(try daemon.next("locking").reason == "request")
         try rofi.wait()
         #expect(!stage.processes(named: "i3lock").isEmpty)
     }
@@ -119,7 +134,8 @@ import Testing
         let x = try stage.x
         x.grabKeyboard(on: x.makeWindow())
         let daemon = try stage.daemon("--locker", "xsecurelock; true")
-        #expect(try stage.xlull("--lock").status == 1 && daemon.failure().contains("held the keyboard"))
+        #expect(try stage.xlull("--lock").status == 1)
+        #expect(try daemon.failure().contains("held the keyboard"))
     }
 
     @Test(arguments: [["i3lock", "-n"], ["i3lock"], ["xsecurelock"]])
@@ -132,8 +148,9 @@ import Testing
         try until("the lock screen") { try stage.x.isKeyboardGrabbed }
         try stage.run("xlull", "--enable")
         try daemon.next("locked")
-        #expect(
-            daemon.count("cleared") == 1 && daemon.count("warning") == 0 && access(stage.folder + "/ran", F_OK) != 0)
+        #expect(daemon.count("cleared") == 1)
+        #expect(daemon.count("warning") == 0)
+        #expect(access(stage.folder + "/ran", F_OK) != 0)
         try stage.run("xlull", "--unlock")
         try until("the locker's end") { stage.processes(named: locker[0]).isEmpty }
         try daemon.next("restored")
@@ -146,7 +163,8 @@ import Testing
         try stage.run("xlull", "--lock")
         first.process.signal(signal)
         try first.process.wait()
-        #expect(try stage.daemon().next("locking").reason == "adopted" && stage.x.isKeyboardGrabbed)
+        #expect(try stage.daemon().next("locking").reason == "adopted")
+        #expect(try stage.x.isKeyboardGrabbed)
     }
 
     @Test func aWindowAboveTheLockScreenIsNoUnlockAndALockerThatIgnoresSIGTERMCanBeEnded() throws {
@@ -164,7 +182,8 @@ import Testing
         XMoveResizeWindow(x.display, x.makeWindow(), 0, 0, 800, 600)
         keep(for: 1) { x.tap("Shift_L") }
         #expect(daemon.count("unlocked") == 0)
-        #expect(try stage.xlull("--unlock").status == 0 && !x.isKeyboardGrabbed)
+        #expect(try stage.xlull("--unlock").status == 0)
+        #expect(!x.isKeyboardGrabbed)
     }
 
     @Test func lockWorksWithNoDaemon() throws {
@@ -172,7 +191,8 @@ import Testing
         #expect(try stage.xlull("--lock", "--locker", "false").status == 1)
         #expect(try stage.xlull("--lock", "--locker", "xlull --lock --locker true").status == 1)
         try stage.write(".config/xlull/xlull.conf", "locker = false\nnow-locker = i3lock -n")
-        #expect(try stage.xlull("--lock").status == 0 && stage.x.isKeyboardGrabbed)
+        #expect(try stage.xlull("--lock").status == 0)
+        #expect(try stage.x.isKeyboardGrabbed)
     }
 
     @Test func forcingTheScreensaverLocksAndItsOwnTimeoutDoesNot() throws {

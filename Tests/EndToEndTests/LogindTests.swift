@@ -16,12 +16,15 @@ import Testing
         try until(state) { try daemon.status.state == state }
         for _ in 1...2 {
             try logind.fallAsleep()
-            #expect(
-                try stage.x.isKeyboardGrabbed && daemon.status.confirmed == true && daemon.status.cleared?.count == 1)
+            #expect(try stage.x.isKeyboardGrabbed)
+            let status = try daemon.status
+            #expect(status.confirmed == true)
+            #expect(status.cleared?.count == 1)
             try logind.wake()
             try daemon.next("resume")
         }
-        #expect(daemon.count("locking") == 1 && daemon.count("sleep") == 2)
+        #expect(daemon.count("locking") == 1)
+        #expect(daemon.count("sleep") == 2)
     }
 
     @Test func aMenuIsClosedAndTheLockerHoldsTheKeyboardWithinLogindsFiveSeconds() throws {
@@ -30,7 +33,8 @@ import Testing
         _ = try stage.openMenu()
         let daemon = try stage.daemon("--locker", "test -e /dev/fd/$XSS_SLEEP_LOCK_FD && exec i3lock -n")
         try logind.fallAsleep()
-        #expect(try stage.x.windows(titled: "records").isEmpty && stage.x.isKeyboardGrabbed)
+        #expect(try stage.x.windows(titled: "records").isEmpty)
+        #expect(try stage.x.isKeyboardGrabbed)
         try daemon.next("locked")
         #expect(daemon.count("lock-failed") == 0)
     }
@@ -44,7 +48,8 @@ import Testing
         try daemon.next("resume")
         try logind.wake()
         try until("the next delay") { try logind.isSleepDelayed }
-        #expect(daemon.count("resume") == 1 && !daemon.process.errors.contains("will not delay"))
+        #expect(daemon.count("resume") == 1)
+        #expect(!daemon.process.errors.contains("will not delay"))
     }
 
     @Test func aHintThatAKilledDaemonLeftIsNoLock() throws {
@@ -64,7 +69,8 @@ import Testing
         let daemon = try stage.daemon("--locker", "sleep 999")
         let start = Date()
         try logind.fallAsleep()
-        #expect(try Date() >= start + 0.9 && daemon.status.confirmed == false)
+        #expect(Date() >= start + 0.9)
+        #expect(try daemon.status.confirmed == false)
     }
 
     @Test(arguments: ["i3lock -n", "i3lock", "xsecurelock"])
@@ -79,7 +85,8 @@ import Testing
         try stage.run("sh", "-c", Logind.unlock)
         try daemon.next("unlocked")
         try until("the hint to go") { try !logind.hint("LockedHint") }
-        #expect(try !stage.x.isKeyboardGrabbed && daemon.count("locking") == 1)
+        #expect(try !stage.x.isKeyboardGrabbed)
+        #expect(daemon.count("locking") == 1)
     }
 
     @Test func anUnlockSignalFromAnyoneButLogindIsIgnored() throws {

@@ -12,18 +12,21 @@ import class Linux.Descriptor
         let daemon = try stage.daemon("--start-disabled", "--protect", "records", "--verbose")
         let watcher = try stage.start("xlull", "--watch", "--json")
         try watcher.awaitOutput("\"status\"")
-        #expect(try daemon.status.remainingMs == nil && daemon.status.pid == Int(daemon.process.pid))
+        let status = try daemon.status
+        #expect(status.remainingMs == nil)
+        #expect(status.pid == Int(daemon.process.pid))
         #expect(try stage.run("env", "DISPLAY=unix\(stage.display).0", "xlull", "--enable") == "enabled")
         #expect(try stage.run("xlull", "--disable", "--for", "200ms") == "disabled")
         try daemon.next("enabled") { $0.by == nil }
         try stage.run("xlull", "--clear")
-        #expect(
-            try !stage.x.shows(Eyes.red) && stage.run("xlull", "--status").contains("0x" + String(window, radix: 16)))
+        #expect(try !stage.x.shows(Eyes.red))
+        #expect(try stage.run("xlull", "--status").contains("0x" + String(window, radix: 16)))
         try stage.run("xlull", "--restore")
         #expect(try stage.x.shows(Eyes.red))
         try stage.run("xlull", "--reset")
         try stage.run("xlull", "--exit")
-        #expect(try daemon.process.wait().status == 0 && watcher.wait().status == 0)
+        #expect(try daemon.process.wait().status == 0)
+        #expect(try watcher.wait().status == 0)
         let events = try watcher.output.split(separator: "\n").map { try Record($0).event }
         #expect(events == ["status", "enabled", "disabled", "enabled", "cleared", "restored", "stopped"])
         #expect(daemon.process.errors.contains(" cleared windows=[\(window)]"))
@@ -35,7 +38,8 @@ import class Linux.Descriptor
         try until("all but one to give way") { rivals.count { $0.status == nil } == 1 }
         let winner = try #require(rivals.first { $0.status == nil })
         for rival in rivals where rival !== winner {
-            #expect(rival.status == 1 && rival.errors.hasSuffix("pid \(winner.pid)\n"))
+            #expect(rival.status == 1)
+            #expect(rival.errors.hasSuffix("pid \(winner.pid)\n"))
         }
         winner.signal(SIGKILL)
         try winner.wait()
@@ -47,7 +51,8 @@ import class Linux.Descriptor
         let daemon = try stage.daemon()
         let answers = try stage.run("sh", "-c", "for i in $(seq 100); do xlull --toggle & done; wait").split(
             separator: "\n")
-        #expect(answers.count { $0 == "enabled" } == 50 && answers.count { $0 == "disabled" } == 50)
+        #expect(answers.count { $0 == "enabled" } == 50)
+        #expect(answers.count { $0 == "disabled" } == 50)
         #expect(try daemon.status.enabled == true)
     }
 
@@ -62,7 +67,8 @@ import class Linux.Descriptor
         try stage.start(user(60002) + ["/usr/bin/python3", "-c", squat, stage.display]).awaitOutput("up")
         let daemon = try stage.daemon(launcher: user(60001) + [stage.folder + "/copy"])
         let stranger = try stage.start(user(60003) + [stage.folder + "/copy", "--disable"]).wait()
-        #expect(stranger.status == 1 && stranger.errors.contains("another user's"))
+        #expect(stranger.status == 1)
+        #expect(stranger.errors.contains("another user's"))
         let name = try #require(
             contents(of: "/proc/net/unix").firstMatch(of: try Regex("xlull/\(stage.display)/\\S+"))?.0)
         let raw = "import socket,sys; s=socket.socket(socket.AF_UNIX); s.connect('\\0'+sys.argv[1]); print(s.recv(99))"
@@ -85,7 +91,8 @@ import class Linux.Descriptor
             "import socket,sys; s=socket.socket(socket.AF_UNIX); s.connect('\\0'+sys.argv[1])\nfor _ in range(1024): s.sendall(b'x'*2**20)"
         #expect(
             try stage.start("/usr/bin/python3", "-c", flood, String(name.dropFirst())).wait().errors.contains("Error"))
-        #expect(try stage.xlull("--lock").status == 0 && daemon.status.confirmed == true)
+        #expect(try stage.xlull("--lock").status == 0)
+        #expect(try daemon.status.confirmed == true)
         withExtendedLifetime(silent) {}
     }
 
@@ -104,8 +111,9 @@ import class Linux.Descriptor
     func badInputGetsOneClearLine(words: [String], status: Int32, cause: String) throws {
         let stage = try Stage(serverFlags: ["-extension", "MIT-SCREEN-SAVER"])
         let run = try stage.start(words).wait()
-        #expect(
-            run.status == status && run.errors.contains(cause) && run.errors.count { $0 == "\n" } == 1, "\(run.errors)")
+        #expect(run.status == status, "\(run.errors)")
+        #expect(run.errors.contains(cause), "\(run.errors)")
+        #expect(run.errors.count { $0 == "\n" } == 1, "\(run.errors)")
     }
 
     @Test func helpAndVersionNeedNoDisplay() throws {
@@ -128,7 +136,8 @@ import class Linux.Descriptor
             UInt($0.1, radix: 16)
         }
         // Above 31 are two that the C library keeps for itself.
-        #expect(masks.map { $0.map { $0 & 0x7fff_ffff } } == [0, 0] && getpgid(child) == child)
+        #expect(masks.map { $0.map { $0 & 0x7fff_ffff } } == [0, 0])
+        #expect(getpgid(child) == child)
         kill(child, SIGTERM)
         try daemon.next("unlocked")
         #expect(access("/proc/\(child)", F_OK) != 0)

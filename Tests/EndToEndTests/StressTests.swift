@@ -24,7 +24,8 @@ import Testing
         let daemon = try daemon(in: state, on: stage)
         let before = daemon.process.errors
         try stage.stopServer()
-        #expect(try daemon.process.wait().status == 0 && daemon.next("stopped").reason == "display-closed")
+        #expect(try daemon.process.wait().status == 0)
+        #expect(try daemon.next("stopped").reason == "display-closed")
         try until("the painter's end") { stage.processes(named: "xlull-painter").isEmpty }
         #expect(!daemon.process.errors.dropFirst(before.count).contains("xlull"))
     }
@@ -35,7 +36,8 @@ import Testing
         let daemon = try daemon(in: state, on: stage)
         stage.server?.signal(SIGSTOP)
         defer { stage.server?.signal(SIGCONT) }
-        #expect(try stage.xlull("--clear").status == 0 && daemon.status.enabled == true)
+        #expect(try stage.xlull("--clear").status == 0)
+        #expect(try daemon.status.enabled == true)
         daemon.process.signal(SIGTERM)
         #expect(try daemon.process.wait().status == 0)
     }
@@ -54,7 +56,8 @@ import Testing
             if signal == SIGSTOP, state != "locking" { try stage.run("xlull", "--lock") }
         }
         try daemon.process.awaitOutput("the system bus has gone")
-        #expect(try stage.xlull("--exit").status == 0 && daemon.process.wait().status == 0)
+        #expect(try stage.xlull("--exit").status == 0)
+        #expect(try daemon.process.wait().status == 0)
     }
 
     @Test(arguments: [Stage.Manager.none, .openbox])

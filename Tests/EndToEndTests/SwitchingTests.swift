@@ -33,7 +33,9 @@ import Testing
         for run in try ["xautolock", "xlull"].map({ try start([$0] + flags) }) {
             let notes = try notes(of: run, count: 2)
             // xautolock counts in whole seconds.
-            #expect(notes.map(\.name) == ["warn", "lock"] && notes[0].after >= 38 && notes[1].after >= 58)
+            #expect(notes.map(\.name) == ["warn", "lock"])
+            #expect(notes[0].after >= 38)
+            #expect(notes[1].after >= 58)
         }
     }
 
@@ -55,7 +57,9 @@ import Testing
             [program, "-s", "c1", "-n", "note warn sleep 99", "-l", "--", "note", "lock", "i3lock", "--nofork"],
             saver: ["3", "2"])
         let notes = try notes(of: run, count: 2)
-        #expect(notes.map(\.name) == ["warn", "lock"] && notes[0].after >= 2.99 && notes[1].after >= 4.99)
+        #expect(notes.map(\.name) == ["warn", "lock"])
+        #expect(notes[0].after >= 2.99)
+        #expect(notes[1].after >= 4.99)
         try until("the notifier's end") { run.stage.processes(named: "sleep").isEmpty }
         try run.stage.run("sh", "-c", Logind.unlock)
         try until("the unlock") { run.stage.processes(named: "i3lock").isEmpty }

@@ -42,9 +42,8 @@ import Testing
         x.tap("c")
         try until("the last key") { app.input.contains("key c") }
         #expect(app.input == ["click", "key a", "key c"])
-        #expect(
-            x.place(of: app.window) == before.0 && x.title(of: app.window) == (kind == .xterm ? "Record 7" : "Record 8")
-        )
+        #expect(x.place(of: app.window) == before.0)
+        #expect(x.title(of: app.window) == (kind == .xterm ? "Record 7" : "Record 8"))
         #expect(x.children(of: x.root).filter(before.1.contains) == before.1)
     }
 
@@ -52,7 +51,8 @@ import Testing
     func itStaysClearedWhileItIsResizedMovedMinimisedAndSentAway(_ kind: App.Kind, _ manager: Stage.Manager) throws {
         let stage = try Stage(manager)
         let app = try App(kind, on: stage)
-        let (x, id) = (try stage.x, "\(app.window)")
+        let x = try stage.x
+        let id = "\(app.window)"
         let away = manager == .i3 ? "i3-msg workspace 2" : "wmctrl -s 1"
         let back = manager == .i3 ? "i3-msg workspace 1" : "wmctrl -s 0"
         try stage.run("sh", "-c", away)
@@ -128,7 +128,9 @@ import Testing
         }
         #expect(try daemon.next("cleared").windows == [idle])
         let cleared = try daemon.next("cleared")
-        #expect(try cleared.windows == [used.window] && cleared.reason == "window-timeout" && cleared.date >= last + 2)
+        #expect(cleared.windows == [used.window])
+        #expect(cleared.reason == "window-timeout")
+        #expect(try cleared.date >= last + 2)
         x.click()
         #expect(try daemon.next("restored").windows == [used.window])
     }
@@ -142,7 +144,8 @@ import Testing
             "echo >~/back back")
         try stage.run("xlull", "--clear")
         try app.process.awaitOutput("asked to close")
-        #expect(try !stage.x.shows(Eyes.red) && app.process.status == nil)
+        #expect(try !stage.x.shows(Eyes.red))
+        #expect(app.process.status == nil)
         try stage.write("password", "")
         try daemon.next("restored")
         try until("on-restore") { !stage.lines(of: "back").isEmpty }
@@ -183,10 +186,12 @@ import Testing
         let before = windows.map(x.title)
         let daemon = try stage.daemon("--protect", "title=x*")
         try stage.run("xlull", "--clear")
-        #expect(try daemon.status.cleared == windows && !x.shows(Eyes.red))
+        #expect(try daemon.status.cleared == windows)
+        #expect(!x.shows(Eyes.red))
         let listed = try JSONDecoder().decode(
             [Listed].self, from: Data(stage.run("xlull", "--windows", "--json", "--protect", "pid=\(getpid())").utf8))
-        #expect(listed.map(\.id) == windows && listed.allSatisfy { $0.pid == getpid() && $0.rule == "pid=\(getpid())" })
+        #expect(listed.map(\.id) == windows)
+        #expect(listed.allSatisfy { $0.pid == getpid() && $0.rule == "pid=\(getpid())" })
         #expect(
             listed.map(\.title) == [
                 String(repeating: "x", count: 4096), "xÿÃ", String(decoding: titles[2], as: UTF8.self),

@@ -16,7 +16,10 @@ struct InhibitorTests {
 
     @Test func anInhibitorCancelsAWarningButNotAGrace() {
         for (time, state) in [(9.m + 40.s, State.active), (10.m + 5.s, .grace)] {
-            let world = World { ($0.warn, $0.grace) = (30.s, 10.s) }
+            let world = World {
+                $0.warn = 30.s
+                $0.grace = 10.s
+            }
             world.wait(time)
             world.send(.inhibitorsChanged(.dbus, [.film]))
             #expect(world.state == state)
@@ -24,26 +27,34 @@ struct InhibitorTests {
     }
 
     @Test func aCeilingOfZeroIgnoresThemAndAsksNothing() {
-        let world = World { ($0.maxInhibit, $0.notWhen) = (.zero, [.shell("busy")]) }
+        let world = World {
+            $0.maxInhibit = .zero
+            $0.notWhen = [.shell("busy")]
+        }
         world.send(.inhibitorsChanged(.dbus, [.film]))
         world.wait(11.m)
-        #expect(world.lockTimes == [10.m] && world.commands == ["locker"] && world.status.inhibitors.isEmpty)
+        #expect(world.lockTimes == [10.m])
+        #expect(world.commands == ["locker"])
+        #expect(world.status.inhibitors.isEmpty)
     }
 
     @Test func aQuestionIsAskedOnlyWhenDueAndThenUntilItSaysNo() {
         let world = World { $0.notWhen = [.shell("busy")] }
         world.wait(30.m)
-        #expect(world.jobs.first?.at == 10.m && world.status.inhibitors.map(\.reason) == ["busy"])
+        #expect(world.jobs.first?.at == 10.m)
+        #expect(world.status.inhibitors.map(\.reason) == ["busy"])
         world.commandResult = { _ in (10.ms, 1) }
         world.wait(30.m)
-        #expect(world.lockTimes.count == 1 && (40.m...41.m + 1.s).contains(world.lockTimes[0]))
+        #expect(world.lockTimes.count == 1)
+        #expect((40.m...41.m + 1.s).contains(world.lockTimes[0]))
     }
 
     @Test func aQuestionThatHangsDelaysTheLockTwoSeconds() {
         let world = World { $0.notWhen = [.shell("busy")] }
         world.commandResult = { _ in nil }
         world.wait(11.m)
-        #expect(world.lockTimes == [10.m + 2.s] && world.times(of: .kill(1)) == [10.m + 2.s])
+        #expect(world.lockTimes == [10.m + 2.s])
+        #expect(world.times(of: .kill(1)) == [10.m + 2.s])
     }
 
     @Test func softwareResetsInhibitUpToTheCeiling() {
@@ -71,7 +82,8 @@ struct InhibitorTests {
             world.pointer.x = (tick < 1000 ? 500 : 600) + tick % 7 - 3
             world.input(.motion)
         }
-        #expect(world.lockTimes.count == 1 && (11.m + 40.s...11.m + 45.s).contains(world.lockTimes[0]))
+        #expect(world.lockTimes.count == 1)
+        #expect((11.m + 40.s...11.m + 45.s).contains(world.lockTimes[0]))
     }
 
     @Test func aLockingCornerNeedsThePointerToArriveAndRest() {
@@ -87,7 +99,8 @@ struct InhibitorTests {
         world.pointer = (0, 999)
         world.input(.motion)
         world.wait(60.m)
-        #expect(world.lockTimes.count == 1 && world.status.inhibitors.map(\.source) == [.corner])
+        #expect(world.lockTimes.count == 1)
+        #expect(world.status.inhibitors.map(\.source) == [.corner])
     }
 }
 
@@ -119,7 +132,8 @@ struct StepTests {
         world.wait(5.m)
         world.request(.exit)
         world.wait(4.s)
-        #expect(world.times(of: .kill(1)) == [5.m + 3.s] && world.commands == ["dim", "undim"])
+        #expect(world.times(of: .kill(1)) == [5.m + 3.s])
+        #expect(world.commands == ["dim", "undim"])
         #expect(world.log.contains { $0.effect == .quit(.done) })
     }
 

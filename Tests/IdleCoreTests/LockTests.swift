@@ -14,21 +14,29 @@ struct LockTests {
 
     @Test(arguments: [World.Locker.stays, .forks, .handsOver])
     func aLockHoldsUntilItsScreenIsGone(_ locker: World.Locker) {
-        let world = makeWorld(locker) { ($0.onLock, $0.onUnlock) = (.shell("on-lock"), .shell("on-unlock")) }
+        let world = makeWorld(locker) {
+            $0.onLock = .shell("on-lock")
+            $0.onUnlock = .shell("on-unlock")
+        }
         world.input(at: 100.m)
-        #expect(world.state == .locked && world.status.isConfirmed && world.covered.count == 1)
+        #expect(world.state == .locked)
+        #expect(world.status.isConfirmed)
+        #expect(world.covered.count == 1)
         world.unlock()
         world.wait(1.s)
-        #expect(world.state == .active && world.covered.isEmpty)
+        #expect(world.state == .active)
+        #expect(world.covered.isEmpty)
         #expect(world.commands == ["locker", "on-lock", "on-unlock"])
     }
 
     @Test func aCommandThatLocksNothingRunsOnceAnAbsence() {
         let world = makeWorld(.locksNothing)
         world.wait(100.m)
-        #expect(world.lockTimes == [10.m] && world.machine.deadline == nil)
+        #expect(world.lockTimes == [10.m])
+        #expect(world.machine.deadline == nil)
         world.input()
-        #expect(world.status.remaining == 10.m && world.covered.count == 1)
+        #expect(world.status.remaining == 10.m)
+        #expect(world.covered.count == 1)
         world.wait(3.s)
         #expect(world.covered.isEmpty)
     }
@@ -50,7 +58,8 @@ struct LockTests {
         let client = world.request(.lock)
         world.wait(2.s)
         #expect(world.commands == ["locker", "locker", "locker", "fallback"])
-        #expect(world.reply(to: client) == .done && world.status.lockError == nil)
+        #expect(world.reply(to: client) == .done)
+        #expect(world.status.lockError == nil)
     }
 
     @Test(arguments: [132, 134, 135, 136, 137, 139])
@@ -60,7 +69,8 @@ struct LockTests {
         for _ in 0..<10 {
             world.wait(3.s)
             world.unlock(status: status)
-            #expect(world.lockTimes.last == world.now && world.covered.count == 1)
+            #expect(world.lockTimes.last == world.now)
+            #expect(world.covered.count == 1)
         }
     }
 
@@ -69,7 +79,8 @@ struct LockTests {
         let world = makeWorld(.stays)
         world.wait(11.m)
         world.unlock(status: status)
-        #expect(world.state == .active && world.lockTimes.count == 1)
+        #expect(world.state == .active)
+        #expect(world.lockTimes.count == 1)
     }
 
     @Test func aMenuGetsOneEscapeWhichIsNeitherAPersonNorAnInhibitor() {
@@ -77,14 +88,17 @@ struct LockTests {
         world.grab = .held
         world.wait(15.m)
         let escapes = world.times(of: .desktop(.sendEscape))
-        #expect(escapes.count == 1 && escapes[0] >= 10.m + 500.ms)
-        #expect(world.status.isConfirmed && world.jobs.last?.at == 12.m)
+        #expect(escapes.count == 1)
+        #expect(escapes[0] >= 10.m + 500.ms)
+        #expect(world.status.isConfirmed)
+        #expect(world.jobs.last?.at == 12.m)
     }
 
     @Test(arguments: [World.Locker.stays, .locksNothing])
     func aMenuThatStaysIsAFailure(_ locker: World.Locker) {
         let world = makeWorld(locker)
-        (world.grab, world.escapeClosesMenu) = (.held, false)
+        world.grab = .held
+        world.escapeClosesMenu = false
         world.wait(11.m)
         #expect(world.status.lockError?.contains("held the keyboard") == true)
         #expect(world.times(of: .desktop(.sendEscape)).count == 3)
@@ -94,8 +108,11 @@ struct LockTests {
         let world = makeWorld(.stays) { $0.warn = 30.s }
         world.grab = .lockScreen(job: nil)
         world.wait(60.m)
-        #expect(world.jobs.isEmpty && world.covered.count == 1 && world.state == .locked)
-        #expect(!world.notices.contains(.warning(remaining: 30.s)) && world.times(of: .desktop(.sendEscape)).isEmpty)
+        #expect(world.jobs.isEmpty)
+        #expect(world.covered.count == 1)
+        #expect(world.state == .locked)
+        #expect(!world.notices.contains(.warning(remaining: 30.s)))
+        #expect(world.times(of: .desktop(.sendEscape)).isEmpty)
     }
 
     @Test func aGrabThatOutlastsTheLockScreenIsNoLock() {
@@ -114,19 +131,25 @@ struct LockTests {
         let world = makeWorld(.hangs)
         world.input(at: 10.m + 5.s)
         world.wait(1.m)
-        #expect(world.state == .locked && !world.status.isConfirmed)
+        #expect(world.state == .locked)
+        #expect(!world.status.isConfirmed)
         world.input()
         world.wait(1.s)
-        #expect(world.state == .active && world.status.lockError?.contains("no lock screen") == true)
+        #expect(world.state == .active)
+        #expect(world.status.lockError?.contains("no lock screen") == true)
         #expect(world.times(of: .end(1)).count == 1)
     }
 
     @Test(arguments: [World.Locker.hangs, .locksNothing])
     func requireLockFailsWhatIsNotSeenInTenSeconds(_ locker: World.Locker) {
-        let world = makeWorld(locker) { ($0.requireLock, $0.fallbackLocker) = (true, .shell("fallback")) }
+        let world = makeWorld(locker) {
+            $0.requireLock = true
+            $0.fallbackLocker = .shell("fallback")
+        }
         world.input(at: 10.m + 3.s)
         world.wait(1.m)
-        #expect(world.commands == ["locker", "fallback"] && world.status.isConfirmed)
+        #expect(world.commands == ["locker", "fallback"])
+        #expect(world.status.isConfirmed)
         #expect((10.m + 10.s...10.m + 11.s).contains(world.lockTimes[1]))
     }
 
@@ -134,7 +157,8 @@ struct LockTests {
         let world = makeWorld(.stays)
         world.send(.lockedHintChanged(true))
         world.wait(60.m)
-        #expect(world.state == .locked && world.jobs.isEmpty)
+        #expect(world.state == .locked)
+        #expect(world.jobs.isEmpty)
         world.input()
         world.wait(1.s)
         #expect(world.state == .active)
@@ -144,12 +168,16 @@ struct LockTests {
         for (locker, wait) in [(World.Locker.stays, 100.ms), (.hangs, 4500.ms)] {
             let world = makeWorld(locker)
             world.send(.sleepAnnounced(limit: 5.s))
-            #expect(world.holdsSleep && world.jobs.first?.job.holdsSleep == true && world.covered.count == 1)
+            #expect(world.holdsSleep)
+            #expect(world.jobs.first?.job.holdsSleep == true)
+            #expect(world.covered.count == 1)
             world.wait(wait)
             #expect(!world.holdsSleep)
             world.sleep(60.m)
             world.send(.resumed(slept: .zero))
-            #expect(world.holdsSleep && world.lockTimes.count == 1 && world.notices.count { $0 == .resume } == 1)
+            #expect(world.holdsSleep)
+            #expect(world.lockTimes.count == 1)
+            #expect(world.notices.count { $0 == .resume } == 1)
         }
     }
 
@@ -163,7 +191,8 @@ struct LockTests {
         }
         world.sleep(60.m)
         world.wait(9.m)
-        #expect(world.lockTimes == [10.m] && world.status.lockError?.contains("nothing locked") == true)
+        #expect(world.lockTimes == [10.m])
+        #expect(world.status.lockError?.contains("nothing locked") == true)
     }
 
     @Test func logOffCountsFromAConfirmedLockAndWaitsOnceAfterSleep() {
@@ -204,7 +233,9 @@ struct LockTests {
         world.unlock()
         let client = isSleep ? nil : world.request(.lock)
         if isSleep { world.send(.sleepAnnounced(limit: 5.s)) }
-        #expect(world.lockTimes.count == 2 && world.holdsSleep && client.flatMap(world.reply) == nil)
+        #expect(world.lockTimes.count == 2)
+        #expect(world.holdsSleep)
+        #expect(client.flatMap(world.reply) == nil)
         #expect(!world.notices.contains(.restored([10])))
     }
 
@@ -215,7 +246,8 @@ struct LockTests {
         let client = world.request(.unlock)
         #expect(world.reply(to: client) == nil)
         world.wait(1.s)
-        #expect(world.reply(to: client) == .done && world.state == .active)
+        #expect(world.reply(to: client) == .done)
+        #expect(world.state == .active)
     }
 
     @Test(arguments: [true, false])
@@ -231,7 +263,9 @@ struct LockTests {
         world.wait(10.m)
         world.grab = .held
         world.wait(1.m)
-        #expect(world.grab.isLockScreen && world.lockTimes.count == 2 && !world.notices.contains(.unlocked))
+        #expect(world.grab.isLockScreen)
+        #expect(world.lockTimes.count == 2)
+        #expect(!world.notices.contains(.unlocked))
     }
 
     @Test func aSecondDemandDuringAFailedTryCostsNoRetry() {

@@ -10,8 +10,10 @@ struct PromiseTests {
     private static func randomWorld(_ random: inout Seeded, _ more: (inout Configuration) -> Void = { _ in }) -> World {
         World(windows: [.make(10), .make(20, "other")]) {
             $0.timeout = random.pick([2.m, 10.m, 45.m])
-            ($0.warn, $0.grace) = (random.pick([0.s, 30.s]), random.pick([0.s, 10.s]))
-            ($0.onSleep, $0.maxInhibit) = (random.pick(SleepMode.allCases), random.pick([0.s, 60.m, 240.m]))
+            $0.warn = random.pick([0.s, 30.s])
+            $0.grace = random.pick([0.s, 10.s])
+            $0.onSleep = random.pick(SleepMode.allCases)
+            $0.maxInhibit = random.pick([0.s, 60.m, 240.m])
             $0.rules = [.emr { $0.timeout = random.pick([nil, 1.m]) }]
             $0.steps = [1.m, 5.m, 50.m].map { Step(name: $0.text, after: $0, run: .shell("do"), undo: .shell("undo")) }
             more(&$0)
@@ -44,7 +46,8 @@ struct PromiseTests {
         let latest =
             isDisturbed
             ? max(settings.timeout, settings.maxInhibit ?? .zero) + settings.timeout / 10 : settings.timeout + 3.ms
-        var (lastInput, locks) = (Duration.zero, 0)
+        var lastInput = Duration.zero
+        var locks = 0
         world.inspect = { [unowned world] effect in
             guard case .run(let job) = effect, job.isLocker else { return }
             locks += 1
@@ -74,7 +77,8 @@ struct PromiseTests {
     func clearingLockingUndoingAndDeadlinesHoldWhateverHappens(seed: Int) {
         var random = Seeded(seed)
         let world = Self.randomWorld(&random) {
-            ($0.requireLock, $0.fallbackLocker) = (seed % 4 == 0, seed % 3 == 0 ? .shell("fallback") : nil)
+            $0.requireLock = seed % 4 == 0
+            $0.fallbackLocker = seed % 3 == 0 ? .shell("fallback") : nil
             $0.logoffAfter = 100.m
         }
         let referee = Referee(world)
@@ -89,7 +93,10 @@ struct PromiseTests {
         referee.isExiting = true
         world.request(.exit)
         world.wait(5.s)
-        #expect(referee.steps.isEmpty && !referee.hasBanner && world.covered.isEmpty && referee.locks > 10)
+        #expect(referee.steps.isEmpty)
+        #expect(!referee.hasBanner)
+        #expect(world.covered.isEmpty)
+        #expect(referee.locks > 10)
     }
 
     private static func doAnything(_ world: World, _ random: inout Seeded) {
@@ -121,7 +128,8 @@ struct PromiseTests {
                 switch effect {
                 case .run(let job) where job.isLocker:
                     locks += 1
-                    #expect(world.covered[10] != nil && !world.grab.isLockScreen)
+                    #expect(world.covered[10] != nil)
+                    #expect(!world.grab.isLockScreen)
                 case .desktop(.uncover):
                     #expect(isExiting || (world.state != .locking && world.state != .locked))
                 case .report(.step(let name, let isUndo)):
@@ -141,8 +149,11 @@ struct PromiseTests {
         var random = Seeded(seed)
         let maxDisable = seed % 2 == 0 ? nil : 20.m
         let world = World {
-            ($0.maxInhibit, $0.policy.timeout, $0.policy.allowExit) = (.zero, 10.m, false)
-            ($0.policy.allowDisable, $0.policy.maxDisable) = (maxDisable != nil, maxDisable)
+            $0.maxInhibit = .zero
+            $0.policy.timeout = 10.m
+            $0.policy.allowExit = false
+            $0.policy.allowDisable = maxDisable != nil
+            $0.policy.maxDisable = maxDisable
         }
         let requests: [Request] = [
             .enable, .disable(for: 99.m), .toggle, .reset, .unlock, .exit, .inhibit(name: "", reason: ""),

@@ -24,7 +24,8 @@ struct ProtectionTests {
         let world = World(windows: [.make(10)]) { $0.rules = [.emr { $0.timeout = 2.m }] }
         world.wait(3.m)
         world.open(.make(20) { $0.isOpen = false })
-        #expect(world.covered[20] != nil && world.status.cleared == [10])
+        #expect(world.covered[20] != nil)
+        #expect(world.status.cleared == [10])
         world.open(.make(20))
         #expect(world.status.cleared == [10, 20])
         world.send(.coverClicked(20))
@@ -55,20 +56,31 @@ struct ProtectionTests {
 
     @Test func closeCoversFirstAndHooksGetTheWindow() throws {
         let world = World(windows: [.make(26)]) {
-            $0.rules = [.emr { ($0.action, $0.onClear, $0.onRestore) = (.close, .shell("out"), .shell("in")) }]
+            $0.rules = [
+                .emr {
+                    $0.action = .close
+                    $0.onClear = .shell("out")
+                    $0.onRestore = .shell("in")
+                }
+            ]
         }
         world.request(.clear)
         let cover = try #require(world.log.firstIndex { if case .desktop(.cover) = $0.effect { true } else { false } })
         #expect(world.log[cover...].contains { $0.effect == .desktop(.askToClose(26)) })
         world.request(.restore)
-        #expect(
-            world.commands == ["out", "in"] && world.jobs.allSatisfy { $0.job.facts.contains("XLULL_WINDOW=0x1a") })
+        #expect(world.commands == ["out", "in"])
+        #expect(world.jobs.allSatisfy { $0.job.facts.contains("XLULL_WINDOW=0x1a") })
     }
 
     @Test(arguments: [true, false])
     func afterAFailedLockOnlyAPolicyKeepsAWindowForTheUnlock(isFromPolicy: Bool) {
         let world = World(windows: [.make(10)]) {
-            $0.rules = [.emr { ($0.reveal, $0.isFromPolicy) = (.unlock, isFromPolicy) }]
+            $0.rules = [
+                .emr {
+                    $0.reveal = .unlock
+                    $0.isFromPolicy = isFromPolicy
+                }
+            ]
         }
         world.locker = .missing
         world.request(.clear)
@@ -76,7 +88,8 @@ struct ProtectionTests {
             world.send(.coverClicked(10))
             world.wait(1.s)
         }
-        #expect(world.lockTimes.count == (isFromPolicy ? 2 : 1) && world.covered.isEmpty != isFromPolicy)
+        #expect(world.lockTimes.count == (isFromPolicy ? 2 : 1))
+        #expect(world.covered.isEmpty != isFromPolicy)
         #expect((world.reply(to: world.request(.restore)) == .done) != isFromPolicy)
         world.locker = .stays
         world.request(.lock)
@@ -87,7 +100,8 @@ struct ProtectionTests {
 
     @Test func neitherANewTitleNorAReloadFreesAWindowFromAPolicy() {
         var strict = Rule(name: "records", matches: [.title(Glob("record"))])
-        (strict.reveal, strict.isFromPolicy) = (.unlock, true)
+        strict.reveal = .unlock
+        strict.isFromPolicy = true
         let world = World(windows: [.make(10) { $0.title = "Record" }]) { $0.rules = [strict, .emr()] }
         world.request(.clear)
         world.open(.make(10) { $0.title = "Another" })

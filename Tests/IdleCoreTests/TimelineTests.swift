@@ -4,7 +4,9 @@ import Testing
 
 struct TimelineTests {
     private let world = World(windows: [.make(10), .make(20, "other")]) {
-        ($0.warn, $0.grace, $0.rules) = (30.s, 10.s, [.emr()])
+        $0.warn = 30.s
+        $0.grace = 10.s
+        $0.rules = [.emr()]
     }
 
     @Test func anAbsenceWarnsClearsLocksAndRestores() {
@@ -12,24 +14,29 @@ struct TimelineTests {
         #expect(world.times(of: .report(.warning(remaining: 30.s))) == [9.m + 30.s])
         #expect(world.times(of: .report(.cleared([10], reason: "timeout"))) == [10.m])
         #expect(world.lockTimes == [10.m + 10.s])
-        #expect(world.state == .locked && world.status.isConfirmed)
+        #expect(world.state == .locked)
+        #expect(world.status.isConfirmed)
         world.wait(until: 300.m)
         world.unlock()
-        #expect(world.lockTimes.count == 1 && world.covered.isEmpty)
+        #expect(world.lockTimes.count == 1)
+        #expect(world.covered.isEmpty)
         #expect(world.status.remaining == 10.m)
     }
 
     @Test(arguments: [9.m + 40.s, 10.m + 5.s])
     func inputBeforeTheLockStartsAfresh(at time: Duration) {
         world.input(at: time)
-        #expect(world.state == .active && world.covered.isEmpty && world.notices.contains(.active))
+        #expect(world.state == .active)
+        #expect(world.covered.isEmpty)
+        #expect(world.notices.contains(.active))
         world.wait(60.m)
         #expect(world.lockTimes == [time + 10.m + 10.s])
     }
 
     @Test func theReleaseOfAKeyRestoresNothing() {
         world.input(.release, at: 10.m + 5.s)
-        #expect(world.state == .grace && world.covered.count == 1)
+        #expect(world.state == .grace)
+        #expect(world.covered.count == 1)
     }
 
     @Test(arguments: [1.ms, 1.s, 5.m])
@@ -42,22 +49,26 @@ struct TimelineTests {
 
     @Test func disabledCountsNothingAndStillLocksByHand() {
         #expect(world.reply(to: world.request(.toggle)) == .switched(isEnabled: false))
-        #expect(world.machine.deadline == nil && world.status.remaining == nil)
+        #expect(world.machine.deadline == nil)
+        #expect(world.status.remaining == nil)
         world.wait(100.m)
         let client = world.request(.lock)
         #expect(world.reply(to: client) == nil)
         world.wait(1.s)
-        #expect(world.reply(to: client) == .done && world.state == .locked)
+        #expect(world.reply(to: client) == .done)
+        #expect(world.state == .locked)
     }
 
     @Test func disablingEndsAGraceButNeverALock() {
         world.wait(10.m + 5.s)
         world.request(.disable(for: 60.m))
-        #expect(world.state == .active && world.covered.isEmpty)
+        #expect(world.state == .active)
+        #expect(world.covered.isEmpty)
         world.wait(80.m)
         #expect(world.lockTimes == [10.m + 5.s + 60.m + 10.m + 10.s])
         world.request(.disable(for: nil))
-        #expect(world.state == .locked && world.covered.count == 1)
+        #expect(world.state == .locked)
+        #expect(world.covered.count == 1)
     }
 
     @Test(arguments: [(SleepMode.lock, 7.m), (.count, 10.m), (.restart, 17.m)])
@@ -100,7 +111,11 @@ struct TimelineTests {
 
     @Test func theNotifierEndsWithTheWarningUnlessItIsKept() throws {
         for keeps in [false, true] {
-            let world = World { ($0.warn, $0.notifier, $0.keepNotifier) = (30.s, .shell("dim"), keeps) }
+            let world = World {
+                $0.warn = 30.s
+                $0.notifier = .shell("dim")
+                $0.keepNotifier = keeps
+            }
             world.wait(11.m)
             let job = try #require(world.jobs.first).job
             #expect(job.facts == ["XLULL_REASON=timeout", "XLULL_IDLE_MS=570000"])
@@ -110,12 +125,16 @@ struct TimelineTests {
     }
 
     @Test func theServersTimesAreFollowedAsTheyChange() {
-        let world = World { ($0.followsServer, $0.notifier) = (true, .shell("dim")) }
+        let world = World {
+            $0.followsServer = true
+            $0.notifier = .shell("dim")
+        }
         #expect(world.status.inhibitors.map(\.source) == [.xset])
         world.wait(30.m)
         world.saver = (2.m, 10.s)
         world.wait(30.m)
         #expect(world.jobs.map(\.job.role) == ["notifier", "locker"])
-        #expect(world.jobs[1].at - world.jobs[0].at == 10.s && world.status.timeout == 130.s)
+        #expect(world.jobs[1].at - world.jobs[0].at == 10.s)
+        #expect(world.status.timeout == 130.s)
     }
 }

@@ -102,7 +102,8 @@ final class Eyes {
             return []
         }
         defer { _ = image.pointee.f.destroy_image(image) }
-        let (data, row) = (UnsafeRawPointer(image.pointee.data), Int(image.pointee.bytes_per_line))
+        let data = UnsafeRawPointer(image.pointee.data)
+        let row = Int(image.pointee.bytes_per_line)
         var pixels: [UInt] = []
         for y in stride(from: 0, to: Int(size[3]), by: step) {
             for x in stride(from: 0, to: Int(size[2]), by: step) {
@@ -122,7 +123,8 @@ final class Eyes {
 
     /// Left, top, width and height on the screen.
     func place(of window: Window) -> [Int32] {
-        var (attributes, child) = (XWindowAttributes(), Window())
+        var attributes = XWindowAttributes()
+        var child = Window()
         var (x, y): (Int32, Int32) = (0, 0)
         XGetWindowAttributes(display, window, &attributes)
         XTranslateCoordinates(display, window, root, 0, 0, &x, &y, &child)
@@ -130,7 +132,9 @@ final class Eyes {
     }
 
     func children(of window: Window) -> [Window] {
-        var (top, parent, count) = (Window(), Window(), UInt32())
+        var top = Window()
+        var parent = Window()
+        var count = UInt32()
         var list: UnsafeMutablePointer<Window>?
         XQueryTree(display, window, &top, &parent, &list, &count)
         defer { XFree(list) }
