@@ -38,7 +38,7 @@ struct InhibitorTests {
         #expect(world.status.inhibitors.isEmpty)
     }
 
-    @Test func aQuestionIsAskedOnlyWhenDueAndThenUntilItSaysNo() {
+    @Test func aQuestionIsAskedOnlyWhenDueAndThenUntilItSaysNo() throws {
         let world = World { $0.notWhen = [.shell("busy")] }
         world.wait(30.m)
         #expect(world.jobs.first?.at == 10.m)
@@ -46,7 +46,7 @@ struct InhibitorTests {
         world.commandResult = { _ in (10.ms, 1) }
         world.wait(30.m)
         #expect(world.lockTimes.count == 1)
-        #expect((40.m...41.m + 1.s).contains(world.lockTimes[0]))
+        #expect((40.m...41.m + 1.s).contains(try #require(world.lockTimes.first)))
     }
 
     @Test func aQuestionThatHangsDelaysTheLockTwoSeconds() {
@@ -75,7 +75,7 @@ struct InhibitorTests {
         #expect(world.lockTimes == [11.m])
     }
 
-    @Test func jitterNeverAddsUpAndRealMotionCounts() {
+    @Test func jitterNeverAddsUpAndRealMotionCounts() throws {
         let world = World { $0.ignoredMotion = 5 }
         for tick in 0..<9000 {
             world.wait(100.ms)
@@ -83,7 +83,7 @@ struct InhibitorTests {
             world.input(.motion)
         }
         #expect(world.lockTimes.count == 1)
-        #expect((11.m + 40.s...11.m + 45.s).contains(world.lockTimes[0]))
+        #expect((11.m + 40.s...11.m + 45.s).contains(try #require(world.lockTimes.first)))
     }
 
     @Test func aLockingCornerNeedsThePointerToArriveAndRest() {

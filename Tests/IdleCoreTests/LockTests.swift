@@ -83,13 +83,13 @@ struct LockTests {
         #expect(world.lockTimes.count == 1)
     }
 
-    @Test func aMenuGetsOneEscapeWhichIsNeitherAPersonNorAnInhibitor() {
+    @Test func aMenuGetsOneEscapeWhichIsNeitherAPersonNorAnInhibitor() throws {
         let world = makeWorld(.stays) { $0.steps = [Step(name: "off", after: 12.m, run: .shell("off"), undo: nil)] }
         world.grab = .held
         world.wait(15.m)
         let escapes = world.times(of: .desktop(.sendEscape))
         #expect(escapes.count == 1)
-        #expect(escapes[0] >= 10.m + 500.ms)
+        #expect(try #require(escapes.first) >= 10.m + 500.ms)
         #expect(world.status.isConfirmed)
         #expect(world.jobs.last?.at == 12.m)
     }
@@ -141,7 +141,7 @@ struct LockTests {
     }
 
     @Test(arguments: [World.Locker.hangs, .locksNothing])
-    func requireLockFailsWhatIsNotSeenInTenSeconds(_ locker: World.Locker) {
+    func requireLockFailsWhatIsNotSeenInTenSeconds(_ locker: World.Locker) throws {
         let world = makeWorld(locker) {
             $0.requireLock = true
             $0.fallbackLocker = .shell("fallback")
@@ -150,7 +150,8 @@ struct LockTests {
         world.wait(1.m)
         #expect(world.commands == ["locker", "fallback"])
         #expect(world.status.isConfirmed)
-        #expect((10.m + 10.s...10.m + 11.s).contains(world.lockTimes[1]))
+        let fallbackStart = try #require(world.lockTimes.dropFirst().first)
+        #expect((10.m + 10.s...10.m + 11.s).contains(fallbackStart))
     }
 
     @Test func aHintThatIsNeverClearedDoesNotStickOnAnOpenDesk() {
@@ -212,6 +213,7 @@ struct LockTests {
         world.wait(14.m)
         world.unlock()
         world.wait(5.m)
+        #expect(world.lockTimes.first == 10.m)
         #expect(!world.notices.contains(.logoff))
     }
 
@@ -235,7 +237,7 @@ struct LockTests {
         if isSleep { world.send(.sleepAnnounced(limit: 5.s)) }
         #expect(world.lockTimes.count == 2)
         #expect(world.holdsSleep)
-        #expect(client.flatMap(world.reply) == nil)
+        if let client { #expect(world.reply(to: client) == nil) }
         #expect(!world.notices.contains(.restored([10])))
     }
 

@@ -51,15 +51,14 @@ struct PromiseTests {
         world.inspect = { [unowned world] effect in
             guard case .run(let job) = effect, job.isLocker else { return }
             locks += 1
-            // It also hides the input in the same rest.
-            #expect(
-                world.now >= lastInput + settings.timeout + settings.grace
-                    - (isDisturbed ? settings.timeout / 10 : .zero))
+            // A reset also hides the input in the same rest.
+            let hiddenByReset = isDisturbed ? settings.timeout / 10 : .zero
+            #expect(world.now >= lastInput + settings.timeout + settings.grace - hiddenByReset)
         }
         while world.now < Self.week {
             world.wait(Self.pause(&random))
-            #expect(
-                world.now <= lastInput + latest + settings.grace || world.state == .locked || world.state == .locking)
+            let isOverdue = world.now > lastInput + latest + settings.grace
+            if isOverdue { #expect([.locking, .locked].contains(world.state)) }
             if isDisturbed, !random.oneIn(4) {
                 Self.disturb(world, &random)
             } else {
@@ -86,8 +85,8 @@ struct PromiseTests {
             world.wait(Self.pause(&random))
             Self.doAnything(world, &random)
             let isSpent = world.machine.lock.attempt?.isSpent == true
-            #expect(
-                world.machine.deadline != nil || !world.status.isEnabled || isSpent, "no deadline in \(world.state)")
+            let isWaitingForSomething = world.status.isEnabled && !isSpent
+            if isWaitingForSomething { #expect(world.machine.deadline != nil, "no deadline in \(world.state)") }
             world.forgetLog()
         }
         referee.isExiting = true
@@ -131,7 +130,7 @@ struct PromiseTests {
                     #expect(world.covered[10] != nil)
                     #expect(!world.grab.isLockScreen)
                 case .desktop(.uncover):
-                    #expect(isExiting || (world.state != .locking && world.state != .locked))
+                    if !isExiting { #expect(![.locking, .locked].contains(world.state)) }
                 case .report(.step(let name, let isUndo)):
                     if isUndo { #expect(steps.popLast() == name) } else { steps.append(name) }
                 case .showBanner(let end):

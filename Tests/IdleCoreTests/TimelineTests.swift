@@ -119,12 +119,12 @@ struct TimelineTests {
             world.wait(11.m)
             let job = try #require(world.jobs.first).job
             #expect(job.facts == ["XLULL_REASON=timeout", "XLULL_IDLE_MS=570000"])
-            #expect(
-                world.times(of: .end(job.id)) == (keeps ? [] : world.times(of: .report(.locked(isConfirmed: true)))))
+            let lockedAt = try #require(world.times(of: .report(.locked(isConfirmed: true))).first)
+            #expect(world.times(of: .end(job.id)) == (keeps ? [] : [lockedAt]))
         }
     }
 
-    @Test func theServersTimesAreFollowedAsTheyChange() {
+    @Test func theServersTimesAreFollowedAsTheyChange() throws {
         let world = World {
             $0.followsServer = true
             $0.notifier = .shell("dim")
@@ -133,7 +133,7 @@ struct TimelineTests {
         world.wait(30.m)
         world.saver = (2.m, 10.s)
         world.wait(30.m)
-        #expect(world.jobs.map(\.job.role) == ["notifier", "locker"])
+        try #require(world.jobs.map(\.job.role) == ["notifier", "locker"])
         #expect(world.jobs[1].at - world.jobs[0].at == 10.s)
         #expect(world.status.timeout == 130.s)
     }
