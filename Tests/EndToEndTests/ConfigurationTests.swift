@@ -27,14 +27,14 @@ import Testing
         #expect(status.problems == [problem])
         #expect(status.timeoutMs == 3_600_000)
         #expect(daemon.process.errors.contains(problem))
-        try until("the message") { try stage.x.shows(0x8c2323) }
+        try until("the message") { try stage.x.shows(Eyes.alarm) }
         try stage.write(Self.file, "timeout = 5")
         #expect(try stage.xlull("--reload").status == 2)
         #expect(try daemon.status.timeoutMs == 3_600_000)
         try stage.write(Self.file, "timeout = 2h")
         daemon.process.signal(SIGHUP)
         try daemon.next("reloaded")
-        try until("the message to go") { try !stage.x.shows(0x8c2323) && daemon.status.problems == [] }
+        try until("the message to go") { try !stage.x.shows(Eyes.alarm) && daemon.status.problems == [] }
     }
 
     @Test func aReloadKeepsTheIdleTimeTheLockAndWhatARuleStillCovers() throws {
@@ -42,12 +42,12 @@ import Testing
         let windows = try ["One", "Two"].map { try stage.x.makeWindow(title: Array($0.utf8)) }
         try stage.write(Self.file, "timeout = 300ms\nprotect = title=one\nprotect = title=two")
         let daemon = try stage.daemon()
-        try daemon.next("locked")
+        try daemon.awaitConfirmedLock()
         try stage.write(Self.file, "timeout = 1h\nprotect = title=one")
         try stage.run("xlull", "--reload")
         let status = try daemon.status
         #expect(status.state == "locked")
-        #expect(status.idleMs ?? 0 >= 300)
+        #expect(try #require(status.idleMs) >= 300)
         #expect(status.cleared?.contains(windows[0]) == true)
         try stage.unlock()
         try daemon.next("unlocked")
@@ -86,29 +86,36 @@ import Testing
     }
 
     @Test func noFlagVariableOrRequestWeakensTheSystemsPolicy() throws {
-        let stage = try Stage()
-        try stage.x.makeWindow()
-        try stage.write("bin/i3lock", "#!/bin/sh\n", mode: 0o755)
-        try stage.write(
-            "etc/policy.conf", "timeout = 3s\nlocker = i3lock -n\n[protect records]\nclass = records\nreveal = unlock")
-        let launcher = launcher(adding: "xlull", to: "/etc", from: stage.folder + "/etc", on: stage)
-        let daemon = try stage.daemon(
-            "--timeout", "9h", "--grace", "9h", "--locker", "true", "--start-disabled", "--not-when", "true",
-            "--corners", "----",
-            "--policy", stage.write("mine", "max-inhibit = 9h\nallow-disable = yes"), launcher: launcher)
-        try stage.run("xlull", "--clear")
-        for flag in ["--restore", "--toggle", "--disable", "--reset", "--unlock", "--exit"] {
-            let refusal = try stage.xlull(flag)
-            #expect(refusal.status == 4, "\(flag)")
-            #expect(refusal.errors.contains("/etc/xlull/policy.conf"), "\(flag)")
+        try withTimeEnough(from: 3) { seconds in
+            let stage = try Stage()
+            try stage.x.makeWindow()
+            try stage.write("bin/i3lock", "#!/bin/sh\n", mode: 0o755)
+            try stage.write(
+                "etc/policy.conf",
+                "timeout = \(seconds)s\nlocker = i3lock -n\n[protect records]\nclass = records\nreveal = unlock")
+            let launcher = launcher(adding: "xlull", to: "/etc", from: stage.folder + "/etc", on: stage)
+            let daemon = try stage.daemon(
+                "--timeout", "9h", "--grace", "9h", "--locker", "true", "--start-disabled", "--not-when", "true",
+                "--corners", "----",
+                "--policy", stage.write("mine", "max-inhibit = 9h\nallow-disable = yes"), launcher: launcher)
+            try stage.run("xlull", "--clear")
+            let flags = ["--restore", "--toggle", "--disable", "--reset", "--unlock", "--exit"]
+            let refusals = try flags.map { try stage.xlull($0) }
+            // Once the screen is locked, --restore is turned down for that reason.
+            guard daemon.count("locking") == 0 else { return false }
+            for (flag, refusal) in zip(flags, refusals) {
+                #expect(refusal.status == 4, "\(flag)")
+                #expect(refusal.errors.contains("/etc/xlull/policy.conf"), "\(flag)")
+            }
+            try until("the lock") {
+                for flag in ["--reset", "--enable"] { try stage.xlull(flag) }
+                return try daemon.status.confirmed == true
+            }
+            daemon.process.signal(SIGTERM)
+            #expect(try daemon.process.wait().status == 4)
+            #expect(try daemon.next("stopped").reason == "signal")
+            return true
         }
-        try until("the lock") {
-            for flag in ["--reset", "--enable"] { try stage.xlull(flag) }
-            return try daemon.status.confirmed == true
-        }
-        daemon.process.signal(SIGTERM)
-        #expect(try daemon.process.wait().status == 4)
-        #expect(try daemon.next("stopped").reason == "signal")
     }
 
     @Test(arguments: ["etc/policy.conf", "etc"])

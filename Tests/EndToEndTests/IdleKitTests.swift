@@ -102,7 +102,7 @@ private final class Recorder: Sendable {
 
     @Test func streamsEndWithTheTimer() async throws {
         var timer: IdleTimer? = try makeTimer()
-        let streams = [timer?.events, timer?.events].compactMap { $0 }
+        let streams = [try #require(timer?.events), try #require(timer?.events)]
         clock.advance(minutes: 10)
         #expect(timer?.remainingTime == .zero)
         timer = nil
@@ -129,7 +129,9 @@ private final class Recorder: Sendable {
         try Recorder(timer).expect(.failed(.displayLost))
     }
 
-    @Test func oneWindowCountsOnlyItsOwnInputAndItsDialogs() throws {
+    /// One press a step: a second could be heard only after the clock has moved on.
+    @Test(arguments: ["key", "click"])
+    func oneWindowCountsOnlyItsOwnInputAndItsDialogs(input: String) throws {
         let stage = try Stage()
         let x = try stage.x
         let own = x.makeWindow()
@@ -142,9 +144,9 @@ private final class Recorder: Sendable {
         for (window, idle) in [(own, 0), (other, 60), (dialog, 0)] {
             clock.advance(minutes: 1)
             x.point(at: window)
-            x.tap("a")
-            x.click()
-            keep(for: 0.2)
+            if input == "key" { x.tap("a") } else { x.click() }
+            // Input that must not count gets the time to do so.
+            if window == other { keep(for: 0.2) }
             try until("\(idle) s idle") { timer.idleTime == .seconds(idle) }
         }
     }
@@ -153,11 +155,12 @@ private final class Recorder: Sendable {
         let stage = try Stage()
         let x = try stage.x
         let window = x.makeWindow()
+        #expect(x.shows(Eyes.red))
         var cover: WindowCover? = try WindowCover(window: UInt32(window), display: stage.display)
-        #expect(cover != nil)
         #expect(!x.shows(Eyes.red))
         XStoreName(x.display, window, "Next record")
         try until("the new title to be hidden") { x.title(of: window) == "Hidden by xlull" }
+        withExtendedLifetime(cover) {}
         cover = nil
         #expect(x.shows(Eyes.red))
         #expect(x.title(of: window) == "Next record")

@@ -11,7 +11,7 @@ import Testing
         let x = try stage.x
         let start = Date()
         let place = x.place(of: app.window)
-        let saver = try stage.run("xset", "q")
+        let saverSettings = try stage.run("xset", "q")
         let daemon = try stage.daemon(
             "--timeout", "2s", "--grace", "2s", "--protect", "class=records", "--on-lock",
             "echo lock $XLULL_REASON >>~/hooks",
@@ -19,7 +19,7 @@ import Testing
         #expect(try daemon.next("cleared").date >= start + 2)
         #expect(!x.shows(Eyes.red))
         #expect(try daemon.next("locking").date >= start + 4)
-        #expect(try daemon.next("locked").confirmed == true)
+        try daemon.awaitConfirmedLock()
         try until("i3lock's screen") { x.shows(0x0000ff) }
         #expect(try daemon.status.cleared == [app.window])
         #expect(try stage.xlull("--restore").status == 1)
@@ -30,7 +30,7 @@ import Testing
         #expect(stage.lines(of: "hooks") == ["lock timeout", "unlock"])
         #expect(x.place(of: app.window) == place)
         #expect(x.title(of: app.window) == "Record 7")
-        #expect(try stage.run("xset", "q") == saver)
+        #expect(try stage.run("xset", "q") == saverSettings)
     }
 
     @Test(arguments: ["key", "click", "wheel", "motion"], [false, true])
@@ -52,7 +52,8 @@ import Testing
             last = Date()
             give()
         }
-        #expect(try daemon.next("timeout") { try $0.date > last }.date >= last + 0.998)
+        // The grace lasts an hour, so a timeout that came too soon after the last input is followed by no other.
+        try daemon.next("timeout") { try $0.date >= last + 0.998 }
     }
 
     @Test(arguments: [App.Kind.xterm, .gtk, .tk])
@@ -72,41 +73,56 @@ import Testing
         let daemon = try stage.daemon(
             "--timeout", "1h", "--warn", "3599s", "--notifier", "echo $XLULL_IDLE_MS >~/idle; exec sleep 999")
         try until("the notifier") { !stage.processes(named: "sleep").isEmpty }
-        let first = stage.processes(named: "sleep")
+        let notifier = stage.processes(named: "sleep")
         #expect(try daemon.status.state == "warning")
-        #expect(Int(stage.lines(of: "idle")[0]) ?? 0 >= 1000)
+        let idleMs = try #require(stage.lines(of: "idle").first.flatMap { Int($0) })
+        #expect(idleMs >= 1000)
         try stage.x.tap("a")
-        try until("the notifier's end") { !stage.processes(named: "sleep").contains(where: first.contains) }
+        try until("the notifier's end") { !stage.processes(named: "sleep").contains(where: notifier.contains) }
     }
 
     @Test(arguments: ["lock", "count", "restart"])
     func sleepIsNoticedFromTheClocks(mode: String) throws {
         let stage = try Stage()
         let daemon = try stage.daemon("--timeout", "90m", "--on-sleep", mode, launcher: stage.sleepy())
+        let hourMs = 3_600_000
+        let start = Date()
         daemon.process.signal(SIGUSR2)
-        let status = try daemon.status
-        #expect(status.state == "active")
-        #expect(status.idleMs ?? 0 < 3_600_000)
+        // An event's stamp shows the daemon's wall clock, and a reload leaves the count as it is.
+        try stage.run("xlull", "--reload")
+        #expect(try daemon.next("reloaded").date >= start + 3600)
+        let awake = try daemon.status
+        #expect(awake.state == "active")
+        #expect(try #require(awake.idleMs) < hourMs)
         #expect(daemon.count("resume") == 0)
-        for sleep in 1...2 {
+        for hoursAsleep in 1...2 {
             daemon.process.signal(SIGUSR1)
             try daemon.next("resume")
             let status = try daemon.status
-            #expect((status.state != "active") == (mode == "lock" || (mode == "count" && sleep == 2)))
-            #expect((status.idleMs ?? 0 < 3_600_000) == (mode == "restart"))
+            let hasCountedPastTheTimeout = mode == "count" && hoursAsleep == 2
+            let shouldLock = mode == "lock" || hasCountedPastTheTimeout
+            #expect((status.state != "active") == shouldLock)
+            let idleMs = try #require(status.idleMs)
+            #expect((idleMs < hourMs) == (mode == "restart"))
         }
     }
 
     @Test func inputAfterADeadlineDoesNotSaveTheDeskOfAStoppedDaemon() throws {
-        let stage = try Stage()
-        let daemon = try stage.daemon("--timeout", "2s")
-        daemon.process.signal(SIGSTOP)
-        keep(for: 2.2)
-        try stage.x.tap("a")
-        daemon.process.signal(SIGCONT)
-        try until("the lock, in spite of more input") {
-            try stage.x.move(by: 1)
-            return daemon.count("locked") > 0
+        try withTimeEnough(from: 2) { seconds in
+            let stage = try Stage()
+            let daemon = try stage.daemon("--timeout", "\(seconds)s")
+            try daemon.process.stop()
+            guard daemon.count("timeout") == 0 else { return false }
+            keep(for: TimeInterval(seconds) + 0.2)
+            try stage.x.tap("a")
+            #expect(isStopped(daemon.process.pid))
+            #expect(daemon.count("timeout") == 0)
+            daemon.process.signal(SIGCONT)
+            try until("the lock, in spite of more input") {
+                try stage.x.move(by: 1)
+                return daemon.count("locked") > 0
+            }
+            return true
         }
     }
 
@@ -114,9 +130,10 @@ import Testing
         let stage = try Stage()
         let x = try stage.x
         x.point(at: x.makeWindow())
-        let daemon = try stage.daemon("--timeout", "2s", "--grace", "1s", "--protect", "records")
+        let daemon = try stage.daemon("--start-disabled", "--timeout", "2s", "--grace", "1s", "--protect", "records")
         x.key("a", down: true)
-        #expect(try daemon.next("locked").confirmed == true)
+        try stage.run("xlull", "--enable")
+        try daemon.awaitConfirmedLock()
         #expect(daemon.count("inhibited") == 0)
         #expect(daemon.count("lock-failed") == 0)
     }
@@ -144,11 +161,15 @@ import Testing
         try daemon.next("timeout")
         try stage.run("xinput", "create-master", "late")
         let x = try stage.x
-        let pointer = try Int32(stage.run("xinput", "list", "--id-only", "late pointer")) ?? 0
+        let pointer = try #require(Int32(try stage.run("xinput", "list", "--id-only", "late pointer")))
         XISetClientPointer(x.display, 0, pointer)
         keep(for: 0.5) { x.move(by: 1) }
-        if !isIgnored { try daemon.next("active") }
-        #expect((try daemon.status.state == "grace" && daemon.count("active") == 0) == isIgnored)
+        if isIgnored {
+            #expect(try daemon.status.state == "grace")
+            #expect(daemon.count("active") == 0)
+        } else {
+            try daemon.next("active")
+        }
     }
 
     @Test func aTremblingMouseIsNoPersonButAMovingOneIs() throws {

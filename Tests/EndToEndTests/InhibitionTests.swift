@@ -40,14 +40,18 @@ import Testing
         try stage.startBus("session")
         let daemon = try stage.daemon()
         let refusal = "org.freedesktop.DBus.Error.LimitsExceeded"
-        #expect(try !browser(on: stage, "/ScreenSaver", "polite", "40", "release").output.contains(refusal))
+        let polite = try browser(on: stage, "/ScreenSaver", "polite", "40", "release").output
+        #expect(!polite.contains(refusal))
+        #expect(polite.split(separator: "\n").compactMap { UInt($0) }.count == 40)
         #expect(
             try browser(on: stage, "/ScreenSaver", String(repeating: "n", count: 257), "1").output.hasPrefix(refusal))
         let answers = try browser(on: stage, "/ScreenSaver", "greedy\u{1b}", "33").output.split(separator: "\n")
         #expect(Set(answers.compactMap { UInt($0) }).subtracting([0]).count == 32)
-        #expect(answers[32] == refusal)
+        #expect(answers.dropFirst(32).map(String.init) == [refusal, "done"])
         #expect(try daemon.status.inhibitors?.map(\.name) == Array(repeating: "greedy\u{1b}", count: 32))
-        #expect(try !stage.run("xlull", "--status").contains("\u{1b}"))
+        let report = try stage.run("xlull", "--status")
+        #expect(report.contains("greedy"))
+        #expect(!report.contains("\u{1b}"))
     }
 
     @Test func anotherOwnerOfTheNameIsMentioned() throws {
@@ -98,7 +102,7 @@ import Testing
         let stage = try Stage(.openbox)
         let app = try App(.gtk, on: stage)
         try stage.run("wmctrl", "-ir", "\(app.window)", "-b", "add,fullscreen")
-        try until("fullscreen") { try stage.x.place(of: app.window)[2] == 800 }
+        try until("fullscreen") { try stage.x.place(of: app.window).width == 800 }
         try check("fullscreen", on: stage, ["--not-when-fullscreen"]) { app.process }
     }
 
@@ -136,20 +140,26 @@ import Testing
         let daemon = try stage.daemon("--timeout", "500ms", "--not-when", command)
         try daemon.next("locked")
         #expect(daemon.process.errors.contains(cause))
-        #expect(stage.processes(named: "sleep").isEmpty)
+        try until("the command's end") { stage.processes(named: "sleep").isEmpty }
     }
 
     @Test(arguments: [["xset", "s", "reset"], ["xdotool", "mousemove", "5", "5", "mousemove", "9", "9"]])
     func softwareResetsInhibitUpToTheCeiling(command: [String]) throws {
-        let stage = try Stage()
-        let start = Date()
-        let daemon = try stage.daemon("--timeout", "2s", "--max-inhibit", "4s")
-        try until("the ceiling") {
-            try stage.start(command).wait()
-            usleep(100_000)
-            return daemon.count("timeout") > 0
+        try withTimeEnough(from: 2) { seconds in
+            let stage = try Stage()
+            let ceiling = seconds + 2
+            let start = Date()
+            var resets = Rhythm()
+            let daemon = try stage.daemon("--timeout", "\(seconds)s", "--max-inhibit", "\(ceiling)s")
+            try until("the ceiling") {
+                try resets.beat { try stage.start(command).wait() }
+                usleep(100_000)
+                return daemon.count("timeout") > 0
+            }
+            guard resets.longestGap < TimeInterval(seconds) else { return false }
+            #expect(try daemon.next("inhibited").source == "reset")
+            #expect(try daemon.next("timeout").date >= start + TimeInterval(ceiling))
+            return true
         }
-        #expect(try daemon.next("inhibited").source == "reset")
-        #expect(try daemon.next("timeout").date >= start + 4)
     }
 }

@@ -13,6 +13,8 @@ import Testing
         x.makeWindow()
         let daemon = try stage.daemon("--protect", "records", "--locker", locker)
         #expect(try stage.xlull("--lock").status == 0)
+        // When a command hands over and ends, --lock waits only a little for the lock.
+        if locker.hasPrefix("setsid") { try daemon.awaitConfirmedLock() }
         #expect(x.isKeyboardGrabbed)
         x.tap("Shift_L")
         #expect(try stage.xlull("--lock").status == 0)
@@ -21,7 +23,7 @@ import Testing
         #expect(status.state == "locked")
         #expect(status.confirmed == true)
         #expect(daemon.count("locking") == 1)
-        for pid in stage.processes(named: "i3lock") + stage.processes(named: "xsecurelock") { kill(pid, SIGTERM) }
+        try stage.signal(SIGTERM, toAll: locker == "xsecurelock" ? "xsecurelock" : "i3lock")
         try daemon.next("restored")
         #expect(daemon.count("lock-failed") == 0)
     }
@@ -57,8 +59,9 @@ import Testing
         #expect(daemon.count("lock-failed") == tries)
         #expect(daemon.process.errors.contains("is not installed") == (tries == 1))
         try until("the hook and the message") {
-            stage.lines(of: "error").first?.contains(cause) == true && x.shows(0x8c2323)
+            stage.lines(of: "error").first?.contains(cause) == true && x.shows(Eyes.alarm)
         }
+        #expect(!stage.processes(named: "xlull-painter").isEmpty)
         x.point(at: window)
         x.tap("a")
         #expect(try daemon.status.cleared == [window])
@@ -67,7 +70,7 @@ import Testing
         x.point(at: try #require(x.windows(titled: "xlull message").first))
         x.click()
         try until("the message and its painter to go") {
-            !x.shows(0x8c2323) && stage.processes(named: "xlull-painter").isEmpty
+            !x.shows(Eyes.alarm) && stage.processes(named: "xlull-painter").isEmpty
         }
     }
 
@@ -98,11 +101,10 @@ import Testing
         try stage.x.makeWindow()
         let daemon = try stage.daemon("--protect", "records", "--locker", "ulimit -c 0; " + locker)
         try stage.run("xlull", "--lock")
-        try daemon.next("locked")
-        keep(for: 0.5)
-        for pid in stage.processes(named: String(locker.prefix { $0 != " " })) { kill(pid, signal) }
+        try daemon.awaitConfirmedLock()
+        try stage.signal(signal, toAll: String(locker.prefix { $0 != " " }))
         #expect(try daemon.next("lock-failed").retrying == true)
-        try daemon.next("locked")
+        try daemon.awaitConfirmedLock()
         #expect(try stage.x.isKeyboardGrabbed)
         #expect(daemon.count("restored") == 0)
         #expect(daemon.count("unlocked") == 0)
@@ -114,7 +116,8 @@ import Testing
         _ = try stage.openMenu()
         let daemon = try stage.daemon("--timeout", "1s", "--locker", locker)
         try until("a confirmed lock") { try daemon.status.confirmed == true }
-        #expect(try daemon.status.idleMs ?? 0 >= 1500)
+        let status = try daemon.status
+        #expect(try #require(status.idleMs) >= 1500)
         #expect(daemon.count("inhibited") == 0)
     }
 
@@ -145,7 +148,7 @@ import Testing
         let daemon = try stage.daemon(
             "--start-disabled", "--timeout", "1s", "--warn", "500ms", "--protect", "records", "--locker", "touch ~/ran")
         try stage.start(locker)
-        try until("the lock screen") { try stage.x.isKeyboardGrabbed }
+        try until("the lock screen and its grab") { try stage.x.isKeyboardGrabbed && !stage.x.shows(Eyes.red) }
         try stage.run("xlull", "--enable")
         try daemon.next("locked")
         #expect(daemon.count("cleared") == 1)
@@ -182,6 +185,7 @@ import Testing
         XMoveResizeWindow(x.display, x.makeWindow(), 0, 0, 800, 600)
         keep(for: 1) { x.tap("Shift_L") }
         #expect(daemon.count("unlocked") == 0)
+        #expect(x.isKeyboardGrabbed)
         #expect(try stage.xlull("--unlock").status == 0)
         #expect(!x.isKeyboardGrabbed)
     }
@@ -199,7 +203,8 @@ import Testing
         let stage = try Stage()
         let daemon = try stage.daemon()
         try stage.run("xset", "s", "1", "0")
-        keep(for: 1.5)
+        try until("the server's screensaver") { try stage.x.isScreenSaverOn }
+        keep(for: 0.5)
         #expect(try daemon.status.state == "active")
         try stage.run("xset", "s", "0", "s", "reset", "s", "activate")
         #expect(try daemon.next("locking").reason == "screensaver")

@@ -27,10 +27,11 @@ import Testing
         #expect(daemon.count("sleep") == 2)
     }
 
-    @Test func aMenuIsClosedAndTheLockerHoldsTheKeyboardWithinLogindsFiveSeconds() throws {
+    @Test func aMenuIsClosedAndTheLockerHoldsTheKeyboardBeforeSleep() throws {
         let stage = try Stage(.openbox)
-        let logind = try Logind(on: stage, limit: 5)
+        let logind = try Logind(on: stage)
         _ = try stage.openMenu()
+        try until("the menu's window") { try !stage.x.windows(titled: "records").isEmpty }
         let daemon = try stage.daemon("--locker", "test -e /dev/fd/$XSS_SLEEP_LOCK_FD && exec i3lock -n")
         try logind.fallAsleep()
         #expect(try stage.x.windows(titled: "records").isEmpty)
@@ -58,7 +59,8 @@ import Testing
         try logind.setLockedHint(true)
         let daemon = try stage.daemon("--timeout", "1s", "--grace", "1s")
         #expect(try daemon.next("locking").reason == "timeout")
-        try daemon.next("locked")
+        try daemon.awaitConfirmedLock()
+        try until("the daemon's own hint") { try logind.hint("LockedHint") }
         try stage.unlock()
         try until("the hint to go") { try !logind.hint("LockedHint") }
     }
@@ -81,6 +83,7 @@ import Testing
         try until("xlull") { try logind.isSleepDelayed }
         try stage.run("sh", "-c", Logind.lock)
         #expect(try daemon.next("locking").reason == "logind")
+        try daemon.awaitConfirmedLock()
         try until("LockedHint") { try logind.hint("LockedHint") }
         try stage.run("sh", "-c", Logind.unlock)
         try daemon.next("unlocked")
@@ -115,7 +118,7 @@ import Testing
         try stage.start("xlull", "--lock")
         try daemon.next("locking")
         try logind.setLockedHint(true)
-        #expect(try daemon.next("locked").confirmed == true)
+        try daemon.awaitConfirmedLock()
         try logind.setLockedHint(false)
         try daemon.next("unlocked")
     }
@@ -178,14 +181,21 @@ import Testing
         let window = x.makeWindow()
         let daemon = try stage.daemon("--protect", "records", "--locker", "echo >~/ran ran; exec i3lock -n")
         try until("xlull") { try logind.isSleepDelayed }
-        if isStopped { stage.server?.signal(SIGSTOP) } else { XGrabServer(x.display) }
         defer { stage.server?.signal(SIGCONT) }
-        XFlush(x.display)
+        if isStopped {
+            try stage.server?.stop()
+        } else {
+            XGrabServer(x.display)
+            x.sync()
+        }
         try stage.run("sh", "-c", Logind.suspend)
         try until("the locker") { !stage.lines(of: "ran").isEmpty }
         stage.server?.signal(SIGCONT)
         XUngrabServer(x.display)
         x.sync()
-        try until("the lock and the cover") { try daemon.status.confirmed == true && daemon.status.cleared == [window] }
+        try until("the lock and the cover") {
+            let status = try daemon.status
+            return status.confirmed == true && status.cleared == [window]
+        }
     }
 }

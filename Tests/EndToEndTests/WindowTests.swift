@@ -11,7 +11,8 @@ import Testing
         let x = try stage.x
         x.point(at: app.window)
         try app.use(with: x)
-        let before = (x.place(of: app.window), x.children(of: x.root))
+        let place = x.place(of: app.window)
+        let stackingOrder = x.children(of: x.root)
         _ = try stage.daemon("--protect", "records", "--reveal", "unlock", "--locker", "echo >~/asked asked; sleep 999")
         try stage.run("xlull", "--clear")
         #expect(!x.pixels(of: app.window).contains(Eyes.red))
@@ -19,7 +20,7 @@ import Testing
             try !stage.run(
                 "xprop", "-id", "\(app.window)", "WM_NAME", "_NET_WM_NAME", "WM_ICON_NAME", "_NET_WM_ICON_NAME"
             ).contains("Record"))
-        try until("the cover and its caption") { !x.shows(Eyes.red) && x.pixels(stride: 1).contains(0xe6eaf0) }
+        try until("the cover and its caption") { !x.shows(Eyes.red) && x.pixels(stride: 1).contains(Eyes.ink) }
         if kind != .xterm {
             try app.tell("redraw")
             try app.tell("title Record 8")
@@ -42,9 +43,9 @@ import Testing
         x.tap("c")
         try until("the last key") { app.input.contains("key c") }
         #expect(app.input == ["click", "key a", "key c"])
-        #expect(x.place(of: app.window) == before.0)
+        #expect(x.place(of: app.window) == place)
         #expect(x.title(of: app.window) == (kind == .xterm ? "Record 7" : "Record 8"))
-        #expect(x.children(of: x.root).filter(before.1.contains) == before.1)
+        #expect(x.children(of: x.root).filter(stackingOrder.contains) == stackingOrder)
     }
 
     @Test(arguments: [(App.Kind.gtk, Stage.Manager.openbox), (.gtk, .i3), (.glass, .picom)])
@@ -105,34 +106,40 @@ import Testing
         ] {
             let stage = try Stage()
             try App(.gtk, on: stage).tell("copy text")
+            try until("the copy") { try stage.x.isOwned(selection: "CLIPBOARD") }
             try stage.x.makeWindow(class: "other")
-            _ = try Daemon(on: stage, flags)
+            let daemon = try Daemon(on: stage, flags)
             try stage.run("xlull", "--clear")
+            #expect(try daemon.status.cleared?.count == 1)
             #expect(try stage.run("xclip", "-o", "-selection", "clipboard") == "text", "\(owner)")
         }
     }
 
     @Test(arguments: ["key", "click", "wheel"], [Stage.Manager.none, .openbox])
     func aWindowHasItsOwnIdleTime(input: String, _ manager: Stage.Manager) throws {
-        let stage = try Stage(manager)
-        let x = try stage.x
-        let idle = x.makeWindow(x: 500)
-        let used = try App(.gtk, on: stage)
-        x.point(at: used.window)
-        x.click()
-        let daemon = try stage.daemon("--protect", "records", "--window-timeout", "2s")
-        var last = Date()
-        keep(for: 2.5) {
-            last = Date()
-            if input == "key" { x.tap("a") } else { x.click(input == "click" ? 1 : 5) }
+        try withTimeEnough(from: 2) { seconds in
+            let timeout = TimeInterval(seconds)
+            let stage = try Stage(manager)
+            let x = try stage.x
+            let idle = x.makeWindow(x: 500)
+            let used = try App(.gtk, on: stage)
+            x.point(at: used.window)
+            x.click()
+            var use = Rhythm()
+            let daemon = try stage.daemon("--protect", "records", "--window-timeout", "\(seconds)s")
+            keep(for: timeout + 0.5) {
+                use.beat { if input == "key" { x.tap("a") } else { x.click(input == "click" ? 1 : 5) } }
+            }
+            guard use.longestGap < timeout else { return false }
+            #expect(try daemon.next("cleared").windows == [idle])
+            let cleared = try daemon.next("cleared")
+            #expect(cleared.windows == [used.window])
+            #expect(cleared.reason == "window-timeout")
+            #expect(try cleared.date >= use.last + timeout)
+            x.click()
+            #expect(try daemon.next("restored").windows == [used.window])
+            return true
         }
-        #expect(try daemon.next("cleared").windows == [idle])
-        let cleared = try daemon.next("cleared")
-        #expect(cleared.windows == [used.window])
-        #expect(cleared.reason == "window-timeout")
-        #expect(try cleared.date >= last + 2)
-        x.click()
-        #expect(try daemon.next("restored").windows == [used.window])
     }
 
     @Test func closeAsksAndNeverKillsAndAHookCanBeTheWayBack() throws {
@@ -158,6 +165,7 @@ import Testing
         let x = try stage.x
         let daemon = try stage.daemon("--protect", "records")
         try stage.run("xlull", "--clear")
+        try until("the painter") { !stage.processes(named: "xlull-painter").isEmpty }
         daemon.process.signal(SIGKILL)
         try until("the contents") {
             x.shows(Eyes.red) && !x.shows(Eyes.cover) && stage.processes(named: "xlull-painter").isEmpty
@@ -183,7 +191,7 @@ import Testing
             Array("x\u{1b}]0;\"$(touch pwned)\u{7}\n".utf8),
         ]
         let windows = titles.map { x.makeWindow(class: nil, title: $0) }
-        let before = windows.map(x.title)
+        let titlesBefore = windows.map(x.title)
         let daemon = try stage.daemon("--protect", "title=x*")
         try stage.run("xlull", "--clear")
         #expect(try daemon.status.cleared == windows)
@@ -191,37 +199,52 @@ import Testing
         let listed = try JSONDecoder().decode(
             [Listed].self, from: Data(stage.run("xlull", "--windows", "--json", "--protect", "pid=\(getpid())").utf8))
         #expect(listed.map(\.id) == windows)
-        #expect(listed.allSatisfy { $0.pid == getpid() && $0.rule == "pid=\(getpid())" })
+        for window in listed {
+            #expect(window.pid == getpid())
+            #expect(window.rule == "pid=\(getpid())")
+        }
         #expect(
             listed.map(\.title) == [
                 String(repeating: "x", count: 4096), "xÿÃ", String(decoding: titles[2], as: UTF8.self),
             ])
         #expect(try stage.run("xlull", "--windows").utf8.count { $0 < 0x20 } == 3)
         try stage.run("xlull", "--restore")
-        #expect(windows.map(x.title) == before)
+        #expect(windows.map(x.title) == titlesBefore)
     }
 
     @Test func theBannerIsOnEachMonitorFollowsTheDPIAndTakesNoInput() throws {
         var heights: [Int32] = []
         for dpi in [96, 192] {
-            let stage = try Stage(.openbox)
-            let app = try App(.gtk, on: stage)
+            let stage = try Stage()
             let x = try stage.x
-            try stage.run("wmctrl", "-ir", "\(app.window)", "-b", "add,fullscreen")
-            try stage.run("xrdb", "-nocpp", stage.write("resources", "Xft.dpi: \(dpi)\n"))
+            // Before the window manager starts, so that it knows the monitors when it makes a window fullscreen.
             try stage.run(
                 "xrandr", "--setmonitor", "top", "800/200x300/80+0+0", "screen", "--setmonitor", "low",
                 "800/200x300/80+0+300", "none")
+            try stage.startManager(.openbox)
+            let app = try App(.gtk, on: stage)
+            try stage.run("wmctrl", "-ir", "\(app.window)", "-b", "add,fullscreen")
+            let monitors = [0, 300].map { Place(left: 0, top: $0, width: 800, height: 300) }
+            try until("fullscreen, not \(x.place(of: app.window))") { monitors.contains(x.place(of: app.window)) }
+            try stage.run("xrdb", "-nocpp", stage.write("resources", "Xft.dpi: \(dpi)\n"))
             let daemon = try stage.daemon("--timeout", "1h", "--warn", "3599s", "--ignore-motion", "5000")
-            try until("two banners, with text") { x.windows(titled: "xlull warning").count == 2 && x.shows(Eyes.cover) }
+            try until("two banners") { x.windows(titled: "xlull warning").count == 2 && x.shows(Eyes.cover) }
             let banners = x.windows(titled: "xlull warning")
-            heights.append(x.place(of: banners[0])[3])
-            #expect(banners.count { x.place(of: $0)[1] < 300 } == 1)
-            x.point(at: banners[0])
+            #expect(banners.count { x.place(of: $0).top < 300 } == 1)
+            // The application fills one monitor, and the window manager chooses which.
+            let appPlace = x.place(of: app.window)
+            let banner = try #require(banners.first { appPlace.contains(x.place(of: $0).target) })
+            let bannerPlace = x.place(of: banner)
+            heights.append(bannerPlace.height)
+            try until("the banner's text") { x.pixels(of: banner, stride: 1).contains(Eyes.ink) }
+            #expect(x.color(at: bannerPlace.target) != Eyes.red)
+            x.point(at: banner)
             try app.use(with: x)
             try daemon.next("active")
             try until("the banner to go") {
-                !x.children(of: x.root).contains(banners[0])
+                // A second without input brings a new banner, which can get the same id.
+                x.tap("Shift_L")
+                return !x.children(of: x.root).contains(banner)
             }
         }
         #expect(heights[1] > heights[0] * 3 / 2)

@@ -6,7 +6,7 @@ import enum Linux.Children
 final class Child {
     let pid: pid_t
     private let files: String
-    private var ending: Int32?
+    private var endStatus: Int32?
 
     init(_ words: [String], environment: [String: String], files: String) throws {
         self.files = files
@@ -20,8 +20,10 @@ final class Child {
     /// As a shell reports it. Nil while it runs.
     var status: Int32? {
         var raw: Int32 = 0
-        if ending == nil, waitpid(pid, &raw, WNOHANG) == pid { ending = raw & 0x7f == 0 ? raw >> 8 : 128 + raw & 0x7f }
-        return ending
+        if endStatus == nil, waitpid(pid, &raw, WNOHANG) == pid {
+            endStatus = raw & 0x7f == 0 ? raw >> 8 : 128 + raw & 0x7f
+        }
+        return endStatus
     }
 
     @discardableResult
@@ -34,9 +36,19 @@ final class Child {
         if status == nil { kill(pid, number) }
     }
 
+    /// Returns when SIGSTOP has taken effect.
+    func stop() throws {
+        signal(SIGSTOP)
+        try until("process \(pid) to stop") { isStopped(pid) }
+    }
+
     func awaitOutput(_ text: String) throws {
         try until("'\(text)' in: \(output) \(errors)") { output.contains(text) || errors.contains(text) }
     }
+}
+
+func isStopped(_ pid: pid_t) -> Bool {
+    contents(of: "/proc/\(pid)/status").contains("State:\tT")
 }
 
 /// Empty if there is no such file.

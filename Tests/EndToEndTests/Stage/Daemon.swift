@@ -70,6 +70,13 @@ final class Daemon {
         return all[cursor - 1]
     }
 
+    /// Waits until the lock is known to be in place. A locker that takes more than a second to show itself is first
+    /// reported as an unconfirmed lock, and the confirmation is then an event of its own.
+    func awaitConfirmedLock(line: Int = #line, file: String = #fileID) throws {
+        if try next("locked", line: line, file: file).confirmed == true { return }
+        try next("confirmed", line: line, file: file)
+    }
+
     /// Waits for the failure after which nothing more is tried, and returns its text.
     func failure(line: Int = #line, file: String = #fileID) throws -> String {
         try next("lock-failed", line: line, file: file) { $0.retrying == false }.error ?? ""

@@ -1,11 +1,31 @@
 import CX11
 import CXTest
 import Foundation
+import Testing
+
+/// Where a window is on the screen.
+struct Place: Equatable {
+    let left: Int32
+    let top: Int32
+    let width: Int32
+    let height: Int32
+
+    /// A point inside it, clear of its title and its border.
+    var target: (x: Int32, y: Int32) { (left + width - 20, top + height - 20) }
+
+    func contains(_ point: (x: Int32, y: Int32)) -> Bool {
+        (left..<left + width).contains(point.x) && (top..<top + height).contains(point.y)
+    }
+}
 
 /// The test's own connection to the display: it reads pixels, and gives input through XTEST.
 final class Eyes {
     static let red: UInt = 0xff0000
     static let cover: UInt = 0x2b3340
+    /// The colour of all text that xlull draws.
+    static let ink: UInt = 0xe6eaf0
+    /// The background of a message about a failure.
+    static let alarm: UInt = 0x8c2323
 
     let display: OpaquePointer
     let root: Window
@@ -63,8 +83,8 @@ final class Eyes {
     }
 
     func point(at window: Window) {
-        let place = place(of: window)
-        move(toX: place[0] + place[2] - 20, y: place[1] + place[3] - 20)
+        let target = place(of: window).target
+        move(toX: target.x, y: target.y)
     }
 
     /// A key from Xvfb's own keyboard, which is another device than XTEST's.
@@ -91,6 +111,12 @@ final class Eyes {
 
     var isKeyboardGrabbed: Bool { XGrabKeyboard(display, probe, 0, GrabModeAsync, GrabModeAsync, 0) == AlreadyGrabbed }
 
+    var isScreenSaverOn: Bool {
+        var info = XScreenSaverInfo()
+        XScreenSaverQueryInfo(display, root, &info)
+        return info.state == ScreenSaverOn
+    }
+
     func isOwned(selection: String) -> Bool {
         XGetSelectionOwner(display, XInternAtom(display, selection, 0)) != 0
     }
@@ -98,15 +124,28 @@ final class Eyes {
     /// Every fourth pixel each way, of the screen or of one window as a compositor would get it.
     func pixels(of window: Window? = nil, stride step: Int = 4) -> [UInt] {
         let size = place(of: window ?? root)
-        guard let image = XGetImage(display, window ?? root, 0, 0, UInt32(size[2]), UInt32(size[3]), ~0, ZPixmap) else {
+        let area = Place(left: 0, top: 0, width: size.width, height: size.height)
+        return pixels(in: area, of: window ?? root, stride: step)
+    }
+
+    func color(at point: (x: Int32, y: Int32)) -> UInt? {
+        pixels(in: Place(left: point.x, top: point.y, width: 1, height: 1), of: root, stride: 1).first
+    }
+
+    private func pixels(in area: Place, of window: Window, stride step: Int) -> [UInt] {
+        let width = UInt32(area.width)
+        let height = UInt32(area.height)
+        guard let image = XGetImage(display, window, area.left, area.top, width, height, ~0, ZPixmap) else {
+            // No pixels would pass for proof that something is hidden.
+            Issue.record("the pixels of window \(window) cannot be read")
             return []
         }
         defer { _ = image.pointee.f.destroy_image(image) }
         let data = UnsafeRawPointer(image.pointee.data)
         let row = Int(image.pointee.bytes_per_line)
         var pixels: [UInt] = []
-        for y in stride(from: 0, to: Int(size[3]), by: step) {
-            for x in stride(from: 0, to: Int(size[2]), by: step) {
+        for y in stride(from: 0, to: Int(height), by: step) {
+            for x in stride(from: 0, to: Int(width), by: step) {
                 pixels.append(UInt(data?.load(fromByteOffset: y * row + x * 4, as: UInt32.self) ?? 0) & 0xffffff)
             }
         }
@@ -121,14 +160,19 @@ final class Eyes {
         pixels().contains(where: test)
     }
 
-    /// Left, top, width and height on the screen.
-    func place(of window: Window) -> [Int32] {
+    func place(of window: Window) -> Place {
         var attributes = XWindowAttributes()
         var child = Window()
-        var (x, y): (Int32, Int32) = (0, 0)
+        var left: Int32 = 0
+        var top: Int32 = 0
         XGetWindowAttributes(display, window, &attributes)
-        XTranslateCoordinates(display, window, root, 0, 0, &x, &y, &child)
-        return [x, y, attributes.width, attributes.height]
+        XTranslateCoordinates(display, window, root, 0, 0, &left, &top, &child)
+        return Place(left: left, top: top, width: attributes.width, height: attributes.height)
+    }
+
+    func isViewable(_ window: Window) -> Bool {
+        var attributes = XWindowAttributes()
+        return XGetWindowAttributes(display, window, &attributes) != 0 && attributes.map_state == IsViewable
     }
 
     func children(of window: Window) -> [Window] {
@@ -151,10 +195,7 @@ final class Eyes {
     /// Those that are on the screen.
     func windows(titled title: String, under top: Window? = nil) -> [Window] {
         children(of: top ?? root).flatMap { window in
-            var attributes = XWindowAttributes()
-            guard XGetWindowAttributes(display, window, &attributes) != 0, attributes.map_state == IsViewable else {
-                return [Window]()
-            }
+            guard isViewable(window) else { return [Window]() }
             return self.title(of: window) == title ? [window] : windows(titled: title, under: window)
         }
     }

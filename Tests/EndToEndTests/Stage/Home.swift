@@ -57,6 +57,19 @@ class Home {
         }
     }
 
+    /// Signals every process of a program. They are stopped first, or one could fork after it was listed.
+    func signal(_ number: Int32, toAll name: String) throws {
+        var pids: [pid_t] = []
+        try until("\(name) to run, and to stop") {
+            let stopped = processes(named: name).filter(isStopped)
+            pids = processes(named: name)
+            for pid in pids { kill(pid, SIGSTOP) }
+            return !pids.isEmpty && pids == stopped
+        }
+        for pid in pids { kill(pid, number) }
+        for pid in pids { kill(pid, SIGCONT) }
+    }
+
     @discardableResult
     func start(_ words: [String]) throws -> Child {
         let paths =

@@ -58,6 +58,6 @@ final class Stage: Home {
     /// Ends i3lock as its owner would.
     func unlock() throws {
         try until("a lock screen") { try x.isKeyboardGrabbed }
-        for pid in processes(named: "i3lock") { kill(pid, SIGTERM) }
+        try signal(SIGTERM, toAll: "i3lock")
     }
 }

@@ -20,9 +20,32 @@ func until(
 /// Does something again and again for a while, to show that it keeps something else from happening.
 func keep(for duration: TimeInterval, every pause: TimeInterval = 0.05, _ body: () -> Void = {}) {
     let end = Date() + duration
-    while Date() < end {
+    repeat {
         body()
         Thread.sleep(forTimeInterval: pause)
+    } while Date() < end
+}
+
+/// For a test that has to act before a timeout runs out, which no machine can promise. The scene gets the timeout in
+/// seconds. If it finds that the test itself came too late, it judges nothing and returns false, and is played again
+/// with twice the time.
+func withTimeEnough(from seconds: Int, _ scene: (_ seconds: Int) throws -> Bool) throws {
+    for factor in [1, 2, 4, 8] where try scene(seconds * factor) { return }
+    throw Trouble(description: "the machine is too slow for a timeout of \(seconds * 8) s")
+}
+
+/// Times an action that is repeated to hold a timeout off.
+struct Rhythm {
+    /// When the last action began.
+    private(set) var last = Date()
+    /// No two actions in a row took effect further apart than this.
+    private(set) var longestGap: TimeInterval = 0
+
+    mutating func beat(_ action: () throws -> Void) rethrows {
+        let previous = last
+        last = Date()
+        try action()
+        longestGap = max(longestGap, Date().timeIntervalSince(previous))
     }
 }
 
