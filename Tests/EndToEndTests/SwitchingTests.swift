@@ -3,24 +3,54 @@ import Testing
 
 /// The real xautolock and xss-lock beside xlull, on the same lines.
 @Suite(.ownThreads) struct SwitchingTests {
-    /// Runs a line on a stage of its own. `note NAME` records when it ran.
-    private func start(_ words: [String], saver: [String] = []) throws -> (stage: Stage, start: Date) {
+    /// A program that runs on a stage of its own, and the time of the last input there.
+    private struct Run {
+        let stage: Stage
+        let lastInput: Date
+    }
+
+    /// In the line, the command `note NAME` records when it ran.
+    private func start(_ words: [String], saverTimes: [String] = []) throws -> Run {
         let stage = try Stage()
         try stage.write(
             "bin/note", "#!/bin/sh\necho $1 $(date +%s.%N) >>~/notes\nshift\nexec \"${@:-true}\"\n", mode: 0o755)
-        _ = try Logind(on: stage)
-        if !saver.isEmpty { try stage.start(["xset", "s"] + saver).wait() }
-        let start = Date()
-        try stage.x.move(by: 1)
+        let logind = try Logind(on: stage)
+        let x = try stage.x
+        if !saverTimes.isEmpty { try stage.start(["xset", "s"] + saverTimes).wait() }
+        var input = Rhythm()
+        input.beat { x.move(by: 1) }
         try stage.start(words)
-        return (stage, start)
+        if !saverTimes.isEmpty {
+            // The server's time must not run out before the program is there to hear of it.
+            try until("\(words[0]) to be ready") {
+                input.beat { x.move(by: 1) }
+                return try logind.isSleepDelayed
+            }
+        }
+        return Run(stage: stage, lastInput: input.last)
     }
 
-    private func notes(of run: (stage: Stage, start: Date), count: Int) throws -> [(name: String, after: TimeInterval)]
-    {
+    private func notes(of run: Run, count: Int) throws -> [(name: String, after: TimeInterval)] {
         try until("\(count) commands", limit: 120) { run.stage.lines(of: "notes").count >= count }
-        return run.stage.lines(of: "notes").map { $0.split(separator: " ") }.map {
-            (String($0[0]), (Double($0[1]) ?? 0) - run.start.timeIntervalSince1970)
+        return try run.stage.lines(of: "notes").map { line in
+            let fields = line.split(separator: " ")
+            let time = try #require(Double(fields[1]))
+            return (String(fields[0]), time - run.lastInput.timeIntervalSince1970)
+        }
+    }
+
+    /// Sends one of xautolock's messages, and waits for its effect. xlull gets it once.
+    ///
+    /// The real xautolock loses messages and still exits with 0. Its client writes a property of the root window and
+    /// hangs up without a round trip, and a server that sees the hang-up first drops the request. Its daemon reads the
+    /// property and deletes it in two steps, so what is written in between is lost too. It therefore gets the message
+    /// until it has obeyed.
+    private func send(_ message: String, to program: String, on stage: Stage, hasObeyed: () throws -> Bool) throws {
+        try stage.run(program, message)
+        try until("\(program) to obey \(message)") {
+            if try hasObeyed() { return true }
+            if program == "xautolock" { try stage.start(program, message).wait() }
+            return false
         }
     }
 
@@ -43,24 +73,22 @@ import Testing
     func xautolocksMessages(program: String) throws {
         let run = try start([program, "-time", "10", "-locker", "note lock", "-nowlocker", "note now i3lock -n"])
         try until("the daemon") { try run.stage.start(program, "-enable").wait().status == 0 }
-        try until("the lock") {
-            try run.stage.start(program, "-locknow").wait().status == 0 && run.stage.x.isKeyboardGrabbed
-        }
+        try send("-locknow", to: program, on: run.stage) { try run.stage.x.isKeyboardGrabbed }
         #expect(try notes(of: run, count: 1).map(\.name) == ["now"])
-        try run.stage.run(program, "-exit")
-        try until("the exit") { run.stage.processes(named: program).isEmpty }
+        try send("-exit", to: program, on: run.stage) { run.stage.processes(named: program).isEmpty }
     }
 
     @Test(arguments: ["xss-lock", "xlull"])
     func xssLocksLineFollowsTheServersTimes(program: String) throws {
         let run = try start(
             [program, "-s", "c1", "-n", "note warn sleep 99", "-l", "--", "note", "lock", "i3lock", "--nofork"],
-            saver: ["3", "2"])
+            saverTimes: ["3", "2"])
         let notes = try notes(of: run, count: 2)
         #expect(notes.map(\.name) == ["warn", "lock"])
         #expect(notes[0].after >= 2.99)
         #expect(notes[1].after >= 4.99)
         try until("the notifier's end") { run.stage.processes(named: "sleep").isEmpty }
+        try until("the lock screen") { try run.stage.x.isKeyboardGrabbed }
         try run.stage.run("sh", "-c", Logind.unlock)
         try until("the unlock") { run.stage.processes(named: "i3lock").isEmpty }
     }
