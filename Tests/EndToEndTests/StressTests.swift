@@ -34,9 +34,11 @@ import Testing
     func aStoppedServerStopsNeitherRequestsNorSIGTERM(state: String) throws {
         let stage = try Stage()
         let daemon = try daemon(in: state, on: stage)
-        stage.server?.signal(SIGSTOP)
+        try stage.server?.stop()
         defer { stage.server?.signal(SIGCONT) }
-        #expect(try stage.xlull("--clear").status == 0)
+        let clear = try stage.xlull("--clear")
+        #expect(clear.status == 1)
+        #expect(clear.errors.contains("does not answer"))
         #expect(try daemon.status.enabled == true)
         daemon.process.signal(SIGTERM)
         #expect(try daemon.process.wait().status == 0)
@@ -51,7 +53,14 @@ import Testing
         for (victims, signal) in [
             ([logind.process], SIGSTOP), (buses, SIGSTOP), ([logind.process], SIGKILL), (buses, SIGKILL),
         ] {
-            for victim in victims { victim.signal(signal) }
+            for victim in victims {
+                if signal == SIGSTOP {
+                    try victim.stop()
+                } else {
+                    victim.signal(signal)
+                    try victim.wait()
+                }
+            }
             #expect(try daemon.status.pid == Int(daemon.process.pid))
             if signal == SIGSTOP, state != "locking" { try stage.run("xlull", "--lock") }
         }
@@ -74,12 +83,22 @@ import Testing
         }
         x.sync()
         #expect(try switcher.wait().status == 0)
-        try until("exactly the open windows to be cleared") {
-            try daemon.status.cleared == open.sorted() && !x.shows(Eyes.red)
+        // A window counts as open only once the manager has shown it, and the manager lags far behind the storm.
+        try until("the window manager, which has not shown \(open.filter { !x.isViewable($0) })", limit: 120) {
+            open.allSatisfy(x.isViewable)
         }
+        var cleared: [Window]?
+        try until("exactly \(open.sorted()) to be cleared, not \(cleared ?? [])") {
+            cleared = try daemon.status.cleared
+            return cleared == open.sorted()
+        }
+        try until("no contents to show") { !x.shows(Eyes.red) }
         try stage.run("xlull", "--restore")
         try until("no cover to be left") { !x.shows(Eyes.cover) }
-        #expect(open.allSatisfy { x.children(of: $0).isEmpty && x.title(of: $0) == "Record" })
+        for window in open {
+            #expect(x.children(of: window).isEmpty)
+            #expect(x.title(of: window) == "Record")
+        }
     }
 
     @Test func fiveHundredWatchersOfWhichMostNeverRead() throws {
