@@ -24,15 +24,32 @@ import Testing
         return "file://\(home.folder)/xlull"
     }
 
-    private func runMainJob(_ launcher: [String], on stage: Stage) throws {
-        try stage.x.makeWindow()
+    /// Runs the xlull that is installed under a prefix.
+    private func runMainJob(from prefix: String, on stage: Stage) throws {
+        let x = try stage.x
+        let window = x.makeWindow()
         let daemon = try stage.daemon(
-            "--timeout", "300ms", "--grace", "100ms", "--protect", "class=records", launcher: launcher)
+            "--start-disabled", "--timeout", "300ms", "--grace", "100ms", "--protect", "class=records",
+            launcher: [prefix + "/bin/xlull"])
+        // The caption is looked at first, because the lock screen would hide it.
+        try stage.run("xlull", "--clear")
+        try until("a caption: \(daemon.process.errors)") { x.pixels(of: window, stride: 1).contains(Eyes.ink) }
+        let painters = try stage.processes(named: "xlull-painter").map {
+            try FileManager.default.destinationOfSymbolicLink(atPath: "/proc/\($0)/exe")
+        }
+        #expect(painters == [prefix + "/libexec/xlull/xlull-painter"])
+        try stage.run("xlull", "--restore")
+        try daemon.next("restored")
+
+        try stage.run("xlull", "--enable")
         try daemon.next("cleared")
-        try daemon.next("locked")
+        try daemon.awaitConfirmedLock()
+        // Or it would lock again, and leave that lock screen up.
+        try stage.run("xlull", "--disable")
         try stage.unlock()
         try daemon.next("restored")
         try stage.run("xlull", "--exit")
+        try daemon.process.wait()
     }
 
     @Test func theManualsCommandsLeadToALockerThatStartsWithTheSession() throws {
@@ -65,11 +82,30 @@ import Testing
     @Test func installingTwiceUnderDESTDIRAndUninstallingLeavesNothing() throws {
         let home = try Home()
         home.environment["DESTDIR"] = home.folder + "/root"
-        let files = { try home.run("sh", "-c", "cd ~/root; find . ! -type d | sort").split(separator: "\n") }
+        let files = {
+            Set(
+                try home.run("find", home.folder + "/root", "!", "-type", "d", "-printf", "/%P\n").split(
+                    separator: "\n"
+                ).map(String.init))
+        }
         try home.run(Self.install, "--prefix", "/usr/local")
-        #expect(try files().count == 8)
-        #expect(try !files().contains { $0.contains("autostart") })
-        #expect(try !home.run("ldd", home.folder + "/root/usr/local/bin/xlull").contains("swift"))
+        let programs = ["bin/xlull", "libexec/xlull/xlull-painter"]
+        let others = [
+            "lib/systemd/user/xlull.service",
+            "share/bash-completion/completions/xlull",
+            "share/fish/vendor_completions.d/xlull.fish",
+            "share/man/man1/xlull.1",
+            "share/man/man5/xlull.conf.5",
+            "share/xlull/xlull.desktop",
+            "share/zsh/site-functions/_xlull",
+        ]
+        #expect(try files() == Set((programs + others).map { "/usr/local/" + $0 }))
+        for program in programs {
+            let libraries = try home.run("ldd", "\(home.folder)/root/usr/local/\(program)")
+            #expect(libraries.contains("libX11.so"), "\(program)")
+            #expect(!libraries.contains("swift"), "\(program)")
+            #expect(!libraries.contains("Foundation"), "\(program)")
+        }
         #expect(try home.start(Self.install, "--autostart", "--", "--timeot", "5m").wait().status == 2)
         try home.run("sh", "-c", "cd /; \"$0\" --prefix /usr/local/ --autostart", Self.install)
         try home.run("desktop-file-validate", home.folder + "/root/etc/xdg/autostart/xlull.desktop")
@@ -129,14 +165,19 @@ import Testing
         stage.environment["DEBFULLNAME"] = "The xlull authors"
         let made = try stage.run(Checkout.root + "/scripts/package", stage.folder + "/dist").split(separator: "\n").map(
             String.init)
-        try stage.run("lintian", "--allow-root", "--fail-on", "error", made[0], limit: 300)
-        let depends = try stage.run("dpkg-deb", "-f", made[0], "Depends")
-        #expect(["libx11-6", "libxi6", "libxss1", "libxft2"].allSatisfy(depends.contains))
-        #expect(!depends.contains("swift"))
-        try stage.run("dpkg-deb", "-x", made[0], stage.folder + "/deb")
-        try runMainJob([stage.folder + "/deb/usr/bin/xlull"], on: stage)
-        try stage.run("sh", "-c", "cd; tar xf \"$0\"; ./xlull-*/install.sh --prefix ~/tar", made[1])
-        try runMainJob([stage.folder + "/tar/bin/xlull"], on: stage)
+        try #require(made.count == 2)
+        let deb = made[0]
+        let tarball = made[1]
+        try stage.run("lintian", "--allow-root", "--fail-on", "error", deb, limit: 300)
+        let dependencies = try stage.run("dpkg-deb", "-f", deb, "Depends")
+        for library in ["libx11-6", "libxi6", "libxss1", "libxft2", "libpangoxft-1.0-0"] {
+            #expect(dependencies.contains(library))
+        }
+        #expect(!dependencies.contains("swift"))
+        try stage.run("dpkg-deb", "-x", deb, stage.folder + "/deb")
+        try runMainJob(from: stage.folder + "/deb/usr", on: stage)
+        try stage.run("sh", "-c", "cd; tar xf \"$0\"; ./xlull-*/install.sh --prefix ~/tar", tarball)
+        try runMainJob(from: stage.folder + "/tar", on: stage)
     }
 
     @Test func theDemonstrationSavesItsScreenshotsAndEnds() throws {
@@ -147,7 +188,8 @@ import Testing
         let shots = ["before", "cleared", "after"].map {
             FileManager.default.contents(atPath: "\(home.folder)/shots/\($0).png")
         }
-        #expect(shots.allSatisfy { $0?.starts(with: [0x89, 0x50]) == true })
+        let pngSignature: [UInt8] = [0x89, 0x50]
+        for shot in shots { #expect(shot?.starts(with: pngSignature) == true) }
         #expect(shots[0] != shots[1])
         #expect(home.processes(named: "Xvfb").isEmpty)
     }
