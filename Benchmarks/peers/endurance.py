@@ -20,5 +20,9 @@ def table() -> Iterator[list[str]]:
             assert until(lambda: '"state":"active"' in stage.request("status"), pause=0.001)
             if cycle in (100, 1000, 10_000):
                 time.sleep(3)
-                counts = [len(os.listdir(f"/proc/{pid}/fd")), len(proc(pid, f"task/{pid}/children").split()), stage.x.resource_count()]
+                counts = [
+                    len(os.listdir(f"/proc/{pid}/fd")),
+                    len(proc(pid, f"task/{pid}/children").split()),
+                    stage.x.resource_count(),
+                ]
                 yield [f"{cycle:,}", f"{dirty_kilobytes(pid)} kB", *map(str, counts)]

@@ -73,7 +73,9 @@ def outcome(program: str, fault: str) -> str:
         locker = stage.home / "locker"
         if fault != "missing":
             # The locker's own complaints are not the daemon's.
-            locker.write_text(f"#!/bin/sh\nulimit -c 0\nstamp\nexec 2>/dev/null\n{LOCKERS.get(fault, 'exec i3lock -n')}\n")
+            locker.write_text(
+                f"#!/bin/sh\nulimit -c 0\nstamp\nexec 2>/dev/null\n{LOCKERS.get(fault, 'exec i3lock -n')}\n"
+            )
             locker.chmod(0o755)
         if fault == "menu":
             open_menu(stage)

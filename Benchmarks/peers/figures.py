@@ -32,7 +32,10 @@ def waiting() -> Iterator[Row]:
         time.sleep(20)
         start = {program: costs(pid) for program, pid in pids.items()}
         time.sleep(30)
-        yield row("Wake-ups a minute, user away", {name: str(2 * (costs(pid)[0] - start[name][0])) for name, pid in pids.items()})
+        yield row(
+            "Wake-ups a minute, user away",
+            {name: str(2 * (costs(pid)[0] - start[name][0])) for name, pid in pids.items()},
+        )
         begin = time.monotonic()
         for tick in range(125_000):
             if tick == 5000:
@@ -49,11 +52,14 @@ def filtering() -> Iterator[Row]:
         with Stage() as stage:
             pid = stage.start_locker("xlull", 600, STAMP, *flags).pid
             time.sleep(1)
-            before, begin = costs(pid)[0], time.monotonic()
+            before = costs(pid)[0]
+            begin = time.monotonic()
             for tick in range(20_000):
                 stage.x.nudge()
                 time.sleep(max(begin + tick / 1000 - time.monotonic(), 0))
-            yield row(f"Wake-ups a second, the same, with `{flags[0]}`", {"xlull": f"{(costs(pid)[0] - before) / 20:.1f}"})
+            yield row(
+                f"Wake-ups a second, the same, with `{flags[0]}`", {"xlull": f"{(costs(pid)[0] - before) / 20:.1f}"}
+            )
 
 
 def lateness() -> Iterator[Row]:
@@ -85,14 +91,18 @@ def lateness() -> Iterator[Row]:
 
 def lock_by_hand(stage: Stage, program: str) -> float:
     """From the start of the request's process to the start of the locker's."""
-    lines = {"xlull": ["xlull", "--lock"], "xautolock": ["xautolock", "-locknow"], "xss-lock": ["xset", "s", "activate"]}
+    lines = {
+        "xlull": ["xlull", "--lock"],
+        "xautolock": ["xautolock", "-locknow"],
+        "xss-lock": ["xset", "s", "activate"],
+    }
     count = len(stage.stamps())
-    # xautolock drops a request that comes before it has reaped its last locker.
+    # xautolock loses some requests on the way, and drops one that comes before it has reaped its last locker.
     for _ in range(5):
         start = time.monotonic()
         stage.start(*lines[program])
         time.sleep(0.3)
-        if until(lambda: len(stage.stamps()) > count, limit=0.9):
+        if stage.await_stamp(count, limit=0.9):
             break
     if program != "xautolock":
         stage.x.nudge()
@@ -101,7 +111,8 @@ def lock_by_hand(stage: Stage, program: str) -> float:
 
 
 def whole_process(stage: Stage, *words: str) -> str:
-    program, times = shutil.which(words[0], path=stage.environment["PATH"]) or words[0], []
+    program = shutil.which(words[0], path=stage.environment["PATH"]) or words[0]
+    times: list[float] = []
     silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
     for _ in range(200):
         start = time.monotonic()
@@ -113,7 +124,9 @@ def whole_process(stage: Stage, *words: str) -> str:
 
 
 def requests() -> Iterator[Row]:
-    locks, toggles, statuses = {}, {}, {}
+    locks: dict[str, str] = {}
+    toggles: dict[str, str] = {}
+    statuses: dict[str, str] = {}
     for program in PROGRAMS[:3]:
         with Stage(buses=True) as stage:
             stage.start_locker(program, 600, STAMP)
@@ -156,7 +169,8 @@ def clearing() -> Iterator[Row]:
             last = stage.x.record_windows(count)[-1]
             stage.start_locker("xlull", 1, STAMP, "--protect", "records", "--start-disabled")
             time.sleep(1)
-            covered, locked = [], []
+            covered: list[float] = []
+            locked: list[float] = []
             for turn in range(7):
                 stage.request("enable")
                 time.sleep(0.2)
@@ -165,7 +179,7 @@ def clearing() -> Iterator[Row]:
                 stage.x.nudge()
                 stage.x.await_child()
                 covered.append(time.monotonic() - due)
-                assert until(lambda: len(stage.stamps()) > turn, pause=0.2)
+                assert stage.await_stamp(turn, pause=0.2)
                 locked.append(stage.stamps()[turn] - due)
                 stage.request("disable")
                 assert until(lambda: stage.request("restore").startswith("0"), pause=0.2)

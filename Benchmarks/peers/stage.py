@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Self
 
 from xclient import Client
 
@@ -41,9 +42,11 @@ class Stage:
             "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={self.home}/system",
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.home}/session",
         }
-        self.start("Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset", "-nolisten", "tcp", log="display")
+        self.start(
+            "Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset", "-nolisten", "tcp", log="display"
+        )
         # Before its number, Xvfb complains of each one that is taken.
-        number = re.compile(r"^(\d+)\n", re.M)
+        number = re.compile(r"^(\d+)\n", re.MULTILINE)
         assert until(lambda: number.search(self.read("display"))), "Xvfb did not start"
         self.environment["DISPLAY"] = ":" + number.findall(self.read("display"))[0]
         self.x = Client(self.environment["DISPLAY"])
@@ -53,7 +56,8 @@ class Stage:
     def start_buses(self, logind: bool) -> None:
         for name in ("system", "session"):
             rules = '<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>'
-            settings = f'<busconfig><listen>unix:path={self.home}/{name}</listen><policy context="default">{rules}</policy></busconfig>'
+            address = f"unix:path={self.home}/{name}"
+            settings = f'<busconfig><listen>{address}</listen><policy context="default">{rules}</policy></busconfig>'
             (self.home / f"{name}.conf").write_text(settings)
             self.start("dbus-daemon", "--nofork", f"--config-file={self.home}/{name}.conf")
             assert until((self.home / name).exists), "the bus did not start"
@@ -61,7 +65,7 @@ class Stage:
             self.start("/usr/bin/python3", "-B", "-m", "dbusmock", "--system", "-t", str(FIXTURES / "logind.py"))
             assert until(lambda: self.run("busctl", "call", *LOGIND, "ListInhibitors") == 0, pause=0.3), "no logind"
 
-    def __enter__(self) -> "Stage":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -76,12 +80,14 @@ class Stage:
 
     def start(self, *words: str, log: str = "log") -> subprocess.Popen[bytes]:
         with open(self.home / log, "ab") as output:
-            child = subprocess.Popen(words, env=self.environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+            child = subprocess.Popen(
+                words, env=self.environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            )
         self.children.append(child)
         return child
 
     def run(self, *words: str) -> int:
-        return subprocess.run(words, env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode
+        return subprocess.call(words, env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def start_locker(self, program: str, seconds: int, locker: str, *flags: str) -> subprocess.Popen[bytes]:
         """Starts one of the four as its users do. `locker` is a program's path."""
@@ -109,6 +115,10 @@ class Stage:
     def stamps(self) -> list[float]:
         return [float(line) for line in self.read("stamps").split()]
 
+    def await_stamp(self, index: int, limit: float = 60, pause: float = 0.01) -> bool:
+        """Whether the locker's start with this index comes within the limit."""
+        return until(lambda: len(self.stamps()) > index, limit, pause)
+
     def processes(self, name: str = "") -> list[int]:
         """Those that this stage started, or that they did."""
         mark = f"HOME={self.home}\0"
@@ -133,7 +143,10 @@ def proc(pid: int, name: str) -> str:
 def costs(pid: int) -> tuple[int, int]:
     """The times that its threads have gone to sleep and been woken, and their nanoseconds on a CPU."""
     threads = os.listdir(f"/proc/{pid}/task")
-    wakes = [re.findall(r"^voluntary_ctxt_switches:\s+(\d+)", proc(pid, f"task/{each}/status"), re.M)[0] for each in threads]
+    wakes = [
+        re.findall(r"^voluntary_ctxt_switches:\s+(\d+)", proc(pid, f"task/{each}/status"), re.MULTILINE)[0]
+        for each in threads
+    ]
     return sum(map(int, wakes)), sum(int(proc(pid, f"task/{each}/schedstat").split()[0]) for each in threads)
 
 

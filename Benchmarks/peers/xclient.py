@@ -40,10 +40,12 @@ class Client:
         self.sync()
 
     def is_keyboard_grabbed(self) -> bool:
-        return X.XGrabKeyboard(self.display, self.probe, False, 1, 1, 0) == ALREADY_GRABBED
+        status: int = X.XGrabKeyboard(self.display, self.probe, False, 1, 1, 0)
+        return status == ALREADY_GRABBED
 
     def unmapped_window(self, x: int = 0, y: int = 0) -> int:
-        return X.XCreateSimpleWindow(self.display, self.root, x, y, 16, 16, 0, c.c_ulong(0), c.c_ulong(0xFF0000))
+        window: int = X.XCreateSimpleWindow(self.display, self.root, x, y, 16, 16, 0, c.c_ulong(0), c.c_ulong(0xFF0000))
+        return window
 
     def record_windows(self, count: int) -> list[int]:
         """Opens windows of the class `records`, side by side."""
@@ -69,11 +71,13 @@ class Client:
 
     def resource_count(self) -> int:
         """Of all clients together."""
-        count, clients = c.c_int(), c.POINTER(c.c_ulong * 2)()
+        count = c.c_int()
+        clients = c.POINTER(c.c_ulong * 2)()
         XRES.XResQueryClients(self.display, c.byref(count), c.byref(clients))
         total = 0
         for index in range(count.value):
-            kinds, found = c.c_int(), c.POINTER(c.c_uint * 4)()
+            kinds = c.c_int()
+            found = c.POINTER(c.c_uint * 4)()
             XRES.XResQueryClientResources(self.display, c.c_ulong(clients[index][0]), c.byref(kinds), c.byref(found))
             total += sum(found[kind][2] for kind in range(kinds.value))
         return total

@@ -5,8 +5,13 @@ import os
 import dbus
 from dbusmock import MOCK_IFACE, mockobject
 from dbusmock.templates import logind as template
-from dbusmock.templates.logind import AddSeat, AddSession, AddUser, BUS_NAME, MAIN_IFACE, MAIN_OBJ, SYSTEM_BUS
+from dbusmock.templates.logind import MAIN_IFACE, AddSeat, AddSession, AddUser
 from gi.repository import GLib
+
+# dbusmock reads these from a template.
+BUS_NAME = template.BUS_NAME
+MAIN_OBJ = template.MAIN_OBJ
+SYSTEM_BUS = template.SYSTEM_BUS
 
 SESSION = "/org/freedesktop/login1/session/c1"
 held = []
@@ -17,7 +22,9 @@ def load(mock, parameters):
     mock.AddProperty(MAIN_IFACE, "BlockInhibited", "")
     mock.AddProperty(MAIN_IFACE, "InhibitDelayMaxUSec", dbus.UInt64(parameters.get("delay", 5_000_000)))
     refusal = 'raise dbus.exceptions.DBusException("no session", name="org.freedesktop.login1.NoSuchSession")'
-    mock.AddMethod(MAIN_IFACE, "GetSession", "s", "o", f'if args[0] not in ("auto", "c1"): {refusal}\nret = "{SESSION}"')
+    mock.AddMethod(
+        MAIN_IFACE, "GetSession", "s", "o", f'if args[0] not in ("auto", "c1"): {refusal}\nret = "{SESSION}"'
+    )
     mock.AddMethod(MAIN_IFACE, "GetSessionByPID", "u", "o", f'ret = "{SESSION}"')
     for name in ("Lock", "Unlock"):
         signal = f'objects["{SESSION}"].EmitSignal("org.freedesktop.login1.Session", "{name}", "", [])'
