@@ -1,4 +1,6 @@
-/// A shell pattern (`*`, `?`, `[a-z]`, `[!a-z]`, and `\` to take the next character literally) that ignores letter case.
+/// A shell pattern (`*`, `?`, `[a-z]`, `[!a-z]`, and `\` to take the next character literally).
+///
+/// It ignores letter case, and the kind of a space: nobody can see that a title has a no-break one.
 package struct Glob: Equatable, Sendable {
     package let text: String
 
@@ -6,38 +8,47 @@ package struct Glob: Equatable, Sendable {
         self.text = text
     }
 
+    /// How far a match has come in the pattern and in the subject.
+    private struct Progress {
+        var pattern = 0
+        var subject = 0
+    }
+
     /// Takes time in proportion to the two lengths multiplied, at worst: only the last `*` is ever tried again.
     package func matches(_ subject: String) -> Bool {
-        let pattern = Self.folded(text)
-        let subject = Self.folded(subject)
-        var (place, position) = (0, 0)
-        var retry: (place: Int, position: Int)?
-        while position < subject.count {
-            if place < pattern.count, pattern[place] == "*" {
-                place += 1
-                retry = (place, position)
-            } else if let next = Self.advance(pattern, from: place, over: subject[position]) {
-                (place, position) = (next, position + 1)
-            } else if let last = retry {
-                (place, position) = (last.place, last.position + 1)
-                retry = (place, position)
+        let pattern = Array(text.lowercased().unicodeScalars)
+        let subject = Array(subject.lowercased().unicodeScalars)
+        var progress = Progress()
+        var afterLastStar: Progress?
+        while progress.subject < subject.count {
+            if progress.pattern < pattern.count, pattern[progress.pattern] == "*" {
+                progress.pattern += 1
+                afterLastStar = progress
+            } else if let next = Self.advance(pattern, from: progress.pattern, over: subject[progress.subject]) {
+                progress.pattern = next
+                progress.subject += 1
+            } else if let retry = afterLastStar {
+                progress = retry
+                progress.subject += 1
+                afterLastStar = progress
             } else {
                 return false
             }
         }
-        return pattern[place...].allSatisfy { $0 == "*" }
+        return pattern[progress.pattern...].allSatisfy { $0 == "*" }
     }
 
-    /// Where the pattern goes on, if its item at `place` accepts `scalar`.
-    private static func advance(_ pattern: [Unicode.Scalar], from place: Int, over scalar: Unicode.Scalar) -> Int? {
-        guard place < pattern.count else { return nil }
-        if pattern[place] == "\\", place + 1 < pattern.count {
-            return pattern[place + 1] == scalar ? place + 2 : nil
+    /// Where the pattern goes on, if its item at `index` accepts `scalar`.
+    private static func advance(_ pattern: [Unicode.Scalar], from index: Int, over scalar: Unicode.Scalar) -> Int? {
+        guard index < pattern.count else { return nil }
+        if pattern[index] == "\\", index + 1 < pattern.count {
+            return areAlike(pattern[index + 1], scalar) ? index + 2 : nil
         }
-        if pattern[place] == "[", let end = pattern.dropFirst(place + 2).firstIndex(of: "]") {
-            return set(pattern[(place + 1)..<end], contains: scalar) ? end + 1 : nil
+        if pattern[index] == "[", let end = pattern.dropFirst(index + 2).firstIndex(of: "]") {
+            return set(pattern[(index + 1)..<end], contains: scalar) ? end + 1 : nil
         }
-        return pattern[place] == "?" || pattern[place] == scalar ? place + 1 : nil
+        let isAccepted = pattern[index] == "?" || areAlike(pattern[index], scalar)
+        return isAccepted ? index + 1 : nil
     }
 
     private static func set(_ members: ArraySlice<Unicode.Scalar>, contains scalar: Unicode.Scalar) -> Bool {
@@ -49,12 +60,23 @@ package struct Glob: Equatable, Sendable {
                 high = rest[rest.startIndex + 1]
                 rest = rest.dropFirst(2)
             }
-            if low <= scalar, scalar <= high { return !isNegated }
+            if low <= high, range(low...high, contains: scalar) { return !isNegated }
         }
         return isNegated
     }
 
-    private static func folded(_ text: String) -> [Unicode.Scalar] {
-        Array(text.lowercased().unicodeScalars)
+    /// The ends of a range stay as they were written: one that began at a plain space would take in all of ASCII.
+    private static func range(_ range: ClosedRange<Unicode.Scalar>, contains scalar: Unicode.Scalar) -> Bool {
+        if range.contains(scalar) { return true }
+        let hasSpace = range.contains(" ") || isSpace(range.lowerBound)
+        return hasSpace && isSpace(scalar)
+    }
+
+    private static func areAlike(_ left: Unicode.Scalar, _ right: Unicode.Scalar) -> Bool {
+        left == right || (isSpace(left) && isSpace(right))
+    }
+
+    private static func isSpace(_ scalar: Unicode.Scalar) -> Bool {
+        scalar.isASCII ? scalar == " " : scalar.properties.generalCategory == .spaceSeparator
     }
 }
