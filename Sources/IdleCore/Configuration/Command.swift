@@ -15,15 +15,44 @@ package enum Command: Equatable, Sendable {
         }
     }
 
-    /// The program that it starts with, or nil where only a shell could tell.
+    /// The program that it starts with, without its quotes, or nil where only a shell could tell.
     package var firstWord: String? {
         switch self {
-        case .program(let words):
-            return words.first
-        case .shell(let line), .system(let line):
-            let word = line.utf8.drop { $0 <= 0x20 }.prefix { $0 > 0x20 && !";&|".utf8.contains($0) }
-            let isPlain = !word.isEmpty && !word.contains { "\"'\\$`=(){}<>*?~!#[".utf8.contains($0) }
-            return isPlain ? String(decoding: word, as: UTF8.self) : nil
+        case .program(let words): words.first
+        case .shell(let line), .system(let line): Self.firstWord(of: line)
         }
+    }
+
+    private static func firstWord(of line: String) -> String? {
+        var word = String.UnicodeScalarView()
+        var rest = line.unicodeScalars.drop { $0 <= " " }
+        while let scalar = rest.popFirst(), !endsWord(scalar) {
+            switch scalar {
+            case "'", "\"":
+                guard let end = rest.firstIndex(of: scalar) else { return nil }
+                if scalar == "\"", rest[..<end].contains(where: isSpecialInDoubleQuotes) { return nil }
+                word.append(contentsOf: rest[..<end])
+                rest = rest[end...].dropFirst()
+            case "\\":
+                guard let escaped = rest.popFirst(), escaped != "\n" else { return nil }
+                word.append(escaped)
+            default:
+                if isSpecialOutsideQuotes(scalar) { return nil }
+                word.append(scalar)
+            }
+        }
+        return word.isEmpty ? nil : String(word)
+    }
+
+    private static func endsWord(_ scalar: Unicode.Scalar) -> Bool {
+        scalar <= " " || ";&|".unicodeScalars.contains(scalar)
+    }
+
+    private static func isSpecialInDoubleQuotes(_ scalar: Unicode.Scalar) -> Bool {
+        "\\$`".unicodeScalars.contains(scalar)
+    }
+
+    private static func isSpecialOutsideQuotes(_ scalar: Unicode.Scalar) -> Bool {
+        "$`=(){}<>*?~!#[".unicodeScalars.contains(scalar)
     }
 }
