@@ -2,7 +2,7 @@ import IdleCore
 
 /// Where the settings come from. It is kept for as long as the daemon runs, for `--reload`.
 package struct Sources: Equatable, Sendable {
-    package static var systemPolicy: String { "/etc/xlull/policy.conf" }
+    package static let systemPolicy: String = "/etc/xlull/policy.conf"
 
     var flags: [Assignment] = []
     /// The lock command given after `--`.
@@ -12,54 +12,58 @@ package struct Sources: Equatable, Sendable {
 
     /// Reads the files, and lays the flags and the policies over them. It throws only for a mistake in the flags;
     /// what is wrong in a file is in the result's `problems`, and the rest of the file is in force.
-    package func load(from host: some SettingsEnvironment) throws(UsageError) -> Resolved {
-        var draft = Draft(home: host.variable("HOME"))
-        for path in configPaths(host) {
-            if let file = Document(path: path, isRequired: configPath != nil, host: host) { draft.apply(file) }
-        }
-        draft.apply(Document(assignments: flags))
-        if !program.isEmpty {
-            draft.settings.locker = .program(program)
-            draft.note("locker", from: .flag)
-        }
-        draft.finishRules()
-        draft.checkWarning()
-        if let mistake = draft.problems.first(where: { $0.origin == .flag }) { throw UsageError(mistake.text) }
-        draft.settings.policy.source = ["allow-disable", "allow-exit"].compactMap(draft.origin).first?.source ?? ""
+    package func load(from environment: some SettingsEnvironment) throws(UsageError) -> Resolved {
+        var builder = try usersSettings(in: environment)
+        let knownLocker = KnownLockers.commands.first { environment.isInstalled($0[0]) }.map(Command.program)
+        for policy in policies(in: environment) { builder.impose(policy, knownLocker: knownLocker) }
+        if builder.fields.configuration.locker == nil { builder.fields.configuration.locker = knownLocker }
+        // A policy may have shortened the timeout under a warning that fitted before.
+        let timeout = builder.fields.configuration.timeout
+        if builder.fields.configuration.warn > timeout { builder.fields.configuration.warn = timeout / 2 }
+        return Resolved(builder)
+    }
 
-        let installed = KnownLockers.commands.first { host.isInstalled($0[0]) }.map(Command.program)
-        // The system's comes last, so that a policy of the user's own making cannot loosen it.
-        for path in (policyPath.map { [$0.expandingHome(draft.home)] } ?? []) + [Self.systemPolicy] {
-            let isSystem = path == Self.systemPolicy
-            guard let file = Document(path: path, isRequired: !isSystem, mustBeRoots: isSystem, host: host) else {
+    private func usersSettings(in environment: some SettingsEnvironment) throws(UsageError) -> ConfigurationBuilder {
+        var builder = ConfigurationBuilder(environment: environment)
+        for path in configPaths(in: environment) {
+            guard let file = Document(path: path, isRequired: configPath != nil, environment: environment) else {
                 continue
             }
-            draft.impose(file, path: path, isSystem: isSystem, safeLocker: installed)
+            builder.apply(file)
         }
-        draft.settings.locker = draft.settings.locker ?? installed
-        // A policy has shortened the timeout under a warning that was valid.
-        if draft.settings.warn > draft.settings.timeout { draft.settings.warn = draft.settings.timeout / 2 }
-        return Resolved(draft, host: host)
+        builder.apply(Document(assignments: flags))
+        if !program.isEmpty {
+            builder.fields.configuration.locker = .program(program)
+            builder.origins[.setting("locker")] = .flag
+        }
+        builder.finishRules()
+        builder.checkWarning()
+        if let problem = builder.problems.first(where: { $0.origin == .flag }) { throw UsageError(problem.text) }
+        builder.noteSourceOfRefusals()
+        return builder
+    }
+
+    /// The system's comes last, so that a policy of the user's own making cannot loosen it.
+    private func policies(in environment: some SettingsEnvironment) -> [PolicyFile] {
+        let ownPath = policyPath?.expandingHome(environment.variable("HOME"))
+        return [ownPath, Self.systemPolicy].compactMap { path in
+            guard let path else { return nil }
+            let isSystem = path == Self.systemPolicy
+            let file = Document(path: path, isRequired: !isSystem, mustBeRoots: isSystem, environment: environment)
+            return file.map { PolicyFile($0, path: path, isSystem: isSystem, environment: environment) }
+        }
     }
 
     /// In the order of reading: a later one wins.
-    private func configPaths(_ host: some SettingsEnvironment) -> [String] {
-        if let configPath { return [configPath.expandingHome(host.variable("HOME"))] }
-        func absolute(_ list: String?) -> [String] { (list ?? "").parts(by: ":").filter { $0.starts("/") } }
-        let shared = absolute(host.variable("XDG_CONFIG_DIRS"))
-        let own = absolute(host.variable("XDG_CONFIG_HOME")).first ?? host.variable("HOME").map { $0 + "/.config" }
-        let folders = (shared.isEmpty ? ["/etc/xdg"] : shared.reversed()) + (own.map { [$0] } ?? [])
+    private func configPaths(in environment: some SettingsEnvironment) -> [String] {
+        func absolutePaths(in variable: String) -> [String] {
+            (environment.variable(variable) ?? "").fields(separatedBy: ":").filter { $0.hasScalarPrefix("/") }
+        }
+        let home = environment.variable("HOME")
+        if let configPath { return [configPath.expandingHome(home)] }
+        var folders = Array(absolutePaths(in: "XDG_CONFIG_DIRS").reversed())
+        if folders.isEmpty { folders = ["/etc/xdg"] }
+        if let own = absolutePaths(in: "XDG_CONFIG_HOME").first ?? home.map({ $0 + "/.config" }) { folders.append(own) }
         return folders.map { $0 + "/xlull/xlull.conf" }
-    }
-}
-
-extension Draft {
-    fileprivate mutating func checkWarning() {
-        guard settings.warn > settings.timeout, !settings.followsServer else { return }
-        // A file must not stop the daemon, so the flags are blamed only if no file has a part in it.
-        let origins = ["warn", "timeout"].compactMap(origin)
-        let text = "the warning (\(settings.warn.text)) is longer than the timeout (\(settings.timeout.text))"
-        problems.append(Problem(origin: origins.first { $0 != .flag } ?? .flag, text: text))
-        settings.warn = .zero
     }
 }

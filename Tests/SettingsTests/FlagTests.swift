@@ -5,11 +5,12 @@ import Testing
 @testable import Settings
 
 struct FlagTests {
-    private let host = FakeHost()
+    private let environment = FakeEnvironment()
 
     @Test(arguments: [
         ("500ms", 500), ("90s", 90000), ("1.5h", 5_400_000), ("1h30m", 5_400_000), ("5 min", 300_000), ("0", 0),
         ("10 Minutes", 600_000), (".5S", 500), (" 1 hour 2 seconds ", 3_602_000), ("30d", 2_592_000_000),
+        ("1.001s", 1001),
     ])
     func durations(text: String, milliseconds: Int) throws {
         #expect(try Duration(parsing: text) == .milliseconds(milliseconds))
@@ -28,105 +29,66 @@ struct FlagTests {
         ("--locker i3lock -n", "--locker 'i3lock -n'"), ("--locker a -- b", "once"), ("--locker=", "needs a command"),
         ("--status=no", "takes no value"),
     ])
-    func aMistakeNamesItsCause(line: String, cause: String) {
-        #expect(host.complaint(line)?.contains(cause) == true, "it said: \(host.complaint(line) ?? "nothing")")
+    func aUsageErrorNamesItsCause(line: String, cause: String) {
+        #expect(
+            environment.complaint(line)?.contains(cause) == true, "it said: \(environment.complaint(line) ?? "nothing")"
+        )
     }
 
     @Test func flagsForRulesServeEveryRuleGivenByAFlag() throws {
-        let settings = try host.settings(
+        let settings = try environment.settings(
             "--protect Class=a --action=close --protect b* --window-timeout 2m -- slock -v")
         #expect(settings.rules.map(\.matches) == [[.className(Glob("a"))], [.classOrInstance(Glob("b*"))]])
-        #expect(settings.rules.allSatisfy { $0.action == .close && $0.timeout == .seconds(120) })
+        #expect(settings.rules.map(\.action) == [.close, .close])
+        #expect(settings.rules.map(\.timeout) == [.seconds(120), .seconds(120)])
         #expect(settings.locker == .program(["slock", "-v"]))
     }
 
     @Test func theDefaultLockerIsAnInstalledOneAndAMissingOneIsWarnedOf() throws {
-        #expect(try host.settings().locker == .program(["i3lock", "-n"]))
+        #expect(try environment.settings().locker == .program(["i3lock", "-n"]))
         #expect(
-            try host.resolve(["xlull", "--locker", "nolock -x"]).warnings == [
+            try environment.resolve(["xlull", "--locker", "nolock -x"]).warnings == [
                 "the lock command 'nolock' is not installed"
             ])
-        #expect(try host.resolve(["xlull", "--locker", "LANG=C exec nolock"]).warnings.isEmpty)
+        #expect(try environment.resolve(["xlull", "--locker", "LANG=C exec nolock"]).warnings.isEmpty)
     }
 
-    @Test func mangledDurationsAndMatchesAreRefusedOrReadBackTheSame() {
-        var random = Seeded(3)
-        var accepted = 0
-        for _ in 0..<5000 {
-            if let duration = try? Duration(
-                parsing: String(bytes: random.mangle(random.pick(["1.5h30m", "10 minutes"]))))
-            {
-                #expect((try? Duration(parsing: duration.text)) == duration && duration <= .seconds(30 * 86400))
-                accepted += 1
-            }
-            if let match = try? Match(
-                parsing: String(bytes: random.mangle(random.pick(["id=0x1a", "pid=12", "title=[a-z]*"]))))
-            {
-                let (key, value) = match.written
-                #expect((try? key == "match" ? Match(parsing: value) : Match(key: key, value: value)) == match)
-                accepted += 1
-            }
+    @Test func aMangledDurationIsRefusedOrReadsBackTheSame() throws {
+        let durations = mangled(["1.5h30m", "10 minutes"]).compactMap { try? Duration(parsing: $0) }
+        #expect(durations.count > 100)
+        for duration in durations {
+            #expect(try Duration(parsing: duration.text) == duration)
+            #expect(duration <= .seconds(30 * 86400))
         }
-        #expect(accepted > 1000)
-    }
-}
-
-struct DialectTests {
-    private let host = FakeHost()
-    private static let xautolock = "--on-sleep count --keep-notifier "
-
-    @Test(arguments: [
-        (
-            "-time 10 -locker 'i3lock -c 000000' -detectsleep",
-            "--keep-notifier --locker 'i3lock -c 000000' --on-sleep restart"
-        ),
-        (
-            "-time 5 -locker 'dm-tool lock' -notify 30 -notifier \"notify-send 'Locking'\" -corners ----",
-            xautolock
-                + "--timeout 5m --locker 'dm-tool lock' --warn 30s --notifier \"notify-send 'Locking'\" --corners ----"
-        ),
-        (
-            "-time 15 -locker slock -killtime 25 -killer 'systemctl suspend' -secure",
-            xautolock
-                + "--timeout 15m --locker slock --logoff-after 25m --logoff 'systemctl suspend' --allow-exit no --allow-disable no"
-        ),
-        (
-            "-time 7.5 -killtime 20 -bell 40 -resetsaver -cornerredelay 9 -noclose -nocloseout -nocloseerr",
-            xautolock + "--timeout 450s"
-        ),
-        ("-killer bye -nowl now", xautolock + "--logoff bye --logoff-after 20m --now-locker now"),
-        ("-cornerdelay 2 -cornersize 5 --protect emr", xautolock + "--corner-delay 2s --corner-size 5 --protect emr"),
-        ("--transfer-sleep-lock -- i3lock --nofork", "--timeout xset -- i3lock --nofork"),
-        ("-n dimmer -l -- xsecurelock", "--timeout xset --notifier dimmer -- xsecurelock"),
-        ("--notifier=dimmer i3lock -n", "--timeout xset --notifier dimmer -- i3lock -n"),
-        ("-lq -s c2 --ignore-sleep slock", "--timeout xset --session c2 --on-sleep restart -- slock"),
-    ])
-    func aLineMeansTheSameAsOurOwn(theirs: String, ours: String) throws {
-        #expect(try host.settings(theirs) == host.settings(ours))
     }
 
-    @Test(arguments: [
-        ("-disable", Request.disable(for: nil)), ("-enable", .enable), ("-toggle", .toggle), ("-exit", .exit),
-        ("-locknow", .lock), ("-unlocknow", .unlock), ("-restart", .reload),
-    ])
-    func messagesBecomeRequests(flag: String, request: Request) throws {
-        #expect(try Invocation(arguments: ["xautolock", flag]).action == .request(request))
+    @Test func aMangledMatchIsRefusedOrReadsBackTheSame() throws {
+        let matches = mangled(["id=0x1a", "pid=12", "title=[a-z]*"]).compactMap { try? Match(parsing: $0) }
+        #expect(matches.count > 1000)
+        for match in matches {
+            let again = try match.kind.map { try Match($0, value: match.valueText) } ?? Match(parsing: match.valueText)
+            #expect(again == match)
+        }
     }
 
-    @Test func theProgramsNameChoosesTheDialect() throws {
-        #expect(try host.resolve(["/bin/xss-lock", "i3lock"]).configuration.followsServer)
-        #expect(try host.resolve(["/bin/xautolock"]).configuration.onSleep == .count)
-        let bare = try host.resolve(["xlull", "--", "i3lock"])
-        #expect(!bare.configuration.followsServer)
-        #expect(bare.note(onServerTimeout: .seconds(600)) == nil && bare.note(onServerTimeout: .seconds(300)) != nil)
+    private func mangled(_ texts: [String]) -> [String] {
+        var random = Seeded(3)
+        return (0..<5000).map { _ in String(decoding: random.mangle(random.pick(texts)), as: UTF8.self) }
     }
 
-    @Test func whatHasNoCounterpartGetsANoticeAndAStrayWordItsQuotes() throws {
-        #expect(
-            try Invocation(arguments: ["xlull", "-bell", "5", "-resetsaver", "-cornerredelay", "1"]).notices.count == 3)
-        #expect(
-            host.complaint("-locker betterlockscreen -l dim -time 5")?.hasSuffix("-locker 'betterlockscreen -l dim'")
-                == true)
-        #expect(host.complaint("-locker x -detectslep")?.contains("did you mean -detectsleep?") == true)
+    @Test func theExamplesOfHelpLeaveAShellNothingToExpand() throws {
+        let examples = Help.text.split(separator: "\n").filter { $0.hasPrefix("  xlull ") }
+        #expect(!examples.isEmpty)
+        for example in examples {
+            let outsideQuotes = example.replacing(/'[^']*'|"[^"]*"/, with: "")
+            #expect(outsideQuotes.filter { "*?[".contains($0) } == "", "\(example)")
+            #expect(throws: Never.self) { try environment.resolve(ValueText.words(in: String(example))) }
+        }
+    }
+
+    @Test(arguments: Flag.all.filter { $0.meaning == .request }.map(\.name))
+    func aRequestsFlagSendsIt(name: String) throws {
+        let request = try #require(Request(word: name))
+        #expect(try Invocation(arguments: ["xlull", "--" + name]).action == .request(request))
     }
 }

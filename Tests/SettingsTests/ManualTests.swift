@@ -17,7 +17,7 @@ struct ManualTests {
 
     @Test func everyKeyOfASectionIsDocumented() throws {
         let manual = try Checkout.manual("xlull.conf.5")
-        for key in Section.Kind.protect.keys + Section.Kind.step.keys {
+        for key in Section.Kind.allCases.flatMap(\.keys).map(\.name) {
             #expect(try manual.contains(Regex("\n\\.BR? (.* )?\(key)\\b")), "\(key)")
         }
     }
@@ -32,8 +32,8 @@ struct ManualTests {
         }
         #expect(lines.count >= 10)
         for line in lines {
-            let words = Array(Line.words(in: String(line)).prefix { $0 != "#" && $0 != "|" })
-            #expect(throws: Never.self, "\(line)") { try FakeHost().resolve(words) }
+            let words = Array(ValueText.words(in: String(line)).prefix { $0 != "#" && $0 != "|" })
+            #expect(throws: Never.self, "\(line)") { try FakeEnvironment().resolve(words) }
         }
     }
 
@@ -46,8 +46,8 @@ struct ManualTests {
             + Checkout.blocks(in: "docs/administrators.md", language: "conf")
         #expect(files.count >= 5)
         for file in files {
-            #expect(try FakeHost(user: file).settings().problems == [])
-            #expect(try FakeHost(policy: file).settings().problems == [])
+            #expect(try FakeEnvironment(user: file).settings().problems == [])
+            #expect(try FakeEnvironment(policy: file).settings().problems == [])
         }
     }
 }

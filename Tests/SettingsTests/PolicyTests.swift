@@ -6,18 +6,23 @@ import Testing
 
 struct PolicyTests {
     @Test func durationsAreCeilingsAndDefaults() throws {
-        let host = FakeHost(policy: "timeout = 30m\ngrace = 10s\nwarn = 1m")
-        #expect(try host.settings().timeout == .seconds(1800) && host.settings().grace == .seconds(10))
-        #expect(try host.settings("--timeout 1h").timeout == .seconds(1800))
-        let tighter = try host.settings("--timeout 20s --grace 0")
-        #expect([tighter.timeout, tighter.grace, tighter.warn] == [.seconds(20), .zero, .seconds(10)])
+        let environment = FakeEnvironment(policy: "timeout = 30m\ngrace = 10s\nwarn = 1m")
+        #expect(try environment.settings().timeout == .seconds(1800))
+        #expect(try environment.settings().grace == .seconds(10))
+        #expect(try environment.settings("--timeout 1h").timeout == .seconds(1800))
+        let tighter = try environment.settings("--timeout 20s --grace 0")
+        #expect(tighter.timeout == .seconds(20))
+        #expect(tighter.grace == .zero)
+        #expect(tighter.warn == .seconds(10))
     }
 
     @Test func aUsersOwnLockerHasToLock() throws {
-        let settings = try FakeHost(policy: "timeout = 5m").settings(
+        let settings = try FakeEnvironment(policy: "timeout = 5m").settings(
             "--locker true --require-lock=no --fallback-locker true")
+        #expect(settings.locker == .shell("true"))
+        #expect(settings.requireLock)
         #expect(
-            settings.locker == .shell("true") && settings.requireLock && settings.fallbackLocker == .system("i3lock -n")
+            settings.fallbackLocker == .system("i3lock -n")
         )
     }
 
@@ -28,19 +33,36 @@ struct PolicyTests {
         .contents(Array("timeout = xset".utf8), isRootsAlone: true),
     ])
     func aBrokenPolicyMeansStrictDefaults(_ file: FileReading) throws {
-        let host = FakeHost()
-        host.files[Sources.systemPolicy] = file
-        let settings = try host.settings("--timeout 9h --grace 1h --start-disabled")
-        #expect(settings.problems.count == 1 && settings.problems[0].hasPrefix(Sources.systemPolicy))
-        #expect(settings.timeout == .seconds(600) && settings.grace == .zero && settings.maxInhibit == .zero)
-        #expect(!settings.startDisabled && !settings.policy.allowDisable && !settings.policy.allowExit)
+        let environment = FakeEnvironment()
+        environment.files[Sources.systemPolicy] = file
+        let settings = try environment.settings("--timeout 9h --grace 1h --start-disabled")
+        #expect(settings.problems.count == 1)
+        #expect(settings.problems.first?.hasPrefix(Sources.systemPolicy) == true)
+        #expect(settings.timeout == .seconds(600))
+        #expect(settings.grace == .zero)
+        #expect(settings.maxInhibit == .zero)
+        #expect(!settings.startDisabled)
+        #expect(!settings.policy.allowDisable)
+        #expect(!settings.policy.allowExit)
         #expect(settings.locker == .program(["i3lock", "-n"]))
     }
 
     @Test func theValidLinesOfABrokenPolicyStillTighten() throws {
-        let settings = try FakeHost(policy: "timeout = 2m\nwran = 1s\n[protect a]\nclass = emr").settings()
-        #expect(
-            settings.timeout == .seconds(120) && settings.policy.timeout == .seconds(120) && settings.rules.count == 1)
+        let settings = try FakeEnvironment(policy: "timeout = 2m\nwran = 1s\n[protect a]\nclass = emr").settings()
+        #expect(settings.timeout == .seconds(120))
+        #expect(settings.policy.timeout == .seconds(120))
+        #expect(settings.rules.count == 1)
+    }
+
+    @Test func aPolicysInhibitorsTakeThePlaceOfTheUsers() throws {
+        let settings = try FakeEnvironment(policy: "not-when = a\nnot-when = b").settings("--not-when true")
+        #expect(settings.notWhen == [.system("a"), .system("b")])
+    }
+
+    @Test func whatImpliesAValueIsASetting() {
+        let named = Setting.all.compactMap(\.implied).flatMap { $0.by + $0.unless }
+        #expect(!named.isEmpty)
+        #expect(named.filter { Setting.named($0) == nil } == [])
     }
 
     private static let values: [(String, [String])] = [
@@ -66,42 +88,59 @@ struct PolicyTests {
         for _ in 0..<100 {
             let policy =
                 [(key: "timeout", value: random.pick(["5m", "30m"]))] + Self.randomSettings(&random).dropFirst()
-            let host = FakeHost(policy: file(policy))
-            let alone = try host.settings()
-            host[FakeHost.userFile] =
+            let environment = FakeEnvironment(policy: file(policy))
+            let alone = try environment.settings()
+            environment[FakeEnvironment.userFile] =
                 file(Self.randomSettings(&random)) + "[protect emr]\nclass = emr\ntimeout = 9h\non-clear = c"
-            host["/mine"] = file(Self.randomSettings(&random))
+            environment["/mine"] = file(Self.randomSettings(&random))
             let flags =
                 Self.randomSettings(&random).map { "--\($0)=\($1)" } + [
                     random.pick(["--timeout=xset", "-detectsleep"])
                 ]
-            let mixed = try host.resolve(["xlull", "--policy", "/mine"] + flags.reversed()).configuration
+            let mixed = try environment.resolve(["xlull", "--policy", "/mine"] + flags.reversed()).configuration
             expect(mixed, isNoWeakerThan: alone, named: policy.map(\.key))
         }
     }
 
+    /// Nil is no limit.
+    private func isWithin(_ value: Duration?, _ ceiling: Duration?) -> Bool {
+        guard let ceiling else { return true }
+        guard let value else { return false }
+        return value <= ceiling
+    }
+
     private func expect(_ mixed: Configuration, isNoWeakerThan alone: Configuration, named: [String]) {
-        func isWithin(_ value: Duration?, _ ceiling: Duration?) -> Bool {
-            ceiling.map { value ?? $0 * 2 + .seconds(1) <= $0 } ?? true
-        }
-        #expect(
-            mixed.timeout <= alone.timeout && mixed.grace <= alone.grace
-                && isWithin(mixed.policy.timeout, alone.policy.timeout))
-        #expect(isWithin(mixed.maxInhibit, alone.maxInhibit) && isWithin(mixed.logoffAfter, alone.logoffAfter))
+        #expect(mixed.timeout <= alone.timeout)
+        #expect(mixed.grace <= alone.grace)
+        #expect(isWithin(mixed.policy.timeout, alone.policy.timeout))
+        #expect(isWithin(mixed.maxInhibit, alone.maxInhibit))
+        #expect(isWithin(mixed.logoffAfter, alone.logoffAfter))
         #expect(isWithin(mixed.policy.maxDisable, alone.policy.maxDisable))
-        #expect(alone.policy.allowDisable || !mixed.policy.allowDisable)
-        #expect(alone.policy.allowExit || !mixed.policy.allowExit)
-        #expect(mixed.onSleep == alone.onSleep && mixed.startDisabled == alone.startDisabled)
-        #expect((mixed.requireLock || !alone.requireLock) && mixed.fallbackLocker == alone.fallbackLocker)
-        if named.contains("locker") { #expect(mixed.locker == alone.locker && mixed.nowLocker == alone.nowLocker) }
-        if alone.logoffAfter != nil { #expect(mixed.logoff == alone.logoff && mixed.session == alone.session) }
+        if !alone.policy.allowDisable { #expect(!mixed.policy.allowDisable) }
+        if !alone.policy.allowExit { #expect(!mixed.policy.allowExit) }
+        #expect(mixed.onSleep == alone.onSleep)
+        #expect(mixed.startDisabled == alone.startDisabled)
+        if alone.requireLock { #expect(mixed.requireLock) }
+        #expect(mixed.fallbackLocker == alone.fallbackLocker)
+        if named.contains("locker") {
+            #expect(mixed.locker == alone.locker)
+            #expect(mixed.nowLocker == alone.nowLocker)
+        }
+        if alone.logoffAfter != nil {
+            #expect(mixed.logoff == alone.logoff)
+            #expect(mixed.session == alone.session)
+        }
         if alone.auditLog != nil { #expect(mixed.auditLog == alone.auditLog) }
         if alone.clearClipboard { #expect(mixed.clearClipboard) }
         var window = WindowInfo(id: 1)
         window.className = "emr"
         guard let strict = alone.rule(for: window) else { return }
         let rule = mixed.rule(for: window)
-        #expect(isWithin(rule?.timeout, strict.timeout) && (strict.onClear == nil || rule?.onClear == strict.onClear))
-        #expect(!strict.isFromPolicy || (rule?.isFromPolicy == true && rule?.reveal == .unlock))
+        #expect(isWithin(rule?.timeout, strict.timeout))
+        if strict.onClear != nil { #expect(rule?.onClear == strict.onClear) }
+        if strict.isFromPolicy {
+            #expect(rule?.isFromPolicy == true)
+            #expect(rule?.reveal == .unlock)
+        }
     }
 }

@@ -1,39 +1,63 @@
 import IdleCore
 
 extension String {
+    private enum ByteOrder {
+        case littleEndian, bigEndian
+    }
+
+    private static let utf8Mark: [UInt8] = [0xef, 0xbb, 0xbf]
+    private static let utf16Mark: UInt16 = 0xfeff
+    private static let noBreakSpace: Unicode.Scalar = "\u{a0}"
+
     /// A text file as editors save it: UTF-8, UTF-16 in either order, or Latin-1, with or without a byte order mark.
     init(fileContents bytes: [UInt8]) {
-        if bytes.starts(with: [0xef, 0xbb, 0xbf]) {
-            self.init(bytes: bytes.dropFirst(3))
-        } else if bytes.count >= 2, bytes.starts(with: [0xff, 0xfe]) || (bytes[0] != 0 && bytes[1] == 0) {
-            self.init(utf16: bytes, highByte: 1)
-        } else if bytes.count >= 2, bytes.starts(with: [0xfe, 0xff]) || (bytes[0] == 0 && bytes[1] != 0) {
-            self.init(utf16: bytes, highByte: 0)
+        if bytes.starts(with: Self.utf8Mark) {
+            self.init(decoding: bytes.dropFirst(Self.utf8Mark.count), as: UTF8.self)
+        } else if let order = Self.utf16Order(of: bytes) {
+            self.init(utf16: bytes, order: order)
         } else {
-            let text = String(bytes: bytes)
-            self = text.utf8.elementsEqual(bytes) ? text : String(latin1: bytes)
+            self.init(utf8OrLatin1: bytes)
         }
     }
 
-    private init(utf16 bytes: [UInt8], highByte: Int) {
-        let units = (0..<bytes.count / 2).map {
-            UInt16(bytes[$0 * 2 + highByte]) << 8 | UInt16(bytes[$0 * 2 + 1 - highByte])
+    /// Without a mark, UTF-16 shows by the zero byte in its first character.
+    private static func utf16Order(of bytes: [UInt8]) -> ByteOrder? {
+        guard bytes.count >= 2 else { return nil }
+        switch (bytes[0], bytes[1]) {
+        case (0xff, 0xfe), (1..., 0): return .littleEndian
+        case (0xfe, 0xff), (0, 1...): return .bigEndian
+        default: return nil
         }
-        self.init(decoding: units.drop { $0 == 0xfeff }, as: UTF16.self)
+    }
+
+    private init(utf16 bytes: [UInt8], order: ByteOrder) {
+        let units = stride(from: 0, to: bytes.count - 1, by: 2).map { index in
+            let unit = UInt16(bytes[index]) << 8 | UInt16(bytes[index + 1])
+            return order == .bigEndian ? unit : unit.byteSwapped
+        }
+        self.init(decoding: units.drop { $0 == Self.utf16Mark }, as: UTF16.self)
     }
 
     /// The lines, whichever way they end. No-break spaces, which come with text pasted from the web, become plain ones.
     var lines: [String] {
-        var plain: [UInt8] = []
-        var last: UInt8 = 0
-        for byte in utf8 {
-            if last == 0xc2, byte == 0xa0 {
-                plain[plain.count - 1] = 0x20
-            } else if byte != 0x0a || last != 0x0d {
-                plain.append(byte == 0x0d ? 0x0a : byte)
+        var lines: [String] = []
+        var line = UnicodeScalarView()
+        var previous: Unicode.Scalar?
+        for scalar in unicodeScalars {
+            switch scalar {
+            case "\n" where previous == "\r":
+                break
+            case "\n", "\r":
+                lines.append(String(line))
+                line = UnicodeScalarView()
+            case Self.noBreakSpace:
+                line.append(" ")
+            default:
+                line.append(scalar)
             }
-            last = byte
+            previous = scalar
         }
-        return String(bytes: plain).parts(by: "\n")
+        lines.append(String(line))
+        return lines
     }
 }

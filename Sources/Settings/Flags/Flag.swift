@@ -1,57 +1,85 @@
 import IdleCore
 
 /// A flag of the command line: every setting, and the flags that say what to do.
-package struct Flag {
-    package let name: String
-    package let value: String
-    package let summary: String
-
-    private init(_ name: String, _ value: String = "", _ summary: String) {
-        self.name = name
-        self.value = value
-        self.summary = summary
+struct Flag: Sendable {
+    enum Meaning: Equatable, Sendable {
+        case setting
+        /// The request of the same name.
+        case request
+        case disableFor, inhibit, windows, check, json, config, policy, verbose, completions, help, version
     }
 
-    var wordCount: Int { value.isEmpty ? 0 : value.parts(by: " ").count }
+    /// What may stand beside a flag that chooses the action.
+    enum Companion: Sendable {
+        case settings, json
+    }
 
-    package static var all: [Flag] { settings + control + other }
+    let name: String
+    let meaning: Meaning
+    let operands: [Operand]
+    let summary: String
+    let companions: [Companion]
+
+    private init(
+        _ name: String, _ meaning: Meaning, operands: [Operand] = [], _ summary: String,
+        with companions: [Companion] = []
+    ) {
+        self.name = name
+        self.meaning = meaning
+        self.operands = operands
+        self.summary = summary
+        self.companions = companions
+    }
+
+    /// What follows the flag, as the manual writes it. Empty for a switch.
+    var placeholder: String { operands.map { $0.placeholder }.joined(separator: " ") }
+    var takesCommand: Bool { operands == [.command] }
+
+    static let all: [Flag] = settings + control + other
 
     static func named(_ name: String) -> Flag? {
         all.first { $0.name == name }
     }
 
-    static var settings: [Flag] { Setting.all.map { Flag($0.name, $0.value, $0.summary) } }
+    /// The flag that a word like `--timeout` is.
+    static func spelled(_ word: String) -> Flag? {
+        word.removingScalarPrefix("--").flatMap(named)
+    }
+
+    static var settings: [Flag] {
+        Setting.all.map { Flag($0.name, .setting, operands: $0.value.form.operands, $0.summary) }
+    }
 
     static var control: [Flag] {
         [
-            Flag("enable", "", "start counting idle time"),
-            Flag("disable", "", "stop counting idle time"),
-            Flag("for", "DUR", "with --disable: enable again after this long"),
-            Flag("toggle", "", "enable or disable, and print which"),
-            Flag("lock", "", "lock now, and return once locked"),
-            Flag("unlock", "", "end the lock screen"),
-            Flag("reset", "", "count as input"),
-            Flag("clear", "", "clear the protected windows now"),
-            Flag("restore", "", "bring cleared windows back"),
-            Flag("inhibit", "REASON", "inhibit while the program after -- runs"),
-            Flag("status", "", "print the state"),
-            Flag("watch", "", "print events as they happen"),
-            Flag("reload", "", "read the configuration again"),
-            Flag("exit", "", "end the daemon"),
+            Flag("enable", .request, "start counting idle time"),
+            Flag("disable", .request, "stop counting idle time"),
+            Flag("for", .disableFor, operands: [.duration], "with --disable: enable again after this long"),
+            Flag("toggle", .request, "enable or disable, and print which"),
+            Flag("lock", .request, "lock now, and return once locked", with: [.settings]),
+            Flag("unlock", .request, "end the lock screen"),
+            Flag("reset", .request, "count as input"),
+            Flag("clear", .request, "clear the protected windows now"),
+            Flag("restore", .request, "bring cleared windows back"),
+            Flag("inhibit", .inhibit, operands: [.other("REASON")], "inhibit while the program after -- runs"),
+            Flag("status", .request, "print the state", with: [.json]),
+            Flag("watch", .request, "print events as they happen", with: [.json]),
+            Flag("reload", .request, "read the configuration again"),
+            Flag("exit", .request, "end the daemon"),
         ]
     }
 
     static var other: [Flag] {
         [
-            Flag("windows", "", "list the open windows, and the rule for each"),
-            Flag("check", "", "print the settings in force, and any problems"),
-            Flag("json", "", "with --status, --watch or --windows: print JSON"),
-            Flag("config", "FILE", "read this file in place of the usual ones"),
-            Flag("policy", "FILE", "one more policy, beside the system's"),
-            Flag("verbose", "", "print every event on stderr"),
-            Flag("completions", "bash|zsh|fish", "print a completion script"),
-            Flag("help", "", "print this summary"),
-            Flag("version", "", "print the version"),
+            Flag("windows", .windows, "list the open windows, and the rule for each", with: [.settings, .json]),
+            Flag("check", .check, "print the settings in force, and any problems", with: [.settings]),
+            Flag("json", .json, "with --status, --watch or --windows: print JSON"),
+            Flag("config", .config, operands: [.file], "read this file in place of the usual ones"),
+            Flag("policy", .policy, operands: [.file], "one more policy, beside the system's"),
+            Flag("verbose", .verbose, "print every event on stderr"),
+            Flag("completions", .completions, operands: [.choice(Completions.shells)], "print a completion script"),
+            Flag("help", .help, "print this summary"),
+            Flag("version", .version, "print the version"),
         ]
     }
 }

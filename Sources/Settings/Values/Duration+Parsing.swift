@@ -1,39 +1,62 @@
 import IdleCore
 
 extension Duration {
+    /// A timer that fires sooner than this, again and again, leaves nobody the time to use the desktop.
+    private static let shortestTimer: Duration = .milliseconds(100)
+    /// Anything longer is a slip, and times stay far from overflowing.
+    private static let mostDays: Int = 30
+    private static let millisecondsPerDay: Int = 86_400_000
+    /// In bytes. It bounds the number of parts, so that their sum cannot overflow.
+    private static let longestText: Int = 100
+    /// A number is counted in millionths, which at one millisecond to the unit are nanoseconds.
+    private static let fractionDigits: Int = 6
+    /// The millionths of a number with more digits than these before its point may not fit an `Int`.
+    private static let mostWholeDigits: Int = 12
+
     /// Reads `500ms`, `1.5h`, `1h30m`, `10 Minutes` and the like.
-    init(parsing text: String) throws(UsageError) {
-        let malformed = UsageError("\(text.quoted) is not a duration; write one like 90s, 5m or 1h30m")
-        var rest = Array(text.trimmed.lowercased().utf8)[...]
-        guard !rest.isEmpty, rest.count <= 100 else { throw malformed }
-        var total = Duration.zero
-        var isFirst = true
-        while !rest.isEmpty {
-            let number = rest.take { $0.isDigit || $0 == UInt8(ascii: ".") }
-            _ = rest.take { $0 <= 0x20 }
-            let unit = rest.take { $0.isLetter }
-            _ = rest.take { $0 <= 0x20 }
-            guard let millionths = Self.millionths(in: number) else { throw malformed }
-            if unit.isEmpty, isFirst, rest.isEmpty {
-                guard millionths > 0 else { break }
-                throw UsageError("\(text.quoted) needs a unit: \(number)s for seconds, or \(number)m for minutes")
-            }
-            guard let size = Self.milliseconds(inUnit: unit) else { throw malformed }
-            total += Duration.nanoseconds(millionths) * size
-            isFirst = false
+    init(parsing text: String, canBeZero: Bool = true) throws(UsageError) {
+        let total = try Self.sumOfParts(in: text)
+        guard total <= .milliseconds(Self.mostDays * Self.millisecondsPerDay) else {
+            throw UsageError("\(text.quoted) is longer than the limit of \(Self.mostDays) days")
         }
-        guard total <= .seconds(30 * 86400) else {
-            throw UsageError("\(text.quoted) is longer than the limit of 30 days")
+        guard canBeZero || total >= Self.shortestTimer else {
+            throw UsageError("\(text.quoted) is shorter than the least, \(Self.shortestTimer.text)")
         }
         self = .milliseconds(total.wholeMilliseconds)
     }
 
-    /// Embedded Swift has no `Double(String)`, and whole numbers are exact.
+    private static func sumOfParts(in text: String) throws(UsageError) -> Duration {
+        var malformed: UsageError { UsageError("\(text.quoted) is not a duration; write one like 90s, 5m or 1h30m") }
+        let folded = text.trimmed.lowercased()
+        guard !folded.isEmpty, folded.utf8.count <= longestText else { throw malformed }
+        var rest = folded.scalars
+        var total = Duration.zero
+        while !rest.isEmpty {
+            let number = rest.take { $0.isASCIIDigit || $0 == "." }
+            rest.skipBlanks()
+            let unit = rest.take { $0.isASCIILetter }
+            rest.skipBlanks()
+            guard let millionths = millionths(in: number) else { throw malformed }
+            if number == folded {
+                if millionths == 0 { return .zero }
+                throw UsageError("\(text.quoted) needs a unit: \(number)s for seconds, or \(number)m for minutes")
+            }
+            guard let milliseconds = milliseconds(inUnit: unit) else { throw malformed }
+            total += Duration.nanoseconds(millionths) * milliseconds
+        }
+        return total
+    }
+
+    /// Whole numbers are exact, while a `Double` makes 1.001s a little less than 1001ms.
     private static func millionths(in number: String) -> Int? {
-        let (whole, fraction) = number.splitOnce(at: ".") ?? (number, "")
-        guard !(whole + fraction).isEmpty, fraction.splitOnce(at: ".") == nil else { return nil }
-        guard whole.utf8.count <= 12 else { return .max / 2 }
-        return Int(whole + String(bytes: Array((fraction + "000000").utf8.prefix(6))))
+        let parts = number.splitOnce(at: ".")
+        let whole = parts?.before ?? number
+        let fraction = parts?.after ?? ""
+        guard !(whole + fraction).isEmpty, !fraction.scalars.contains(".") else { return nil }
+        // Any such number is over the limit, and is refused for that.
+        guard whole.count <= mostWholeDigits else { return .max / 2 }
+        let padding = String(repeating: "0", count: fractionDigits)
+        return Int(whole + (fraction + padding).prefix(fractionDigits))
     }
 
     private static func milliseconds(inUnit unit: String) -> Int? {
@@ -42,22 +65,8 @@ extension Duration {
         case "s", "sec", "secs", "second", "seconds": 1000
         case "m", "min", "mins", "minute", "minutes": 60_000
         case "h", "hr", "hrs", "hour", "hours": 3_600_000
-        case "d", "day", "days": 86_400_000
+        case "d", "day", "days": millisecondsPerDay
         default: nil
         }
     }
-}
-
-extension ArraySlice<UInt8> {
-    /// Removes and returns the leading bytes that pass a test.
-    mutating func take(while isIncluded: (UInt8) -> Bool) -> String {
-        let taken = prefix(while: isIncluded)
-        self = dropFirst(taken.count)
-        return String(bytes: taken)
-    }
-}
-
-extension UInt8 {
-    var isDigit: Bool { self >= 0x30 && self <= 0x39 }
-    var isLetter: Bool { (self | 0x20) >= 0x61 && (self | 0x20) <= 0x7a }
 }

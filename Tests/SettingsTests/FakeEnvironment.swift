@@ -2,11 +2,12 @@ import IdleCore
 
 @testable import Settings
 
-/// A machine with the given files, on which i3lock is the one locker.
-final class FakeHost: SettingsEnvironment {
+/// A machine with the given files, on which i3lock is at first the one program.
+final class FakeEnvironment: SettingsEnvironment {
     static let userFile = "/home/u/.config/xlull/xlull.conf"
 
     var files: [String: FileReading] = [:]
+    var programs: Set<String> = ["i3lock"]
     var variables = ["HOME": "/home/u"]
 
     init(user: String? = nil, policy: String? = nil) {
@@ -15,13 +16,13 @@ final class FakeHost: SettingsEnvironment {
     }
 
     subscript(path: String) -> String? {
-        get { if case .contents(let bytes, _) = files[path] { String(bytes: bytes) } else { nil } }
+        get { if case .contents(let bytes, _) = files[path] { String(decoding: bytes, as: UTF8.self) } else { nil } }
         set { files[path] = newValue.map { .contents(Array($0.utf8), isRootsAlone: true) } }
     }
 
     func variable(_ name: String) -> String? { variables[name] }
     func file(at path: String, limit: Int) -> FileReading { files[path] ?? .missing }
-    func isInstalled(_ program: String) -> Bool { program == "i3lock" }
+    func isInstalled(_ program: String) -> Bool { programs.contains(program) }
 
     func resolve(_ arguments: [String]) throws(UsageError) -> Resolved {
         try Invocation(arguments: arguments).sources.load(from: self)
@@ -29,7 +30,7 @@ final class FakeHost: SettingsEnvironment {
 
     /// The settings for a command line, written as for a shell.
     func settings(_ line: String = "") throws(UsageError) -> Configuration {
-        try resolve(["xlull"] + Line.words(in: line)).configuration
+        try resolve(["xlull"] + ValueText.words(in: line)).configuration
     }
 
     /// What xlull says to a bad command line.

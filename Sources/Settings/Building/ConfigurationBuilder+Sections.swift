@@ -1,0 +1,53 @@
+import IdleCore
+
+extension ConfigurationBuilder {
+    /// Of each kind. Every rule is tried on every window, and every step is looked at for the next deadline.
+    private static let mostSections: Int = 256
+
+    /// A section replaces one of the same name from an earlier file.
+    mutating func add(_ section: Section) {
+        let count = section.kind == .protect ? fields.configuration.rules.count : fields.configuration.steps.count
+        guard count < Self.mostSections else {
+            return report(section, "is one too many; the limit is \(Self.mostSections)")
+        }
+        let name = name(for: section, number: count + 1)
+        switch section.kind {
+        case .protect:
+            let rule = read(section, keys: SectionKey<Rule>.all, over: Rule(name: name, matches: []))
+            guard !rule.matches.isEmpty else { return report(section, "needs a class, instance, title, pid or id") }
+            fields.configuration.rules.removeAll { $0.name == name }
+            fields.configuration.rules.append(rule)
+        case .step:
+            let step = read(section, keys: SectionKey<StepFields>.all, over: StepFields())
+            guard let after = step.after, let run = step.run else { return report(section, "needs both after and run") }
+            fields.configuration.steps.removeAll { $0.name == name }
+            fields.configuration.steps.append(Step(name: name, after: after, run: run, undo: step.undo))
+        }
+        origins[.section(section.kind, name: name)] = section.origin
+    }
+
+    /// A section's number stands in for a missing name, and tells apart two of one name in one file.
+    private func name(for section: Section, number: Int) -> String {
+        let name = section.name.isEmpty ? "\(number)" : section.name
+        let isTaken = origins[.section(section.kind, name: name)]?.source == section.origin.source
+        return isTaken ? "\(name) \(number)" : name
+    }
+
+    private mutating func read<Target>(_ section: Section, keys: [SectionKey<Target>], over defaults: Target) -> Target
+    {
+        var target = defaults
+        for assignment in section.assignments {
+            guard let key = keys.first(where: { $0.name == assignment.key }) else { continue }
+            do {
+                _ = try key.value.read(input(for: assignment), &target)
+            } catch {
+                report(error, in: assignment)
+            }
+        }
+        return target
+    }
+
+    private mutating func report(_ section: Section, _ text: String) {
+        problems.append(Problem(origin: section.origin, text: "this [\(section.kind.rawValue)] section \(text)"))
+    }
+}

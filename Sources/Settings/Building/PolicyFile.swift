@@ -1,0 +1,68 @@
+import IdleCore
+
+/// What a policy asks for. It is read alone, so that nothing the user wrote can reach its rules.
+struct PolicyFile {
+    let path: String
+    let isSystem: Bool
+    /// The settings with nothing but the policy in them.
+    let alone: ConfigurationBuilder
+    /// The lines that count.
+    private let assignments: [Assignment]
+    private let names: Set<String>
+    /// Nil if it sets none.
+    let timeout: Duration?
+
+    init(_ document: Document, path: String, isSystem: Bool, environment: any SettingsEnvironment) {
+        var alone = ConfigurationBuilder(environment: environment, isReadingSystemPolicy: isSystem)
+        alone.apply(document)
+        alone.finishRules()
+        if alone.fields.configuration.followsServer {
+            let origin = alone.origin(ofSetting: "timeout")
+            alone.problems.append(Problem(origin: origin, text: "a policy's timeout cannot be xset"))
+        }
+        var assignments = document.assignments
+        var timeout = alone.fields.configuration.timeout
+        if !alone.problems.isEmpty {
+            // What is left of a broken policy: no line that loosens, and a timeout no longer than the default.
+            let faulty = Set(alone.problems.compactMap { $0.origin })
+            assignments.removeAll { faulty.contains($0.origin) || $0.isOfSetting(with: .canLoosen) }
+            timeout = min(timeout, Configuration().timeout)
+            assignments.append(Assignment(key: "timeout", words: [timeout.text], origin: .policy(path)))
+        }
+        self.path = path
+        self.isSystem = isSystem
+        self.alone = alone
+        self.assignments = assignments
+        self.names = Set(assignments.map { $0.key })
+        self.timeout = names.contains("timeout") ? timeout : nil
+    }
+
+    func names(_ setting: String) -> Bool {
+        names.contains(setting)
+    }
+
+    /// What it lays over the user's settings, in order. Its rules and steps are not among them.
+    var overrides: [Assignment] {
+        let replaced = Setting.all.filter { $0.has(.replacedByPolicy) && names($0.name) }
+        let clearings = replaced.map { unwritten($0, "") }
+        return clearings + assignments.filter { !$0.isOfSetting(with: .partOfSection) } + implied
+    }
+
+    /// The ways round a policy that it closes without naming them.
+    private var implied: [Assignment] {
+        Setting.all.filter { !names($0.name) }.compactMap { setting in
+            guard let implied = setting.implied, implied.applies(toPolicyNaming: names) else { return nil }
+            return unwritten(setting, implied.text)
+        }
+    }
+
+    private func unwritten(_ setting: Setting, _ text: String) -> Assignment {
+        Assignment(key: setting.name, words: [text], origin: .policy(path))
+    }
+}
+
+extension Assignment {
+    fileprivate func isOfSetting(with trait: Setting.Trait) -> Bool {
+        Setting.named(key)?.has(trait) == true
+    }
+}

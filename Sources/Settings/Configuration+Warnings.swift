@@ -1,0 +1,24 @@
+import IdleCore
+
+extension Configuration {
+    /// The words that a line for a shell can start with, though no program has their name.
+    private static let shellWords: [String] = [
+        "exec", "if", "for", "while", "until", "case", "cd", "export", "set", "trap", "exit", "command", "eval",
+        "ulimit", "umask", "unset", ".", ":",
+    ]
+
+    /// Things that are allowed and probably not meant.
+    func warnings(in environment: any SettingsEnvironment) -> [String] {
+        let lockPrograms = [locker, nowLocker, fallbackLocker].compactMap { $0?.firstWord }
+        let missing = lockPrograms.filter { !Self.shellWords.contains($0) && !environment.isInstalled($0) }
+        var warnings = missing.map { "the lock command \($0.quoted) is not installed" }
+        let neverWarns = warn == .zero && !followsServer
+        if notifier != nil, neverWarns {
+            warnings.append("the notifier will not run, because warn is 0")
+        }
+        if notWhenAudio, !environment.isInstalled("pactl") {
+            warnings.append("not-when-audio needs pactl, which is not installed (Debian: pulseaudio-utils)")
+        }
+        return warnings
+    }
+}

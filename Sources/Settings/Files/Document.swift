@@ -1,0 +1,6 @@
+/// All that one file says.
+struct Document: Equatable {
+    var assignments: [Assignment] = []
+    var sections: [Section] = []
+    var problems: [Problem] = []
+}

@@ -1,0 +1,140 @@
+import IdleCore
+
+/// Reads a command line of xlull's own flags.
+struct ArgumentParser {
+    /// In bytes. A stray word stands twice in its message, which should still fit a line.
+    private static let longestSuggestedLocker: Int = 40
+
+    private var words: ArraySlice<String>
+    private var invocation: Invocation = Invocation()
+    /// The flag that chose the action.
+    private var actionFlag: Flag?
+    private var disableDuration: Duration?
+
+    private init(_ arguments: [String]) {
+        words = arguments[...]
+    }
+
+    static func parse(_ arguments: [String]) throws(UsageError) -> Invocation {
+        var parser = ArgumentParser(arguments)
+        while let word = parser.words.popFirst() {
+            try parser.read(word)
+            if case .print = parser.invocation.action { return parser.invocation }
+        }
+        try parser.completeAction()
+        try parser.checkCompanions()
+        return parser.invocation
+    }
+
+    private mutating func read(_ word: String) throws(UsageError) {
+        if word == "--" {
+            guard !words.isEmpty else { throw UsageError("a program must follow --") }
+            invocation.sources.program = Array(words)
+            words = []
+            return
+        }
+        let flagWord = FlagWord(word == "-h" ? "--help" : word)
+        guard let flag = flagWord.flag else { throw error(forStray: flagWord.spelling) }
+        let values = try takeValues(of: flag, attached: flagWord.attachedValue)
+        try apply(flag, values)
+    }
+
+    /// Never empty: a flag that has no value gets `yes`.
+    private mutating func takeValues(of flag: Flag, attached: String?) throws(UsageError) -> [String] {
+        var values = attached.map { [$0] } ?? []
+        while values.count < flag.operands.count {
+            guard let next = words.popFirst(), !Self.showsThatValueWasForgotten(next) else {
+                throw UsageError("--\(flag.name) needs \(flag.placeholder)")
+            }
+            values.append(next)
+        }
+        // A setting that is a switch can be turned off, as in `--require-lock=no`.
+        let takesValue = !flag.operands.isEmpty || flag.meaning == .setting
+        if attached != nil, !takesValue { throw UsageError("--\(flag.name) takes no value") }
+        return values.isEmpty ? ["yes"] : values
+    }
+
+    private static func showsThatValueWasForgotten(_ word: String) -> Bool {
+        word == "--" || Flag.spelled(word) != nil
+    }
+
+    private func error(forStray word: String) -> UsageError {
+        let commandBefore = invocation.sources.flags.last.flatMap {
+            Flag.named($0.key)?.takesCommand == true ? $0 : nil
+        }
+        if !word.hasScalarPrefix("--"), let commandBefore {
+            return UsageError(stray: word, after: "--" + commandBefore.key, command: commandBefore.words[0])
+        }
+        if word.hasScalarPrefix("-") {
+            return UsageError(unknown: "flag", word, among: Flag.all.map { "--" + $0.name })
+        }
+        let asLocker = "-- \(word.clipped(to: Self.longestSuggestedLocker).shellQuoted), to run it as the locker"
+        let guess = Flag.named(word) == nil ? asLocker : "--" + word
+        return UsageError("unexpected word \(word.quoted); did you mean \(guess)?")
+    }
+
+    private mutating func apply(_ flag: Flag, _ values: [String]) throws(UsageError) {
+        let value = values[0]
+        switch flag.meaning {
+        case .setting:
+            if flag.name == "locker", value.trimmed.isEmpty { throw UsageError("--locker needs a command") }
+            invocation.sources.flags.append(Assignment(key: flag.name, words: values))
+        case .request:
+            guard let request = Request(word: flag.name) else { throw UsageError("--\(flag.name) is no request") }
+            try choose(.request(request), by: flag)
+        case .disableFor:
+            do {
+                disableDuration = try Duration(parsing: value, canBeZero: false)
+            } catch {
+                throw UsageError("--\(flag.name): \(error.text)")
+            }
+        case .inhibit: try choose(.inhibit(reason: value, program: []), by: flag)
+        case .windows: try choose(.windows, by: flag)
+        case .check: try choose(.check, by: flag)
+        case .json: invocation.format = .json
+        case .config: invocation.sources.configPath = value
+        case .policy: invocation.sources.policyPath = value
+        case .verbose: invocation.isVerbose = true
+        case .completions: invocation.action = .print(try Completions.script(for: value))
+        case .help: invocation.action = .print(Help.text)
+        case .version: invocation.action = .print("xlull \(Invocation.version)")
+        }
+    }
+
+    private mutating func choose(_ action: Invocation.Action, by flag: Flag) throws(UsageError) {
+        if let actionFlag, actionFlag.name != flag.name {
+            throw UsageError("--\(actionFlag.name) and --\(flag.name) cannot be used together")
+        }
+        invocation.action = action
+        actionFlag = flag
+    }
+
+    /// Gives the action the parts that may stand anywhere in the line.
+    private mutating func completeAction() throws(UsageError) {
+        if case .inhibit(let reason, _) = invocation.action {
+            guard !invocation.sources.program.isEmpty else {
+                throw UsageError("--inhibit needs a program: --inhibit REASON -- PROGRAM")
+            }
+            invocation.action = .inhibit(reason: reason, program: invocation.sources.program)
+            invocation.sources.program = []
+        }
+        if let disableDuration {
+            guard case .request(.disable) = invocation.action else { throw UsageError("--for goes with --disable") }
+            invocation.action = .request(.disable(for: disableDuration))
+        }
+    }
+
+    private func checkCompanions() throws(UsageError) {
+        let sources = invocation.sources
+        if invocation.format == .json, actionFlag?.companions.contains(.json) != true {
+            throw UsageError("--json goes with --status, --watch or --windows")
+        }
+        if !sources.program.isEmpty, sources.flags.contains(where: { $0.key == "locker" }) {
+            throw UsageError("give the lock command once: with --locker, or after --")
+        }
+        guard let actionFlag else { return }
+        if sources != Sources(), !actionFlag.companions.contains(.settings) {
+            throw UsageError("--\(actionFlag.name) takes no settings; they are given when the daemon starts")
+        }
+    }
+}

@@ -1,0 +1,49 @@
+import IdleCore
+
+/// One row of the table of a section's keys.
+struct SectionKey<Target>: Sendable {
+    let name: String
+    let value: SettingValue<Target>
+
+    init(_ name: String, _ value: SettingValue<Target>) {
+        self.name = name
+        self.value = value
+    }
+
+    var key: Key { Key(name: name, form: value.form) }
+}
+
+extension SectionKey<Rule> {
+    /// The keys of `[protect]`, in the order of `--check`.
+    static let all: [SectionKey] =
+        Match.Kind.allCases.map(matching) + [
+            matching(nil),
+            SectionKey("timeout", .durationOrOff(\.timeout)),
+            SectionKey("action", .choice(\.action)),
+            SectionKey("reveal", .choice(\.reveal)),
+            SectionKey("on-clear", .command(\.onClear)),
+            SectionKey("on-restore", .command(\.onRestore)),
+        ]
+
+    /// The key for one kind of match, or for nil the key that takes any.
+    static func matching(_ kind: Match.Kind?) -> SectionKey {
+        guard let kind else { return SectionKey("match", .matches(\.matches)) }
+        return SectionKey(kind.rawValue, .matches(\.matches, of: kind))
+    }
+}
+
+extension SectionKey<StepFields> {
+    /// The keys of `[step]`, in the order of `--check`.
+    static let all: [SectionKey] = [
+        SectionKey("after", .requiredDuration(\.after)),
+        SectionKey("run", .command(\.run)),
+        SectionKey("undo", .command(\.undo)),
+    ]
+}
+
+/// A step that may still lack what it needs.
+struct StepFields: Sendable {
+    var after: Duration?
+    var run: Command?
+    var undo: Command?
+}

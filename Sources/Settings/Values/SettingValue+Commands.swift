@@ -1,0 +1,45 @@
+import IdleCore
+
+extension ValueForm {
+    static let command: ValueForm = ValueForm(operands: [.command], syntax: .command)
+}
+
+extension SettingValue {
+    /// An empty command takes an earlier one away.
+    static func command(_ field: Field<Command?>) -> SettingValue {
+        replacing(field, form: .command, show: { $0?.text }) { input throws(UsageError) in
+            try input.command(from: input.text)
+        }
+    }
+
+    /// An empty command takes all earlier ones away.
+    static func commands(_ field: Field<[Command]>) -> SettingValue {
+        appending(to: field, form: .command, show: { $0.text }) { input throws(UsageError) in
+            try input.command(from: input.text)
+        }
+    }
+
+    /// A whole step in one line. It is named by its number, and shown as a section.
+    static func steps(_ field: Field<[Step]>) -> SettingValue {
+        SettingValue(
+            form: ValueForm(operands: [.duration, .command, .other("UNDO")], syntax: .command),
+            show: { _ in [] },
+            read: { input, target throws(UsageError) in
+                let step = try input.step(named: "\(target[keyPath: field].count + 1)")
+                target[keyPath: field].append(step)
+                return .taken
+            })
+    }
+}
+
+extension ValueInput {
+    fileprivate func step(named name: String) throws(UsageError) -> Step {
+        let words = assignment.words
+        guard (2...3).contains(words.count), let run = try command(from: words[1]) else {
+            throw UsageError("it takes a duration, a command and its undo, like 4m 'xset dpms force off' ''")
+        }
+        let after = try Duration(parsing: words[0], canBeZero: false)
+        let undo = try command(from: words.dropFirst(2).first ?? "")
+        return Step(name: name, after: after, run: run, undo: undo)
+    }
+}

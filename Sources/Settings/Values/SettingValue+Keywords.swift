@@ -1,0 +1,108 @@
+import IdleCore
+
+extension SettingValue {
+    /// A switch: its flag needs no value, and its key may stand alone.
+    static func toggle(_ field: Field<Bool>) -> SettingValue {
+        let form = ValueForm(operands: [], syntax: .keyword)
+        return replacing(field, form: form, show: { $0.yesOrNo }) { input throws(UsageError) in try input.yesOrNo() }
+    }
+
+    /// Something that a policy can forbid, and never allow again.
+    static func permission(_ field: Field<Bool>) -> SettingValue {
+        SettingValue(
+            form: ValueForm(operands: [.choice(["yes", "no"])], syntax: .keyword),
+            show: { [$0[keyPath: field].yesOrNo] },
+            read: { input, target throws(UsageError) in
+                let isAllowed = try input.yesOrNo()
+                let loosens = isAllowed && !target[keyPath: field]
+                if input.isCeiling, loosens { return .keptOld }
+                target[keyPath: field] = isAllowed
+                return .taken
+            })
+    }
+
+    static func choice<Choice: CaseIterable & RawRepresentable<String> & Sendable>(
+        _ field: Field<Choice>
+    ) -> SettingValue {
+        let names = Choice.allCases.map { $0.rawValue }
+        let form = ValueForm(operands: [.choice(names)], syntax: .keyword)
+        return replacing(field, form: form, show: { $0.rawValue }) { input throws(UsageError) in
+            guard let choice = Choice(rawValue: input.keyword) else {
+                throw UsageError(unknown: "value", input.text, among: names)
+            }
+            return choice
+        }
+    }
+
+    static func pixels(_ field: Field<Int>, atLeast least: Int) -> SettingValue {
+        let form = ValueForm(operands: [.other("PX")], syntax: .keyword)
+        return replacing(field, form: form, show: { "\($0)" }) { input throws(UsageError) in
+            try input.pixels(atLeast: least)
+        }
+    }
+
+    static func corners(_ field: Field<[Corners.Action]>) -> SettingValue {
+        let form = ValueForm(operands: [.other("XXXX")], syntax: .keyword)
+        return replacing(field, form: form, show: { $0.map { $0.sign }.joined() }) { input throws(UsageError) in
+            try input.cornerActions()
+        }
+    }
+
+    /// An empty one takes an earlier one away.
+    static func identifier(_ field: Field<String?>) -> SettingValue {
+        let form = ValueForm(operands: [.other("ID")], syntax: .keyword)
+        return replacing(field, form: form, show: { $0 }, parse: { $0.text.isEmpty ? nil : $0.text })
+    }
+}
+
+extension ValueInput {
+    /// More than any monitor is wide.
+    private static let mostPixels: Int = 10000
+
+    fileprivate func yesOrNo() throws(UsageError) -> Bool {
+        switch keyword {
+        case "yes", "true", "on", "1", "y": return true
+        case "no", "false", "off", "0", "n": return false
+        default: throw UsageError("\(text.quoted) is neither yes nor no")
+        }
+    }
+
+    fileprivate func pixels(atLeast least: Int) throws(UsageError) -> Int {
+        var rest = keyword.scalars
+        let digits = rest.take { $0.isASCIIDigit }
+        let isInPixels = ["", "px"].contains(String(rest).trimmed)
+        let number = isInPixels ? Int(digits) : nil
+        guard let number, (least...Self.mostPixels).contains(number) else {
+            throw UsageError("\(text.quoted) is not a number of pixels from \(least) to \(Self.mostPixels)")
+        }
+        return number
+    }
+
+    fileprivate func cornerActions() throws(UsageError) -> [Corners.Action] {
+        let signs = keyword.scalars
+        let actions = signs.compactMap { Corners.Action(sign: String($0)) }
+        guard actions.count == signs.count, actions.count == Corners().actions.count else {
+            throw UsageError("\(text.quoted) is not four of +, - and 0, like +-00")
+        }
+        return actions
+    }
+}
+
+extension Bool {
+    fileprivate var yesOrNo: String { self ? "yes" : "no" }
+}
+
+extension Corners.Action {
+    fileprivate init?(sign: String) {
+        guard let action = [Self.lock, .inhibit, .nothing].first(where: { $0.sign == sign }) else { return nil }
+        self = action
+    }
+
+    fileprivate var sign: String {
+        switch self {
+        case .lock: "+"
+        case .inhibit: "-"
+        case .nothing: "0"
+        }
+    }
+}
