@@ -7,16 +7,22 @@ extension ValueForm {
 extension SettingValue {
     /// An empty command takes an earlier one away.
     static func command(_ field: Field<Command?>) -> SettingValue {
-        replacing(field, form: .command, show: { $0?.text }) { input throws(UsageError) in
-            try input.command(from: input.text)
-        }
+        replacing(
+            field, form: .command,
+            show: { $0?.text },
+            parse: { input throws(UsageError) in
+                try input.command(from: input.text)
+            })
     }
 
     /// An empty command takes all earlier ones away.
     static func commands(_ field: Field<[Command]>) -> SettingValue {
-        appending(to: field, form: .command, show: { $0.text }) { input throws(UsageError) in
-            try input.command(from: input.text)
-        }
+        appending(
+            to: field, form: .command,
+            show: { $0.text },
+            parse: { input throws(UsageError) in
+                try input.command(from: input.text)
+            })
     }
 
     /// A whole step in one line. It is named by its number, and shown as a section.

@@ -36,9 +36,12 @@ extension SettingValue {
 
     /// A duration that has no default, and is nil until it is given.
     static func requiredDuration(_ field: Field<Duration?>) -> SettingValue {
-        replacing(field, form: .duration, show: { $0?.text }) { input throws(UsageError) in
-            try Duration(parsing: input.text, canBeZero: false)
-        }
+        replacing(
+            field, form: .duration,
+            show: { $0?.text },
+            parse: { input throws(UsageError) in
+                try Duration(parsing: input.text, canBeZero: false)
+            })
     }
 }
 

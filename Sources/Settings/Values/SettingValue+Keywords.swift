@@ -4,7 +4,12 @@ extension SettingValue {
     /// A switch: its flag needs no value, and its key may stand alone.
     static func toggle(_ field: Field<Bool>) -> SettingValue {
         let form = ValueForm(operands: [], syntax: .keyword)
-        return replacing(field, form: form, show: { $0.yesOrNo }) { input throws(UsageError) in try input.yesOrNo() }
+        return replacing(
+            field, form: form,
+            show: { $0.yesOrNo },
+            parse: { input throws(UsageError) in
+                try input.yesOrNo()
+            })
     }
 
     /// Something that a policy can forbid, and never allow again.
@@ -26,26 +31,35 @@ extension SettingValue {
     ) -> SettingValue {
         let names = Choice.allCases.map { $0.rawValue }
         let form = ValueForm(operands: [.choice(names)], syntax: .keyword)
-        return replacing(field, form: form, show: { $0.rawValue }) { input throws(UsageError) in
-            guard let choice = Choice(rawValue: input.keyword) else {
-                throw UsageError(unknown: "value", input.text, among: names)
-            }
-            return choice
-        }
+        return replacing(
+            field, form: form,
+            show: { $0.rawValue },
+            parse: { input throws(UsageError) in
+                guard let choice = Choice(rawValue: input.keyword) else {
+                    throw UsageError(unknown: "value", input.text, among: names)
+                }
+                return choice
+            })
     }
 
     static func pixels(_ field: Field<Int>, atLeast least: Int) -> SettingValue {
         let form = ValueForm(operands: [.other("PX")], syntax: .keyword)
-        return replacing(field, form: form, show: { "\($0)" }) { input throws(UsageError) in
-            try input.pixels(atLeast: least)
-        }
+        return replacing(
+            field, form: form,
+            show: { "\($0)" },
+            parse: { input throws(UsageError) in
+                try input.pixels(atLeast: least)
+            })
     }
 
     static func corners(_ field: Field<[Corners.Action]>) -> SettingValue {
         let form = ValueForm(operands: [.other("XXXX")], syntax: .keyword)
-        return replacing(field, form: form, show: { $0.map { $0.sign }.joined() }) { input throws(UsageError) in
-            try input.cornerActions()
-        }
+        return replacing(
+            field, form: form,
+            show: { $0.map { $0.sign }.joined() },
+            parse: { input throws(UsageError) in
+                try input.cornerActions()
+            })
     }
 
     /// An empty one takes an earlier one away.
