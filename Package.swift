@@ -5,21 +5,24 @@ let package = Package(
     name: "xlull",
     products: [
         .executable(name: "xlull", targets: ["xlull"]),
+        .executable(name: "xlull-painter", targets: ["xlull-painter"]),
         .library(name: "IdleKit", targets: ["IdleKit"]),
     ],
     targets: [
-        .systemLibrary(name: "CLinux"),
+        .target(name: "CLinux"),
         .systemLibrary(name: "CX11"),
+        .systemLibrary(name: "CPango", pkgConfig: "pangoxft", providers: [.apt(["libpango1.0-dev"])]),
         .target(name: "IdleCore"),
         .target(name: "Settings", dependencies: ["IdleCore"]),
         .target(name: "Control", dependencies: ["IdleCore"]),
         .target(name: "Linux", dependencies: ["CLinux"]),
         .target(name: "Desktop", dependencies: ["IdleCore", "Linux", "CX11"]),
         .target(name: "Bus", dependencies: ["IdleCore", "Linux"]),
-        .target(
-            name: "Daemon", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus"]),
+        .target(name: "Daemon", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus"]),
         .executableTarget(
             name: "xlull", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus", "Daemon"]),
+        .executableTarget(
+            name: "xlull-painter", dependencies: ["IdleCore", "Control", "Linux", "Desktop", "CX11", "CPango"]),
         .target(name: "IdleKit", dependencies: ["IdleCore", "Linux", "Desktop"]),
         .executableTarget(name: "KioskExample", dependencies: ["IdleKit", "CX11"]),
         .executableTarget(name: "HandleEventBenchmark", dependencies: ["IdleKit"], path: "Benchmarks/HandleEvent"),

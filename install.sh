@@ -116,13 +116,16 @@ is_our_link() {
     [ "$(readlink "$1" 2>/dev/null)" = xlull ]
 }
 
-binary=$top/xlull
+built=$top
+if [ $uninstall = no ] && [ -f "$top/Package.swift" ]; then built=$("$top/scripts/build"); fi
+binary=$built/xlull
+painter=$built/xlull-painter
 if [ $uninstall = no ]; then
-    if [ -f "$top/Package.swift" ]; then binary=$("$top/scripts/build")/xlull; fi
-    missing=$(ldd "$binary" | sed -n 's/^[[:space:]]*\(.*\) => not found/\1/p' | tr '\n' ' ')
+    missing=$(ldd "$binary" "$painter" | sed -n 's/^[[:space:]]*\(.*\) => not found/\1/p' | sort -u | tr '\n' ' ')
     if [ -n "$missing" ]; then
         echo "install.sh: these libraries are missing: $missing" >&2
-        echo "On Debian: sudo apt-get install libx11-6 libx11-xcb1 libxext6 libxi6 libxss1 libxft2" >&2
+        echo "On Debian: sudo apt-get install libx11-xcb1 libxcb-res0 libxcb-xtest0 libxi6 libxss1 libxrandr2" \
+            "libpangoxft-1.0-0" >&2
         exit 1
     fi
     # A mistake in the flags would otherwise show only as a desk that never locks.
@@ -133,6 +136,7 @@ if [ $uninstall = no ]; then
 fi
 
 umask 022
+place "$prefix/libexec/xlull/xlull-painter" 755 cat "$painter"
 place "$program" 755 cat "$binary"
 place "$prefix/share/man/man1/xlull.1" 644 cat "$top/man/xlull.1"
 place "$prefix/share/man/man5/xlull.conf.5" 644 cat "$top/man/xlull.conf.5"
@@ -147,7 +151,9 @@ if [ $uninstall = yes ]; then
         if is_our_link "$root$prefix/bin/$name"; then rm "$root$prefix/bin/$name"; fi
     done
     if grep -qF "Exec=$(desktop_word "$program")" "$root$entry" 2>/dev/null; then rm "$root$entry"; fi
-    if [ -d "$root$prefix/share/xlull" ]; then rmdir "$root$prefix/share/xlull"; fi
+    for folder in share/xlull libexec/xlull; do
+        if [ -d "$root$prefix/$folder" ]; then rmdir "$root$prefix/$folder"; fi
+    done
     echo "Removed xlull from $prefix."
     exit 0
 fi

@@ -1,8 +1,8 @@
-import IdleCore
+import Glibc
 import Linux
 
 /// A connection to one bus. No call waits for its reply, so a stopped bus or service delays nothing.
-final class BusConnection {
+package final class BusConnection {
     enum Kind {
         case system, session
     }
@@ -17,35 +17,22 @@ final class BusConnection {
     var onLost: () -> Void = {}
 
     private let library: SDBus
-    private let loop: EventLoop
-    private let socket: Int32
+    private var watch: EventLoop.Watch?
     private var bus: OpaquePointer?
-    private var pending: [(cookie: UInt64, handler: (Message) -> Void)] = []
+    /// By the cookie of the call.
+    private var replyHandlers: [UInt64: (Message) -> Void] = [:]
 
     init(_ kind: Kind, on loop: EventLoop) throws(Unavailable) {
         let absent = Unavailable(text: "there is no \(kind == .system ? "system" : "session") bus")
-        // The library costs more memory than the rest of the daemon, so it is loaded only where it can be used.
-        guard Self.mayExist(kind) else { throw absent }
         do { library = try SDBus() } catch { throw Unavailable(text: "\(error.name) is not installed") }
         var opened: OpaquePointer?
         guard (kind == .system ? library.openSystem : library.openUser)(&opened) >= 0, let opened else { throw absent }
-        self.loop = loop
         bus = opened
-        socket = library.descriptor(opened)
-        loop.watch(socket) { [self] in process() }
+        watch = loop.watch(library.descriptor(opened)) { [weak self] in self?.process() }
     }
 
-    private static func mayExist(_ kind: Kind) -> Bool {
-        guard let address = Process.variable(kind == .system ? "DBUS_SYSTEM_BUS_ADDRESS" : "DBUS_SESSION_BUS_ADDRESS")
-        else {
-            let path =
-                kind == .system
-                ? "/run/dbus/system_bus_socket" : Process.variable("XDG_RUNTIME_DIR").map { $0 + "/bus" }
-            return path.map(Files.exists) ?? false
-        }
-        let isOnePlainPath =
-            address.starts("unix:path=") && address.splitOnce(at: "%") == nil && address.splitOnce(at: ";") == nil
-        return isOnePlainPath ? Files.exists(address.dropping(10).parts(by: ",")[0]) : address != "disabled:"
+    deinit {
+        close()
     }
 
     func call(
@@ -62,7 +49,7 @@ final class BusConnection {
         call(Self.busName, "/org/freedesktop/DBus", Self.busName, member, arguments, then: handler)
     }
 
-    static var busName: String { "org.freedesktop.DBus" }
+    static let busName = "org.freedesktop.DBus"
 
     func subscribe(to rule: String, _ isOn: Bool = true) {
         callBus(isOn ? "AddMatch" : "RemoveMatch", [.text("type='signal',\(rule)")])
@@ -94,9 +81,11 @@ final class BusConnection {
         let message = Message(handle, library)
         message.append(arguments)
         var cookie: UInt64 = 0
-        guard let bus, (handler == nil ? library.send(bus, handle, nil) : library.send(bus, handle, &cookie)) >= 0
-        else { return }
-        if let handler { pending.append((cookie, handler)) }
+        guard let bus else { return }
+        // With no place for a cookie, the call is marked as wanting no reply.
+        let result = handler == nil ? library.send(bus, handle, nil) : library.send(bus, handle, &cookie)
+        guard result >= 0 else { return }
+        if let handler { replyHandlers[cookie] = handler }
         updateInterest()
     }
 
@@ -104,7 +93,10 @@ final class BusConnection {
         while let bus {
             var handle: OpaquePointer?
             let result = library.process(bus, &handle)
-            if result < 0 { return lose(bus) }
+            guard result >= 0 else {
+                close()
+                return onLost()
+            }
             if let handle { dispatch(Message(handle, library)) }
             if result == 0 { break }
         }
@@ -113,20 +105,19 @@ final class BusConnection {
 
     private func dispatch(_ message: Message) {
         if message.kind == .call || message.kind == .signal { return onMessage(message) }
-        guard let index = pending.firstIndex(where: { $0.cookie == message.replyCookie }) else { return }
-        pending.remove(at: index).handler(message)
+        let handler = message.replyCookie.flatMap { replyHandlers.removeValue(forKey: $0) }
+        handler?(message)
     }
 
     private func updateInterest() {
         guard let bus else { return }
-        // POLLOUT
-        loop.setInterest(in: socket, writing: library.events(bus) & 4 != 0)
+        watch?.setInterest(writing: library.events(bus) & POLLOUT != 0)
     }
 
-    private func lose(_ lost: OpaquePointer) {
-        loop.forget(socket)
-        (bus, pending) = (nil, [])
-        _ = library.close(lost)
-        onLost()
+    private func close() {
+        watch = nil
+        replyHandlers = [:]
+        if let bus { _ = library.close(bus) }
+        bus = nil
     }
 }

@@ -3,9 +3,13 @@ import Linux
 
 /// systemd-logind or elogind: sleep, the session's lock signals and hints, and idle inhibitors.
 package final class Logind {
-    private static var service: String { "org.freedesktop.login1" }
-    private static var managerPath: String { "/org/freedesktop/login1" }
-    private static var loss: String { "no lock before sleep (it comes on waking), and no loginctl lock-session" }
+    private static let service = "org.freedesktop.login1"
+    private static let managerPath = "/org/freedesktop/login1"
+    private static let loss = "no lock before sleep (it comes on waking), and no loginctl lock-session"
+    /// logind's own default, until it has said what its limit is.
+    private static let usualDelayLimit: Duration = .seconds(5)
+    /// A limit of "infinity" must not keep a closed laptop awake.
+    private static let longestDelayLimit: Duration = .seconds(60)
 
     private let bus: BusConnection
     private let sessionID: String
@@ -14,7 +18,7 @@ package final class Logind {
     /// Anyone on the bus can send us a signal with logind's names in it, but not from its connection.
     private var owner: String?
     private var sessionPath: String?
-    private var delayLimit = Duration.seconds(5)
+    private var delayLimit = Logind.usualDelayLimit
     private var sleepDelay: Descriptor?
     private var wantsSleepDelay = false
     private var isLocked = false
@@ -35,8 +39,8 @@ package final class Logind {
         sessionID = session ?? "auto"
         self.emit = emit
         self.complain = complain
-        bus.onMessage = { [self] in receive($0) }
-        bus.onLost = { [self] in
+        bus.onMessage = { [unowned self] in receive($0) }
+        bus.onLost = { [unowned self] in
             forget()
             complain("the system bus has gone: \(Self.loss)")
         }
@@ -54,7 +58,7 @@ package final class Logind {
         }
         guard owner != nil, sleepDelay == nil else { return }
         callManager("Inhibit", [.text("sleep"), .text("xlull"), .text("Lock the screen first"), .text("delay")]) {
-            [self] reply in
+            [unowned self] reply in
             guard let number = reply.number("h") else {
                 guard reply.errorName != Self.service + ".OperationInProgress" else { return }
                 return complain(
@@ -77,14 +81,14 @@ package final class Logind {
 
     /// Returns whether there is a session to end.
     package func endSession() -> Bool {
-        callSession("Terminate", []) { [self] reply in
+        callSession("Terminate", []) { [unowned self] reply in
             if let error = reply.errorName { complain("logind did not end the session: \(error)") }
         }
         return hasSession
     }
 
     private func findSession() {
-        callManager("GetSession", [.text(sessionID)]) { [self] reply in
+        callManager("GetSession", [.text(sessionID)]) { [unowned self] reply in
             guard reply.sender != BusConnection.busName else {
                 return complain("logind is not running: \(Self.loss)")
             }
@@ -99,8 +103,8 @@ package final class Logind {
             } else {
                 complain("logind has no session for xlull (see --session): no loginctl lock-session, hints or log-off")
             }
-            read("InhibitDelayMaxUSec", of: "Manager", at: Self.managerPath, as: "t") { [self] in
-                delayLimit = .microseconds(min($0, 60_000_000))
+            read("InhibitDelayMaxUSec", of: "Manager", at: Self.managerPath, as: "t") { [unowned self] in
+                delayLimit = min(.microseconds($0), Self.longestDelayLimit)
             }
             holdSleep(wantsSleepDelay)
             listInhibitors()
@@ -109,7 +113,10 @@ package final class Logind {
 
     private func forget() {
         if let sessionPath { bus.subscribe(to: "sender='\(Self.service)',path='\(sessionPath)'", false) }
-        (owner, sessionPath, sleepDelay, lastHint) = (nil, nil, nil, nil)
+        owner = nil
+        sessionPath = nil
+        sleepDelay = nil
+        lastHint = nil
         emit(.inhibitorsChanged(.logind, []))
         // No word will come that a sleep it announced is over.
         emit(.resumed(slept: .zero))
@@ -119,8 +126,7 @@ package final class Logind {
         guard message.kind == .signal else {
             return bus.refuse(message, as: "UnknownMethod", "xlull serves nothing here")
         }
-        if message.sender == BusConnection.busName, message.member == "NameOwnerChanged" {
-            let (_, _, new) = (message.text(), message.text(), message.text())
+        if let new = message.ownerChange()?.newOwner {
             guard new != owner else { return }
             forget()
             if new != "" { findSession() }
@@ -141,28 +147,21 @@ package final class Logind {
     /// every value that we set before asking.
     private func readLockedHint(at path: String) {
         let wasOurs = isLocked
-        read("LockedHint", of: "Session", at: path, as: "b") { [self] in
+        read("LockedHint", of: "Session", at: path, as: "b") { [unowned self] in
             // Only a change counts: a daemon that was killed while locked leaves its hint set.
             let isChange = lastHint == ($0 == 0)
             lastHint = $0 != 0
-            if isChange, !wasOurs, !isLocked { emit(.lockedHintChanged($0 != 0)) }
+            let isOurs = wasOurs || isLocked
+            if isChange, !isOurs { emit(.lockedHintChanged($0 != 0)) }
         }
     }
 
     private func listInhibitors() {
-        callManager("ListInhibitors", []) { [self] reply in
+        callManager("ListInhibitors", []) { [unowned self] reply in
             var found: [Inhibitor] = []
             _ = reply.inside("a", of: "(ssssuu)") {
-                while let entry = reply.inside(
-                    "r", of: "ssssuu",
-                    { ((0..<4).map { _ in reply.text() ?? "" }, reply.number("u"), reply.number("u")) })
-                {
-                    let (texts, _, pid) = entry
-                    guard texts[0].parts(by: ":").contains("idle"), texts[3].starts("block") else { continue }
-                    let (name, reason) = (
-                        texts[1].clipped(to: Inhibitor.textLimit), texts[2].clipped(to: Inhibitor.textLimit)
-                    )
-                    found.append(Inhibitor(source: .logind, name: name, reason: reason, key: pid ?? 0))
+                while let entry = reply.inside("r", of: "ssssuu", { LogindInhibitor(reply) }) {
+                    if entry.blocksIdle { found.append(entry.inhibitor) }
                 }
             }
             emit(.inhibitorsChanged(.logind, found))

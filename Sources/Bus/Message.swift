@@ -42,9 +42,19 @@ final class Message {
 
     /// `type` is `b`, `u`, `t` or `h`.
     func number(_ type: Unicode.Scalar) -> Int? {
-        var (short, long): (UInt32, UInt64) = (0, 0)
-        if type == "t" { return library.read(handle, CChar(type.value), &long) > 0 ? Int(clamping: long) : nil }
+        if type == "t" {
+            var long: UInt64 = 0
+            return library.read(handle, CChar(type.value), &long) > 0 ? Int(clamping: long) : nil
+        }
+        var short: UInt32 = 0
         return library.read(handle, CChar(type.value), &short) > 0 ? Int(short) : nil
+    }
+
+    /// If it is the bus's word that a name has changed hands. The new owner is empty where there is none.
+    func ownerChange() -> (name: String, newOwner: String)? {
+        guard sender == BusConnection.busName, member == "NameOwnerChanged" else { return nil }
+        guard let name = text(), text() != nil, let newOwner = text() else { return nil }
+        return (name, newOwner)
     }
 
     /// Reads within an array (`a`), a structure (`r`) or a variant (`v`). Nil if none comes next.

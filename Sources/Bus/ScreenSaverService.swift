@@ -3,10 +3,10 @@ import Linux
 
 /// `org.freedesktop.ScreenSaver` on the session bus, through which browsers and players ask not to be locked.
 package final class ScreenSaverService {
-    private static var name: String { "org.freedesktop.ScreenSaver" }
-    private static var loss: String { "programs cannot hold the lock off through \(name)" }
-    private static var perClient: Int { 32 }
-    private static var inAll: Int { 256 }
+    private static let name = "org.freedesktop.ScreenSaver"
+    private static let loss = "programs cannot hold the lock off through \(name)"
+    private static let limitPerClient = 32
+    private static let limitInAll = 256
 
     private let bus: BusConnection
     private let emit: (Event) -> Void
@@ -20,8 +20,8 @@ package final class ScreenSaverService {
             return nil
         }
         self.emit = emit
-        bus.onMessage = { [self] in receive($0) }
-        bus.onLost = { [self] in
+        bus.onMessage = { [unowned self] in receive($0) }
+        bus.onLost = { [unowned self] in
             release { _ in true }
             complain("the session bus has gone: \(Self.loss)")
         }
@@ -33,23 +33,24 @@ package final class ScreenSaverService {
         }
     }
 
-    /// Says who has the name, without taking it.
-    package static func describe(on loop: EventLoop, then say: @escaping (String) -> Void) {
+    /// Says who has the name, without taking it. The answer comes only while the result is kept.
+    package static func describe(on loop: EventLoop, then say: @escaping (String) -> Void) -> BusConnection? {
         do {
-            try BusConnection(.session, on: loop).callBus("GetConnectionUnixProcessID", [.text(name)]) { reply in
+            let bus = try BusConnection(.session, on: loop)
+            bus.callBus("GetConnectionUnixProcessID", [.text(name)]) { reply in
                 let owner = reply.number("u").map { "\(Process(pid: $0).name) (pid \($0))" } ?? "nobody yet"
                 say("yes; \(name) is served by \(owner)")
             }
+            return bus
         } catch {
             say("\(error.text): \(loss)")
+            return nil
         }
     }
 
     private func receive(_ message: Message) {
         guard message.kind == .call else {
-            guard message.sender == BusConnection.busName, message.member == "NameOwnerChanged" else { return }
-            let (client, _, new) = (message.text(), message.text(), message.text())
-            if new == "" { release { $0.client == client } }
+            if let change = message.ownerChange(), change.newOwner.isEmpty { release { $0.client == change.name } }
             return
         }
         // Firefox and VLC use the first path, Chromium the second.
@@ -74,14 +75,15 @@ package final class ScreenSaverService {
         }
         let client = call.sender
         let count = held.count { $0.client == client }
-        guard count < Self.perClient, held.count < Self.inAll else {
+        guard count < Self.limitPerClient, held.count < Self.limitInAll else {
             return bus.refuse(
-                call, as: "LimitsExceeded", "at most \(Self.perClient) inhibitors a client, and \(Self.inAll) in all")
+                call, as: "LimitsExceeded",
+                "at most \(Self.limitPerClient) inhibitors a client, and \(Self.limitInAll) in all")
         }
         if count == 0 {
             bus.subscribeToOwner(of: client)
             // It may have left before the subscription began.
-            bus.callBus("NameHasOwner", [.text(client)]) { [self] in
+            bus.callBus("NameHasOwner", [.text(client)]) { [unowned self] in
                 if $0.number("b") == 0 { release { $0.client == client } }
             }
         }

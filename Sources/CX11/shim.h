@@ -11,8 +11,9 @@
 #include <X11/extensions/shape.h>
 #include <X11/keysym.h>
 #include <stdlib.h>
-#include <sys/uio.h>
+#include <xcb/res.h>
 #include <xcb/xcbext.h>
+#include <xcb/xtest.h>
 
 // From Xlibint.h, most of which is private.
 typedef Bool (*shim_wire_to_error)(Display *, XErrorEvent *, xError *);
@@ -26,21 +27,10 @@ static inline void shim_discard_requests(Display *display) {
     fields->private14 = fields->private12 + 2048;
 }
 
-// The parts of Xft and Xrandr that signs use. Both are loaded at run time, so their headers are not needed to build.
-struct shim_font {
-    int ascent, descent, height;
-};
-struct shim_color {
-    unsigned long pixel;
-    unsigned short red, green, blue, alpha;
-};
-struct shim_extents {
-    unsigned short width, height;
-    short x, y, advance, rise;
-};
-struct shim_monitor {
-    Atom name;
-    Bool primary, automatic;
-    int output_count, x, y, width, height, width_mm, height_mm;
-    XID *outputs;
-};
+// Swift takes no address of a C global.
+static inline int shim_has_extension(xcb_connection_t *xcb, xcb_extension_t *extension) {
+    const xcb_query_extension_reply_t *reply = xcb_get_extension_data(xcb, extension);
+    return reply && reply->present;
+}
+static inline int shim_has_xtest(xcb_connection_t *xcb) { return shim_has_extension(xcb, &xcb_test_id); }
+static inline int shim_has_xresource(xcb_connection_t *xcb) { return shim_has_extension(xcb, &xcb_res_id); }

@@ -42,7 +42,12 @@ package struct JSONObject {
 
 extension String {
     var jsonQuoted: String {
-        "\"" + replacing("\\", by: "\\\\").replacing("\"", by: "\\\"").printable + "\""
+        var escaped = ""
+        for scalar in unicodeScalars {
+            if scalar == "\\" || scalar == "\"" { escaped.unicodeScalars.append("\\") }
+            escaped.unicodeScalars.append(scalar)
+        }
+        return "\"" + escaped.printable + "\""
     }
 
     /// Safe for a terminal and for one line of a log: control characters, and those that reorder text, are written
@@ -52,11 +57,15 @@ extension String {
         for scalar in unicodeScalars {
             switch scalar.value {
             case 0..<0x20, 0x7f...0x9f, 0x2028...0x202e, 0x2066...0x2069:
-                result += "\\u" + String(0x10000 + scalar.value, radix: 16).dropping(1)
+                result += "\\u" + scalar.value.digits(count: 4, radix: 16)
             default:
                 result.unicodeScalars.append(scalar)
             }
         }
         return result
+    }
+
+    package var printableLines: [String] {
+        unicodeScalars.split(separator: "\n").map { String($0).printable }
     }
 }

@@ -19,23 +19,34 @@ extension Status {
     }
 
     func text(pid: Int) -> String {
-        func seconds(_ duration: Duration) -> String {
-            duration < .seconds(1) ? "0s" : Duration.seconds(duration.components.seconds).text
-        }
-        var rows = [
-            (
-                "state",
-                state.rawValue + (state != .locked ? "" : isConfirmed ? " (confirmed)" : " (no lock screen seen)")
-            ),
-            ("enabled", isEnabled ? "yes" : "no" + (disabledFor.map { ", for another \(seconds($0))" } ?? "")),
-            ("idle", seconds(idle)),
-            ("timeout", timeout.text + (remaining.map { ", in \(seconds($0))" } ?? "")),
+        var rows: [(label: String, value: String)] = [
+            ("state", stateText),
+            ("enabled", enabledText),
+            ("idle", idle.wholeSecondsText),
+            ("timeout", timeout.text + (remaining.map { ", in \($0.wholeSecondsText)" } ?? "")),
         ]
         rows += inhibitors.map { ("inhibitor", "\($0.name): \($0.reason) (\($0.source.rawValue))") }
         if !cleared.isEmpty { rows.append(("cleared", cleared.map { $0.hex }.joined(separator: " "))) }
         if let lockError { rows.append(("failure", lockError)) }
-        rows += problems.map { ("problem", $0) } + [("pid", "\(pid)")]
-        return rows.map { ($0.0 + ":").padded(to: 11) + $0.1.printable }.joined(separator: "\n")
+        rows += problems.map { ("problem", $0) }
+        rows.append(("pid", "\(pid)"))
+        return rows.map { ($0.label + ":").padded(to: 11) + $0.value.printable }.joined(separator: "\n")
+    }
+
+    private var stateText: String {
+        guard state == .locked else { return state.rawValue }
+        return isConfirmed ? "locked (confirmed)" : "locked (no lock screen seen)"
+    }
+
+    private var enabledText: String {
+        if isEnabled { return "yes" }
+        return disabledFor.map { "no, for another \($0.wholeSecondsText)" } ?? "no"
+    }
+}
+
+extension Duration {
+    fileprivate var wholeSecondsText: String {
+        self < .seconds(1) ? "0s" : Duration.seconds(components.seconds).text
     }
 }
 

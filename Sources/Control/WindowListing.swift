@@ -12,9 +12,9 @@ extension Configuration {
             ]
             rows.append(cells.map { $0.isEmpty ? "-" : $0.clipped(to: 120).printable })
         }
-        let widths = (0..<5).map { column in rows.reduce(0) { max($0, $1[column].unicodeScalars.count) } + 2 }
-        return rows.map { row in (0..<5).map { row[$0].padded(to: widths[$0]) }.joined(separator: "") + row[5] }
-            .joined(separator: "\n")
+        // The title comes last, and needs no padding.
+        let widths = rows[0].indices.dropLast().map { column in rows.reduce(0) { max($0, $1[column].count) } + 2 }
+        return rows.map { row in zip(row, widths + [0]).map { $0.padded(to: $1) }.joined() }.joined(separator: "\n")
     }
 
     private func json(of window: WindowInfo) -> JSONObject {

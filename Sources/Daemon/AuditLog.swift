@@ -6,14 +6,15 @@ import Linux
 struct AuditLog {
     var destination: AuditDestination?
     private let display: DisplayName
+    private let userNames: UserNames
     private var waiting: [Record] = []
     /// Lines that could not be written since the last one that could.
     private var lost = 0
-    private var user: String?
     /// What is wrong with it now, for `--status`.
     private(set) var problem: String?
 
-    init(display: DisplayName) {
+    init(display: DisplayName, userNames: UserNames) {
+        self.userNames = userNames
         self.display = display
     }
 
@@ -24,17 +25,18 @@ struct AuditLog {
     /// Called once the orders are carried out, so that a slow disk comes after the lock and not before it.
     mutating func flush() {
         for var record in waiting {
-            user = user ?? Process.userName(of: Process.uid)
-            record.details.add("user", user)
+            record.details.add("user", userNames[Process.uid])
             record.details.add("display", display.text)
             if lost > 0 { record.details.add("lost_before", lost) }
             do {
                 try write(record.line(.json))
-                (lost, problem) = (0, nil)
+                lost = 0
+                problem = nil
             } catch {
                 let text = "the audit log cannot be written: \(error.text)"
                 if lost == 0 { complain(text) }
-                (lost, problem) = (lost + 1, text)
+                lost += 1
+                problem = text
             }
         }
         waiting = []

@@ -10,24 +10,30 @@ final class ControlServer {
         /// Nil until it has asked for something.
         var line: RequestLine?
         var isWatching = false
+
+        var format: OutputFormat { line?.format ?? .text }
     }
 
-    private static var inhibitorLimit: Int { 64 }
+    private static let inhibitorLimit = 64
+    private static let mostPeers = 800
+    /// Descriptors that clients may not take: for inhibitors, and above all for starting the locker.
+    private static let descriptorReserve = inhibitorLimit + 32
+    /// The bytes that a watcher may leave unread.
+    private static let backlogLimit = 65536
 
     private let loop: EventLoop
     private let listener: Descriptor
-    private let emit: (Event) -> Void
-    private let jobOf: (Process) -> JobID?
-    /// Leaves descriptors for everything else, above all for starting the locker.
-    private let peerLimit = max(min(Process.descriptorLimit - ControlServer.inhibitorLimit - 32, 800), 8)
+    private let jobs: Jobs
+    private let inbox: Inbox
+    private let peerLimit: Int
+    private var listenerWatch: EventLoop.Watch?
+    /// From the oldest to the newest.
     private var peers: [Peer] = []
-    private var inhibitorCount = 0
+    /// By client.
+    private var inhibitingProcesses: [Int: EventLoop.Watch] = [:]
     private var lastID = 0
 
-    init(
-        for display: DisplayName, on loop: EventLoop, jobOf: @escaping (Process) -> JobID?,
-        emit: @escaping (Event) -> Void
-    ) throws(SystemError) {
+    init(for display: DisplayName, on loop: EventLoop, jobs: Jobs, inbox: Inbox) throws(SystemError) {
         // Any user can take an abstract name, and that must not keep the daemon from running.
         if let usual = try? Descriptor.listening(on: display.socket) {
             listener = usual
@@ -35,75 +41,108 @@ final class ControlServer {
             listener = try .listening(on: "\(display.socket)/\(Process.current.pid)-\(Clocks.sinceBoot.nanoseconds)")
         }
         self.loop = loop
-        self.emit = emit
-        self.jobOf = jobOf
-        loop.watch(listener.number) { [self] in accept() }
-    }
-
-    func reply(to id: Int, _ reply: Reply) {
-        guard let index = peers.firstIndex(where: { $0.client.id == id }) else {
-            if reply == .inhibiting { emit(.clientEnded(id: id)) }
-            return
-        }
-        let peer = peers[index]
-        let reply = reply == .inhibiting ? follow(peer.client) : reply
-        if case .watching = reply { peers[index].isWatching = true }
-        let staysOpen = peers[index].isWatching || (peer.line?.request == .exit && reply == .done)
-        peer.channel.send(reply.wireText(peer.line?.format ?? .text, pid: Process.current.pid, time: .now))
-        // `--exit` returns when the socket closes, which is when the daemon has gone.
-        if !staysOpen { peer.channel.closeWhenSent() }
+        self.jobs = jobs
+        self.inbox = inbox
+        // A new descriptor gets the lowest free number, so the listener's tells how many are in use.
+        let free = Process.descriptorLimit - Int(listener.number) - 1
+        peerLimit = max(min(free - min(Self.descriptorReserve, free / 2), Self.mostPeers), 1)
+        listenerWatch = loop.watch(listener, trigger: .edge) { [weak self] in self?.acceptWaiting() }
     }
 
     var hasWatchers: Bool { peers.contains { $0.isWatching } }
 
-    func broadcast(_ record: Record) {
-        let (text, json) = (record.line(.text), record.line(.json))
-        for peer in peers where peer.isWatching { peer.channel.send(peer.line?.format == .json ? json : text) }
+    func reply(to id: Int, _ reply: Reply) {
+        guard let index = peers.firstIndex(where: { $0.client.id == id }) else {
+            if reply == .inhibiting { inbox.post(.clientEnded(id: id)) }
+            return
+        }
+        if case .watching = reply { peers[index].isWatching = true }
+        let peer = peers[index]
+        let reply = reply == .inhibiting ? follow(peer.client) : reply
+        // `--exit` returns when the socket closes, which is when the daemon has gone.
+        let awaitsExit = peer.line?.request == .exit && reply == .done
+        peer.channel.send(reply.wireText(peer.format, pid: Process.current.pid, time: .now))
+        if !peer.isWatching, !awaitsExit { peer.channel.closeWhenSent() }
     }
 
-    private func accept() {
-        guard let socket = listener.accept(), let (pid, uid) = socket.peer else { return }
+    func broadcast(_ record: Record) {
+        let text = record.line(.text)
+        let json = record.line(.json)
+        for peer in peers where peer.isWatching { peer.channel.send(peer.format == .json ? json : text) }
+    }
+
+    /// Those who have asked for something are not dropped for a newcomer, who waits in the listener's queue.
+    private func acceptWaiting() {
+        for _ in 0..<Self.mostPeers {
+            guard awaitReady(listener.number, within: .zero) else { return }
+            guard peers.count < peerLimit || dropSilentPeer() else { return }
+            do {
+                if let socket = try listener.accept() { admit(socket) }
+            } catch {
+                guard dropSilentPeer() else { return }
+            }
+        }
+        // A flood of connections must leave room for all else.
+        listenerWatch?.rearm()
+    }
+
+    /// Returns whether there was one.
+    private func dropSilentPeer() -> Bool {
+        guard let silent = peers.first(where: { $0.line == nil }) else { return false }
+        // Its request may have come only now.
+        silent.channel.receive()
+        peers.first { $0.client == silent.client && $0.line == nil }?.channel.close()
+        return peers.count < peerLimit || dropSilentPeer()
+    }
+
+    private func admit(_ socket: Descriptor) {
+        guard let (pid, uid) = socket.peer else { return }
         guard uid == Process.uid || uid == 0 else {
-            let refusal = Reply.error(.failed, "the daemon on this display is another user's")
+            let refusal = Reply.error(.failed, Failure.anotherUsersDaemon.text)
             _ = try? socket.send(Array(refusal.wireText(.text, pid: 0, time: .now).utf8))
             return
         }
-        if peers.count >= peerLimit { (peers.first { $0.line == nil } ?? peers[0]).channel.close() }
         lastID += 1
-        let client = Client(id: lastID, pid: pid, uid: uid, job: jobOf(Process(pid: pid)))
-        let channel = Channel(socket, on: loop, lineLimit: RequestLine.limit, backlogLimit: 65536)
+        let client = Client(id: lastID, pid: pid, uid: uid, job: jobs.job(of: Process(pid: pid))?.id)
+        let channel = Channel(socket, on: loop, lineLimit: RequestLine.limit, backlogLimit: Self.backlogLimit)
         peers.append(Peer(client: client, channel: channel))
         channel.start(
-            onLine: { [self] in receive($0, from: client) },
-            onClose: { [self] in peers.removeAll { $0.client.id == client.id } })
+            onLine: { [weak self] in self?.receive($0, from: client) },
+            onClose: { [weak self] in self?.forget(client) })
+    }
+
+    private func forget(_ client: Client) {
+        peers.removeAll { $0.client.id == client.id }
+        // Someone may be waiting for the room.
+        listenerWatch?.rearm()
     }
 
     private func receive(_ text: String, from client: Client) {
         guard let index = peers.firstIndex(where: { $0.client.id == client.id }) else { return }
         let line = RequestLine(parsing: text)
         peers[index].line = line
-        peers[index].channel.stopReading()
+        let channel = peers[index].channel
+        channel.stopReading()
         guard let line else {
             return reply(to: client.id, .error(.badUsage, "the daemon does not understand this request"))
         }
-        if line.request == .watch, peers.count(where: { $0.isWatching }) >= peerLimit * 3 / 4 {
+        // A quarter of the room is kept for requests that end.
+        if line.request == .watch, peers.count(where: { $0.line?.request == .watch }) > peerLimit * 3 / 4 {
             return reply(to: client.id, .error(.failed, "the daemon has as many watchers as it can take"))
         }
-        emit(.requested(line.request, by: client))
+        inbox.post(.requested(line.request, by: client))
     }
 
     /// The client becomes the program that it inhibits for, so it is the process that is followed, not the socket.
     private func follow(_ client: Client) -> Reply {
-        guard inhibitorCount < Self.inhibitorLimit, let process = try? Descriptor(process: client.pid) else {
-            emit(.clientEnded(id: client.id))
-            return .error(.failed, "the daemon cannot follow this program (it follows \(Self.inhibitorLimit) at most)")
+        let limit = min(Self.inhibitorLimit, peerLimit / 2)
+        guard inhibitingProcesses.count < limit, let process = try? ProcessHandle(pid: client.pid) else {
+            inbox.post(.clientEnded(id: client.id))
+            return .error(.failed, "the daemon cannot follow this program (it follows \(limit) at most)")
         }
-        inhibitorCount += 1
-        loop.watch(process.number) { [self] in
-            guard awaitReady(process.number, within: .zero) else { return }
-            loop.forget(process.number)
-            inhibitorCount -= 1
-            emit(.clientEnded(id: client.id))
+        inhibitingProcesses[client.id] = process.watch(on: loop) { [weak self] in
+            self?.inhibitingProcesses[client.id] = nil
+            self?.inbox.post(.clientEnded(id: client.id))
         }
         return .inhibiting
     }

@@ -18,8 +18,8 @@ extension Daemon {
         let display = try DisplayName()
         guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
         // Under a policy it runs regardless, to clear windows and to fail loudly.
-        if let mistake = resolved.missingLocker, configuration.policy.timeout == nil {
-            throw Failure(.badUsage, mistake.text)
+        if let error = resolved.missingLocker, configuration.policy.timeout == nil {
+            throw Failure(.badUsage, error.text)
         }
         let connection = try display.connect()
         if let pid = connection.claimDisplay(pid: Process.current.pid) {
@@ -27,22 +27,17 @@ extension Daemon {
         }
         let daemon = try Daemon(configuration, invocation, display, connection)
         for line in invocation.notices + resolved.warnings { complain(line) }
-        if let reading = daemon.desktop.activity.read(), let note = resolved.note(onServerTimeout: reading.saverTimeout)
-        {
-            complain(note)
-        }
+        if let note = daemon.saverTimeout.flatMap(resolved.note) { complain(note) }
         return (daemon, display)
     }
 
     /// `--lock` with no daemon: the same lock, with its tries and its fallback, and nothing else.
     package static func lockOnce(_ invocation: Invocation, on display: DisplayName) throws(Failure) -> ExitStatus {
         let resolved = try invocation.sources.resolve()
-        if let mistake = resolved.missingLocker { throw Failure(.badUsage, mistake.text) }
+        if let error = resolved.missingLocker { throw Failure(.badUsage, error.text) }
         guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
         // As its own lock command, it would start itself without end.
-        guard Process.variable("XLULL_REASON") == nil else {
-            throw Failure(.noDaemon, "no daemon is running on \(display.text)")
-        }
+        guard Process.variable("XLULL_REASON") == nil else { throw Failure(noDaemonOn: display) }
         return try Daemon(resolved.configuration.lockOnly, invocation, display, try display.connect()).lock()
     }
 }

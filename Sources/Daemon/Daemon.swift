@@ -7,137 +7,140 @@ import Settings
 
 /// Turns what the adapters see into events, and carries the core's orders out. It decides nothing.
 package final class Daemon {
+    /// The id of requests that the process makes of itself. Clients' ids start at 1.
+    private static let ownClientID = 0
+    /// A storm of X events can last for any time, and must leave room for all else.
+    private static let batchesPerTurn = 8
+
     private let loop: EventLoop
-    let desktop: DesktopAdapter
+    private let inbox = Inbox()
+    private let jobs: Jobs
+    private let desktop: DesktopAdapter
     private let driver: ActivityDriver
-    private let signs: Signs
+    private let overlays: Overlays
     private let sources: Sources
     private var machine: SessionMachine
     private var reporter: Reporter
-    private var jobs: Jobs?
+    private var signalWatch: EventLoop.Watch?
+    private var displayWatch: EventLoop.Watch?
+
+    /// These three serve others, so a lock with no daemon has none of them.
     private var server: ControlServer?
     private var logind: Logind?
     private var screenSaver: ScreenSaverService?
 
-    /// Events that orders gave rise to. They wait until the orders before them are carried out.
-    private var answers: [Event] = []
-    private var isBusy = false
     private var exitStatus: ExitStatus?
-    /// The id of requests that the process makes of itself. Clients' ids start at 1.
-    private static var ownID: Int { 0 }
 
     init(
-        _ configuration: Configuration, _ invocation: Invocation, _ display: DisplayName, _ connection: Connection
+        _ configuration: Configuration, _ invocation: Invocation, _ display: DisplayName, _ connection: XConnection
     ) throws(Failure) {
-        do { desktop = try DesktopAdapter(connection) } catch { throw Failure(error, on: display) }
+        do { loop = try EventLoop() } catch { throw Failure(error) }
+        jobs = Jobs(on: loop, inbox: inbox)
+        do { desktop = try DesktopAdapter(connection, jobOf: jobs.job) } catch { throw Failure(error, on: display) }
+        overlays = Overlays(for: desktop.covers, on: loop)
+        sources = invocation.sources
+        displayWatch = loop.watch(connection.descriptor)
         do {
-            loop = try EventLoop()
+            reporter = try Reporter(display: display, isVerbose: invocation.isVerbose)
+            reporter.audit.destination = configuration.auditLog
             driver = try ActivityDriver(desktop.activity, on: loop)
+            machine = SessionMachine(configuration, at: .now)
+            signalWatch = try Signals.deliver(on: loop) { [weak self] in self?.receive($0) }
         } catch {
             throw Failure(error)
         }
-        sources = invocation.sources
-        signs = Signs(on: loop)
-        reporter = Reporter(audit: AuditLog(display: display), isVerbose: invocation.isVerbose)
-        machine = SessionMachine(configuration, at: .now)
-        jobs = Jobs(on: loop) { [self] in send($0) }
-        desktop.jobOf = { [self] in jobs?.job(of: $0).map { ($0.id, $0.isLocker) } }
-        desktop.covers.onCaption = { [signs] in signs.show(.caption(cover: $0, window: $1, text: $2.printable)) }
-        loop.watch(connection.descriptor) {}
-        configure(configuration)
-        do { try Signals.deliver(on: loop) { [self] in receive($0) } } catch { throw Failure(error) }
     }
+
+    var saverTimeout: Duration? { desktop.activity.sample()?.saverTimes.timeout }
 
     /// Opens the socket and the buses, and serves the display until told to stop.
     func serve(_ display: DisplayName) throws(Failure) -> ExitStatus {
-        do {
-            server = try ControlServer(
-                for: display, on: loop, jobOf: { [self] in jobs?.job(of: $0)?.id }, emit: receive)
-        } catch {
+        desktop.tidyUp()
+        logind = Logind(session: machine.configuration.session, on: loop, emit: inbox.post, complain: complain)
+        screenSaver = ScreenSaverService(on: loop, emit: inbox.post, complain: complain)
+        do { server = try ControlServer(for: display, on: loop, jobs: jobs, inbox: inbox) } catch {
             throw Failure(error)
         }
-        desktop.tidyUp()
-        logind = Logind(session: machine.configuration.session, on: loop, emit: send, complain: complain)
-        screenSaver = ScreenSaverService(on: loop, emit: send, complain: complain)
         catchUp()
         return run()
     }
 
     /// Serves no one, and returns once the screen is locked or that has failed.
     func lock() -> ExitStatus {
-        send(.requested(.lock, by: Client(id: Self.ownID, pid: Process.current.pid, uid: Process.uid)))
+        handle(.requested(.lock, by: Client(id: Self.ownClientID, pid: Process.current.pid, uid: Process.uid)))
         return run()
     }
 
     private func run() -> ExitStatus {
         var wasAtRest = false
         while true {
-            // A storm of X events can last for any time, and must leave room for all else.
-            var batches = 0
-            while exitStatus == nil, batches < 8, let events = desktop.takeEvents() {
-                for event in events { send(event) }
-                batches += 1
-            }
-            if desktop.connection.isLost {
-                loop.forget(desktop.connection.descriptor)
-                send(.terminated(.displayClosed))
-            }
+            let isDrained = handleWaitingEvents()
             reporter.audit.flush()
             if let exitStatus { return exitStatus }
-            signs.flush(hasCovers: !desktop.covers.isEmpty)
+            overlays.flush()
             // What the start or an absence took is given back before the long wait.
             let isAtRest = machine.isAtRest && desktop.covers.isEmpty
             if isAtRest, !wasAtRest { Process.trimHeap() }
             wasAtRest = isAtRest
-            driver.wake(at: batches == 8 ? .now : machine.deadline)
+            driver.wake(at: isDrained ? .earliest(machine.deadline, overlays.deadline) : .now)
             loop.turn(first: catchUp)
         }
     }
 
+    /// Returns whether none are left.
+    private func handleWaitingEvents() -> Bool {
+        for _ in 0..<Self.batchesPerTurn {
+            while let event = inbox.take() { handlePosted(event) }
+            if displayWatch != nil, desktop.connection.isLost {
+                displayWatch = nil
+                handle(.terminated(.displayClosed))
+            }
+            guard exitStatus == nil else { return true }
+            guard let events = desktop.takeEvents() else { return displayWatch == nil || !desktop.connection.isLost }
+            for event in events { handle(event) }
+        }
+        return false
+    }
+
     private func catchUp() {
-        driver.catchUp(wantsSample: { machine.wantsSample(at: $0) }, deliver: send)
+        driver.catchUp(wantsSample: { machine.wantsSample(at: $0) }, deliver: handle)
     }
 
     private func receive(_ signal: Signals.Meaning) {
         switch signal {
-        case .childEnded: jobs?.reap()
-        case .reload: if server != nil, case .error(_, let text) = reload() { text.parts(by: "\n").forEach(complain) }
-        case .terminate: send(.terminated(.signal))
+        case .childEnded:
+            jobs.reap()
+        case .reload:
+            if server != nil, let event = reload(for: nil) { inbox.post(event) }
+        case .terminate:
+            inbox.post(.terminated(.signal))
         }
     }
 
-    private func receive(_ event: Event) {
+    private func handlePosted(_ event: Event) {
         // The idle time is exact only after a look at the counter.
-        if case .requested(let request, _) = event, request == .status || request == .watch,
-            let reading = desktop.activity.read()
-        {
-            send(.idleSampled(reading))
+        if case .requested(let request, _) = event, request.reportsIdleTime, let sample = desktop.activity.sample() {
+            handle(.idleSampled(sample))
         }
-        send(event)
+        handle(event)
     }
 
-    private func send(_ event: Event) {
-        send(event, at: .now)
+    /// The answers to its orders come after all of those orders, and before anything else.
+    private func handle(_ event: Event, at time: Instant = .now) {
+        var answers = machine.handle(event, at: time).compactMap(perform)
+        while !answers.isEmpty { answers += machine.handle(answers.removeFirst(), at: .now).compactMap(perform) }
     }
 
-    private func send(_ event: Event, at time: Instant) {
-        guard !isBusy else { return answers.append(event) }
-        isBusy = true
-        for effect in machine.handle(event, at: time) { perform(effect) }
-        while !answers.isEmpty {
-            for effect in machine.handle(answers.removeFirst(), at: .now) { perform(effect) }
-        }
-        isBusy = false
-    }
-
-    private func perform(_ effect: Effect) {
+    /// Returns the order's answer, if it has one.
+    private func perform(_ effect: Effect) -> Event? {
         switch effect {
-        case .desktop(let order): if let answer = desktop.perform(order) { send(answer) }
-        case .run(let job): jobs?.start(job)
-        case .end(let job): jobs?.end(job, forcibly: false)
-        case .kill(let job): jobs?.end(job, forcibly: true)
-        case .showBanner(let end): signs.show(.banner(until: end))
-        case .showMessage(let text): signs.show(.message(text?.printable))
+        case .desktop(let order): return desktop.perform(order)
+        case .run(let job): jobs.start(job)
+        case .end(let job): jobs.end(job, forcibly: false)
+        case .kill(let job): jobs.end(job, forcibly: true)
+        case .endProcess(let pid): try? ProcessHandle(pid: pid).end(forcibly: false)
+        case .showBanner(let end): overlays.showBanner(until: end)
+        case .showMessage(let text): overlays.showMessage(text)
         case .holdSleep(let isHeld): logind?.holdSleep(isHeld)
         case .setLockedHint(let isSet): logind?.setLockedHint(isSet)
         case .setIdleHint(let isSet): logind?.setIdleHint(isSet)
@@ -148,13 +151,14 @@ package final class Daemon {
         case .report(let notice): reporter.report(notice, to: server)
         case .complain(let text): complain(text)
         case .reply(let id, let reply): answer(id, reply)
-        case .reload(let id): answer(id, reload())
+        case .reload(let id): return reload(for: id)
         case .quit(let status): exitStatus = status
         }
+        return nil
     }
 
     private func answer(_ id: Int, _ reply: Reply) {
-        if id == Self.ownID {
+        if id == Self.ownClientID {
             exitStatus = reply == .done ? .done : .failed
         } else if case .status(var status) = reply, let problem = reporter.audit.problem {
             status.problems.append(problem)
@@ -164,26 +168,25 @@ package final class Daemon {
         }
     }
 
-    /// A bad file changes nothing.
-    private func reload() -> Reply {
+    /// A bad file changes nothing. The client is nil for SIGHUP.
+    private func reload(for client: Int?) -> Event? {
         do {
-            let resolved = try sources.resolve()
-            let problems = resolved.configuration.problems + [resolved.missingLocker?.text].compactMap { $0 }
-            guard problems.isEmpty else {
-                return .error(.badUsage, (problems + ["the running settings stay"]).joined(separator: "\n"))
-            }
-            for warning in resolved.warnings { complain(warning) }
-            configure(resolved.configuration)
-            send(.reconfigured(resolved.configuration))
-            return .done
+            let configuration = try sources.resolveAgain()
+            reporter.audit.flush()
+            reporter.audit.destination = configuration.auditLog
+            if let client { answer(client, .done) }
+            return .reconfigured(configuration)
         } catch {
-            return .error(error.status, error.text)
+            if let client {
+                answer(client, .error(error.status, error.text))
+            } else {
+                error.text.printableLines.forEach(complain)
+            }
+            return nil
         }
     }
+}
 
-    private func configure(_ configuration: Configuration) {
-        desktop.configure(configuration)
-        reporter.audit.flush()
-        reporter.audit.destination = configuration.auditLog
-    }
+extension Request {
+    fileprivate var reportsIdleTime: Bool { self == .status || self == .watch }
 }

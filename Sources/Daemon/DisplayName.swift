@@ -4,6 +4,9 @@ import Linux
 
 /// `$DISPLAY`, and the socket that its daemon listens on.
 package struct DisplayName {
+    /// A socket's whole name has 107 bytes at most.
+    private static let hostLimit = 48
+
     package let text: String
 
     package init(_ text: String) {
@@ -19,19 +22,27 @@ package struct DisplayName {
 
     /// The same for `:0`, `:0.0` and `unix:0`. If it is taken, the daemon adds a slash and a suffix.
     package var socket: String {
-        var parts = text.parts(by: ":")
-        let number = parts.removeLast().parts(by: ".")[0]
-        let host = parts.joined(separator: ":")
-        return "@xlull/\(host == "unix" ? "" : String(bytes: Array(host.utf8.suffix(48)))):\(number)"
+        let lastColon = text.lastIndex(of: ":")
+        let host = text[..<(lastColon ?? text.startIndex)]
+        let number = text[(lastColon.map(text.index(after:)) ?? text.startIndex)...].prefix { $0 != "." }
+        return "@xlull/\(host == "unix" ? "" : host.suffix(Self.hostLimit)):\(number)"
     }
 
-    package func connect() throws(Failure) -> Connection {
-        do { return try Connection(to: text) } catch { throw Failure(error, on: self) }
+    /// Whether a process was started on this display. Other users' cannot be told.
+    package func isDisplay(of process: Process) -> Bool {
+        process.variable("DISPLAY").map(DisplayName.init)?.socket == socket
+    }
+
+    package func connect() throws(Failure) -> XConnection {
+        do { return try XConnection(to: text) } catch { throw Failure(error, on: self) }
     }
 
     /// A left-over `WAYLAND_DISPLAY` does not count where the session says that it is X11.
     package static var isWaylandSession: Bool {
-        let type = Process.variable("XDG_SESSION_TYPE")
-        return type == "wayland" || (type != "x11" && Process.variable("WAYLAND_DISPLAY") != nil)
+        switch Process.variable("XDG_SESSION_TYPE") {
+        case "wayland": true
+        case "x11": false
+        default: Process.variable("WAYLAND_DISPLAY") != nil
+        }
     }
 }

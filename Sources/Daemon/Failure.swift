@@ -13,6 +13,12 @@ package struct Failure: Error {
         self.text = text
     }
 
+    package static let anotherUsersDaemon: Failure = Failure(.failed, "the daemon on this display is another user's")
+
+    package init(noDaemonOn display: DisplayName) {
+        self.init(.noDaemon, "no daemon is running on \(display.text)")
+    }
+
     init(_ error: SystemError) {
         self.init(.failed, "cannot start: \(error.text)")
     }

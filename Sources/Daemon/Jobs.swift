@@ -8,15 +8,19 @@ final class Jobs {
         let group: Int
     }
 
-    static var systemPath: String { "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin" }
+    static let systemPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+    /// Not every job is given these, and those that the daemon itself inherited would be false.
+    private static let occasionalFacts = ["XLULL_WINDOW", "XLULL_ERROR", "XSS_SLEEP_LOCK_FD"]
 
     private let loop: EventLoop
-    private let emit: (Event) -> Void
+    private let inbox: Inbox
     private var running: [Running] = []
+    /// The latest locker's end of `XSS_SLEEP_LOCK_FD`.
+    private var signalWatch: EventLoop.Watch?
 
-    init(on loop: EventLoop, emit: @escaping (Event) -> Void) {
+    init(on loop: EventLoop, inbox: Inbox) {
         self.loop = loop
-        self.emit = emit
+        self.inbox = inbox
         Children.adoptOrphans()
     }
 
@@ -32,15 +36,15 @@ final class Jobs {
         if case .system = job.command { facts.append("PATH=\(Self.systemPath)") }
         let signal = job.holdsSleep ? makeSignal() : nil
         if signal != nil { facts.append("XSS_SLEEP_LOCK_FD=\(Children.handedDescriptor)") }
-        // Facts that the daemon itself inherited would be false ones.
-        let stale = ["XLULL_WINDOW", "XLULL_ERROR", "XSS_SLEEP_LOCK_FD"] + facts.map { $0.parts(by: "=")[0] }
-        let environment = Process.environment.filter { entry in !stale.contains { entry.starts($0 + "=") } } + facts
+        let stale = Self.occasionalFacts + facts.compactMap { $0.splitOnce(at: "=")?.before }
+        let environment = Process.environment.filter { entry in !stale.contains { entry.hasPrefix($0 + "=") } } + facts
         do {
             let pid = try Children.start(words[0], arguments: words, environment: environment, handing: signal)
             // The number can be that of a group whose last process went unseen.
             running = running.filter { $0.group != pid } + [Running(job: job, group: pid)]
         } catch {
-            ended(job, ProcessExit(status: error.isMissing ? 127 : 126))
+            ended(
+                job, ProcessExit(status: error.isMissing ? ProcessExit.notFoundStatus : ProcessExit.notRunnableStatus))
         }
     }
 
@@ -65,22 +69,21 @@ final class Jobs {
         }
     }
 
-    private func ended(_ job: Job, _ ending: ProcessExit) {
+    private func ended(_ job: Job, _ exit: ProcessExit) {
         // The core reports the lock command's failures.
-        if ending.isLeader, ending.couldNotStart, !job.isLocker {
-            complain("\(job.role) (\(job.command.text)) \(ending.text)")
+        if exit.isLeader, exit.couldNotStart, !job.isLocker {
+            complain("\(job.role) (\(job.command.text)) \(exit.text)")
         }
-        emit(.processEnded(job.id, ending))
+        inbox.post(.processEnded(job.id, exit))
     }
 
     /// The locker gets a pipe, and not logind's own descriptor: a shell would keep that open, and so hold sleep up
     /// long after the lock.
     private func makeSignal() -> Descriptor? {
         guard let (reading, writing) = try? Descriptor.pipe() else { return nil }
-        loop.watch(reading.number) { [self] in
-            guard awaitReady(reading.number, within: .zero) else { return }
-            loop.forget(reading.number)
-            emit(.lockerSignalled)
+        signalWatch = loop.watch(reading) { [weak self] in
+            self?.signalWatch = nil
+            self?.inbox.post(.lockerSignalled)
         }
         return writing
     }

@@ -5,24 +5,33 @@ import Linux
 /// Passes the core's notices on to stderr, the audit log and the watchers.
 struct Reporter {
     var audit: AuditLog
-    let isVerbose: Bool
+    private let isVerbose: Bool
+    private let userNames: UserNames
+
+    init(display: DisplayName, isVerbose: Bool) throws(SystemError) {
+        // No other user's request is taken.
+        userNames = try UserNames(of: [Process.uid, 0])
+        audit = AuditLog(display: display, userNames: userNames)
+        self.isVerbose = isVerbose
+    }
 
     mutating func report(_ notice: Notice, to server: ControlServer?) {
         if case .lockFailed(let text, let isRetrying) = notice {
             complain(text + (isRetrying ? "; trying again" : "; the screen is NOT locked"))
         }
-        guard isVerbose || audit.destination != nil || server?.hasWatchers == true else { return }
-        let record = Record(notice, at: .now, describe: Self.describe)
+        let isLogged = isVerbose || audit.destination != nil
+        guard isLogged || server?.hasWatchers == true else { return }
+        let record = Record(notice, at: .now, describe: describe)
         if isVerbose { Output.error.offer(record.line(.text)) }
         audit.add(record)
         server?.broadcast(record)
     }
 
-    private static func describe(_ client: Client) -> JSONObject {
+    private func describe(_ client: Client) -> JSONObject {
         var who = JSONObject()
         who.add("pid", client.pid)
         who.add("uid", client.uid)
-        who.add("user", Process.userName(of: client.uid))
+        who.add("user", userNames[client.uid])
         // The client itself is always xlull. What ran it is the news.
         who.add("parent", Process(pid: client.pid).parent?.name)
         return who

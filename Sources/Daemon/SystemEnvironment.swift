@@ -13,9 +13,9 @@ package final class SystemEnvironment: SettingsEnvironment {
     package func file(at path: String, limit: Int) -> FileReading {
         do {
             let bytes = try Files.read(path, limit: limit)
-            let folder = path.parts(by: "/").dropLast().joined(separator: "/")
-            return bytes.count > limit
-                ? .tooLarge : .contents(bytes, isRootsAlone: Files.isRootsAlone(path) && Files.isRootsAlone(folder))
+            guard bytes.count <= limit else { return .tooLarge }
+            let folder = String(path.dropLast(path.lastPathComponent.count))
+            return .contents(bytes, isRootsAlone: Files.isRootsAlone(path) && Files.isRootsAlone(folder))
         } catch {
             return error.isMissing && !Files.exists(path) ? .missing : .unreadable(error.text)
         }
@@ -23,8 +23,8 @@ package final class SystemEnvironment: SettingsEnvironment {
 
     package func isInstalled(_ program: String) -> Bool {
         guard program.splitOnce(at: "/") == nil else { return Files.isProgram(program) }
-        return (variable("PATH") ?? Jobs.systemPath).parts(by: ":").contains {
-            Files.isProgram(($0.isEmpty ? "." : $0) + "/" + program)
+        return (variable("PATH") ?? Jobs.systemPath).split(separator: ":", omittingEmptySubsequences: false).contains {
+            Files.isProgram($0.isEmpty ? "./\(program)" : "\($0)/\(program)")
         }
     }
 }
@@ -32,5 +32,15 @@ package final class SystemEnvironment: SettingsEnvironment {
 extension Sources {
     package func resolve() throws(Failure) -> Resolved {
         do { return try load(from: SystemEnvironment()) } catch { throw Failure(.badUsage, error.text) }
+    }
+
+    /// For a reload, which unlike the start can refuse a file with a mistake.
+    func resolveAgain() throws(Failure) -> Configuration {
+        let resolved = try resolve()
+        guard resolved.problems.isEmpty else {
+            throw Failure(.badUsage, (resolved.problems + ["the running settings stay"]).joined(separator: "\n"))
+        }
+        resolved.warnings.forEach(complain)
+        return resolved.configuration
     }
 }

@@ -13,7 +13,7 @@ struct Countdown {
 
     init(timeout: Duration, warning: Duration, sleepMode: IdleTimer.SleepMode, at now: Instant) {
         timeline = Timeline(timeout: timeout, at: now)
-        listener = Listener(rest: .zero, at: now)
+        listener = Listener(at: now)
         self.warning = max(warning, .zero)
         self.sleepMode = sleepMode
         self.timeout = timeout
@@ -22,27 +22,29 @@ struct Countdown {
     var timeout: Duration {
         get { timeline.timeout }
         set {
-            timeline.timeout = min(max(newValue, .milliseconds(1)), .seconds(30 * 86400))
+            timeline.timeout = min(max(newValue, .milliseconds(1)), .longestSetting)
             timeline.warn = min(warning, timeline.timeout)
         }
     }
 
     var lastInput: Instant { timeline.lastInput }
     var awaitsInput: Bool { timeline.phase != .active }
-    var hearing: InputSelection { isEnabled ? listener.hearing : .nothing }
+    var selection: InputSelection { isEnabled ? listener.selection : .nothing }
     var deadline: Instant? { isEnabled ? .earliest(timeline.deadline, listener.deadline) : nil }
 
     func remaining(at now: Instant) -> Duration? {
-        isEnabled ? timeline.isInGrace ? .zero : timeline.timeoutAt.map { max($0 - now, .zero) } : nil
+        guard isEnabled else { return nil }
+        return timeline.isInGrace ? .zero : timeline.timeoutAt.map { max($0 - now, .zero) }
     }
 
     func wantsSample(at now: Instant) -> Bool {
-        isEnabled && hasCounter && (listener.wantsSample(at: now) || timeline.deadline.map { $0 <= now } ?? false)
+        guard isEnabled, hasCounter else { return false }
+        return listener.wantsSample(at: now) || now.hasReached(timeline.deadline)
     }
 
     mutating func setEnabled(_ isOn: Bool, at now: Instant) {
         restart(at: now)
-        listener = Listener(rest: .zero, at: now)
+        listener = Listener(at: now)
         isEnabled = isOn
     }
 
@@ -64,10 +66,10 @@ struct Countdown {
             advance(to: now)
             guard !hasCounter || listener.hear(input, at: now) else { break }
             if input == .release { timeline.credit(inputAt: now) } else { restart(at: now) }
-        case .idleSampled(let reading) where hasCounter:
-            if case .input(let moment) = listener.read(reading, at: now) { timeline.credit(inputAt: moment) }
-        case .resumed(let slept, let reading):
-            if let moment = listener.wake(reading, slept: slept, at: now) { timeline.credit(inputAt: moment) }
+        case .idleSampled(let sample) where hasCounter:
+            if case .input(let moment) = listener.read(sample, at: now) { timeline.credit(inputAt: moment) }
+        case .resumed(let slept, let sample):
+            if let moment = listener.wake(sample, slept: slept, at: now) { timeline.credit(inputAt: moment) }
             if sleepMode == .restart { restart(at: now) }
             if sleepMode == .timeOut, isEnabled { record(timeline.expire(at: now), at: now) }
         default:
@@ -79,8 +81,8 @@ struct Countdown {
     private mutating func advance(to now: Instant) {
         guard isEnabled else { return }
         while let transition = timeline.advance(to: now) { record(transition, at: now) }
-        listener.rest = Listener.rest(timeout: timeout, first: timeout - timeline.warn, isExpectant: awaitsInput)
-        listener.advance(to: now)
+        let pace = Listener.Pace(timeout: timeout, firstDeadline: timeout - timeline.warn, isExpectant: awaitsInput)
+        listener.advance(to: now, at: pace)
     }
 
     private mutating func record(_ transition: Timeline.Transition?, at now: Instant) {

@@ -63,6 +63,8 @@ final class Subscribers {
         publish(event)
         for stream in streams { stream.finish() }
         for closure in closures { closure.finish() }
-        (streams, closures, last) = ([], [], event)
+        streams = []
+        closures = []
+        last = event
     }
 }

@@ -4,15 +4,18 @@ internal import Linux
 
 /// Feeds a countdown from its source and its clock, and hands its events to the subscribers.
 final class TimerEngine: Serviced {
+    /// How late `IdleTimer.Event.active` may follow `handleEvent()`, as its documentation says.
+    private static let stampInterval: Duration = .milliseconds(250)
+
     let subscribers = Subscribers()
     private(set) var countdown: Countdown
 
-    private let loop: EventLoop
+    private var displayWatch: EventLoop.Watch?
     private let stamp: ActivityStamp
     private let usesDisplay: Bool
     private let window: WindowID?
-    private var display: (connection: Connection, activity: Activity)?
-    private var hearing = InputSelection.nothing
+    private var display: (connection: XConnection, activity: Activity)?
+    private var selection = InputSelection.nothing
     /// One of the two keeps the time.
     private let driver: ActivityDriver?
     private let time: TimeSource?
@@ -24,17 +27,21 @@ final class TimerEngine: Serviced {
         wake: @escaping @Sendable () -> Void
     ) throws {
         if source.usesDisplay {
-            let connection = try Connection(to: source.display)
+            let connection = try XConnection(to: source.display)
             if let window = source.window, !connection.exists(window) { throw IdleError.noSuchWindow(window) }
             display = (connection, try Activity(connection))
-            loop.watch(connection.descriptor) {}
+            displayWatch = loop.watch(connection.descriptor)
         }
         usesDisplay = source.usesDisplay
         self.countdown = countdown
         // The counter runs on real time, and for the whole display.
-        self.countdown.hasCounter = source.usesDisplay && source.window == nil && time == nil
+        let isWholeDisplay = source.usesDisplay && source.window == nil
+        self.countdown.hasCounter = isWholeDisplay && time == nil
         driver = time == nil ? try ActivityDriver(self.countdown.hasCounter ? display?.activity : nil, on: loop) : nil
-        (self.loop, self.stamp, self.time, self.wake, window) = (loop, stamp, time, wake, source.window)
+        self.stamp = stamp
+        self.time = time
+        self.wake = wake
+        window = source.window
     }
 
     deinit {
@@ -43,8 +50,8 @@ final class TimerEngine: Serviced {
 
     var times: (idle: Duration, remaining: Duration?) {
         guard countdown.isEnabled else { return (.zero, nil) }
-        if countdown.hasCounter, let reading = display?.activity.read() {
-            countdown.handle(.idleSampled(reading), at: .now)
+        if countdown.hasCounter, let sample = display?.activity.sample() {
+            countdown.handle(.idleSampled(sample), at: .now)
         }
         let now = stamp.now
         return (now - countdown.lastInput, countdown.remaining(at: now))
@@ -69,22 +76,24 @@ final class TimerEngine: Serviced {
         for event in countdown.outbox { subscribers.publish(event) }
         countdown.outbox = []
         if let connection = display?.connection, connection.isLost {
-            loop.forget(connection.descriptor)
+            displayWatch = nil
             countdown.setEnabled(false, at: stamp.now)
-            (display, countdown.outbox) = (nil, [])
+            countdown.outbox = []
+            display = nil
             subscribers.end(with: .failed(.displayLost))
         }
         // `handleEvent()` cannot wake this thread without entering the kernel, so its stamp is looked at.
-        let looks = countdown.isEnabled && countdown.awaitsInput && !usesDisplay
-        schedule(.earliest(countdown.deadline, looks ? stamp.now + .milliseconds(250) : nil))
+        let awaitsInput = countdown.isEnabled && countdown.awaitsInput
+        let looks = awaitsInput && !usesDisplay
+        schedule(.earliest(countdown.deadline, looks ? stamp.now + Self.stampInterval : nil))
     }
 
     /// Returns whether there were any X events.
     private func listen() -> Bool {
         guard let (connection, activity) = display else { return false }
-        let wanted = window != nil && countdown.isEnabled ? .presses : countdown.hearing
-        if wanted != hearing { activity.rawInput.listen(wanted) }
-        hearing = wanted
+        let wanted = window != nil && countdown.isEnabled ? .presses : countdown.selection
+        if wanted != selection { activity.rawInput.select(wanted) }
+        selection = wanted
         _ = connection.hasRecovered()
         guard let heard = activity.rawInput.takeQueued() else { return false }
         for input in heard {

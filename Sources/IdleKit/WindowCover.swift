@@ -8,20 +8,19 @@ internal import Linux
 /// window from people, not from programs: any X client can remove it.
 public final class WindowCover: Sendable {
     private final class Engine: Serviced {
-        let connection: Connection
+        let connection: XConnection
         let covers: Covers
-        private let loop: EventLoop
+        private var watch: EventLoop.Watch?
 
         init(display: String?, on loop: EventLoop) throws {
-            connection = try Connection(to: display)
+            connection = try XConnection(to: display)
             covers = Covers(connection)
-            self.loop = loop
-            loop.watch(connection.descriptor) {}
+            watch = loop.watch(connection.descriptor)
         }
 
         func service() {
             covers.keepUp()
-            if connection.isLost { loop.forget(connection.descriptor) }
+            if connection.isLost { watch = nil }
         }
     }
 

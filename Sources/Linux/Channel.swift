@@ -1,15 +1,17 @@
-import CLinux
+import Glibc
 
 /// Lines in and text out over a socket, without ever waiting for the other end.
 package final class Channel {
     private var socket: Descriptor?
     private let loop: EventLoop
+    private var watch: EventLoop.Watch?
     private let lineLimit: Int
     private let backlogLimit: Int
     private var inbox: [UInt8] = []
     private var outbox: [UInt8] = []
     private var isReading = true
     private var closesWhenSent = false
+    private var onLine: (String) -> Void = { _ in }
     private var onClose: () -> Void = {}
 
     /// A peer that sends a longer line, or lets more than `backlogLimit` bytes wait unread, is dropped.
@@ -22,13 +24,15 @@ package final class Channel {
 
     package func start(onLine: @escaping (String) -> Void, onClose: @escaping () -> Void) {
         guard let socket else { return }
+        self.onLine = onLine
         self.onClose = onClose
-        loop.watch(socket.number) { [self] in
+        watch = loop.watch(socket) { [weak self] in
+            guard let self else { return }
             flush()
-            if isReading { receive(onLine) } else if isHungUp { close() }
+            if isReading { receive() } else if isHungUp { close() }
         }
         // The first line is usually there already.
-        receive(onLine)
+        receive()
     }
 
     package func send(_ text: String) {
@@ -39,7 +43,8 @@ package final class Channel {
 
     /// Nothing more is read. A peer that has only shut its own side down still gets what is sent.
     package func stopReading() {
-        (isReading, inbox) = (false, [])
+        isReading = false
+        inbox = []
         flush()
     }
 
@@ -49,11 +54,11 @@ package final class Channel {
     }
 
     package func close() {
-        guard let open = socket else { return }
-        loop.forget(open.number)
-        let callback = onClose
-        (socket, onClose, isReading) = (nil, {}, false)
-        callback()
+        guard socket != nil else { return }
+        watch = nil
+        socket = nil
+        isReading = false
+        withExtendedLifetime(self, onClose)
     }
 
     private var isHungUp: Bool {
@@ -61,8 +66,9 @@ package final class Channel {
         return poll(&entry, 1, 0) > 0
     }
 
-    private func receive(_ onLine: (String) -> Void) {
-        guard let socket else { return }
+    /// Takes what has come, without waiting for the loop's next turn.
+    package func receive() {
+        guard isReading, let socket else { return }
         do {
             let bytes = try socket.read(upTo: lineLimit)
             guard !bytes.isEmpty else { return close() }
@@ -70,7 +76,7 @@ package final class Channel {
         } catch {
             return error.wouldBlock ? () : close()
         }
-        while isReading, let end = inbox.firstIndex(of: 0x0a) {
+        while isReading, let end = inbox.firstIndex(of: UInt8(ascii: "\n")) {
             let line = String(decoding: inbox[..<end], as: UTF8.self)
             inbox.removeFirst(end + 1)
             onLine(line)
@@ -86,6 +92,6 @@ package final class Channel {
             }
         }
         if outbox.isEmpty, closesWhenSent { return close() }
-        loop.setInterest(in: socket.number, reading: isReading, writing: !outbox.isEmpty)
+        watch?.setInterest(reading: isReading, writing: !outbox.isEmpty)
     }
 }

@@ -1,4 +1,5 @@
 import CLinux
+import Glibc
 
 /// The one place that starts and reaps processes.
 package enum Children {
@@ -10,11 +11,11 @@ package enum Children {
     }
 
     /// The number under which a child finds the descriptor that it is handed.
-    package static var handedDescriptor: Int32 { 3 }
+    package static let handedDescriptor: Int32 = 3
 
     /// What a child leaves behind becomes this process's child, so a locker that forks can be followed.
     package static func adoptOrphans() {
-        shim_become_subreaper()
+        xlull_become_subreaper()
     }
 
     /// Starts a program in a process group of its own, with default signals, no input, and no other descriptor than
@@ -24,7 +25,8 @@ package enum Children {
     ) throws(SystemError) -> Int {
         var attributes = posix_spawnattr_t()
         var actions = posix_spawn_file_actions_t()
-        var (none, all) = (sigset_t(), sigset_t())
+        var none = sigset_t()
+        var all = sigset_t()
         posix_spawnattr_init(&attributes)
         posix_spawn_file_actions_init(&actions)
         defer {
@@ -38,7 +40,7 @@ package enum Children {
             &attributes, Int16(POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
         if let handing { posix_spawn_file_actions_adddup2(&actions, handing.number, handedDescriptor) }
         posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0)
-        posix_spawn_file_actions_addclosefrom_np(&actions, handedDescriptor + (handing == nil ? 0 : 1))
+        xlull_spawn_close_from(&actions, handedDescriptor + (handing == nil ? 0 : 1))
         var pid: pid_t = 0
         let code = withCStrings(arguments) { arguments in
             withCStrings(environment) { posix_spawnp(&pid, program, &actions, &attributes, arguments, $0) }
@@ -51,20 +53,22 @@ package enum Children {
     package static func become(_ arguments: [String]) -> SystemError {
         withCStrings(arguments) { pointers in
             execvp(arguments[0], pointers)
-            return SystemError(code: shim_errno())
+            return SystemError(code: errno)
         }
     }
 
     package static func reapOne() -> Ended? {
-        let pid = shim_ended_child()
+        let pid = xlull_ended_child()
         guard pid > 0 else { return nil }
         let group = getpgid(pid)
-        return Ended(pid: Int(pid), group: Int(group), status: Int(shim_reap(pid)))
+        var status: Int32 = 0
+        waitpid(pid, &status, 0)
+        return Ended(pid: Int(pid), group: Int(group), status: Int(xlull_shell_status(status)))
     }
 
     package static func hasMembers(group: Int) -> Bool {
         // A setuid locker is there, and may not be signalled.
-        kill(-pid_t(group), 0) == 0 || shim_errno() == EPERM
+        kill(-pid_t(group), 0) == 0 || errno == EPERM
     }
 
     package static func end(group: Int, forcibly: Bool) {

@@ -1,4 +1,5 @@
 import CLinux
+import Glibc
 
 /// An open file descriptor, which closes when its last holder lets go.
 package final class Descriptor: Sendable {
@@ -10,17 +11,12 @@ package final class Descriptor: Sendable {
 
     /// A copy of a descriptor that something else owns.
     package convenience init(copying number: Int32) throws(SystemError) {
-        try self.init { shim_duplicate(number) }
-    }
-
-    /// Becomes readable when a process ends.
-    package convenience init(process pid: Int) throws(SystemError) {
-        try self.init { shim_pidfd_open(pid_t(pid)) }
+        try self.init { fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) }
     }
 
     package static func pipe() throws(SystemError) -> (reading: Descriptor, writing: Descriptor) {
         var ends: [Int32] = [0, 0]
-        try check { shim_pipe(&ends) }
+        try check { xlull_pipe(&ends) }
         return (try Descriptor { ends[0] }, try Descriptor { ends[1] })
     }
 
@@ -31,7 +27,7 @@ package final class Descriptor: Sendable {
     /// Empty at the end of the file.
     package func read(upTo limit: Int = 4096) throws(SystemError) -> [UInt8] {
         var bytes = [UInt8](repeating: 0, count: limit)
-        let count = try check { CLinux.read(number, &bytes, limit) }
+        let count = try check { Glibc.read(number, &bytes, limit) }
         bytes.removeLast(limit - count)
         return bytes
     }
@@ -39,7 +35,12 @@ package final class Descriptor: Sendable {
     /// Returns how many bytes were taken.
     @discardableResult
     package func write(_ bytes: [UInt8]) throws(SystemError) -> Int {
-        try check { CLinux.write(number, bytes, bytes.count) }
+        try check { Glibc.write(number, bytes, bytes.count) }
+    }
+
+    /// A timerfd or an eventfd stays readable until its count is read.
+    func resetCounter() {
+        _ = try? read(upTo: MemoryLayout<UInt64>.size)
     }
 }
 
@@ -47,5 +48,6 @@ package final class Descriptor: Sendable {
 package func awaitReady(_ number: Int32, toWrite: Bool = false, within limit: Duration?) -> Bool {
     var entry = pollfd(fd: number, events: Int16(toWrite ? POLLOUT : POLLIN), revents: 0)
     let milliseconds = limit.map { Int32(clamping: max($0.nanoseconds, 0) / 1_000_000) } ?? -1
-    return (try? check { poll(&entry, 1, milliseconds) }) ?? 0 > 0
+    let readyCount = try? check { poll(&entry, 1, milliseconds) }
+    return readyCount == 1
 }

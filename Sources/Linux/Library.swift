@@ -1,13 +1,9 @@
-import CLinux
+import Glibc
 
 /// A shared library that is loaded only when it is needed, and then for good.
 package struct Library {
     package struct Missing: Error {
         package let name: String
-
-        package init(name: String) {
-            self.name = name
-        }
     }
 
     private let handle: UnsafeMutableRawPointer

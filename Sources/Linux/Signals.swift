@@ -1,4 +1,4 @@
-import CLinux
+import Glibc
 
 /// The end of the pipe that the handler writes to. It is set once, before the handler is installed.
 private nonisolated(unsafe) var signalPipe: Int32 = -1
@@ -10,36 +10,49 @@ private nonisolated(unsafe) var signalPipe: Int32 = -1
 package enum Signals {
     package enum Meaning {
         case childEnded, reload, terminate
+
+        fileprivate init(_ number: Int32) {
+            switch number {
+            case SIGCHLD: self = .childEnded
+            case SIGHUP: self = .reload
+            default: self = .terminate
+            }
+        }
     }
 
-    package static func deliver(on loop: EventLoop, to handler: @escaping (Meaning) -> Void) throws(SystemError) {
+    /// Longer than an orderly exit waits for undo commands.
+    private static var secondsToExit: UInt32 { 5 }
+
+    package static func deliver(on loop: EventLoop, to handler: @escaping (Meaning) -> Void) throws(SystemError)
+        -> EventLoop.Watch
+    {
         let (reading, writing) = try Descriptor.pipe()
-        signalPipe = shim_duplicate(writing.number)
-        shim_ignore_signal(SIGPIPE)
-        shim_ignore_signal(SIGXFSZ)
-        signal(SIGALRM, nil)
+        signalPipe = try check { fcntl(writing.number, F_DUPFD_CLOEXEC, 0) }
+        signal(SIGPIPE, SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN)
+        signal(SIGALRM, SIG_DFL)
         for number in [SIGCHLD, SIGHUP, SIGINT, SIGTERM] {
             signal(number) { number in
-                let saved = shim_errno()
+                let saved = errno
                 var byte = UInt8(number)
-                if number == SIGINT || number == SIGTERM { alarm(5) }
+                if number == SIGINT || number == SIGTERM { alarm(Signals.secondsToExit) }
                 write(signalPipe, &byte, 1)
-                __errno_location().pointee = saved
+                errno = saved
             }
         }
         var none = sigset_t()
         sigprocmask(SIG_SETMASK, &none, nil)
-        loop.watch(reading.number) {
-            for byte in (try? reading.read(upTo: 64)) ?? [] {
-                handler(byte == SIGCHLD ? .childEnded : byte == SIGHUP ? .reload : .terminate)
-            }
+        return loop.watch(reading) {
+            for number in (try? reading.read(upTo: 64)) ?? [] { handler(Meaning(Int32(number))) }
         }
     }
 
     /// For a library, which may not change how its host handles signals: a write in `body` to a server that has gone
     /// fails, and does not raise SIGPIPE.
     package static func withoutBrokenPipe<Result>(_ body: () -> Result) -> Result {
-        var (pipe, before, noWait) = (sigset_t(), sigset_t(), timespec())
+        var pipe = sigset_t()
+        var before = sigset_t()
+        var noWait = timespec()
         sigaddset(&pipe, SIGPIPE)
         pthread_sigmask(SIG_BLOCK, &pipe, &before)
         defer {

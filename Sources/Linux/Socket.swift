@@ -1,11 +1,13 @@
 import CLinux
+import Glibc
 
 /// Unix sockets. A name that starts with `@` is in the abstract namespace, where nothing outlives its owner.
 extension Descriptor {
-    private static var stream: Int32 { Int32(SOCK_STREAM.rawValue) | O_CLOEXEC | O_NONBLOCK }
+    private static let stream = Int32(SOCK_STREAM.rawValue) | O_CLOEXEC | O_NONBLOCK
+    private static let datagram = Int32(SOCK_DGRAM.rawValue) | O_CLOEXEC | O_NONBLOCK
 
     package static func listening(on name: String) throws(SystemError) -> Descriptor {
-        let socket = try Descriptor { CLinux.socket(AF_UNIX, stream, 0) }
+        let socket = try Descriptor { Glibc.socket(AF_UNIX, stream, 0) }
         try check { withAddress(name) { bind(socket.number, $0, $1) } }
         try check { listen(socket.number, SOMAXCONN) }
         return socket
@@ -13,13 +15,12 @@ extension Descriptor {
 
     /// It never waits: a listener whose queue is full counts as an error.
     package static func connected(to name: String, isDatagram: Bool = false) throws(SystemError) -> Descriptor {
-        let type = isDatagram ? Int32(SOCK_DGRAM.rawValue) | O_CLOEXEC | O_NONBLOCK : stream
-        let socket = try Descriptor { CLinux.socket(AF_UNIX, type, 0) }
+        let socket = try Descriptor { Glibc.socket(AF_UNIX, isDatagram ? datagram : stream, 0) }
         try check { withAddress(name) { connect(socket.number, $0, $1) } }
         return socket
     }
 
-    package static func socketPair() throws(SystemError) -> (Descriptor, Descriptor) {
+    package static func socketPair() throws(SystemError) -> (ours: Descriptor, theirs: Descriptor) {
         var ends: [Int32] = [0, 0]
         try check { socketpair(AF_UNIX, stream, 0, &ends) }
         return (try Descriptor { ends[0] }, try Descriptor { ends[1] })
@@ -30,28 +31,34 @@ extension Descriptor {
         try Descriptor { Children.handedDescriptor }
     }
 
-    package func accept() -> Descriptor? {
-        try? Descriptor { shim_accept(number) }
+    /// Nil if nobody is waiting.
+    package func accept() throws(SystemError) -> Descriptor? {
+        do {
+            return try Descriptor { xlull_accept(number) }
+        } catch {
+            guard error.wouldBlock else { throw error }
+            return nil
+        }
     }
 
     /// Who is at the other end, as the kernel tells it.
     package var peer: (pid: Int, uid: Int)? {
-        var credentials = shim_credentials()
-        var size = socklen_t(MemoryLayout<shim_credentials>.size)
-        guard getsockopt(number, SOL_SOCKET, SO_PEERCRED, &credentials, &size) == 0 else { return nil }
-        return (Int(credentials.pid), Int(credentials.uid))
+        var pid = pid_t()
+        var uid = uid_t()
+        guard xlull_peer_credentials(number, &pid, &uid) == 0 else { return nil }
+        return (Int(pid), Int(uid))
     }
 
     /// Like `write`, but a peer that has gone raises no signal.
     @discardableResult
     package func send(_ bytes: [UInt8]) throws(SystemError) -> Int {
-        try check { CLinux.send(number, bytes, bytes.count, Int32(MSG_NOSIGNAL)) }
+        try check { Glibc.send(number, bytes, bytes.count, Int32(MSG_NOSIGNAL)) }
     }
 
     private static func withAddress(_ name: String, _ call: (UnsafePointer<sockaddr>, socklen_t) -> Int32) -> Int32 {
         var address = sockaddr_un()
         address.sun_family = sa_family_t(AF_UNIX)
-        var bytes = Array(name.utf8.prefix(107))
+        var bytes = Array(name.utf8.prefix(MemoryLayout.size(ofValue: address.sun_path) - 1))
         if bytes.first == UInt8(ascii: "@") { bytes[0] = 0 }
         withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: bytes) }
         let size = socklen_t(MemoryLayout<sa_family_t>.size + bytes.count)

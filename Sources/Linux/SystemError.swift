@@ -1,4 +1,4 @@
-import CLinux
+import Glibc
 
 /// An `errno`.
 package struct SystemError: Error, Equatable, Sendable {
@@ -15,6 +15,6 @@ func check<Result: SignedInteger>(_ call: () -> Result) throws(SystemError) -> R
     while true {
         let result = call()
         if result >= 0 { return result }
-        if shim_errno() != EINTR { throw SystemError(code: shim_errno()) }
+        if errno != EINTR { throw SystemError(code: errno) }
     }
 }

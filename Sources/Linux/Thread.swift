@@ -1,4 +1,4 @@
-import CLinux
+import Glibc
 
 /// A thread that takes no signals, so that a host program's signals go to its own threads.
 package struct Thread: Sendable {
@@ -14,7 +14,8 @@ package struct Thread: Sendable {
 
     package init(_ body: @escaping @Sendable () -> Void) throws(SystemError) {
         // A thread starts with the mask of the one that makes it.
-        var (all, before) = (sigset_t(), sigset_t())
+        var all = sigset_t()
+        var before = sigset_t()
         sigfillset(&all)
         pthread_sigmask(SIG_BLOCK, &all, &before)
         defer { pthread_sigmask(SIG_SETMASK, &before, nil) }
@@ -34,5 +35,10 @@ package struct Thread: Sendable {
 
     package func join() {
         pthread_join(id, nil)
+    }
+
+    /// Nobody will wait for it.
+    func detach() {
+        pthread_detach(id)
     }
 }

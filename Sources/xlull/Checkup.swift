@@ -8,6 +8,9 @@ import Settings
 
 /// `--check`: the settings in force as a configuration file, what is wrong with them, and what the desktop offers.
 enum Checkup {
+    /// A bus that takes longer is reported as not answering.
+    private static let busPatience: Duration = .seconds(2)
+
     static func run(_ invocation: Invocation) throws(Failure) -> ExitStatus {
         let resolved = try invocation.sources.resolve()
         var lines = resolved.listing
@@ -17,9 +20,10 @@ enum Checkup {
             lines += [""] + findings.map { "# " + $0 }
         }
         Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
-        let problems = resolved.configuration.problems + [resolved.missingLocker?.text].compactMap { $0 }
-        for line in invocation.notices + resolved.warnings + problems { Output.error.line("xlull: " + line.printable) }
-        return problems.isEmpty ? .done : .badUsage
+        for line in invocation.notices + resolved.warnings + resolved.problems {
+            Output.error.line("xlull: " + line.printable)
+        }
+        return resolved.problems.isEmpty ? .done : .badUsage
     }
 
     private static func describe(_ display: DisplayName) -> [String] {
@@ -39,14 +43,17 @@ enum Checkup {
         var logindLine: String?
         var busLine: String?
         let logind = Logind(session: session, on: loop, emit: { _ in }, complain: { logindLine = $0 })
-        ScreenSaverService.describe(on: loop) { busLine = $0 }
-        let end = Clocks.sinceBoot + .seconds(2)
+        let inquiry = ScreenSaverService.describe(on: loop) { busLine = $0 }
+        defer { withExtendedLifetime((inquiry, alarm)) {} }
+        var hasLogindAnswered: Bool { logindLine != nil || logind?.hasSession == true }
+        let end = Clocks.sinceBoot + busPatience
         alarm.set(to: end)
-        while (logindLine == nil && logind?.hasSession != true) || busLine == nil, Clocks.sinceBoot < end {
+        while !hasLogindAnswered || busLine == nil, Clocks.sinceBoot < end {
             loop.turn()
         }
+        let sessionLine = logind?.hasSession == true ? "yes, with a session" : "no answer"
         return [
-            "logind: " + (logindLine ?? (logind?.hasSession == true ? "yes, with a session" : "no answer")),
+            "logind: " + (logindLine ?? sessionLine),
             "session bus: " + (busLine ?? "no answer"),
         ]
     }
@@ -57,8 +64,7 @@ enum Checkup {
         let found = Process.all.compactMap { process in
             let name = process.name
             let isLocker = names.contains(name) || KnownLockers.isResident(name)
-            return isLocker && process.variable("DISPLAY").map(DisplayName.init)?.socket == display.socket
-                ? "\(name) (pid \(process.pid))" : nil
+            return isLocker && display.isDisplay(of: process) ? "\(name) (pid \(process.pid))" : nil
         }
         return ["other idle lockers: " + (found.isEmpty ? "none" : found.joined(separator: ", "))]
     }

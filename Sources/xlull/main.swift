@@ -6,10 +6,6 @@ import Linux
 import Settings
 
 func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
-    if arguments == [Painter.processName] {
-        if let trouble = Painter.run() { throw Failure(.failed, trouble) }
-        return .done
-    }
     let invocation: Invocation
     do { invocation = try Invocation(arguments: arguments) } catch { throw Failure(.badUsage, error.text) }
     switch invocation.action {
@@ -28,7 +24,7 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
         let display = try DisplayName()
         guard let daemon = ControlClient(for: display) else {
             if request == .lock { return try Daemon.lockOnce(invocation, on: display) }
-            throw Failure(.noDaemon, "no daemon is running on \(display.text)")
+            throw Failure(noDaemonOn: display)
         }
         return try daemon.ask(request, format: invocation.format)
     case .inhibit(let reason, let program):
@@ -37,8 +33,9 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
 }
 
 Process.openStandardStreams()
+Process.useOneHeap()
 do throws(Failure) {
-    Process.exit(try run(Process.arguments).rawValue)
+    Process.exit(try run(CommandLine.arguments).rawValue)
 } catch {
     complain(error.text)
     Process.exit(error.status.rawValue)

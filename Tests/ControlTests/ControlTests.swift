@@ -20,7 +20,8 @@ struct ControlTests {
     @Test func anyReasonFitsOneLine() {
         let reason = String(repeating: "\n\t\u{1b}", count: 5000)
         let text = RequestLine(.inhibit(name: reason, reason: reason), format: .text).text
-        #expect(text.utf8.count <= RequestLine.limit && text.utf8.count { $0 == 0x0a } == 1)
+        #expect(text.utf8.count <= RequestLine.limit)
+        #expect(text.utf8.count { $0 == 0x0a } == 1)
         #expect(RequestLine(parsing: String(text.dropLast())) != nil)
     }
 
@@ -29,7 +30,7 @@ struct ControlTests {
         var refused = 0
         for _ in 0..<5000 {
             let text = String(RequestLine(random.pick(Self.requests), format: .text).text.dropLast())
-            guard let line = RequestLine(parsing: String(bytes: random.mangle(text))) else {
+            guard let line = RequestLine(parsing: String(decoding: random.mangle(text), as: UTF8.self)) else {
                 refused += 1
                 continue
             }
@@ -41,7 +42,8 @@ struct ControlTests {
     @Test func anyTextIsValidJSONAndSafeForATerminal() throws {
         var random = Seeded(2)
         for _ in 0..<2000 {
-            let text = String(bytes: random.mangle("a \"b\" \\ \u{1b}[2J \u{9b} \u{202e} é\u{301} 日本"))
+            let text = String(
+                decoding: random.mangle("a \"\u{301}b\" \\ \u{1b}[2J \u{9b} \u{202e} é\u{301} 日本"), as: UTF8.self)
             let parsed = try JSONDecoder().decode([String].self, from: Data("[\(text.jsonQuoted)]".utf8))
             #expect(parsed.first?.utf8.elementsEqual(text.utf8) == true)
             #expect(!text.printable.unicodeScalars.contains { $0.properties.generalCategory == .control })
@@ -54,6 +56,19 @@ struct ControlTests {
     ])
     func timesAreRFC3339(milliseconds: Int, text: String) {
         #expect(Timestamp(millisecondsSince1970: milliseconds).text == text)
+    }
+
+    @Test(arguments: [
+        Overlay.caption(cover: 7, window: 8, text: "隠されています"), .banner(until: Instant(sinceBoot: .seconds(5))),
+        .message("\u{301}not locked"),
+    ])
+    func anOverlaySurvivesTheSocket(_ overlay: Overlay) {
+        #expect(Overlay(line: String(overlay.line.dropLast())) == overlay)
+    }
+
+    @Test func anOverlaysTextCannotStartAnotherLine() {
+        let line = Overlay.message("a\nbanner\t1").line
+        #expect(Overlay(line: String(line.dropLast())) == .message("a\\u000abanner\\u00091"))
     }
 
     @Test func theStatusHasTheDocumentedForm() {

@@ -29,7 +29,9 @@ struct PromiseTests {
     private static func disturb(_ world: World, _ random: inout Seeded) {
         switch random.number(0...4) {
         case 0: world.send(.inhibitorsChanged(.dbus, random.pick([[], [.film]])))
-        case 1: world.desktopInhibitors = random.pick([[], [Inhibitor(source: .fullscreen, name: "game", reason: "")]])
+        case 1:
+            world.desktopInhibitors = InhibitorFacts(
+                saverSuspenders: random.pick([[], [.init(client: 1, name: "game")]]))
         case 2: world.resetCounter()
         case 3: world.request(random.pick([.status, .clear, .restore]))
         default: if random.oneIn(2) { world.open(.make(30)) } else { world.close(30) }
@@ -84,7 +86,7 @@ struct PromiseTests {
         while world.now < Self.week {
             world.wait(Self.pause(&random))
             Self.doAnything(world, &random)
-            let isSpent = world.machine.lock.attempt?.isSpent == true
+            let isSpent = world.state == .grace && world.hasLockCommandEnded
             let isWaitingForSomething = world.status.isEnabled && !isSpent
             if isWaitingForSomething { #expect(world.machine.deadline != nil, "no deadline in \(world.state)") }
             world.forgetLog()
@@ -129,7 +131,7 @@ struct PromiseTests {
                     locks += 1
                     #expect(world.covered[10] != nil)
                     #expect(!world.grab.isLockScreen)
-                case .desktop(.uncover):
+                case .desktop(.windows(.uncover)):
                     if !isExiting { #expect(![.locking, .locked].contains(world.state)) }
                 case .report(.step(let name, let isUndo)):
                     if isUndo { #expect(steps.popLast() == name) } else { steps.append(name) }

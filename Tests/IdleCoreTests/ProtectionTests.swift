@@ -40,7 +40,7 @@ struct ProtectionTests {
         world.open(.make(20, "i3lock") { $0.kind = .popup })
         world.open(.make(30, "") { $0.kind = .popup })
         #expect(world.covered.keys.sorted() == [10, 12])
-        #expect(world.times(of: .desktop(.dismissPopup(12))).count == 1)
+        #expect(world.times(of: .desktop(.windows(.dismissPopup(12)))).count == 1)
     }
 
     @Test func aTitleChangeKeepsAWindowClearedUntilAReloadFindsNoRule() {
@@ -65,8 +65,9 @@ struct ProtectionTests {
             ]
         }
         world.request(.clear)
-        let cover = try #require(world.log.firstIndex { if case .desktop(.cover) = $0.effect { true } else { false } })
-        #expect(world.log[cover...].contains { $0.effect == .desktop(.askToClose(26)) })
+        let cover = try #require(
+            world.log.firstIndex { if case .desktop(.windows(.cover)) = $0.effect { true } else { false } })
+        #expect(world.log[cover...].contains { $0.effect == .desktop(.windows(.askToClose(26))) })
         world.request(.restore)
         #expect(world.commands == ["out", "in"])
         #expect(world.jobs.allSatisfy { $0.job.facts.contains("XLULL_WINDOW=0x1a") })

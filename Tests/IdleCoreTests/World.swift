@@ -21,12 +21,13 @@ final class World {
     private(set) var wakeUps = 0
     private(set) var covered: [WindowID: String] = [:]
     private(set) var holdsSleep = false
+    private(set) var hasLockCommandEnded = false
 
     var locker = Locker.stays
     var fallback = Locker.stays
     var grab = Grab.free
     var escapeClosesMenu = true
-    var desktopInhibitors: [Inhibitor] = []
+    var desktopInhibitors = InhibitorFacts()
     /// How long other commands take, and their status. Nil never ends.
     var commandResult: (Job) -> (Duration, Int)? = { _ in (10.ms, 0) }
     var isKeyHeld = false
@@ -37,7 +38,7 @@ final class World {
 
     private var windows: [WindowInfo]
     private var isWatching = false
-    private var hearing = InputSelection.nothing
+    private var selection = InputSelection.nothing
     private var counterResetAt = Duration.zero
     private var lockScreenJob: JobID?
     private var agenda: [(at: Duration, act: () -> Void)] = []
@@ -81,7 +82,7 @@ final class World {
     func input(_ input: Input = .press, at time: Duration? = nil) {
         if let time { wait(until: time) }
         counterResetAt = now
-        guard hearing == .everything || (hearing == .presses && input != .motion) else { return }
+        guard selection == .everything || (selection == .presses && input != .motion) else { return }
         catchUp(isInputWaiting: true)
         send(.inputHeard(input))
     }
@@ -94,7 +95,7 @@ final class World {
         now += duration
         counterResetAt = isWokenByKey ? now : counterResetAt + duration
         for index in agenda.indices { agenda[index].at += duration }
-        send(.resumed(slept: duration, sample: reading()))
+        send(.resumed(slept: duration, sample: sample()))
     }
 
     /// Ends the lock screen, as its owner or a signal would.
@@ -156,24 +157,36 @@ final class World {
     }
 
     func forgetLog() {
-        (log, wakeUps) = ([], 0)
+        log = []
+        wakeUps = 0
     }
 
     // MARK: The adapters
 
-    private func reading() -> IdleSample {
-        var reading = IdleSample(idle: now - counterResetAt)
-        (reading.isKeyHeld, reading.saverTimeout, reading.saverCycle) = (isKeyHeld, saver.timeout, saver.cycle)
-        reading.pointer = Pointer(x: pointer.x, y: pointer.y, screenWidth: 1000, screenHeight: 1000)
-        if isKeyHeld { reading.idle = .zero }
-        return reading
+    private func sample() -> IdleSample {
+        var sample = IdleSample(idle: now - counterResetAt)
+        sample.isKeyHeld = isKeyHeld
+        sample.saverTimes = SaverTimes(timeout: saver.timeout, cycle: saver.cycle)
+        sample.pointer = Pointer(x: pointer.x, y: pointer.y, screenWidth: 1000, screenHeight: 1000)
+        if isKeyHeld { sample.idle = .zero }
+        return sample
+    }
+
+    private func probe() -> DisplayProbe {
+        var probe = DisplayProbe(isKeyboardGrabbed: grab == .unknown ? nil : grab != .free)
+        probe.screenArea = 1000
+        guard case .lockScreen(let id) = grab else { return probe }
+        let job = id.map { Job(id: $0, role: "locker", command: .shell("locker"), facts: [], holdsSleep: false) }
+        let owner = DisplayProbe.Owner(pid: 77, processName: "i3lock", job: job)
+        probe.windows = [DisplayProbe.Window(id: 99, area: 1000, owner: owner)]
+        return probe
     }
 
     private func catchUp(isInputWaiting: Bool = false) {
         wakeUps += 1
-        var reading = reading()
-        reading.isInputWaiting = isInputWaiting
-        send(machine.wantsSample(at: Instant(sinceBoot: now)) ? .idleSampled(reading) : .timePassed)
+        var sample = sample()
+        sample.isInputWaiting = isInputWaiting
+        send(machine.wantsSample(at: Instant(sinceBoot: now)) ? .idleSampled(sample) : .timePassed)
     }
 
     private func after(_ delay: Duration, _ act: @escaping () -> Void) {
@@ -182,18 +195,20 @@ final class World {
 
     private func perform(_ effect: Effect) -> Event? {
         switch effect {
-        case .desktop(.listen(let new)): hearing = new
-        case .desktop(.probeKeyboard): return .keyboardProbed(grab)
-        case .desktop(.findInhibitors): return .inhibitorsFound(desktopInhibitors)
+        case .desktop(.selectInput(let new)): selection = new
+        case .desktop(.probeDisplay): return .displayProbed(probe())
+        case .desktop(.sampleIdle): return .idleSampled(sample())
+        case .desktop(.sync): return .serverSynced(didAnswer: grab != .unknown)
+        case .desktop(.findInhibitors): return .desktopInspected(desktopInhibitors)
         case .desktop(.sendEscape):
             counterResetAt = now
             if escapeClosesMenu, grab == .held { grab = .free }
-        case .desktop(.watchWindows(let isOn)):
+        case .desktop(.windows(.watch(let isOn))):
             isWatching = isOn
             return isOn ? .windowsSeen(windows) : nil
-        case .desktop(.cover(let covers)): for cover in covers { covered[cover.window] = cover.caption }
-        case .desktop(.uncover(let ids)): for id in ids { covered[id] = nil }
-        case .desktop(.endLockScreen): after(1.ms) { [unowned self] in unlock() }
+        case .desktop(.windows(.cover(let covers))): for cover in covers { covered[cover.window] = cover.caption }
+        case .desktop(.windows(.uncover(let ids))): for id in ids { covered[id] = nil }
+        case .endProcess, .desktop(.disconnectOwner): after(1.ms) { [unowned self] in unlock() }
         case .holdSleep(let isHeld): holdsSleep = isHeld
         case .end(let job) where job == lockScreenJob: after(1.ms) { [unowned self] in unlock(status: 143) }
         case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job.id)
@@ -204,11 +219,12 @@ final class World {
         return nil
     }
 
-    private func end(_ job: JobID, after delay: Duration, _ ending: ProcessExit) {
-        after(delay) { [unowned self] in send(.processEnded(job, ending)) }
+    private func end(_ job: JobID, after delay: Duration, _ exit: ProcessExit) {
+        after(delay) { [unowned self] in send(.processEnded(job, exit)) }
     }
 
     private func start(_ locker: Locker, _ job: JobID) {
+        hasLockCommandEnded = locker == .locksNothing || locker == .handsOver
         switch locker {
         case .stays, .forks: grabKeyboard(for: job, forks: locker == .forks, triesLeft: 150)
         case .handsOver:
@@ -226,7 +242,8 @@ final class World {
     private func grabKeyboard(for job: JobID, forks: Bool, triesLeft: Int) {
         after(20.ms) { [unowned self] in
             if grab == .free {
-                (grab, lockScreenJob) = (.lockScreen(job: job), job)
+                grab = .lockScreen(job: job)
+                lockScreenJob = job
                 if forks { send(.processEnded(job, ProcessExit(status: 0, othersRemain: true))) }
             } else if triesLeft > 0 {
                 grabKeyboard(for: job, forks: forks, triesLeft: triesLeft - 1)
@@ -242,7 +259,8 @@ extension WindowInfo {
         -> WindowInfo
     {
         var window = WindowInfo(id: id)
-        (window.className, window.owner) = (className, id / 10)
+        window.className = className
+        window.owner = id / 10
         change(&window)
         return window
     }

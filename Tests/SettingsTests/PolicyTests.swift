@@ -138,8 +138,8 @@ struct PolicyTests {
         let rule = mixed.rule(for: window)
         #expect(isWithin(rule?.timeout, strict.timeout))
         if strict.onClear != nil { #expect(rule?.onClear == strict.onClear) }
-        if strict.isFromPolicy {
-            #expect(rule?.isFromPolicy == true)
+        if strict.policyRequiresUnlock {
+            #expect(rule?.policyRequiresUnlock == true)
             #expect(rule?.reveal == .unlock)
         }
     }

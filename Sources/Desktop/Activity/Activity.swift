@@ -2,52 +2,72 @@ import CX11
 import IdleCore
 import Linux
 
-/// Whether anyone is using the display: raw input, and the server's idle counter.
+/// Whether anyone is using the display: raw input, and the server's idle counter and screensaver.
 package final class Activity {
     package let rawInput: RawInput
-    private let connection: Connection
+    private let connection: XConnection
     /// The type of ScreenSaverNotify on this server.
     let saverEvent: Int32
 
-    package init(_ connection: Connection) throws(DisplayError) {
+    package init(_ connection: XConnection) throws(DisplayError) {
         // Xwayland sees only the input that goes to X windows.
         guard !connection.has(extension: "XWAYLAND") else { throw .wayland }
-        var (event, error): (Int32, Int32) = (0, 0)
+        var firstEvent: Int32 = 0
+        var firstError: Int32 = 0
         guard connection.has(extension: "MIT-SCREEN-SAVER"),
-            XScreenSaverQueryExtension(connection.display, &event, &error) != 0
+            XScreenSaverQueryExtension(connection.display, &firstEvent, &firstError) != 0
         else { throw .missingExtension("MIT-SCREEN-SAVER") }
         rawInput = try RawInput(connection)
         self.connection = connection
-        saverEvent = event + ScreenSaverNotify
+        saverEvent = firstEvent + ScreenSaverNotify
     }
 
     /// Nil if the server does not answer.
-    package func read() -> IdleSample? {
+    package func sample() -> IdleSample? {
         guard !connection.isStalled, !connection.isLost else { return nil }
-        let questions = (
-            pointer: connection.askPointer(over: connection.rootID),
-            screen: connection.askGeometry(of: connection.rootID),
-            keys: xcb_query_keymap(connection.xcb), saver: xcb_get_screen_saver(connection.xcb)
-        )
-        let (pointer, screen) = (connection.answer(questions.pointer), connection.answer(questions.screen))
+        let pointerCookie = connection.queryPointer(over: connection.rootID)
+        let screenCookie = connection.getGeometry(of: connection.rootID)
+        let keysCookie = xcb_query_keymap(connection.xcb)
+        let saverCookie = xcb_get_screen_saver(connection.xcb)
+        let pointer = connection.reply(to: pointerCookie)
+        let screen = connection.reply(to: screenCookie)
         // Only whether any key is down leaves this closure.
-        let isKeyHeld = connection.answer(questions.keys.sequence) { reply in
+        let isKeyHeld = connection.reply(to: keysCookie.sequence) { reply in
             withUnsafeBytes(of: reply.load(as: xcb_query_keymap_reply_t.self).keys) { $0.contains { $0 != 0 } }
         }
-        let saver = connection.answer(questions.saver.sequence) { $0.load(as: xcb_get_screen_saver_reply_t.self) }
+        let saver = connection.reply(to: saverCookie.sequence) { $0.load(as: xcb_get_screen_saver_reply_t.self) }
         guard let pointer, let screen, let isKeyHeld, let saver else { return nil }
 
         var info = XScreenSaverInfo()
         let askedAt = Clocks.sinceBoot
         guard XScreenSaverQueryInfo(connection.display, connection.root, &info) != 0 else { return nil }
-        var reading = IdleSample(idle: .milliseconds(Int(info.idle)))
-        reading.isInputWaiting = rawInput.isWaiting
-        reading.isKeyHeld = isKeyHeld
-        reading.pointer = Pointer(
+        var sample = IdleSample(idle: .milliseconds(Int(info.idle)))
+        sample.isInputWaiting = rawInput.isWaiting
+        sample.isKeyHeld = isKeyHeld
+        sample.pointer = Pointer(
             x: Int(pointer.root_x), y: Int(pointer.root_y), screenWidth: Int(screen.width),
             screenHeight: Int(screen.height))
-        (reading.saverTimeout, reading.saverCycle) = (.seconds(Int(saver.timeout)), .seconds(Int(saver.interval)))
-        reading.latency = Clocks.sinceBoot - askedAt
-        return reading
+        sample.saverTimes = SaverTimes(timeout: .seconds(Int(saver.timeout)), cycle: .seconds(Int(saver.interval)))
+        sample.latency = Clocks.sinceBoot - askedAt
+        return sample
+    }
+
+    /// Nil unless the event is the server's own word that its screensaver has come on.
+    func saverNotice(in event: XEvent) -> SaverNotice? {
+        let notice = withUnsafeBytes(of: event) { $0.load(as: XScreenSaverNotifyEvent.self) }
+        guard notice.state == ScreenSaverOn, notice.send_event == 0 else { return nil }
+        return SaverNotice(isForced: notice.forced != 0, isMonitorOff: isMonitorOff)
+    }
+
+    private var isMonitorOff: Bool {
+        var firstEvent: Int32 = 0
+        var firstError: Int32 = 0
+        guard connection.isAnswering(), DPMSQueryExtension(connection.display, &firstEvent, &firstError) != 0 else {
+            return false
+        }
+        var level: CARD16 = 0
+        var isEnabled: BOOL = 0
+        DPMSInfo(connection.display, &level, &isEnabled)
+        return isEnabled != 0 && Int32(level) != DPMSModeOn
     }
 }

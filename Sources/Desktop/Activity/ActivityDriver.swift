@@ -18,12 +18,12 @@ package struct ActivityDriver {
         alarm = try Alarm(on: loop)
     }
 
-    package func catchUp(wantsSample: (Instant) -> Bool, deliver: (Event, Instant) -> Void) {
-        if let slept = sleepWatch.newSleep() { deliver(.resumed(slept: slept, sample: activity?.read()), .now) }
+    package func catchUp(wantsSample: (Instant) -> Bool, deliver: (Event, _ at: Instant) -> Void) {
+        if let slept = sleepWatch.newSleep() { deliver(.resumed(slept: slept, sample: activity?.sample()), .now) }
         // One moment serves for both: a deadline that passed in between would be acted on unasked.
         let now = Instant.now
-        if wantsSample(now), let reading = activity?.read() {
-            deliver(.idleSampled(reading), .now)
+        if wantsSample(now), let sample = activity?.sample() {
+            deliver(.idleSampled(sample), .now)
         } else {
             deliver(.timePassed, now)
         }

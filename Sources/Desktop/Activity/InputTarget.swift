@@ -3,32 +3,47 @@ import IdleCore
 
 /// Where input went. Selecting XInput2 events on another client's window would take them from it, so a key is put
 /// down to the focus, and a button to the window under the pointer.
-extension Connection {
+extension XConnection {
+    /// Deeper than any toolkit nests its windows.
+    private static let depthLimit = 32
+
     /// The window that got it, and the windows that it lies in.
     func recipients(ofKey isKey: Bool) -> [WindowID] {
         guard !isStalled else { return [] }
-        var chain: [WindowID] = []
-        // With no window manager the focus is PointerRoot, which is 1, and keys follow the pointer.
-        if isKey, var window = answer(askFocus())?.focus, window > 1, window != rootID {
-            while window != rootID, chain.count < 32, let family = answer(queryTree(of: window)) {
-                chain.append(window)
-                window = family.parent
-            }
-            return chain
-        }
-        while chain.count < 32, let child = answer(askPointer(over: chain.last ?? rootID))?.child, child != 0 {
-            chain.append(child)
-        }
-        return chain
+        guard isKey, let focus = focusedWindow else { return windowsUnderPointer() }
+        return ancestry(of: focus)
     }
 
     /// Whether it went to this window, or to a dialog that names it as its parent.
     package func isRecipient(_ window: WindowID, ofKey isKey: Bool) -> Bool {
-        var generation = recipients(ofKey: isKey)
-        // Transient hints can form a loop.
-        for _ in 0..<8 where !generation.isEmpty && !generation.contains(window) {
-            generation = generation.compactMap { property(.transientFor, of: $0)?.numbers.first }
+        recipients(ofKey: isKey).contains { recipient in
+            TransientChain.from(recipient) { property(.transientFor, of: $0)?.numbers.first }.contains(window)
         }
-        return generation.contains(window)
+    }
+
+    /// Nil where keys follow the pointer, as they do with no window manager.
+    private var focusedWindow: WindowID? {
+        let followingPointer = [WindowID(None), WindowID(PointerRoot), rootID]
+        return reply(to: getFocus()).flatMap { followingPointer.contains($0.focus) ? nil : $0.focus }
+    }
+
+    /// From the window up to the root's child.
+    private func ancestry(of window: WindowID) -> [WindowID] {
+        var chain: [WindowID] = []
+        var next = window
+        while next != rootID, chain.count < Self.depthLimit, let tree = reply(to: queryTree(of: next)) {
+            chain.append(next)
+            next = tree.parent
+        }
+        return chain
+    }
+
+    private func windowsUnderPointer() -> [WindowID] {
+        var chain: [WindowID] = []
+        while chain.count < Self.depthLimit {
+            guard let child = reply(to: queryPointer(over: chain.last ?? rootID))?.child, child != 0 else { break }
+            chain.append(child)
+        }
+        return chain
     }
 }

@@ -9,33 +9,37 @@ package final class RawInput {
         package let isKey: Bool
     }
 
-    private let connection: Connection
+    /// A storm of events must not keep the loop from its other work.
+    private static let batchLimit = 512
+
+    private let connection: XConnection
     private let opcode: Int32
-    private var hearing = InputSelection.nothing
+    private var selection = InputSelection.nothing
     private var ignored: [Glob] = []
     private var devices = [XIAllDevices]
 
-    init(_ connection: Connection) throws(DisplayError) {
+    init(_ connection: XConnection) throws(DisplayError) {
         // Before 2.2, raw events stop during another client's grab.
-        var (major, minor): (Int32, Int32) = (2, 2)
-        guard let opcode = Connection.opcode(of: "XInputExtension", on: connection.display),
-            XIQueryVersion(connection.display, &major, &minor) == Success, major > 2 || minor >= 2
+        var major: Int32 = 2
+        var minor: Int32 = 2
+        guard let opcode = XConnection.opcode(of: "XInputExtension", on: connection.display),
+            XIQueryVersion(connection.display, &major, &minor) == Success, (major, minor) >= (2, 2)
         else { throw .missingExtension("XInput 2.2") }
         self.connection = connection
         self.opcode = opcode
     }
 
-    package func listen(_ hearing: InputSelection) {
-        self.hearing = hearing
-        for device in devices { select(Self.mask(for: hearing), from: device) }
+    package func select(_ selection: InputSelection) {
+        self.selection = selection
+        for device in devices { select(Self.mask(for: selection), from: device) }
     }
 
     /// Runs `body` with nothing selected, so that the input that it fakes is not heard.
     func whileDeaf(_ body: () -> Void) {
-        let before = hearing
-        listen(.nothing)
+        let before = selection
+        select(.nothing)
         body()
-        listen(before)
+        select(before)
     }
 
     /// An ignored device is not selected at all: it costs nothing, and cannot start a rest that hides a person.
@@ -64,10 +68,10 @@ package final class RawInput {
     }
 
     /// Takes the queued events: raw input is returned, once for each kind, and the rest goes to `other`. Nil if
-    /// there were none. A storm of events must not keep the loop from its other work, so some may be left.
+    /// there were none. Some may be left.
     package func takeQueued(other: (XEvent) -> Void = { _ in }) -> [Heard]? {
         var heard: [Heard]?
-        for _ in 0..<512 {
+        for _ in 0..<Self.batchLimit {
             guard let event = connection.nextEvent() else { break }
             heard = heard ?? []
             if let input = hear(event) {
@@ -117,12 +121,16 @@ package final class RawInput {
         return found.isWaiting
     }
 
-    private static func mask(for hearing: InputSelection) -> UInt32 {
+    private static func mask(for selection: InputSelection) -> UInt32 {
         let presses = [
             XI_RawKeyPress, XI_RawKeyRelease, XI_RawButtonPress, XI_RawButtonRelease, XI_RawTouchBegin, XI_RawTouchEnd,
         ]
-        let types =
-            hearing == .nothing ? [] : hearing == .presses ? presses : presses + [XI_RawMotion, XI_RawTouchUpdate]
+        let types: [Int32] =
+            switch selection {
+            case .nothing: []
+            case .presses: presses
+            case .everything: presses + [XI_RawMotion, XI_RawTouchUpdate]
+            }
         return types.reduce(0) { $0 | 1 << $1 }
     }
 

@@ -2,59 +2,48 @@ import CX11
 
 /// The atoms that xlull uses, interned in one round trip.
 struct Atoms {
-    enum Name: Int, CaseIterable {
-        case utf8, wmState, protocols, deleteWindow, clipboard, pid, windowType, dialog, activeWindow, netState
-        case fullscreen, hidden, saverSuspend, saverStatus, lock, netName, name, netIconName, iconName
-        case realNetName, realName, realNetIconName, realIconName, titlesHidden, daemon, windowClass, transientFor
-
-        fileprivate var text: StaticString {
-            switch self {
-            case .utf8: "UTF8_STRING"
-            case .wmState: "WM_STATE"
-            case .protocols: "WM_PROTOCOLS"
-            case .deleteWindow: "WM_DELETE_WINDOW"
-            case .clipboard: "CLIPBOARD"
-            case .pid: "_NET_WM_PID"
-            case .windowType: "_NET_WM_WINDOW_TYPE"
-            case .dialog: "_NET_WM_WINDOW_TYPE_DIALOG"
-            case .activeWindow: "_NET_ACTIVE_WINDOW"
-            case .netState: "_NET_WM_STATE"
-            case .fullscreen: "_NET_WM_STATE_FULLSCREEN"
-            case .hidden: "_NET_WM_STATE_HIDDEN"
-            case .saverSuspend: "SaverSuspend"
-            case .saverStatus: "_SCREENSAVER_STATUS"
-            case .lock: "LOCK"
-            case .netName: "_NET_WM_NAME"
-            case .name: "WM_NAME"
-            case .netIconName: "_NET_WM_ICON_NAME"
-            case .iconName: "WM_ICON_NAME"
-            case .realNetName: "_XLULL_NET_WM_NAME"
-            case .realName: "_XLULL_WM_NAME"
-            case .realNetIconName: "_XLULL_NET_WM_ICON_NAME"
-            case .realIconName: "_XLULL_WM_ICON_NAME"
-            case .titlesHidden: "_XLULL_TITLES_HIDDEN"
-            case .daemon: "_XLULL_DAEMON"
-            case .windowClass: "WM_CLASS"
-            case .transientFor: "WM_TRANSIENT_FOR"
-            }
-        }
+    enum Name: String, CaseIterable {
+        case utf8 = "UTF8_STRING"
+        case wmState = "WM_STATE"
+        case protocols = "WM_PROTOCOLS"
+        case deleteWindow = "WM_DELETE_WINDOW"
+        case windowClass = "WM_CLASS"
+        case transientFor = "WM_TRANSIENT_FOR"
+        case clipboard = "CLIPBOARD"
+        case pid = "_NET_WM_PID"
+        case windowType = "_NET_WM_WINDOW_TYPE"
+        case dialog = "_NET_WM_WINDOW_TYPE_DIALOG"
+        case activeWindow = "_NET_ACTIVE_WINDOW"
+        case netState = "_NET_WM_STATE"
+        case fullscreen = "_NET_WM_STATE_FULLSCREEN"
+        case hidden = "_NET_WM_STATE_HIDDEN"
+        case saverSuspend = "SaverSuspend"
+        case saverStatus = "_SCREENSAVER_STATUS"
+        case lock = "LOCK"
+        case netName = "_NET_WM_NAME"
+        case name = "WM_NAME"
+        case netIconName = "_NET_WM_ICON_NAME"
+        case iconName = "WM_ICON_NAME"
+        case realNetName = "_XLULL_NET_WM_NAME"
+        case realName = "_XLULL_WM_NAME"
+        case realNetIconName = "_XLULL_NET_WM_ICON_NAME"
+        case realIconName = "_XLULL_WM_ICON_NAME"
+        case titlesHidden = "_XLULL_TITLES_HIDDEN"
+        case daemon = "_XLULL_DAEMON"
     }
 
-    private let values: [Atom]
+    private var values: [Name: Atom] = [:]
 
     init(_ xcb: OpaquePointer) {
-        let cookies = Name.allCases.map { name in
-            let text = UnsafeRawPointer(name.text.utf8Start).assumingMemoryBound(to: CChar.self)
-            return xcb_intern_atom(xcb, 0, UInt16(name.text.utf8CodeUnitCount), text)
-        }
-        values = cookies.map { cookie in
+        let cookies = Name.allCases.map { xcb_intern_atom(xcb, 0, UInt16($0.rawValue.utf8.count), $0.rawValue) }
+        for (name, cookie) in zip(Name.allCases, cookies) {
             let reply = xcb_intern_atom_reply(xcb, cookie, nil)
-            defer { free(reply) }
-            return Atom(reply?.pointee.atom ?? 0)
+            values[name] = reply.map { Atom($0.pointee.atom) }
+            free(reply)
         }
     }
 
     subscript(name: Name) -> Atom {
-        values[name.rawValue]
+        values[name] ?? Atom(None)
     }
 }

@@ -3,7 +3,7 @@ import IdleCore
 
 /// One daemon a display. The claim is a selection: only someone who may use the display can hold it, and it goes with
 /// its holder, however that ends.
-extension Connection {
+extension XConnection {
     /// Returns the pid of the daemon that holds it already, or nil if it is now ours.
     package func claimDisplay(pid: Int) -> Int? {
         set(.pid, of: WindowID(helper), toNumber: UInt32(pid))

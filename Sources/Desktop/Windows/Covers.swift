@@ -11,25 +11,40 @@ package final class Covers {
         var outer: Window?
         /// Nil until the window is wholly covered.
         var caption: String?
+
+        var covers: [Window] { [outer, inner].compactMap { $0 } }
     }
 
-    /// Called for each cover that needs its caption drawn: the cover, the window that it hides, and the text.
-    package var onCaption: (WindowID, WindowID, String) -> Void = { _, _, _ in }
+    /// The text for one cover, and the window that the cover hides.
+    package struct Caption {
+        package let cover: WindowID
+        package let window: WindowID
+        package let text: String
+    }
 
-    private let connection: Connection
+    private let connection: XConnection
     private let titles: Titles
     private let keys: KeyShield
-    private var entries = WindowTable<Entry>()
+    private var entries: [WindowID: Entry] = [:]
     private var pressedCover: Window?
-    private var retitled: [WindowID] = []
+    private var retitled: Set<WindowID> = []
+    private var recaptioned: Set<WindowID> = []
 
-    package init(_ connection: Connection) {
+    package init(_ connection: XConnection) {
         self.connection = connection
         titles = Titles(connection: connection)
         keys = KeyShield(connection)
     }
 
-    package var isEmpty: Bool { entries.ids.isEmpty }
+    package var isEmpty: Bool { entries.isEmpty }
+
+    package var allCaptions: [Caption] { entries.keys.flatMap(captions) }
+
+    /// Those that have changed since the last call.
+    package func takeNewCaptions() -> [Caption] {
+        defer { recaptioned = [] }
+        return recaptioned.flatMap(captions)
+    }
 
     package func contains(_ window: WindowID) -> Bool {
         entries[window] != nil
@@ -38,7 +53,7 @@ package final class Covers {
     /// When it returns, the server has carried it all out. The contents go first, then titles, keys and captions.
     package func cover(_ covers: [Cover]) {
         let new = covers.map { $0.window }.filter { !contains($0) }
-        let geometries = new.map(connection.askGeometry).map { connection.answer($0) }
+        let geometries = new.map(connection.getGeometry).map { connection.reply(to: $0) }
         for case (let window, let geometry?) in zip(new, geometries) {
             XSelectInput(connection.display, Window(window), WindowWatcher.mask | SubstructureNotifyMask)
             entries[window] = Entry(inner: makeInner(in: window, depth: geometry.depth))
@@ -52,7 +67,7 @@ package final class Covers {
         guard connection.isAnswering() else { return }
         for cover in covers {
             entries[cover.window]?.caption = cover.caption
-            caption(cover.window)
+            recaptioned.insert(cover.window)
         }
     }
 
@@ -69,7 +84,7 @@ package final class Covers {
     }
 
     package func uncoverAll() {
-        uncover(entries.ids)
+        uncover(Array(entries.keys))
     }
 
     /// Lets go of a key or a button that is held down on a cover.
@@ -89,9 +104,9 @@ package final class Covers {
         case ButtonRelease where pressedCover == event.xany.window && event.xbutton.button <= 3:
             // Not at the press, or the application would get the release.
             pressedCover = nil
-            return entries.values.firstIndex { $0.inner == event.xany.window }.map { entries.ids[$0] }
+            return entries.first { $0.value.inner == event.xany.window }?.key
         case PropertyNotify where contains(window) && titles.isTitle(event.xproperty.atom):
-            if !retitled.contains(window) { retitled.append(window) }
+            retitled.insert(window)
         case CreateNotify, MapNotify, ConfigureNotify, ReparentNotify, CirculateNotify, DestroyNotify:
             if event.xany.send_event == 0 { follow(event, of: window) }
         default:
@@ -127,7 +142,7 @@ package final class Covers {
             if isEmpty { titles.mark(anyHidden: false) }
         } else if event.type == ReparentNotify, !connection.isStalled {
             coverFrames(of: [window])
-            caption(window)
+            recaptioned.insert(window)
         } else if event.type == ConfigureNotify, let outer = entry.outer {
             let place = event.xconfigure
             lay(outer, over: window, x: place.x, y: place.y, width: place.width, height: place.height)
@@ -136,14 +151,15 @@ package final class Covers {
 
     private func remove(_ window: WindowID) {
         guard let entry = entries[window] else { return }
-        for cover in [entry.outer, entry.inner].compactMap({ $0 }) { XDestroyWindow(connection.display, cover) }
+        for cover in entry.covers { XDestroyWindow(connection.display, cover) }
         keys.lower(on: window)
         entries[window] = nil
+        recaptioned.remove(window)
     }
 
-    private func caption(_ window: WindowID) {
-        guard let entry = entries[window], let text = entry.caption else { return }
-        for cover in [entry.outer, entry.inner].compactMap({ $0 }) { onCaption(WindowID(cover), window, text) }
+    private func captions(of window: WindowID) -> [Caption] {
+        guard let entry = entries[window], let text = entry.caption else { return [] }
+        return entry.covers.map { Caption(cover: WindowID($0), window: window, text: text) }
     }
 
     private func makeInner(in window: WindowID, depth: UInt8) -> Window {
@@ -158,9 +174,11 @@ package final class Covers {
     }
 
     private func coverFrames(of windows: [WindowID]) {
-        let places = windows.map { (connection.queryTree(of: $0), connection.askGeometry(of: $0)) }
-            .map { (frame: connection.answer($0.0)?.parent ?? connection.rootID, geometry: connection.answer($0.1)) }
-        let depths = places.map { connection.askGeometry(of: $0.frame) }.map { connection.answer($0)?.depth }
+        let places = windows.map { (connection.queryTree(of: $0), connection.getGeometry(of: $0)) }
+            .map {
+                (frame: connection.reply(to: $0.0)?.parent ?? connection.rootID, geometry: connection.reply(to: $0.1))
+            }
+        let depths = places.map { connection.getGeometry(of: $0.frame) }.map { connection.reply(to: $0)?.depth }
         for (index, window) in windows.enumerated() {
             if let old = entries[window]?.outer { XDestroyWindow(connection.display, old) }
             entries[window]?.outer = nil
@@ -198,8 +216,8 @@ package final class Covers {
     }
 }
 
-extension Connection {
-    func makeTransparentToInput(_ window: Window) {
+extension XConnection {
+    package func makeTransparentToInput(_ window: Window) {
         XShapeCombineRectangles(display, window, ShapeInput, 0, 0, nil, 0, ShapeSet, Unsorted)
     }
 }

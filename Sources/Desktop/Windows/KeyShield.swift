@@ -4,11 +4,11 @@ import IdleCore
 /// Keeps keys from covered windows, by passive grabs on every key that is not a modifier. A grab on a modifier would
 /// take the window manager's bindings too. They are XInput2 grabs, because core ones can clash with the manager's.
 final class KeyShield {
-    private let connection: Connection
+    private let connection: XConnection
     /// The keyboard on which one of the grabs may be active.
     private var grabbedDevice: Int32?
 
-    init(_ connection: Connection) {
+    init(_ connection: XConnection) {
         self.connection = connection
     }
 

@@ -6,12 +6,12 @@ import IdleCore
 /// The two are swapped in one request, so no change that the application makes can be lost in between, and a title
 /// of any length costs the same.
 struct Titles {
-    private static var placeholder: String { "Hidden by xlull" }
-    private static var pairs: [(shown: Atoms.Name, real: Atoms.Name)] {
-        [(.netName, .realNetName), (.name, .realName), (.netIconName, .realNetIconName), (.iconName, .realIconName)]
-    }
+    private static let placeholder = "Hidden by xlull"
+    private static let pairs: [(shown: Atoms.Name, real: Atoms.Name)] = [
+        (.netName, .realNetName), (.name, .realName), (.netIconName, .realNetIconName), (.iconName, .realIconName),
+    ]
 
-    let connection: Connection
+    let connection: XConnection
 
     static func isPlaceholder(_ property: Property) -> Bool {
         property.bytes.elementsEqual(placeholder.utf8)
@@ -27,7 +27,8 @@ struct Titles {
             let type =
                 pair.shown == .name || pair.shown == .iconName
                 ? XCB_ATOM_STRING.rawValue : UInt32(connection.atoms[.utf8])
-            let (real, length) = (UInt32(connection.atoms[pair.real]), UInt32(Self.placeholder.utf8.count))
+            let real = UInt32(connection.atoms[pair.real])
+            let length = UInt32(Self.placeholder.utf8.count)
             xcb_change_property(connection.xcb, 0, window, real, type, 8, length, Self.placeholder)
             swap(pair, of: window)
         }
@@ -59,11 +60,11 @@ struct Titles {
         of windows: [WindowID], _ body: (WindowID, (shown: Atoms.Name, real: Atoms.Name), Property?) -> Void
     ) {
         let pairs = Self.pairs
-        let questions = windows.flatMap { window in pairs.map { connection.ask($0.shown, of: window) } }
-        let answers = questions.map { connection.answer($0) }
+        let cookies = windows.flatMap { window in pairs.map { connection.getProperty($0.shown, of: window) } }
+        let replies = cookies.map { connection.reply(to: $0) }
         // With no answer, a hidden title would look like a missing one, and the real one would be deleted.
         guard !connection.isStalled else { return }
-        for (index, shown) in answers.enumerated() {
+        for (index, shown) in replies.enumerated() {
             body(windows[index / pairs.count], pairs[index % pairs.count], shown)
         }
     }

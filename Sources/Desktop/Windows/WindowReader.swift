@@ -2,7 +2,12 @@ import CX11
 import IdleCore
 
 /// Finds and describes other programs' windows.
-extension Connection {
+extension XConnection {
+    /// No window manager nests its frames deeper.
+    private static let frameDepthLimit = 4
+    /// So that thousands of windows never have all their replies in memory.
+    private static let batchSize = 64
+
     /// Every open window, with its pid.
     package func openWindows() -> [WindowInfo] {
         describe(topLevelWindows(), wantsPids: true).filter {
@@ -13,19 +18,20 @@ extension Connection {
     /// The windows that programs made on the root. A window manager may have put them into frames since, where they
     /// are told by `WM_STATE`.
     func topLevelWindows() -> [WindowID] {
-        guard let outermost = answer(queryTree(of: rootID))?.children.filter({ !isOurs($0) }) else { return [] }
+        guard let outermost = reply(to: queryTree(of: rootID))?.children.filter({ !isOurs($0) }) else { return [] }
         var isFrame = [Bool](repeating: false, count: outermost.count)
         var found: [WindowID] = []
         var level = outermost.indices.map { (window: outermost[$0], top: $0) }
-        for depth in 0..<4 {
-            let questions = level.map { (ask(.wmState, of: $0.window), queryTree(of: $0.window)) }
+        for depth in 0..<Self.frameDepthLimit {
+            let cookies = level.map { (state: getProperty(.wmState, of: $0.window), tree: queryTree(of: $0.window)) }
             var next: [(window: WindowID, top: Int)] = []
-            for (entry, question) in zip(level, questions) {
-                let (state, family) = (answer(question.0), answer(question.1))
+            for (entry, cookie) in zip(level, cookies) {
+                let state = reply(to: cookie.state)
+                let tree = reply(to: cookie.tree)
                 if state == nil {
                     // A window that has only just been put into its frame has no WM_STATE yet.
                     if owner(of: entry.window) != owner(of: outermost[entry.top]) { found.append(entry.window) }
-                    let children = (family?.children ?? []).filter { !isOurs($0) }
+                    let children = (tree?.children ?? []).filter { !isOurs($0) }
                     // A frame has many parts of its own, and the window inside it is another client's.
                     let foreign = children.filter { owner(of: $0) != owner(of: entry.window) }
                     next += (foreign.isEmpty ? children : foreign).map { ($0, entry.top) }
@@ -45,12 +51,14 @@ extension Connection {
             .windowClass, .netName, .name, .realNetName, .realName, .pid, .transientFor, .windowType, .wmState,
         ]
         var described: [WindowInfo] = []
-        // In batches, so that thousands of windows never have all their replies in memory.
-        for start in stride(from: 0, to: windows.count, by: 64) {
-            let batch = windows[start...].prefix(64)
-            let questions = batch.map { window in (askAttributes(of: window), names.map { ask($0, of: window) }) }
-            for (window, question) in zip(batch, questions) {
-                let (attributes, properties) = (answer(question.0), question.1.map { answer($0) })
+        for start in stride(from: 0, to: windows.count, by: Self.batchSize) {
+            let batch = windows[start...].prefix(Self.batchSize)
+            let cookies = batch.map { window in
+                (attributes: getAttributes(of: window), properties: names.map { getProperty($0, of: window) })
+            }
+            for (window, cookie) in zip(batch, cookies) {
+                let attributes = reply(to: cookie.attributes)
+                let properties = cookie.properties.map { reply(to: $0) }
                 guard let attributes, !attributes.isInputOnly else { continue }
                 var info = describe(window, attributes) { name in names.firstIndex(of: name).flatMap { properties[$0] }
                 }
@@ -68,13 +76,16 @@ extension Connection {
             property(shown).map { Titles.isPlaceholder($0) ? property(real) ?? $0 : $0 }?.text
         }
         var info = WindowInfo(id: window)
-        (info.instance, info.className) = property(.windowClass)?.classNames ?? ("", "")
+        let classNames = property(.windowClass)?.classNames
+        info.instance = classNames?.instance ?? ""
+        info.className = classNames?.className ?? ""
         info.title = title(.netName, .realNetName) ?? title(.name, .realName) ?? ""
         info.pid = property(.pid)?.numbers.first.map { Int($0) }
         info.owner = owner(of: window)
         info.transientFor = property(.transientFor)?.numbers.first.flatMap { $0 == 0 || $0 == window ? nil : $0 }
         let isDialog = property(.windowType)?.numbers.contains { Atom($0) == atoms[.dialog] } ?? false
-        info.kind = attributes.override_redirect != 0 ? .popup : isDialog ? .dialog : .normal
+        if isDialog { info.kind = .dialog }
+        if attributes.override_redirect != 0 { info.kind = .popup }
         // The value of WM_STATE is no guide: i3 calls the windows of other workspaces withdrawn.
         info.isOpen = Int32(attributes.map_state) != IsUnmapped || property(.wmState) != nil
         return info

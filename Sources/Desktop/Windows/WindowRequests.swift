@@ -2,7 +2,7 @@ import CX11
 import IdleCore
 
 /// What is done to a cleared window besides covering it.
-extension Connection {
+extension XConnection {
     /// Unmapping a menu also ends its grab.
     func dismiss(popup: WindowID) {
         XUnmapWindow(display, Window(popup))
@@ -23,7 +23,7 @@ extension Connection {
     /// A program's selections are owned by some window of the same connection.
     func emptySelections(ownedWith windows: [WindowID]) {
         for selection in [Atom(XCB_ATOM_PRIMARY.rawValue), atoms[.clipboard]] {
-            guard let holder = answer(askOwner(ofSelection: selection))?.owner else { continue }
+            guard let holder = reply(to: getOwner(ofSelection: selection))?.owner else { continue }
             if windows.contains(where: { owner(of: $0) == owner(of: holder) }) {
                 XSetSelectionOwner(display, selection, 0, 0)
             }

@@ -3,22 +3,22 @@ import IdleCore
 
 /// Follows every top-level window from its creation, so that one can be covered before it is first shown.
 final class WindowWatcher {
-    static var mask: Int { PropertyChangeMask | StructureNotifyMask }
+    static let mask = PropertyChangeMask | StructureNotifyMask
 
-    private let connection: Connection
-    /// For each window, whether it has changed since it was last described.
-    private var windows = WindowTable<Bool>()
+    private let connection: XConnection
+    private var windows: Set<WindowID> = []
+    /// Since they were last described.
+    private var changed: Set<WindowID> = []
     private var closed: [WindowID] = []
-    private var hasChanges = false
     private(set) var isOn = false
     var wantsPids = false
 
-    init(_ connection: Connection) {
+    init(_ connection: XConnection) {
         self.connection = connection
     }
 
     func contains(_ window: WindowID) -> Bool {
-        windows[window] != nil
+        windows.contains(window)
     }
 
     /// Returns all windows. It may be called again, to look at them all afresh.
@@ -30,8 +30,11 @@ final class WindowWatcher {
     }
 
     func stop() {
-        for window in windows.ids + [connection.rootID] { XSelectInput(connection.display, Window(window), 0) }
-        (windows, closed, isOn, hasChanges) = (WindowTable(), [], false, false)
+        for window in windows.union([connection.rootID]) { XSelectInput(connection.display, Window(window), 0) }
+        windows = []
+        changed = []
+        closed = []
+        isOn = false
     }
 
     func notice(_ event: XEvent) {
@@ -50,8 +53,8 @@ final class WindowWatcher {
         case DestroyNotify:
             // Its id can be used again at once.
             let window = WindowID(event.xdestroywindow.window)
-            if contains(window) { closed.append(window) }
-            windows[window] = nil
+            if windows.remove(window) != nil { closed.append(window) }
+            changed.remove(window)
         default:
             break
         }
@@ -61,21 +64,19 @@ final class WindowWatcher {
     func takeChanges() -> [Event] {
         var events: [Event] = closed.isEmpty ? [] : [.windowsClosed(closed)]
         closed = []
-        if hasChanges, !connection.isStalled { events.append(.windowsSeen(describeChanged())) }
+        if !changed.isEmpty, !connection.isStalled { events.append(.windowsSeen(describeChanged())) }
         return events
     }
 
     private func follow(_ window: WindowID) {
         guard !connection.isOurs(window) else { return }
-        if !contains(window) { XSelectInput(connection.display, Window(window), Self.mask) }
-        (windows[window], hasChanges) = (true, true)
+        if windows.insert(window).inserted { XSelectInput(connection.display, Window(window), Self.mask) }
+        changed.insert(window)
     }
 
     private func describeChanged() -> [WindowInfo] {
-        let changed = zip(windows.ids, windows.values).filter { $0.1 }.map { $0.0 }
-        let described = connection.describe(changed, wantsPids: wantsPids)
-        guard !connection.isStalled else { return described }
-        (windows.values, hasChanges) = (windows.values.map { _ in false }, false)
+        let described = connection.describe(changed.sorted(), wantsPids: wantsPids)
+        if !connection.isStalled { changed = [] }
         return described
     }
 }

@@ -50,8 +50,12 @@ package struct Configuration: Equatable, Sendable {
     /// What serves one lock by hand in a process that ends once the screen is locked.
     package var lockOnly: Configuration {
         var part = Configuration()
-        (part.locker, part.nowLocker, part.fallbackLocker) = (locker, nowLocker, fallbackLocker)
-        (part.requireLock, part.onLockFailure, part.startDisabled) = (requireLock, onLockFailure, true)
+        part.locker = locker
+        part.nowLocker = nowLocker
+        part.fallbackLocker = fallbackLocker
+        part.requireLock = requireLock
+        part.onLockFailure = onLockFailure
+        part.startDisabled = true
         return part
     }
 }

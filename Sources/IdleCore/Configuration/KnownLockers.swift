@@ -16,6 +16,6 @@ package enum KnownLockers {
         [
             "xscreensaver", "xfce4-screensav", "mate-screensave", "cinnamon-screen", "gnome-screensav", "light-locker",
             "kscreenlocker",
-        ].contains { name.starts($0) }
+        ].contains { name.hasPrefix($0) }
     }
 }

@@ -10,3 +10,25 @@ package struct Policy: Equatable, Sendable {
 
     package init() {}
 }
+
+extension Policy {
+    /// Under a policy's timeout the limit runs from the last input, so a loop of requests gains nothing.
+    func latestPauseEnd(lastInput: Instant, now: Instant) -> Instant? {
+        maxDisable.map { (timeout == nil ? now : lastInput) + $0 }
+    }
+}
+
+extension Configuration {
+    /// What the policy does not allow about a request, as the end of a sentence.
+    func prohibition(of request: Request, isEnabled: Bool) -> String? {
+        let fixesTimeout = policy.timeout != nil
+        switch request {
+        case .disable, .toggle: return isEnabled && !policy.allowDisable ? "disabling" : nil
+        case .reset: return fixesTimeout ? "restarting the count" : nil
+        case .inhibit: return fixesTimeout && !heedsInhibitors ? "inhibitors" : nil
+        case .unlock: return fixesTimeout || !policy.allowExit ? "ending the lock screen" : nil
+        case .exit: return policy.allowExit ? nil : "exiting"
+        case .enable, .lock, .clear, .restore, .status, .watch, .reload: return nil
+        }
+    }
+}

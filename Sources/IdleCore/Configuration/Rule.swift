@@ -18,6 +18,8 @@ package struct Rule: Equatable, Sendable {
     package var onClear: Command?
     package var onRestore: Command?
     package var isFromPolicy: Bool = false
+    /// For the merged rule of one window: one of the rules that it was made from is a policy's, and asks for an unlock.
+    package var policyRequiresUnlock: Bool = false
 
     package init(name: String, matches: [Match]) {
         self.name = name

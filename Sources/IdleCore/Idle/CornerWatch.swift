@@ -1,23 +1,32 @@
 /// Notices the pointer coming to rest in a corner that locks. It looks only when the listener asks, so never polls.
 struct CornerWatch {
-    private(set) var deadline: Instant?
-    /// The pointer must enter the corner anew each time, or an unlock would be followed by another lock.
-    private var isArmed = false
+    private enum Phase {
+        /// The pointer must enter the corner anew each time, or an unlock would be followed by another lock.
+        case spent
+        case outside
+        case resting(until: Instant)
+    }
+
+    private var phase = Phase.spent
+
+    var deadline: Instant? {
+        if case .resting(let due) = phase { due } else { nil }
+    }
 
     /// Returns whether to lock.
     mutating func look(at pointer: Pointer?, corners: Corners, lastInput: Instant, now: Instant) -> Bool {
         guard let pointer, corners.action(at: pointer) == .lock else {
-            (isArmed, deadline) = (true, nil)
+            phase = .outside
             return false
         }
-        guard isArmed else { return false }
+        if case .spent = phase { return false }
         let due = deadline ?? lastInput + corners.delay
-        (isArmed, deadline) = now >= due ? (false, nil) : (true, due)
+        phase = now >= due ? .spent : .resting(until: due)
         return now >= due
     }
 
     /// A look that was due did not come, because the server does not answer.
     mutating func advance(to now: Instant) {
-        if let due = deadline, now >= due { deadline = nil }
+        if now.hasReached(deadline) { phase = .outside }
     }
 }

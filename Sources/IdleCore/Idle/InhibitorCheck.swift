@@ -6,24 +6,22 @@ struct InhibitorCheck {
     }
 
     /// The longest that an answer can delay a deadline.
-    static var limit: Duration { .seconds(2) }
+    static let timeLimit: Duration = .seconds(2)
 
     /// PipeWire answers `pactl` too. A paused stream is corked.
-    private static var audioQuestion: String {
+    private static let audioQuestion =
         "command -v pactl >/dev/null || exit 127; export LC_ALL=C; "
-            + "{ pactl list sink-inputs; pactl list source-outputs; } | grep -q '^[[:space:]]*Corked: no'"
-    }
+        + "{ pactl list sink-inputs; pactl list source-outputs; } | grep -q '^[[:space:]]*Corked: no'"
 
     let deadline: Instant
     private var questions: [Question] = []
-    private var awaitsDesktop = false
+    private var awaitsDesktop = true
     private(set) var found: [Inhibitor] = []
 
     init(until deadline: Instant, pointer: Pointer?, asks: Bool, _ context: inout EventContext) {
         self.deadline = deadline
-        awaitsDesktop = true
         // A lock screen that the user started is adopted before anything warns over it.
-        context.desktop(.probeKeyboard)
+        context.desktop(.probeDisplay)
         context.desktop(.findInhibitors)
         guard asks else { return }
         if let pointer, context.configuration.corners.action(at: pointer) == .inhibit {
@@ -52,10 +50,10 @@ struct InhibitorCheck {
         found += inhibitors
     }
 
-    mutating func processEnded(_ job: JobID, _ ending: ProcessExit) {
-        guard ending.isLeader, let index = questions.firstIndex(where: { $0.job == job }) else { return }
+    mutating func processEnded(_ job: JobID, _ exit: ProcessExit) {
+        guard exit.isLeader, let index = questions.firstIndex(where: { $0.job == job }) else { return }
         let question = questions.remove(at: index)
-        if ending.status == 0 { found.append(question.inhibitor) }
+        if exit.status == 0 { found.append(question.inhibitor) }
     }
 
     func close(_ context: inout EventContext) {

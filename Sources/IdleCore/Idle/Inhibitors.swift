@@ -6,7 +6,7 @@ package struct Inhibitor: Equatable, Sendable {
         case reset, fullscreen, audio, command, corner
 
         /// It is only known when asked for.
-        var isSurveyed: Bool {
+        var isPolled: Bool {
             switch self {
             case .dbus, .logind, .program, .xset: false
             case .saverSuspend, .reset, .fullscreen, .audio, .command, .corner: true
@@ -15,7 +15,7 @@ package struct Inhibitor: Equatable, Sendable {
     }
 
     /// The most bytes in a name or a reason.
-    package static var textLimit: Int { 256 }
+    package static let textLimit: Int = 256
 
     package var source: Source
     package var name: String
@@ -36,10 +36,12 @@ struct Inhibitors {
     private(set) var all: [Inhibitor] = []
 
     /// A software reset is over as soon as it is made. It is listed only to explain the delay.
-    var areHolding: Bool { all.contains { $0.source != .reset } }
+    private var holding: [Inhibitor] { all.filter { $0.source != .reset } }
+
+    var areHolding: Bool { !holding.isEmpty }
 
     /// Nothing will announce their end.
-    var needSurvey: Bool { all.contains { $0.source == .xset || ($0.source.isSurveyed && $0.source != .reset) } }
+    var needPolling: Bool { holding.contains { $0.source == .xset || $0.source.isPolled } }
 
     mutating func replace(where isOld: (Inhibitor) -> Bool, with new: [Inhibitor], _ context: inout EventContext) {
         let old = all.filter(isOld)

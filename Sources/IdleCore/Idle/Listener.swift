@@ -13,119 +13,142 @@ package struct Listener: Sendable {
         case reset(at: Instant)
     }
 
-    /// How long a rest is.
-    package var rest: Duration
-    /// Only motion rests.
-    package var hearsEveryPress: Bool = false
-    /// Some input moves the counter and is not a person.
-    package var isFiltering: Bool = false
-    /// The end of every rest needs a reading.
-    package var asksAtOnce: Bool = false
-    package var ignoredMotion: Int = 0
+    /// What the settings ask of it.
+    struct Needs {
+        /// Only motion rests.
+        var hearsEveryPress = false
+        /// Some input moves the counter and is not a person.
+        var isFiltering = false
+        /// The end of every rest needs a sample.
+        var samplesEveryRest = false
+        var ignoredMotion = 0
+    }
 
-    package private(set) var hearing: InputSelection = .everything
+    /// What the length of a rest depends on.
+    package struct Pace {
+        var timeout: Duration
+        /// The idle time at which the first thing happens, which must not find a person unheard.
+        var firstDeadline: Duration
+        /// Something waits for the next input.
+        var isExpectant: Bool
+
+        package init(timeout: Duration, firstDeadline: Duration, isExpectant: Bool) {
+            self.timeout = timeout
+            self.firstDeadline = firstDeadline
+            self.isExpectant = isExpectant
+        }
+    }
+
+    /// More than a request takes to reach the server, and than a remote server's clock drifts in a timeout.
+    private static let slack: Duration = .milliseconds(50)
+    /// The counter is in whole milliseconds.
+    private static let counterStep: Duration = .milliseconds(1)
+    /// A person who comes back does not notice this delay.
+    private static let shortRest: Duration = .milliseconds(250)
+    /// Motion under a filter, and a corner, are judged only at the end of a rest, so that must come soon.
+    private static let sampledRest: Duration = .seconds(2)
+
+    var needs = Needs()
+    package private(set) var selection: InputSelection = .everything
+    private var rest: Duration = .zero
     private var restingSince: Instant?
     /// The end of a rest that the counter has not been asked about.
     private var unaskedSince: Instant?
     /// A person was heard at the start of the rest, so the counter speaks of them too.
     private var isPersonsRest = false
     /// Every move of the counter up to here is accounted for.
-    private var known: Instant
-    private var anchor: Pointer?
-    private var heardMotion = false
+    private var accountedUntil: Instant
+    private var motion = MotionFilter()
 
-    /// More than a request takes to reach the server, and than a remote server's clock drifts in a timeout.
-    private static var slack: Duration { .milliseconds(50) }
-
-    /// A tenth of the timeout, or less while something waits for input. It ends well before the first thing that
-    /// idleness starts, which must not find a person unheard.
-    package static func rest(timeout: Duration, first: Duration, isExpectant: Bool, isFiltering: Bool = false)
-        -> Duration
-    {
-        let short = Duration.milliseconds(250)
-        return min(timeout / 10, max(first / 2, short), isExpectant ? short : isFiltering ? .seconds(2) : timeout)
-    }
-
-    package init(rest: Duration, at now: Instant) {
-        self.rest = rest
-        known = now
+    package init(at now: Instant) {
+        accountedUntil = now
     }
 
     private var restEnd: Instant? { restingSince.map { $0 + rest } }
 
     /// A busy person is heard again before this, and so is never asked about.
-    private var askAt: Instant? { asksAtOnce ? restEnd : unaskedSince.map { $0 + rest / 10 } }
+    private var sampleDue: Instant? { needs.samplesEveryRest ? restEnd : unaskedSince.map { $0 + rest / 10 } }
 
-    package var deadline: Instant? { .earliest(restEnd, askAt) }
+    package var deadline: Instant? { .earliest(restEnd, sampleDue) }
 
     package func wantsSample(at now: Instant) -> Bool {
-        askAt.map { $0 <= now } ?? false
+        now.hasReached(sampleDue)
     }
 
     /// Returns whether the input is known to be a person's.
     package mutating func hear(_ input: Input, at now: Instant) -> Bool {
-        known = max(known, now)
+        disregardCounter(until: now)
         if input == .release { return true }
         restingSince = restingSince ?? now
         unaskedSince = nil
-        if input == .motion, ignoredMotion > 0 {
-            heardMotion = true
-            if hearing == .everything { (hearing, isPersonsRest) = (.presses, false) }
+        if input == .motion, needs.ignoredMotion > 0 {
+            motion.wasHeard = true
+            if selection == .everything {
+                selection = .presses
+                isPersonsRest = false
+            }
             return false
         }
-        (hearing, isPersonsRest) = (hearsEveryPress ? .presses : .nothing, true)
+        selection = needs.hearsEveryPress ? .presses : .nothing
+        isPersonsRest = true
         return true
     }
 
-    package mutating func read(_ reading: IdleSample, at now: Instant) -> Finding {
-        // The counter is in whole milliseconds.
-        let latest = min(now, now - reading.idle + .milliseconds(1))
-        let earliest = latest - reading.latency - .milliseconds(2)
+    package mutating func read(_ sample: IdleSample, at now: Instant) -> Finding {
+        // The counter last moved between these two.
+        let latest = min(now, now - sample.idle + Self.counterStep)
+        let earliest = latest - sample.latency - Self.counterStep * 2
         let deafUntil = restingSince == nil ? unaskedSince : now
-        let accounted = known
-        known = max(known, latest)
+        let accounted = accountedUntil
+        disregardCounter(until: latest)
         unaskedSince = nil
-        if hasMoved(to: reading.pointer) { return .movement }
+        if hasPersonMoved(to: sample.pointer) { return .movement }
         // Auto-repeat moves the counter and gives no raw event.
-        guard earliest > accounted, !reading.isKeyHeld else { return .nothing }
+        guard earliest > accounted, !sample.isKeyHeld else { return .nothing }
         if isPersonsRest, let deafUntil, earliest <= deafUntil + Self.slack { return .input(at: latest) }
-        if isFiltering { return .nothing }
-        if reading.isInputWaiting { return .input(at: latest) }
+        if needs.isFiltering { return .nothing }
+        if sample.isInputWaiting { return .input(at: latest) }
         return earliest > accounted + Self.slack ? .reset(at: latest) : .nothing
     }
 
-    /// The distance is from where the pointer rested, so jitter never adds up.
-    private mutating func hasMoved(to pointer: Pointer?) -> Bool {
-        guard ignoredMotion > 0, let pointer else { return false }
-        let from = anchor ?? pointer
-        let (across, down) = (pointer.x - from.x, pointer.y - from.y)
-        let isFar = across * across + down * down > ignoredMotion * ignoredMotion
-        anchor = isFar ? pointer : from
+    private mutating func hasPersonMoved(to pointer: Pointer?) -> Bool {
+        guard needs.ignoredMotion > 0, let pointer else { return false }
+        guard motion.hasLeftItsPlace(pointer, radius: needs.ignoredMotion) else { return false }
         // With nothing heard it was a warp.
-        return isFar && restingSince != nil && (heardMotion || isPersonsRest)
+        let wasAnythingHeard = motion.wasHeard || isPersonsRest
+        return restingSince != nil && wasAnythingHeard
     }
 
-    package mutating func advance(to now: Instant) {
-        // A reading that was due and did not come is given up, or the deadline would stay in the past.
+    package mutating func advance(to now: Instant, at pace: Pace) {
+        rest = restLength(at: pace)
+        // A sample that was due and did not come is given up, or the deadline would stay in the past.
         if wantsSample(at: now) { unaskedSince = nil }
-        guard let restEnd, now >= restEnd else { return }
-        (hearing, restingSince, heardMotion) = (.everything, nil, false)
-        unaskedSince = asksAtOnce ? nil : now
+        guard now.hasReached(restEnd) else { return }
+        selection = .everything
+        restingSince = nil
+        motion.wasHeard = false
+        unaskedSince = needs.samplesEveryRest ? nil : now
+    }
+
+    /// A tenth of the timeout, or less. It ends well before the first deadline.
+    private func restLength(at pace: Pace) -> Duration {
+        let usual = min(pace.timeout / 10, max(pace.firstDeadline / 2, Self.shortRest))
+        if pace.isExpectant { return min(usual, Self.shortRest) }
+        return needs.samplesEveryRest ? min(usual, Self.sampledRest) : usual
     }
 
     /// After a sleep, returns the last input of a rest that the sleep cut short. Whatever else has moved the counter,
     /// such as the key that woke the machine, is forgotten.
-    package mutating func wake(_ reading: IdleSample?, slept: Duration, at now: Instant) -> Instant? {
+    package mutating func wake(_ sample: IdleSample?, slept: Duration, at now: Instant) -> Instant? {
         defer { disregardCounter(until: now) }
+        guard let sample, !sample.isInputWaiting else { return nil }
         // The counter leaves out sleep, so it is read as though the machine were only now falling asleep.
-        guard let reading, !reading.isInputWaiting, case .input(let moment) = read(reading, at: now - slept) else {
-            return nil
-        }
+        guard case .input(let moment) = read(sample, at: now - slept) else { return nil }
         return moment
     }
 
     /// Forgets what the counter has done and does until then.
     mutating func disregardCounter(until moment: Instant) {
-        known = max(known, moment)
+        accountedUntil = max(accountedUntil, moment)
     }
 }

@@ -9,23 +9,39 @@ struct Steps {
     }
 
     /// How long one slow command holds up other steps' commands. Its own step's wait for as long as it takes.
-    private static var patience: Duration { .seconds(2) }
+    private static let patience: Duration = .seconds(2)
 
+    var configured: [Step] = []
+    /// Steps count from the wake at the earliest, or one that suspends would put the machine straight back to sleep.
+    var awakeSince: Instant
     private var done: [Step] = []
     private var queue: [Task] = []
     private var running: [Task] = []
     private(set) var deadline: Instant?
 
+    init(awakeSince: Instant) {
+        self.awakeSince = awakeSince
+    }
+
     var awaitInput: Bool { !done.isEmpty }
     var areSettled: Bool { queue.isEmpty && !running.contains { $0.isUndo } }
 
-    func next(of steps: [Step]) -> Step? {
-        steps.filter { !done.contains($0) }.min { $0.after < $1.after }
+    /// The first that has not run.
+    var next: Step? {
+        configured.filter { !done.contains($0) }.min { $0.after < $1.after }
     }
 
-    mutating func begin(_ step: Step, at now: Instant) {
-        done.append(step)
-        queue.append(Task(step: step, isUndo: false, since: now))
+    /// `origin` is the moment that idle time counts from, or nil while an inhibitor holds without limit.
+    func nextDue(from origin: Instant?) -> Instant? {
+        guard let origin, let next else { return nil }
+        return max(origin, awakeSince) + next.after
+    }
+
+    mutating func queueDue(from origin: Instant?, at now: Instant) {
+        while let step = next, now.hasReached(nextDue(from: origin)) {
+            done.append(step)
+            queue.append(Task(step: step, isUndo: false, since: now))
+        }
     }
 
     mutating func undoAll(at now: Instant) {
@@ -33,8 +49,8 @@ struct Steps {
         done = []
     }
 
-    mutating func processEnded(_ job: JobID, _ ending: ProcessExit) {
-        if ending.isLeader { running.removeAll { $0.job == job } }
+    mutating func processEnded(_ job: JobID, _ exit: ProcessExit) {
+        if exit.isLeader { running.removeAll { $0.job == job } }
     }
 
     mutating func advance(_ context: inout EventContext) {
@@ -59,7 +75,8 @@ struct Steps {
             context.order(.kill(task.job))
         }
         for task in queue { start(task, &context) }
-        (queue, running) = ([], [])
+        queue = []
+        running = []
     }
 
     private mutating func start(_ task: Task, _ context: inout EventContext) {

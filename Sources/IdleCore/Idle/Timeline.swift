@@ -25,7 +25,9 @@ package struct Timeline: Sendable {
 
     package init(timeout: Duration, at now: Instant) {
         self.timeout = timeout
-        (lastInput, releasedAt, retryFrom) = (now, now, now)
+        lastInput = now
+        releasedAt = now
+        retryFrom = now
     }
 
     /// The moment that idle time counts from once inhibitors have had their say. Nil while they hold without limit.
@@ -36,6 +38,12 @@ package struct Timeline: Sendable {
     /// The latest that inhibitors can make the timeout.
     var ceiling: Instant? {
         maxInhibit.map { lastInput + max($0, timeout) }
+    }
+
+    /// Whether an inhibitor could still put the timeout off.
+    func mayBeInhibited(at now: Instant) -> Bool {
+        guard let maxInhibit else { return true }
+        return maxInhibit > timeout && now < lastInput + maxInhibit
     }
 
     package var timeoutAt: Instant? {
@@ -79,7 +87,8 @@ package struct Timeline: Sendable {
 
     /// Moves the count for input that is learnt of afterwards. What came after a deadline does not undo it.
     package mutating func credit(inputAt moment: Instant, isCounting: Bool = true) {
-        if isCounting, !isInGrace, let timeoutAt, moment > timeoutAt { return }
+        let awaitsTimeout = isCounting && !isInGrace
+        if awaitsTimeout, let timeoutAt, moment > timeoutAt { return }
         lastInput = max(lastInput, moment)
     }
 

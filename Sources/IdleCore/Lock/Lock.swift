@@ -8,6 +8,23 @@ struct Lock {
         case failed(String)
     }
 
+    /// Where it stands once all that was due is done.
+    struct Progress {
+        let state: State?
+        let isIdle: Bool
+        let isPending: Bool
+        let isEnding: Bool
+        let isConfirmed: Bool
+    }
+
+    /// What came of a probe.
+    struct ProbeResult {
+        var sentEscape = false
+        var outcome: Outcome?
+        /// The lock that was thought to serve this demand had gone already.
+        var unmetDemand: LockReason?
+    }
+
     private enum Phase {
         case idle
         /// The next try starts at this time, once the windows are covered.
@@ -20,6 +37,8 @@ struct Lock {
 
     private var phase = Phase.idle
     private var probes = ProbeSchedule()
+    private var finder = LockScreenFinder()
+    private var logoff = Logoff()
     private var failures = 0
     private var usesFallback = false
     /// What subscribers were last told of this try: nil, locked, or locked and confirmed.
@@ -49,8 +68,13 @@ struct Lock {
     /// Whoever asked for the lock is still waiting to hear.
     var isPending: Bool { !isIdle && (attempt?.isSettled != true || unmetDemand != nil) }
 
-    func isEnding(at now: Instant) -> Bool {
-        attempt?.isEnding(at: now) ?? false
+    var isConfirmed: Bool { attempt?.seenAt != nil }
+    var setsLockedHint: Bool { confirmedAt != nil && !hint }
+
+    /// Whether this job is the lock command, and has yet to lock.
+    func isPending(on job: JobID?) -> Bool {
+        guard let job else { return false }
+        return job == attempt?.job && isPending
     }
 
     /// Nil while the timeline runs.
@@ -61,7 +85,11 @@ struct Lock {
         return attempt.isSettled ? .grace : .locking
     }
 
-    var deadline: Instant? {
+    func deadline(under configuration: Configuration) -> Instant? {
+        .earliest(phaseDeadline, logoff.deadline(lockedSince: confirmedAt, configuration))
+    }
+
+    private var phaseDeadline: Instant? {
         switch phase {
         case .idle, .probing: nil
         case .waiting(let time): time
@@ -115,42 +143,69 @@ struct Lock {
         probeSoon(at: now)
     }
 
-    mutating func resumed(slept: Duration, at now: Instant) {
-        attempt?.skip(slept)
-        probeSoon(at: now)
+    mutating func resumed(from wake: Sleep.Wake, _ context: EventContext) {
+        attempt?.skip(wake.slept)
+        probeSoon(at: context.now)
+        if !wake.wasAnnounced { noteLoopback(at: context.now) }
+        logoff.resumed(lockedSince: confirmedAt, context)
     }
 
     mutating func endLocker(_ context: inout EventContext) {
         if let job = attempt?.job, attempt?.isRunning == true { context.order(.end(job)) }
-        if attempt?.seenAt != nil, attempt?.isRunning == false { context.desktop(.endLockScreen(forcibly: false)) }
+        if attempt?.seenAt != nil, attempt?.isRunning == false { finder.end(forcibly: false, &context) }
         attempt?.askToEnd(at: context.now)
         unmetDemand = nil
         probeSoon(at: context.now)
     }
 
-    mutating func advance(areWindowsCovered: Bool, _ context: inout EventContext) {
+    mutating func advance(areWindowsCovered: Bool, _ context: inout EventContext) -> Progress {
+        if logoff.needsProbe(lockedSince: confirmedAt, context) { probeSoon(at: context.now) }
+        advancePhase(areWindowsCovered: areWindowsCovered, &context)
+        return Progress(
+            state: state(requireLock: context.configuration.requireLock), isIdle: isIdle, isPending: isPending,
+            isEnding: attempt?.isEnding(at: context.now) ?? false, isConfirmed: isConfirmed)
+    }
+
+    private mutating func advancePhase(areWindowsCovered: Bool, _ context: inout EventContext) {
         switch phase {
         case .idle, .probing:
             break
         case .waiting(let time):
             guard context.now >= time, areWindowsCovered else { return }
             phase = .probing
-            context.desktop(.probeKeyboard)
+            context.desktop(.probeDisplay)
         case .watching(let attempt):
             let gap = attempt.isSpent && attempt.isSettled ? nil : context.configuration.timeout
-            if probes.advance(to: context.now, otherwise: gap) { context.desktop(.probeKeyboard) }
+            if probes.advance(to: context.now, otherwise: gap) { context.desktop(.probeDisplay) }
         }
     }
 
-    mutating func probed(_ grab: Grab, isBeforeSleep: Bool, _ context: inout EventContext) -> Outcome? {
-        if case .probing = phase { return start(grab, isBeforeSleep: isBeforeSleep, &context) }
-        guard var attempt else { return nil }
+    mutating func interpret(_ probe: DisplayProbe, under configuration: Configuration) -> Grab {
+        finder.interpret(probe, under: configuration)
+    }
+
+    mutating func probed(_ grab: Grab, isBeforeSleep: Bool, _ context: inout EventContext) -> ProbeResult {
+        let demand = unmetDemand
+        var result = judge(grab, isBeforeSleep: isBeforeSleep, &context)
+        if result.outcome != nil {
+            logoff = Logoff()
+            result.unmetDemand = error == nil ? demand : nil
+        } else if attempt?.isUp == true {
+            logoff.lockFoundInPlace(since: confirmedAt, &context)
+        }
+        return result
+    }
+
+    private mutating func judge(_ grab: Grab, isBeforeSleep: Bool, _ context: inout EventContext) -> ProbeResult {
+        if case .probing = phase { return ProbeResult(outcome: start(grab, isBeforeSleep: isBeforeSleep, &context)) }
+        guard var attempt else { return ProbeResult() }
         let verdict = attempt.probed(grab, hint: hint, requireLock: context.configuration.requireLock, at: context.now)
-        if attempt.wantsEscape(at: context.now) {
+        let sendsEscape = attempt.wantsEscape(at: context.now)
+        if sendsEscape {
             context.desktop(.sendEscape)
             probes.quicken(at: context.now, first: .milliseconds(4))
         }
-        if attempt.needsForce(at: context.now) { context.desktop(.endLockScreen(forcibly: true)) }
+        if attempt.needsForce(at: context.now) { finder.end(forcibly: true, &context) }
         if grab == .unknown || (attempt.isUp && !attempt.isEnding(at: context.now)) { unmetDemand = nil }
         // A lock that has gone is looked at again soon, however seldom the probes had become.
         if attempt.seenAt != nil, !attempt.isUp, grab != .unknown {
@@ -158,7 +213,7 @@ struct Lock {
         }
         self.attempt = attempt
         announce(attempt, &context)
-        return verdict.flatMap { conclude($0, of: attempt, &context) }
+        return ProbeResult(sentEscape: sendsEscape, outcome: verdict.flatMap { conclude($0, of: attempt, &context) })
     }
 
     private func command(in configuration: Configuration) -> Command? {

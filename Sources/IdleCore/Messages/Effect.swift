@@ -5,6 +5,8 @@ package enum Effect: Equatable, Sendable {
     /// Send SIGTERM to a job's process group.
     case end(JobID)
     case kill(JobID)
+    /// Send SIGTERM to one process.
+    case endProcess(pid: Int)
 
     /// Count down to the lock, or with nil take the banner away.
     case showBanner(until: Instant?)
@@ -22,43 +24,4 @@ package enum Effect: Equatable, Sendable {
     /// Read the settings again, and answer this client.
     case reload(for: Int)
     case quit(ExitStatus)
-}
-
-package enum DesktopEffect: Equatable, Sendable {
-    case listen(InputSelection)
-    /// Answered by `Event.keyboardProbed`.
-    case probeKeyboard
-    case sendEscape
-    /// End the lock screen's process, or by force its connection, if it lives for a single lock.
-    case endLockScreen(forcibly: Bool)
-    /// Look for inhibitors. Answered by `Event.inhibitorsFound`.
-    case findInhibitors
-
-    /// Turning it on is answered by `Event.windowsSeen`.
-    case watchWindows(Bool)
-    /// Cover windows, or change the captions of covered ones.
-    case cover([Cover])
-    case uncover([WindowID])
-    case dismissPopup(WindowID)
-    case askToClose(WindowID)
-    /// Empty the selections that these windows' programs own.
-    case emptySelections([WindowID])
-}
-
-/// The raw input to select.
-package enum InputSelection: Equatable, Sendable {
-    case everything
-    /// All but motion.
-    case presses
-    case nothing
-}
-
-package struct Cover: Equatable, Sendable {
-    package var window: WindowID
-    package var caption: String
-
-    package init(window: WindowID, caption: String) {
-        self.window = window
-        self.caption = caption
-    }
 }

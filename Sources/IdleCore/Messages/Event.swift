@@ -3,14 +3,17 @@ package enum Event: Sendable {
     case timePassed
     case inputHeard(Input)
     case idleSampled(IdleSample)
+    case saverActivated(SaverNotice)
 
-    /// Windows that are new or have changed. Also the answer to `Effect.watchWindows(true)`.
+    /// Windows that are new or have changed. Also the answer to `WindowEffect.watch(true)`.
     case windowsSeen([WindowInfo])
     case windowsClosed([WindowID])
     case windowUsed(WindowID)
     case coverClicked(WindowID)
+    /// The answer to `DesktopEffect.sync`.
+    case serverSynced(didAnswer: Bool)
 
-    case keyboardProbed(Grab)
+    case displayProbed(DisplayProbe)
     /// One process of a job has ended.
     case processEnded(JobID, ProcessExit)
     /// The locker closed `XSS_SLEEP_LOCK_FD`, which it does when it is ready, and also when it fails.
@@ -20,7 +23,7 @@ package enum Event: Sendable {
     /// Another program set or cleared logind's LockedHint.
     case lockedHintChanged(Bool)
 
-    case inhibitorsFound([Inhibitor])
+    case desktopInspected(InhibitorFacts)
     case inhibitorsChanged(Inhibitor.Source, [Inhibitor])
 
     /// The machine will sleep once xlull lets it, or after `limit`.
@@ -32,6 +35,14 @@ package enum Event: Sendable {
     case clientEnded(id: Int)
     case reconfigured(Configuration)
     case terminated(StopReason)
+
+    /// It tells of what happened before a deadline, or settles what to do about one, and so comes before it.
+    var bearsOnPastDeadlines: Bool {
+        switch self {
+        case .idleSampled, .resumed, .timePassed, .displayProbed, .processEnded: true
+        default: false
+        }
+    }
 }
 
 package enum Input: Equatable, Sendable {
@@ -39,39 +50,6 @@ package enum Input: Equatable, Sendable {
     case press
     case release
     case motion
-}
-
-/// The X server's idle counter, and what else it takes to judge it.
-package struct IdleSample: Equatable, Sendable {
-    package var idle: Duration
-    /// How long the question took. The counter was read at some moment in it.
-    package var latency: Duration = .zero
-    /// Raw input is queued behind this reading.
-    package var isInputWaiting: Bool = false
-    package var isKeyHeld: Bool = false
-    package var pointer: Pointer?
-    /// The two times of `xset s`.
-    package var saverTimeout: Duration = .zero
-    package var saverCycle: Duration = .zero
-
-    package init(idle: Duration) {
-        self.idle = idle
-    }
-}
-
-/// Who has the keyboard.
-package enum Grab: Equatable, Sendable {
-    case free
-    /// Grabbed, with no lock screen in sight: a menu, or a locker that xlull cannot recognise.
-    case held
-    /// Grabbed, and a locker's window covers the screen. `job` is the job that the window belongs to, if any.
-    case lockScreen(job: JobID?)
-    /// The X server does not answer.
-    case unknown
-
-    var isLockScreen: Bool {
-        if case .lockScreen = self { true } else { false }
-    }
 }
 
 package enum LockReason: String, Sendable {

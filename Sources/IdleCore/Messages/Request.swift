@@ -46,7 +46,7 @@ package enum Request: Equatable, Sendable {
     }
 }
 
-package enum OutputFormat: Equatable, Sendable {
+package enum OutputFormat: String, Sendable {
     case text, json
 }
 

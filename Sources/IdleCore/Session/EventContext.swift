@@ -1,21 +1,37 @@
-/// What the small machines share while one event is handled: the time, the settings, and the orders so far.
+/// What the small machines share while one event is handled: the time, the settings, and a place for their orders.
 struct EventContext {
     let now: Instant
     var configuration: Configuration
-    let idle: Duration
-    var lastJob: JobID
-    var effects: [Effect] = []
+    private(set) var lastJob: JobID
+    private let idle: Duration
+    /// No machine reads them. What one needs to know of another's doing is a return value.
+    private var effects: [Effect] = []
+
+    init(now: Instant, configuration: Configuration, idle: Duration, lastJob: JobID) {
+        self.now = now
+        self.configuration = configuration
+        self.idle = idle
+        self.lastJob = lastJob
+    }
+
+    func hasReached(_ deadline: Instant?) -> Bool {
+        now.hasReached(deadline)
+    }
 
     mutating func order(_ effect: Effect) {
         effects.append(effect)
     }
 
     mutating func desktop(_ effect: DesktopEffect) {
-        effects.append(.desktop(effect))
+        order(.desktop(effect))
+    }
+
+    mutating func windows(_ effect: WindowEffect) {
+        desktop(.windows(effect))
     }
 
     mutating func report(_ notice: Notice) {
-        effects.append(.report(notice))
+        order(.report(notice))
     }
 
     @discardableResult
@@ -30,5 +46,9 @@ struct EventContext {
 
     mutating func hook(_ command: Command?, as role: String, reason: String, facts: [String] = []) {
         if let command { run(command, as: role, reason: reason, facts: facts) }
+    }
+
+    consuming func finish() -> [Effect] {
+        effects
     }
 }

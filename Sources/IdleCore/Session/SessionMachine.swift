@@ -3,186 +3,371 @@
 /// It reads no clock and touches nothing. Events go in with their time, orders come out, and `deadline` says when
 /// it next needs `Event.timePassed`.
 package struct SessionMachine {
-    /// Orders that are states and not acts. Each is given when it changes.
-    private struct Levels {
-        var hearing = InputSelection.nothing
-        var holdsSleep = false
-        var isLocked = false
-        var isIdle = false
-    }
-
     package private(set) var configuration: Configuration
-    var listener: Listener
-    var timeline: Timeline
-    var warning = Warning()
-    var inhibitors = Inhibitors()
-    var survey: InhibitorCheck?
-    var surveyedAt: Instant
-    var steps = Steps()
-    var corner = CornerWatch()
-    var protection = Protection()
-    var lock = Lock()
-    var logoff = Logoff()
-
-    var isEnabled: Bool
-    var disabledUntil: Instant?
-    var lastReading: IdleSample?
-    var wokeAt: Instant
-    /// Sleep has been announced, and may be held up until then.
-    var sleepLimit: Instant?
-    /// The timeout has come, and no person since.
-    var isAway = false
-    var showsMessage = false
-    /// Clients whose requests take time.
-    var waiting: [(request: Request, client: Client)] = []
-    var stopping: (reason: StopReason, client: Client?, limit: Instant)?
-    var hasQuit = false
-
-    private var levels = Levels()
-    private var lastJob: JobID = 0
-    private var isStarted = false
+    private var lifecycle = Lifecycle.new
+    private var enablement: Enablement
+    private var sleep = Sleep.awake
+    private var activity: ActivityMonitor
+    private var count: IdleCount
+    private var protection = Protection()
+    private var lock = Lock()
+    private var pending = PendingRequests()
+    private var outputs = Outputs()
 
     package init(_ configuration: Configuration, at now: Instant) {
         self.configuration = configuration
-        listener = Listener(rest: .zero, at: now)
-        timeline = Timeline(timeout: configuration.timeout, at: now)
-        isEnabled = !configuration.startDisabled
-        (surveyedAt, wokeAt) = (now, now)
-        tune()
+        enablement = configuration.startDisabled ? .disabled(until: nil) : .enabled
+        activity = ActivityMonitor(configuration, at: now)
+        count = IdleCount(configuration, at: now)
     }
 
     package mutating func handle(_ event: Event, at now: Instant) -> [Effect] {
-        var context = EventContext(
-            now: now, configuration: configuration, idle: now - timeline.lastInput, lastJob: lastJob)
-        if !isStarted { start(&context) }
-        switch event {
-        // These tell of what happened before the deadline, or settle what to do about it.
-        case .idleSampled, .resumed, .timePassed, .keyboardProbed, .processEnded: break
+        var context = outputs.beginEvent(at: now, configuration: configuration, idle: now - count.lastInput)
+        if case .new = lifecycle { start(&context) }
         // Late input does not undo a lock.
-        default: advance(&context)
-        }
+        if !event.bearsOnPastDeadlines { advance(&context) }
         apply(event, &context)
         advance(&context)
-        publishLevels(&context)
-        lastJob = context.lastJob
-        return context.effects
+        return outputs.endEvent(context, levels: levels(at: now))
     }
 
     package var deadline: Instant? {
-        if let stopping { return hasQuit ? nil : .earliest(stopping.limit, steps.deadline) }
-        return .earliest(
-            listener.deadline, countDeadline, steps.deadline, corner.deadline, lock.deadline,
-            logoff.deadline(lock, configuration), isEnabled ? protection.deadline : disabledUntil,
-            levels.holdsSleep ? sleepLimit : nil)
+        switch lifecycle {
+        case .stopped:
+            return nil
+        case .stopping(let stop):
+            return .earliest(stop.deadline, count.stepQueueDeadline)
+        case .new, .running:
+            return .earliest(
+                activity.deadline, count.deadline(in: countMode), lock.deadline(under: configuration),
+                enablement.isEnabled ? protection.deadline : enablement.pauseEnd,
+                outputs.levels.holdsSleep ? sleep.releaseAt : nil)
+        }
     }
 
     /// Whether `Event.idleSampled` should come before anything else that happens now.
     package func wantsSample(at now: Instant) -> Bool {
-        let due = Instant.earliest(survey == nil ? countDeadline : nil, corner.deadline)
-        return !isStarted || listener.wantsSample(at: now) || due.map { $0 <= now } ?? false
+        if case .new = lifecycle { return true }
+        return activity.wantsSample(at: now) || count.wantsSample(in: countMode, at: now)
     }
 
     package func status(at now: Instant) -> Status {
-        let isPending = isCounting && !timeline.isInGrace
-        return Status(
-            state: state, isEnabled: isEnabled, idle: now - timeline.lastInput,
-            remaining: isPending ? timeline.timeoutAt.map { max($0 - now, .zero) } : nil, timeout: timeline.timeout,
-            isConfirmed: lock.attempt?.seenAt != nil, inhibitors: configuration.heedsInhibitors ? inhibitors.all : [],
-            cleared: protection.cleared, disabledFor: disabledUntil.map { $0 - now }, lockError: lock.error,
+        Status(
+            state: lockState ?? count.state, isEnabled: enablement.isEnabled, idle: now - count.lastInput,
+            remaining: countMode == .everything ? count.remaining(at: now) : nil, timeout: count.timeout,
+            isConfirmed: lock.isConfirmed, inhibitors: configuration.heedsInhibitors ? count.inhibitors.all : [],
+            cleared: protection.cleared, disabledFor: enablement.pauseEnd.map { $0 - now }, lockError: lock.error,
             problems: configuration.problems)
     }
 
-    var lockState: State? { lock.state(requireLock: configuration.requireLock) }
-    var isCounting: Bool { isEnabled && lockState == nil }
-    var isLockingOrLocked: Bool { lockState == .locking || lockState == .locked }
-
     /// Nothing is under way but the count.
-    package var isAtRest: Bool { timeline.phase == .active && lock.isIdle && waiting.isEmpty }
+    package var isAtRest: Bool { !awaitsPerson && pending.isEmpty }
 
-    var state: State {
-        lockState ?? (timeline.isInGrace ? .grace : timeline.phase == .warning ? .warning : .active)
+    private var awaitsPerson: Bool { count.state != .active || !lock.isIdle }
+    private var lockState: State? { lock.state(requireLock: configuration.requireLock) }
+    private var isLockingOrLocked: Bool { lockState == .locking || lockState == .locked }
+
+    private var countMode: IdleCount.Mode {
+        guard enablement.isEnabled else { return .off }
+        return lockState == nil ? .everything : .stepsOnly
     }
 
-    private mutating func start(_ context: inout EventContext) {
-        isStarted = true
-        let problems = configuration.problems
-        context.report(.started(timeout: timeline.timeout, policy: configuration.policy.source, problems: problems))
-        if !isEnabled { context.report(.disabled(for: nil, by: nil)) }
-        if let first = problems.first {
-            let more = problems.count > 1 ? " (and \(problems.count - 1) more: see xlull --check)" : ""
-            showsMessage = true
-            context.order(.showMessage("xlull: \(first)\(more)"))
-        }
-        // An earlier daemon may have left a lock screen up.
-        context.desktop(.probeKeyboard)
+    private func levels(at now: Instant) -> Outputs.Levels {
+        Outputs.Levels(
+            inputSelection: activity.selection,
+            holdsSleep: configuration.onSleep == .lock && sleep.mayBeHeld(isLockPending: lock.isPending, at: now),
+            lockedHint: lock.setsLockedHint, idleHint: count.isAway && lifecycle.isRunning)
     }
 
     private mutating func apply(_ event: Event, _ context: inout EventContext) {
+        let now = context.now
         switch event {
         case .timePassed: break
-        case .inputHeard(let input): hear(input, &context)
-        case .idleSampled(let reading): read(reading, &context)
+        case .inputHeard(let input): credit(activity.hear(input, at: now), &context)
+        case .idleSampled(let sample): read(sample, &context)
+        case .saverActivated(let notice): saverActivated(notice, &context)
         case .windowsSeen(let windows): protection.see(windows, context)
         case .windowsClosed(let ids): protection.forget(ids)
-        case .windowUsed(let id): protection.use(id, at: context.now)
+        case .windowUsed(let id): protection.use(id, at: now)
         case .coverClicked(let id):
-            if !isLockingOrLocked, protection.click(id, at: context.now) { demandLock(.reveal, &context) }
-        case .keyboardProbed(let grab): probed(grab, &context)
-        case .processEnded(let job, let ending):
-            lock.processEnded(job, ending, at: context.now)
-            steps.processEnded(job, ending)
-            survey?.processEnded(job, ending)
-        case .lockerSignalled: lock.probeSoon(at: context.now)
+            if !isLockingOrLocked, protection.click(id, at: now) { demandLock(.reveal, &context) }
+        case .serverSynced(let didAnswer): pending.serverSynced(didAnswer: didAnswer, &context)
+        case .displayProbed(let probe): probed(probe, &context)
+        case .processEnded(let job, let exit):
+            lock.processEnded(job, exit, at: now)
+            count.processEnded(job, exit)
+        case .lockerSignalled: lock.probeSoon(at: now)
         case .lockDemanded(let reason): demandLock(reason, &context)
         case .unlockDemanded: lock.endLocker(&context)
         case .lockedHintChanged(let isSet):
-            lock.setHint(isSet, at: context.now)
+            lock.setHint(isSet, at: now)
             if isSet, lock.isIdle { demandLock(.adopted, &context) }
-        case .inhibitorsFound(let found): survey?.desktopAnswered(found)
-        case .inhibitorsChanged(let source, let list): setInhibitors(list, where: { $0.source == source }, &context)
+        case .desktopInspected(let facts): count.desktopAnswered(facts.inhibitors(under: configuration))
+        case .inhibitorsChanged(let source, let list):
+            count.setInhibitors(list, where: { $0.source == source }, &context)
         case .sleepAnnounced(let limit): prepareForSleep(limit: limit, &context)
-        case .resumed(let slept, let reading): resume(slept: slept, sample: reading, &context)
+        case .resumed(let slept, let sample): resume(slept: slept, sample: sample, &context)
         case .requested(let request, let client): serve(request, for: client, &context)
-        case .clientEnded(let id): setInhibitors([], where: { $0.source == .program && $0.key == id }, &context)
+        case .clientEnded(let id): count.setInhibitors([], where: { $0.source == .program && $0.key == id }, &context)
         case .reconfigured(let new): reconfigure(new, &context)
         case .terminated(let reason): stop(reason, by: nil, &context)
         }
     }
 
+    /// Does all that is due. Each stage takes the result of the one that must come before it.
     private mutating func advance(_ context: inout EventContext) {
-        if stopping != nil { return advanceStop(&context) }
-        if let end = disabledUntil, context.now >= end { enable(by: nil, &context) }
-        advanceCount(&context)
-        corner.advance(to: context.now)
-        protection.advance(isCounting: isEnabled, &context)
-        logoff.advance(&lock, context)
-        lock.advance(areWindowsCovered: protection.isSettled, &context)
-        if timeline.phase == .active, lockState != .locking { warning.end(&context) }
-        steps.advance(&context)
-        tune()
-        listener.advance(to: context.now)
-        answerWaiting(&context)
+        guard lifecycle.isRunning else { return advanceStop(&context) }
+        let mode = endPauseIfDue(&context)
+        let absence = count.advance(in: mode, pointer: activity.pointer, &context)
+        let windows = advanceWindows(after: absence, &context)
+        let lockProgress = lock.advance(areWindowsCovered: windows.areSettled, &context)
+        let pace = count.finishAdvance(isLocking: lockProgress.state == .locking, &context)
+        activity.advance(at: pace, isExpectant: windows.awaitInput || !lockProgress.isIdle, context)
+        pending.answerFinished(windows: windows, lock: lockProgress, isEnabled: mode != .off, &context)
+    }
+
+    private mutating func advanceWindows(
+        after absence: IdleCount.Progress, _ context: inout EventContext
+    ) -> Protection.Progress {
+        if absence.timedOut { protection.clearAll(.idle) }
+        if absence.isLockDue { demandLock(.timeout, &context) }
+        return protection.advance(isCounting: enablement.isEnabled, &context)
+    }
+}
+
+// MARK: - Input
+
+extension SessionMachine {
+    private mutating func read(_ sample: IdleSample, _ context: inout EventContext) {
+        count.follow(sample.saverTimes, under: configuration)
+        credit(activity.read(sample, at: context.now), &context)
+        count.inhibitIfSaverIsOff(&context)
+        if activity.isCornerLockDue(lastInput: count.lastInput, context) { demandLock(.corner, &context) }
+    }
+
+    private mutating func credit(_ finding: ActivityMonitor.Finding?, _ context: inout EventContext) {
+        switch finding {
+        case .person: personArrived(&context)
+        case .pastInput(let moment): count.credit(inputAt: moment, in: countMode)
+        // A release restores nothing: it may be the end of the shortcut that asked for the lock.
+        case .release: count.credit(inputAt: context.now, in: .off)
+        case .softwareReset(let moment): count.postpone(from: moment, &context)
+        case nil: break
+        }
+    }
+
+    private mutating func personArrived(_ context: inout EventContext) {
+        let wasHeldByLock = lockState != nil
+        lock.inputHeard(at: context.now)
+        if wasHeldByLock, lockState == nil { context.report(.active) }
+        restartCount(&context)
+        if !isLockingOrLocked { protection.restoreIdle() }
+    }
+
+    private mutating func restartCount(_ context: inout EventContext) {
+        count.credit(inputAt: context.now, in: .off)
+        takeCountBack(&context)
+    }
+
+    private mutating func takeCountBack(_ context: inout EventContext) {
+        if count.state == .grace { protection.restoreIdle() }
+        count.takeBack(&context)
+    }
+
+    private mutating func saverActivated(_ notice: SaverNotice, _ context: inout EventContext) {
+        if notice.asksForLock {
+            demandLock(.screensaver, &context)
+        } else if !notice.isForced, configuration.followsServer {
+            // The server's own timeout may be one that `xset s` has shortened since it was last read.
+            context.desktop(.sampleIdle)
+        }
+    }
+}
+
+// MARK: - The lock, and sleep
+
+extension SessionMachine {
+    private mutating func demandLock(_ reason: LockReason, _ context: inout EventContext) {
+        guard lifecycle.isRunning, lock.demand(reason, &context) else { return }
+        count.yieldToLock(&context)
+        outputs.showMessage(nil, &context)
+        protection.clearAll(.lock)
+    }
+
+    private mutating func probed(_ probe: DisplayProbe, _ context: inout EventContext) {
+        guard lifecycle.isRunning else { return }
+        let grab = lock.interpret(probe, under: configuration)
+        if case .lockScreen(let job) = grab {
+            count.spareNotifier(job)
+            if lock.isIdle { return demandLock(.adopted, &context) }
+        }
+        let result = lock.probed(grab, isBeforeSleep: sleep.isAnnounced, &context)
+        if result.sentEscape { activity.expectFakeInput(at: context.now) }
+        if let outcome = result.outcome {
+            conclude(outcome, &context)
+            if let reason = result.unmetDemand { demandLock(reason, &context) }
+        } else if lockState == .locked, count.state != .active {
+            // Another program may lock after the user has come back to a command that locked nothing.
+            count.yieldToLock(&context)
+            protection.clearAll(.lock)
+        }
+    }
+
+    private mutating func conclude(_ outcome: Lock.Outcome, _ context: inout EventContext) {
+        switch outcome {
+        case .unlocked(let wasSeen):
+            restartCount(&context)
+            protection.restoreAll(isUnlocked: wasSeen, at: context.now)
+        case .ended:
+            // It may have been a lock that X cannot see, or a slow script that locked nothing.
+            count.retry(from: context.now)
+            protection.restoreAll(isUnlocked: false, untilInput: true, at: context.now)
+        case .abandoned:
+            protection.restoreAll(isUnlocked: false, untilInput: count.state == .grace, at: context.now)
+        case .failed(let text):
+            count.retry(from: context.now)
+            protection.clearAll(.failure(text))
+            outputs.showMessage("The screen is not locked: \(text).", &context)
+            pending.fail(.lock, because: text, &context)
+        }
+    }
+
+    private mutating func prepareForSleep(limit: Duration, _ context: inout EventContext) {
+        sleep.announce(limit: limit, &context)
+        lock.noteLoopback(at: context.now)
+        if configuration.onSleep == .lock { demandLock(.sleep, &context) }
+    }
+
+    private mutating func resume(slept: Duration, sample: IdleSample?, _ context: inout EventContext) {
+        guard let wake = sleep.wake(after: slept, &context) else { return }
+        lock.resumed(from: wake, context)
+        credit(activity.wake(sample, slept: slept, at: context.now), &context)
+        count.woke(at: context.now)
+        if lock.wasLoopback { return count.retry(from: context.now) }
+        switch configuration.onSleep {
+        case .lock:
+            demandLock(.sleep, &context)
+        case .count:
+            break
+        case .restart:
+            restartCount(&context)
+            protection.restartCounts(at: context.now)
+        }
+    }
+}
+
+// MARK: - Requests
+
+extension SessionMachine {
+    private mutating func serve(_ request: Request, for client: Client, _ context: inout EventContext) {
+        let answer: Answer
+        if !lifecycle.isRunning {
+            answer = .now(.error(.failed, "the daemon is exiting"))
+        } else if let forbidden = configuration.prohibition(of: request, isEnabled: enablement.isEnabled) {
+            answer = .forbidden(forbidden)
+        } else {
+            answer = grant(request, to: client, &context)
+        }
+        pending.take(answer, to: request, from: client, &context)
+    }
+
+    private mutating func grant(_ request: Request, to client: Client, _ context: inout EventContext) -> Answer {
+        switch request {
+        case .enable: enable(by: client, &context)
+        case .disable(let duration): disable(for: duration, by: client, &context)
+        case .toggle where enablement.isEnabled: disable(for: nil, by: client, &context)
+        case .toggle: enable(by: client, &context)
+        case .lock where lock.isPending(on: client.job):
+            lock.noteLoopback(isCertain: true, at: context.now)
+            return .now(.error(.failed, "the lock command cannot be xlull --lock"))
+        case .lock: demandLock(.request, &context)
+        case .unlock: lock.endLocker(&context)
+        case .reset: personArrived(&context)
+        case .clear: protection.clearAll(.request)
+        case .restore where isLockingOrLocked:
+            return .now(.error(.failed, "windows are not restored while the screen is locked"))
+        case .restore:
+            let keptAny = protection.restoreAll(isUnlocked: false, at: context.now)
+            if keptAny { return .forbidden("showing a window without an unlock") }
+        case .inhibit(let name, let reason):
+            let inhibitor = Inhibitor(source: .program, name: name, reason: reason, key: client.id)
+            count.setInhibitors([inhibitor], where: { _ in false }, &context)
+            return .now(.inhibiting)
+        case .status: return .now(.status(status(at: context.now)))
+        case .watch: return .now(.watching(status(at: context.now)))
+        case .reload: return .afterReload
+        case .exit: stop(.request, by: client, &context)
+        }
+        return .whenDone
+    }
+
+    private mutating func enable(by client: Client?, _ context: inout EventContext) {
+        let wasDisabled = !enablement.isEnabled
+        enablement = .enabled
+        if wasDisabled { context.report(.enabled(by: client)) }
+        guard configuration.policy.timeout == nil else { return }
+        restartCount(&context)
+        if wasDisabled { protection.restartCounts(at: context.now) }
+    }
+
+    private mutating func disable(for duration: Duration?, by client: Client, _ context: inout EventContext) {
+        let limit = configuration.policy.latestPauseEnd(lastInput: count.lastInput, now: context.now)
+        enablement.disable(until: duration.map { context.now + $0 }, limit: limit)
+        context.report(.disabled(for: enablement.pauseEnd.map { max($0 - context.now, .zero) }, by: client))
+        takeCountBack(&context)
+    }
+
+    private mutating func endPauseIfDue(_ context: inout EventContext) -> IdleCount.Mode {
+        if context.hasReached(enablement.pauseEnd) { enable(by: nil, &context) }
+        return countMode
+    }
+}
+
+// MARK: - Starting, reloading and stopping
+
+extension SessionMachine {
+    private mutating func start(_ context: inout EventContext) {
+        lifecycle = .running
+        context.desktop(.setInterests(DesktopInterests(configuration)))
+        let problems = configuration.problems
+        context.report(.started(timeout: count.timeout, policy: configuration.policy.source, problems: problems))
+        if !enablement.isEnabled { context.report(.disabled(for: nil, by: nil)) }
+        if let first = problems.first {
+            let more = problems.count > 1 ? " (and \(problems.count - 1) more: see xlull --check)" : ""
+            outputs.showMessage("xlull: \(first)\(more)", &context)
+        }
+        // An earlier daemon may have left a lock screen up.
+        context.desktop(.probeDisplay)
     }
 
     private mutating func reconfigure(_ new: Configuration, _ context: inout EventContext) {
-        (configuration, context.configuration) = (new, new)
-        tune()
+        configuration = new
+        context.configuration = new
+        context.desktop(.setInterests(DesktopInterests(new)))
+        count.configure(new)
         protection.reconfigure(new)
-        hideMessage(&context)
-        context.report(.reloaded(timeout: timeline.timeout))
-        guard !isEnabled else { return }
-        disabledUntil = .earliest(disabledUntil, new.policy.allowDisable ? disableLimit(at: context.now) : context.now)
+        outputs.showMessage(nil, &context)
+        context.report(.reloaded(timeout: count.timeout))
+        let limit = new.policy.latestPauseEnd(lastInput: count.lastInput, now: context.now)
+        enablement.shortenPause(to: new.policy.allowDisable ? limit : context.now)
     }
 
-    private mutating func publishLevels(_ context: inout EventContext) {
-        let delaysSleep = sleepLimit.map { lock.isPending && context.now < $0 } ?? true
-        let new = Levels(
-            hearing: listener.hearing, holdsSleep: configuration.onSleep == .lock && delaysSleep,
-            isLocked: lock.confirmedAt != nil && !lock.hint, isIdle: isAway && stopping == nil)
-        if new.hearing != levels.hearing { context.desktop(.listen(new.hearing)) }
-        if new.isLocked != levels.isLocked { context.order(.setLockedHint(new.isLocked)) }
-        if new.isIdle != levels.isIdle { context.order(.setIdleHint(new.isIdle)) }
-        if new.holdsSleep != levels.holdsSleep { context.order(.holdSleep(new.holdsSleep)) }
-        levels = new
+    /// Puts back all that xlull has changed. A lock screen stays.
+    private mutating func stop(_ reason: StopReason, by client: Client?, _ context: inout EventContext) {
+        guard lifecycle.isRunning else { return }
+        lifecycle = .stopping(Lifecycle.Stop(reason, by: client, at: context.now))
+        count.stop(&context)
+        protection.restoreAll(isUnlocked: true, at: context.now)
+        _ = protection.advance(isCounting: false, &context)
+        pending.fail(.lock, because: "the daemon exited before a lock was seen", &context)
+    }
+
+    private mutating func advanceStop(_ context: inout EventContext) {
+        guard case .stopping(let stop) = lifecycle else { return }
+        guard count.finishUndoing(isOutOfTime: context.hasReached(stop.deadline), &context) else { return }
+        lifecycle = .stopped
+        context.report(.stopped(stop.reason, by: stop.client))
+        pending.answerAll(&context)
+        context.order(.quit(stop.exitStatus(under: configuration.policy)))
     }
 }

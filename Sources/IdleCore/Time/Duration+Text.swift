@@ -1,4 +1,7 @@
 extension Duration {
+    /// The longest that any setting, request or timer may be.
+    package static let longestSetting: Duration = .seconds(30 * 86400)
+
     package var wholeMilliseconds: Int {
         Int(components.seconds) * 1000 + Int(components.attoseconds / 1_000_000_000_000_000)
     }

@@ -22,6 +22,11 @@ package struct Instant: Comparable, Hashable, Sendable {
         later.sinceBoot - earlier.sinceBoot
     }
 
+    /// False if there is no deadline.
+    package func hasReached(_ deadline: Instant?) -> Bool {
+        deadline.map { self >= $0 } ?? false
+    }
+
     /// The first of some deadlines, of which any may be absent.
     package static func earliest(_ deadlines: Instant?...) -> Instant? {
         deadlines.compactMap { $0 }.min()

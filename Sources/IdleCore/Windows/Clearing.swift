@@ -21,7 +21,7 @@ enum Clearing: Equatable {
 
     /// Nobody loses their work to a broken locker, unless a policy says so.
     func needsUnlock(under rule: Rule) -> Bool {
-        if case .failure = self { rule.isFromPolicy } else { rule.reveal == .unlock }
+        if case .failure = self { rule.policyRequiresUnlock } else { rule.reveal == .unlock }
     }
 
     /// The line on the cover.
@@ -39,5 +39,8 @@ enum Clearing: Equatable {
 
 extension Rule {
     /// How hard it makes the way back.
-    var strictness: Int { isFromPolicy ? 2 : reveal == .unlock ? 1 : 0 }
+    var strictness: Int {
+        if policyRequiresUnlock { return 2 }
+        return reveal == .unlock ? 1 : 0
+    }
 }

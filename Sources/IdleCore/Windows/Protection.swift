@@ -14,17 +14,21 @@ struct Protection {
         var caption: String?
     }
 
-    var entries = WindowTable<Entry>()
+    /// Where it stands once all that was due is done.
+    struct Progress {
+        /// Every cover that is called for has been ordered.
+        let areSettled: Bool
+        let awaitInput: Bool
+    }
+
+    var entries: [WindowID: Entry] = [:]
     /// Every protected window is cleared for this reason, those that open later too.
     var clearingForAll: Clearing?
     var isStale = false
     private var isWatching = false
     private var isScanning = false
 
-    var cleared: [WindowID] { entries.values.filter { $0.announced != nil }.map { $0.window.id } }
-    var awaitsInput: Bool { clearingForAll == .idle }
-    /// Every cover that is called for has been ordered.
-    var isSettled: Bool { !isScanning && !isStale }
+    var cleared: [WindowID] { entries.values.filter { $0.announced != nil }.map { $0.window.id }.sorted() }
 
     mutating func see(_ windows: [WindowInfo], _ context: EventContext) {
         guard isWatching else { return }
@@ -36,7 +40,8 @@ struct Protection {
             if entry.clearing == nil || new?.strictness ?? -1 >= entry.rule?.strictness ?? 0 { entry.rule = new }
             entries[window.id] = entry
         }
-        (isScanning, isStale) = (false, true)
+        isScanning = false
+        isStale = true
     }
 
     mutating func forget(_ ids: [WindowID]) {
@@ -47,7 +52,7 @@ struct Protection {
     mutating func reconfigure(_ configuration: Configuration) {
         change { entry in
             // A reload is no way to show a window that a policy keeps for the unlock, though its title has changed.
-            if entry.clearing != nil, let old = entry.rule, old.isFromPolicy,
+            if entry.clearing != nil, let old = entry.rule, old.policyRequiresUnlock,
                 configuration.rules.contains(where: { $0.isFromPolicy && $0.name == old.name })
             {
                 return
@@ -58,9 +63,8 @@ struct Protection {
     }
 
     mutating func use(_ id: WindowID, at now: Instant) {
-        guard let index = entries.index(of: id) else { return }
-        for index in [index] + protectedAncestors(of: index) where entries.values[index].clearing == nil {
-            entries.values[index].lastUse = now
+        for used in [id] + protectedAncestors(of: id) where entries[used]?.clearing == nil {
+            entries[used]?.lastUse = now
         }
     }
 
@@ -90,11 +94,12 @@ struct Protection {
         clearingForAll = untilInput ? .idle : nil
         change { entry in
             guard let clearing = entry.clearing else { return }
-            if !isUnlocked, entry.rule?.isFromPolicy == true {
+            if !isUnlocked, entry.rule?.policyRequiresUnlock == true {
                 keptAny = true
                 if !clearing.isSticky { entry.clearing = .request }
             } else {
-                (entry.clearing, entry.lastUse) = (untilInput ? .idle : nil, now)
+                entry.clearing = untilInput ? .idle : nil
+                entry.lastUse = now
             }
         }
         return keptAny
@@ -102,16 +107,17 @@ struct Protection {
 
     /// A click on a cover. Returns whether it takes the locker to reveal the window.
     mutating func click(_ id: WindowID, at now: Instant) -> Bool {
-        guard let index = entries.index(of: id) else { return false }
         var needsUnlock = false
-        for head in protectedAncestors(of: index) {
-            let entry = entries.values[head]
-            guard let clearing = entry.clearing, clearing.isSticky, let rule = entry.rule else { continue }
+        for ancestor in protectedAncestors(of: id) {
+            guard let clearing = entries[ancestor]?.clearing, clearing.isSticky, let rule = entries[ancestor]?.rule
+            else { continue }
             if clearing.needsUnlock(under: rule) {
                 needsUnlock = true
             } else {
-                (entries.values[head].clearing, entries.values[head].lastUse) = (nil, now)
-                (clearingForAll, isStale) = (nil, true)
+                entries[ancestor]?.clearing = nil
+                entries[ancestor]?.lastUse = now
+                clearingForAll = nil
+                isStale = true
             }
         }
         return needsUnlock
@@ -127,7 +133,7 @@ struct Protection {
         return entry.rule?.timeout.map { entry.lastUse + $0 }
     }
 
-    mutating func advance(isCounting: Bool, _ context: inout EventContext) {
+    mutating func advance(isCounting: Bool, _ context: inout EventContext) -> Progress {
         let configuration = context.configuration
         repeat {
             if isCounting, let deadline, context.now >= deadline {
@@ -136,17 +142,25 @@ struct Protection {
             }
             if isStale { reconcile(&context) }
             // A window that has just come to match may be overdue already.
-        } while isCounting && deadline.map({ $0 <= context.now }) ?? false
+        } while isCounting && context.hasReached(deadline)
         let isNeeded =
             clearingForAll != nil || configuration.hasWindowTimeouts || entries.values.contains { $0.clearing != nil }
         let shouldWatch = isNeeded && !configuration.rules.isEmpty
-        guard shouldWatch != isWatching else { return }
-        (isWatching, isScanning, entries) = (shouldWatch, shouldWatch, WindowTable())
-        context.desktop(.watchWindows(shouldWatch))
+        if shouldWatch != isWatching {
+            isWatching = shouldWatch
+            isScanning = shouldWatch
+            entries = [:]
+            context.windows(.watch(shouldWatch))
+        }
+        return Progress(areSettled: !isScanning && !isStale, awaitInput: clearingForAll == .idle)
     }
 
     private mutating func change(_ body: (inout Entry) -> Void) {
-        for index in entries.values.indices { body(&entries.values[index]) }
+        entries = entries.mapValues { entry in
+            var entry = entry
+            body(&entry)
+            return entry
+        }
         isStale = true
     }
 }

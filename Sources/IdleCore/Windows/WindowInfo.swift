@@ -39,8 +39,7 @@ extension Match {
 }
 
 extension Configuration {
-    /// The rule for a window: the first that matches, made as strict as every other that does. Its `isFromPolicy`
-    /// says that a policy keeps the window for the unlock.
+    /// The rule for a window: the first that matches, made as strict as every other that does.
     package func rule(for window: WindowInfo) -> Rule? {
         // A wide rule must not cover the lock screen, which may have no class at all.
         if window.kind == .popup, window.className.isEmpty || isLocker(named: window.className) { return nil }
@@ -51,7 +50,7 @@ extension Configuration {
         merged.onRestore = matching.compactMap { $0.onRestore }.first
         if matching.contains(where: { $0.action == .close }) { merged.action = .close }
         if matching.contains(where: { $0.reveal == .unlock }) { merged.reveal = .unlock }
-        merged.isFromPolicy = matching.contains { $0.isFromPolicy && $0.reveal == .unlock }
+        merged.policyRequiresUnlock = matching.contains { $0.isFromPolicy && $0.reveal == .unlock }
         return merged
     }
 

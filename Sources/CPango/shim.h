@@ -1,0 +1,4 @@
+#pragma once
+
+#include <X11/extensions/Xrandr.h>
+#include <pango/pangoxft.h>

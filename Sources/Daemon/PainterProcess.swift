@@ -1,0 +1,102 @@
+import Control
+import Desktop
+import IdleCore
+import Linux
+
+/// One `xlull-painter`, which runs while it has something to show, and is replaced if it dies meanwhile.
+final class PainterProcess {
+    private enum State {
+        case stopped
+        case running(Channel, ProcessHandle, since: Instant)
+        case dead(restartAt: Instant)
+        /// It cannot be kept running. The next thing to show gets new tries.
+        case givenUp
+    }
+
+    private static let name = "xlull-painter"
+    /// From the daemon's folder: where it is installed, and where it is in a build folder or a tarball.
+    private static let folders = ["../libexec/xlull", "."]
+    /// The wait after one death. Each further one in a row doubles it.
+    private static let firstRestartDelay: Duration = .milliseconds(100)
+    private static let deathLimit = 6
+    /// A painter that has run this long was not broken from its start.
+    private static let healthyLifetime: Duration = .seconds(5)
+    /// Room for the captions of some twenty thousand windows. A painter that leaves more unread has hung.
+    private static let backlogLimit = 4 << 20
+
+    var onDismissal: () -> Void = {}
+    private let loop: EventLoop
+    private var state = State.stopped
+    private var deathsInARow = 0
+
+    init(on loop: EventLoop) {
+        self.loop = loop
+    }
+
+    deinit {
+        stop()
+    }
+
+    var deadline: Instant? {
+        if case .dead(let time) = state { time } else { nil }
+    }
+
+    /// A new painter is told of everything, and one that is running only of the changes.
+    func keepShowing(_ everything: @autoclosure () -> [Overlay], changes: [Overlay] = []) {
+        switch state {
+        case .running:
+            send(changes)
+        case .dead(let restartAt) where .now < restartAt:
+            break
+        case .stopped, .dead:
+            start()
+            send(everything())
+        case .givenUp:
+            break
+        }
+    }
+
+    /// The X server takes a painter's windows away when it ends.
+    func stop() {
+        if case .running(_, let process, _) = state { process.end(forcibly: true) }
+        state = .stopped
+        deathsInARow = 0
+    }
+
+    private func send(_ overlays: [Overlay]) {
+        guard case .running(let channel, _, _) = state, !overlays.isEmpty else { return }
+        channel.send(overlays.map { $0.line }.joined())
+    }
+
+    private func start() {
+        let home = Process.programFolder ?? ""
+        guard let path = Self.folders.map({ "\(home)/\($0)/\(Self.name)" }).first(where: Files.isProgram) else {
+            return giveUp("\(Self.name) is not in \(home)/\(Self.folders[0])")
+        }
+        do {
+            let sockets = try Descriptor.socketPair()
+            let pid = try Children.start(
+                path, arguments: [Self.name], environment: Process.environment, handing: sockets.theirs)
+            let channel = Channel(sockets.ours, on: loop, lineLimit: 64, backlogLimit: Self.backlogLimit)
+            state = .running(channel, try ProcessHandle(pid: pid), since: .now)
+            channel.start(
+                onLine: { [weak self] in if $0 == Overlay.dismissal { self?.onDismissal() } },
+                onClose: { [weak self] in self?.died() })
+        } catch {
+            giveUp(error.text)
+        }
+    }
+
+    private func died() {
+        guard case .running(_, let process, let since) = state else { return }
+        process.end(forcibly: true)
+        deathsInARow = .now - since >= Self.healthyLifetime ? 1 : deathsInARow + 1
+        guard deathsInARow < Self.deathLimit else { return giveUp("\(Self.name) keeps ending") }
+        state = .dead(restartAt: .now + Self.firstRestartDelay * (1 << (deathsInARow - 1)))
+    }
+
+    private func giveUp(_ cause: String) {
+        state = .givenUp
+        complain("no text can be shown: \(cause)")
+    }
+}

@@ -1,0 +1,80 @@
+/// Tells what raw input, the idle counter and the pointer's place say of a person.
+struct ActivityMonitor {
+    enum Finding {
+        /// Someone is there now.
+        case person
+        /// A key or a button was let go.
+        case release
+        /// Someone gave input then, unheard.
+        case pastInput(at: Instant)
+        case softwareReset(at: Instant)
+    }
+
+    /// A key that xlull fakes has moved the counter by then, also on a busy server.
+    private static let fakeInputTime: Duration = .milliseconds(500)
+
+    private var listener: Listener
+    private var corner = CornerWatch()
+    /// Where it was at the last sample.
+    private(set) var pointer: Pointer?
+
+    init(_ configuration: Configuration, at now: Instant) {
+        listener = Listener(at: now)
+        listener.needs = Listener.Needs(configuration)
+    }
+
+    var selection: InputSelection { listener.selection }
+    var deadline: Instant? { .earliest(listener.deadline, corner.deadline) }
+
+    func wantsSample(at now: Instant) -> Bool {
+        listener.wantsSample(at: now) || now.hasReached(corner.deadline)
+    }
+
+    mutating func hear(_ input: Input, at now: Instant) -> Finding? {
+        guard listener.hear(input, at: now) else { return nil }
+        return input == .release ? .release : .person
+    }
+
+    mutating func read(_ sample: IdleSample, at now: Instant) -> Finding? {
+        pointer = sample.pointer
+        return switch listener.read(sample, at: now) {
+        case .nothing: nil
+        case .movement: .person
+        case .input(let moment): .pastInput(at: moment)
+        case .reset(let moment): .softwareReset(at: moment)
+        }
+    }
+
+    mutating func wake(_ sample: IdleSample?, slept: Duration, at now: Instant) -> Finding? {
+        listener.wake(sample, slept: slept, at: now).map { .pastInput(at: $0) }
+    }
+
+    /// To be asked after each sample.
+    mutating func isCornerLockDue(lastInput: Instant, _ context: EventContext) -> Bool {
+        corner.look(at: pointer, corners: context.configuration.corners, lastInput: lastInput, now: context.now)
+    }
+
+    /// The Escape that closes a menu moves the idle counter, and is neither a person nor an inhibitor.
+    mutating func expectFakeInput(at now: Instant) {
+        listener.disregardCounter(until: now + Self.fakeInputTime)
+    }
+
+    /// `isExpectant`: something besides the count waits for the next input.
+    mutating func advance(at pace: Listener.Pace, isExpectant: Bool, _ context: EventContext) {
+        var pace = pace
+        pace.isExpectant = pace.isExpectant || isExpectant
+        corner.advance(to: context.now)
+        listener.needs = Listener.Needs(context.configuration)
+        listener.advance(to: context.now, at: pace)
+    }
+}
+
+extension Listener.Needs {
+    fileprivate init(_ configuration: Configuration) {
+        self.init()
+        ignoredMotion = configuration.ignoredMotion
+        isFiltering = configuration.ignoredMotion > 0 || !configuration.ignoredDevices.isEmpty
+        samplesEveryRest = isFiltering || configuration.corners.actions.contains(.lock)
+        hearsEveryPress = configuration.hasWindowTimeouts
+    }
+}

@@ -1,0 +1,258 @@
+/// All that counts from the last input: the warning, the timeout, the grace and the steps, and what inhibits them.
+struct IdleCount {
+    /// Which deadlines are in force.
+    enum Mode {
+        case off
+        /// A lock is under way, and steps go on beneath it.
+        case stepsOnly
+        case everything
+    }
+
+    /// What has just fallen due.
+    struct Progress {
+        var timedOut = false
+        var isLockDue = false
+    }
+
+    private enum Checking {
+        case last(at: Instant)
+        case now(InhibitorCheck)
+    }
+
+    /// However short the timeout, an inhibitor is not asked after more often than this.
+    private static let shortestRecheck: Duration = .milliseconds(250)
+
+    private var timeline: Timeline
+    private var warning = Warning()
+    private var steps: Steps
+    private(set) var inhibitors = Inhibitors()
+    private var checking: Checking
+    private var saverTimes: SaverTimes?
+    /// The timeout has come, and no person since.
+    private(set) var isAway = false
+
+    init(_ configuration: Configuration, at now: Instant) {
+        timeline = Timeline(timeout: configuration.timeout, at: now)
+        steps = Steps(awakeSince: now)
+        checking = .last(at: now)
+        configure(configuration)
+    }
+
+    var timeout: Duration { timeline.timeout }
+    var lastInput: Instant { timeline.lastInput }
+    var stepQueueDeadline: Instant? { steps.deadline }
+
+    var state: State {
+        switch timeline.phase {
+        case .active: .active
+        case .warning: .warning
+        case .grace: .grace
+        }
+    }
+
+    func remaining(at now: Instant) -> Duration? {
+        timeline.isInGrace ? nil : timeline.timeoutAt.map { max($0 - now, .zero) }
+    }
+
+    // MARK: Settings
+
+    mutating func configure(_ configuration: Configuration) {
+        steps.configured = configuration.steps
+        timeline.timeout = configuration.timeout
+        timeline.warn = configuration.warn
+        timeline.grace = configuration.grace
+        timeline.maxInhibit = configuration.maxInhibit
+        guard configuration.followsServer, let saverTimes, !saverTimes.isOff else { return }
+        // The server's first time starts a notifier, and its second is how long that lasts.
+        let cycle = configuration.notifier == nil ? .zero : saverTimes.cycle
+        let timeout = saverTimes.timeout + cycle
+        timeline.timeout = min(timeout, configuration.policy.timeout ?? timeout)
+        timeline.warn = min(cycle > .zero ? cycle : configuration.warn, timeline.timeout)
+    }
+
+    mutating func follow(_ times: SaverTimes, under configuration: Configuration) {
+        saverTimes = times
+        configure(configuration)
+    }
+
+    // MARK: What moves the count
+
+    /// While the timeout is in force, input that came after it does not undo it.
+    mutating func credit(inputAt moment: Instant, in mode: Mode) {
+        timeline.credit(inputAt: moment, isCounting: mode == .everything)
+    }
+
+    /// The next timeout is a whole one after this, though there has been no input.
+    mutating func retry(from now: Instant) {
+        timeline.retry(from: now)
+    }
+
+    mutating func woke(at now: Instant) {
+        steps.awakeSince = now
+    }
+
+    /// Takes back whatever the count has begun, short of the lock.
+    mutating func takeBack(_ context: inout EventContext) {
+        if timeline.cancel() != nil { context.report(.active) }
+        isAway = false
+        steps.undoAll(at: context.now)
+        endCheck(&context)
+        setInhibitors([], where: { $0.source.isPolled }, &context)
+    }
+
+    /// A lock takes the place of the warning or the grace. The notifier runs on until the lock is up.
+    mutating func yieldToLock(_ context: inout EventContext) {
+        _ = timeline.cancel()
+        warning.hideBanner(&context)
+    }
+
+    /// Leaves the notifier running if it is this job, which has put up a lock screen.
+    mutating func spareNotifier(_ job: JobID?) {
+        warning.spare(job)
+    }
+
+    mutating func processEnded(_ job: JobID, _ exit: ProcessExit) {
+        steps.processEnded(job, exit)
+        changeCheck { $0.processEnded(job, exit) }
+    }
+
+    // MARK: Inhibitors
+
+    mutating func setInhibitors(_ new: [Inhibitor], where isOld: (Inhibitor) -> Bool, _ context: inout EventContext) {
+        inhibitors.replace(where: isOld, with: new, &context)
+        timeline.setInhibited(inhibitors.areHolding, at: context.now)
+    }
+
+    /// A program reset the idle counter then.
+    mutating func postpone(from moment: Instant, _ context: inout EventContext) {
+        timeline.postpone(from: moment)
+        let reset = Inhibitor(source: .reset, name: "a program", reason: "resets the idle counter")
+        setInhibitors([reset], where: { $0.source == .reset }, &context)
+    }
+
+    mutating func inhibitIfSaverIsOff(_ context: inout EventContext) {
+        let isOff = context.configuration.followsServer && saverTimes?.isOff == true
+        let off = Inhibitor(source: .xset, name: "xset s off", reason: "the server's screensaver is off")
+        setInhibitors(isOff ? [off] : [], where: { $0.source == .xset }, &context)
+    }
+
+    mutating func desktopAnswered(_ found: [Inhibitor]) {
+        changeCheck { $0.desktopAnswered(found) }
+    }
+
+    private mutating func changeCheck(_ change: (inout InhibitorCheck) -> Void) {
+        guard case .now(var check) = checking else { return }
+        change(&check)
+        checking = .now(check)
+    }
+
+    private mutating func endCheck(_ context: inout EventContext) {
+        guard case .now(let check) = checking else { return }
+        check.close(&context)
+        checking = .last(at: context.now)
+    }
+
+    // MARK: Deadlines
+
+    func deadline(in mode: Mode) -> Instant? {
+        switch checking {
+        case .now(let check): .earliest(check.deadline, graceEnd(in: mode), steps.deadline)
+        case .last(let time): .earliest(nextCheck(in: mode, after: time), graceEnd(in: mode), steps.deadline)
+        }
+    }
+
+    /// The counter is asked before every deadline, in case of input that was not heard.
+    func wantsSample(in mode: Mode, at now: Instant) -> Bool {
+        guard case .last(let time) = checking else { return false }
+        return now.hasReached(.earliest(nextCheck(in: mode, after: time), graceEnd(in: mode)))
+    }
+
+    private func graceEnd(in mode: Mode) -> Instant? {
+        mode == .everything && timeline.isInGrace ? timeline.deadline : nil
+    }
+
+    /// The next moment at which inhibitors have a say.
+    private func nextCheck(in mode: Mode, after lastCheck: Instant) -> Instant? {
+        guard mode != .off else { return nil }
+        let awaitsTimeout = mode == .everything && !timeline.isInGrace
+        guard awaitsTimeout || steps.next != nil else { return nil }
+        var recheck: Instant?
+        // Only asking shows that a polled inhibitor has gone, and only idleness makes it worth asking.
+        if inhibitors.needPolling, timeline.mayBeInhibited(at: lastCheck) {
+            let firstDeadline = min(timeline.timeout - timeline.warn, steps.next?.after ?? timeline.timeout)
+            recheck = max(lastCheck + max(timeline.timeout / 10, Self.shortestRecheck), lastInput + firstDeadline)
+        }
+        return .earliest(awaitsTimeout ? timeline.deadline : nil, steps.nextDue(from: timeline.origin), recheck)
+    }
+
+    // MARK: Advancing
+
+    mutating func advance(in mode: Mode, pointer: Pointer?, _ context: inout EventContext) -> Progress {
+        let inhibitorsHaveSpoken = advanceCheck(in: mode, pointer: pointer, &context)
+        var progress = Progress()
+        while mode == .everything, !progress.isLockDue, inhibitorsHaveSpoken || timeline.isInGrace {
+            guard let transition = timeline.advance(to: context.now) else { break }
+            switch transition {
+            case .warned:
+                warning.begin(timeoutAt: timeline.timeoutAt ?? context.now, &context)
+            case .timedOut:
+                isAway = true
+                progress.timedOut = true
+                context.report(.timeout)
+            case .graceEnded:
+                progress.isLockDue = true
+            case .cancelled:
+                context.report(.active)
+            }
+        }
+        if mode != .off, inhibitorsHaveSpoken { steps.queueDue(from: timeline.origin, at: context.now) }
+        return progress
+    }
+
+    /// What must wait until the locker has been started. Returns the pace at which to listen from here on.
+    mutating func finishAdvance(isLocking: Bool, _ context: inout EventContext) -> Listener.Pace {
+        if state == .active, !isLocking { warning.end(&context) }
+        steps.advance(&context)
+        let firstDeadline = steps.configured.reduce(timeline.timeout - timeline.warn) { min($0, $1.after) }
+        return Listener.Pace(
+            timeout: timeout, firstDeadline: firstDeadline, isExpectant: state != .active || steps.awaitInput)
+    }
+
+    /// Returns whether the deadlines that are due may be acted on.
+    private mutating func advanceCheck(in mode: Mode, pointer: Pointer?, _ context: inout EventContext) -> Bool {
+        switch checking {
+        case .now(let check):
+            guard check.isOver(at: context.now) else { return false }
+            endCheck(&context)
+            setInhibitors(check.found, where: { $0.source.isPolled }, &context)
+            return true
+        case .last(let time):
+            guard let due = nextCheck(in: mode, after: time), context.now >= due else { return true }
+            // After a sleep or a stall it is too late to ask, and so it is at the ceiling.
+            var limit = due + InhibitorCheck.timeLimit
+            if mode == .everything, let ceiling = timeline.ceiling, ceiling >= due { limit = min(limit, ceiling) }
+            guard context.now < limit else {
+                checking = .last(at: context.now)
+                return true
+            }
+            let asks = timeline.mayBeInhibited(at: context.now)
+            checking = .now(InhibitorCheck(until: limit, pointer: pointer, asks: asks, &context))
+            return false
+        }
+    }
+
+    // MARK: Stopping
+
+    mutating func stop(_ context: inout EventContext) {
+        warning.end(&context)
+        endCheck(&context)
+        steps.undoAll(at: context.now)
+    }
+
+    /// Returns whether every step has been undone.
+    mutating func finishUndoing(isOutOfTime: Bool, _ context: inout EventContext) -> Bool {
+        steps.advance(&context)
+        if isOutOfTime { steps.flush(&context) }
+        return steps.areSettled
+    }
+}

@@ -1,0 +1,66 @@
+/// An order for the X server.
+package enum DesktopEffect: Equatable, Sendable {
+    case setInterests(DesktopInterests)
+    case selectInput(InputSelection)
+    /// Answered by `Event.idleSampled`, if the server answers.
+    case sampleIdle
+    /// Answered by `Event.desktopInspected`.
+    case findInhibitors
+
+    /// Answered by `Event.displayProbed`.
+    case probeDisplay
+    case sendEscape
+    /// Close the connection of the program that a window belongs to.
+    case disconnectOwner(of: WindowID)
+
+    case windows(WindowEffect)
+    /// Find out whether the server has carried out the orders so far. Answered by `Event.serverSynced`.
+    case sync
+}
+
+/// An order about other programs' windows. While the server does not answer, these wait for it, in order.
+package enum WindowEffect: Equatable, Sendable {
+    /// Turning it on is answered by `Event.windowsSeen`.
+    case watch(Bool)
+    /// Cover windows, or change the captions of covered ones.
+    case cover([Cover])
+    case uncover([WindowID])
+    case dismissPopup(WindowID)
+    case askToClose(WindowID)
+    /// Empty the selections that these windows' programs own.
+    case emptySelections([WindowID])
+}
+
+/// The facts that cost something to gather, and are gathered only where a setting needs them.
+package struct DesktopInterests: Equatable, Sendable {
+    package var ignoredDevices: [Glob] = []
+    package var wantsPids: Bool = false
+    /// Which window each key and click went to.
+    package var wantsWindowUse: Bool = false
+
+    package init() {}
+
+    init(_ configuration: Configuration) {
+        ignoredDevices = configuration.ignoredDevices
+        wantsPids = configuration.rules.flatMap { $0.matches }.contains { if case .pid = $0 { true } else { false } }
+        wantsWindowUse = configuration.hasWindowTimeouts
+    }
+}
+
+/// The raw input to select.
+package enum InputSelection: Equatable, Sendable {
+    case everything
+    /// All but motion.
+    case presses
+    case nothing
+}
+
+package struct Cover: Equatable, Sendable {
+    package var window: WindowID
+    package var caption: String
+
+    package init(window: WindowID, caption: String) {
+        self.window = window
+        self.caption = caption
+    }
+}

@@ -1,0 +1,36 @@
+/// What the core has told the outside world so far, so that a state is ordered only when it changes.
+struct Outputs {
+    /// Orders that are states and not acts.
+    struct Levels {
+        var inputSelection = InputSelection.nothing
+        var holdsSleep = false
+        var lockedHint = false
+        var idleHint = false
+    }
+
+    private(set) var levels = Levels()
+    private var showsMessage = false
+    private var lastJob: JobID = 0
+
+    func beginEvent(at now: Instant, configuration: Configuration, idle: Duration) -> EventContext {
+        EventContext(now: now, configuration: configuration, idle: idle, lastJob: lastJob)
+    }
+
+    /// Returns the event's orders. The levels come after all the others, and letting sleep go ahead comes last.
+    mutating func endEvent(_ context: EventContext, levels new: Levels) -> [Effect] {
+        var context = context
+        if new.inputSelection != levels.inputSelection { context.desktop(.selectInput(new.inputSelection)) }
+        if new.lockedHint != levels.lockedHint { context.order(.setLockedHint(new.lockedHint)) }
+        if new.idleHint != levels.idleHint { context.order(.setIdleHint(new.idleHint)) }
+        if new.holdsSleep != levels.holdsSleep { context.order(.holdSleep(new.holdsSleep)) }
+        levels = new
+        lastJob = context.lastJob
+        return context.finish()
+    }
+
+    /// With nil, the message goes.
+    mutating func showMessage(_ text: String?, _ context: inout EventContext) {
+        if text != nil || showsMessage { context.order(.showMessage(text)) }
+        showsMessage = text != nil
+    }
+}

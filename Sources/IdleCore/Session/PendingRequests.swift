@@ -1,0 +1,83 @@
+/// How a request is answered.
+enum Answer {
+    case now(Reply)
+    /// The policy does not allow this, which is the end of a sentence.
+    case forbidden(String)
+    case whenDone
+    /// By whoever reads the files.
+    case afterReload
+}
+
+/// The clients whose requests take time. Each hears once the thing is done, so after the orders that do it.
+struct PendingRequests {
+    private struct Entry {
+        let request: Request
+        let client: Client
+    }
+
+    private var underWay: [Entry] = []
+    /// Their orders are given, and the X server has yet to show that it carried them out.
+    private var awaitingServer: [Entry] = []
+
+    var isEmpty: Bool { underWay.isEmpty && awaitingServer.isEmpty }
+
+    mutating func take(_ answer: Answer, to request: Request, from client: Client, _ context: inout EventContext) {
+        switch answer {
+        case .now(let reply):
+            context.order(.reply(to: client.id, reply))
+        case .forbidden(let what):
+            let policy = context.configuration.policy.source
+            context.report(.refused(request, by: client, policy: policy))
+            context.order(.reply(to: client.id, .error(.refused, "the policy (\(policy)) does not allow \(what)")))
+        case .whenDone:
+            underWay.append(Entry(request: request, client: client))
+        case .afterReload:
+            context.order(.reload(for: client.id))
+        }
+    }
+
+    mutating func answerFinished(
+        windows: Protection.Progress, lock: Lock.Progress, isEnabled: Bool, _ context: inout EventContext
+    ) {
+        guard windows.areSettled else { return }
+        let entries = underWay
+        underWay = []
+        for entry in entries {
+            switch entry.request {
+            case .lock where lock.isPending, .unlock where lock.isEnding:
+                underWay.append(entry)
+            case .unlock where lock.isConfirmed:
+                context.order(.reply(to: entry.client.id, .error(.failed, "the lock screen did not end")))
+            case .enable, .disable, .toggle:
+                context.order(.reply(to: entry.client.id, .switched(isEnabled: isEnabled)))
+            case .clear, .restore:
+                awaitingServer.append(entry)
+                context.desktop(.sync)
+            case .lock, .unlock, .reset, .inhibit, .status, .watch, .reload, .exit:
+                context.order(.reply(to: entry.client.id, .done))
+            }
+        }
+    }
+
+    /// Answers come in the order of the questions.
+    mutating func serverSynced(didAnswer: Bool, _ context: inout EventContext) {
+        guard !awaitingServer.isEmpty else { return }
+        let entry = awaitingServer.removeFirst()
+        let outlook = entry.request == .clear ? "cleared" : "restored"
+        let failure = Reply.error(.failed, "the X server does not answer; windows will be \(outlook) when it does")
+        context.order(.reply(to: entry.client.id, didAnswer ? .done : failure))
+    }
+
+    mutating func fail(_ request: Request, because text: String, _ context: inout EventContext) {
+        for entry in underWay where entry.request == request {
+            context.order(.reply(to: entry.client.id, .error(.failed, text)))
+        }
+        underWay.removeAll { $0.request == request }
+    }
+
+    /// At the exit.
+    mutating func answerAll(_ context: inout EventContext) {
+        for entry in awaitingServer + underWay { context.order(.reply(to: entry.client.id, .done)) }
+        self = PendingRequests()
+    }
+}

@@ -1,0 +1,52 @@
+import CLinux
+import Glibc
+
+/// What only the running process can know or do.
+extension Process {
+    package static var uid: Int { Int(geteuid()) }
+
+    /// The folder of the running program, whichever link it was started by.
+    package static var programFolder: String? {
+        var path = [CChar](repeating: 0, count: Int(PATH_MAX) + 1)
+        guard readlink("/proc/self/exe", &path, Int(PATH_MAX)) > 0 else { return nil }
+        return path.withUnsafeMutableBufferPointer { String(cString: dirname($0.baseAddress)) }
+    }
+
+    /// Nil if it is not set, or empty.
+    package static func variable(_ name: String) -> String? {
+        getenv(name).flatMap { $0.pointee == 0 ? nil : String(cString: $0) }
+    }
+
+    /// As `NAME=value`.
+    package static var environment: [String] {
+        var entries: [String] = []
+        while let entry = xlull_environment()?[entries.count] { entries.append(String(cString: entry)) }
+        return entries
+    }
+
+    package static var descriptorLimit: Int {
+        Int(sysconf(Int32(_SC_OPEN_MAX)))
+    }
+
+    /// Were one of the three closed, a socket would take its number, and a message would be written to it.
+    package static func openStandardStreams() {
+        for number in STDIN_FILENO...STDERR_FILENO where fcntl(number, F_GETFD) < 0 {
+            // A new descriptor gets the lowest free number, which is this one.
+            _ = open("/dev/null", O_RDWR)
+        }
+    }
+
+    /// By default each thread gets a heap of its own, which stays in memory after the thread has ended.
+    package static func useOneHeap() {
+        mallopt(M_ARENA_MAX, 1)
+    }
+
+    /// Gives freed memory back to the kernel.
+    package static func trimHeap() {
+        malloc_trim(0)
+    }
+
+    package static func exit(_ status: Int32) -> Never {
+        Glibc.exit(status)
+    }
+}

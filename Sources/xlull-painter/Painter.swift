@@ -1,0 +1,85 @@
+import CX11
+import Control
+import Desktop
+import IdleCore
+import Linux
+
+/// Shows the overlays that come over a socket, and keeps them drawn.
+final class Painter {
+    private struct Countdown {
+        let windows: BannerWindows
+        let end: Instant
+    }
+
+    /// The longest line that the daemon sends is far shorter.
+    private static let lineLimit = 65536
+
+    private let connection: XConnection
+    private let loop: EventLoop
+    private let alarm: Alarm
+    private let channel: Channel
+    private let typesetter: Typesetter
+    private let captions: Captions
+    private var countdown: Countdown?
+    private var message: BannerWindows?
+    private var isWanted = true
+
+    init(_ connection: XConnection, serving socket: Descriptor) throws(SystemError) {
+        self.connection = connection
+        loop = try EventLoop()
+        alarm = try Alarm(on: loop)
+        channel = Channel(socket, on: loop, lineLimit: Self.lineLimit, backlogLimit: Self.lineLimit)
+        typesetter = Typesetter(connection)
+        captions = Captions(connection, typesetter)
+    }
+
+    func run() {
+        let displayWatch = loop.watch(connection.descriptor)
+        defer { withExtendedLifetime(displayWatch) {} }
+        channel.start(
+            onLine: { [unowned self] in if let overlay = Overlay(line: $0) { show(overlay) } },
+            onClose: { [unowned self] in isWanted = false })
+        while isWanted, !connection.isLost {
+            alarm.set(to: countDown()?.sinceBoot)
+            // Drawing waits for replies, and that can queue more events.
+            repeat {
+                while let event = connection.nextEvent() { notice(event) }
+            } while captions.drawStale()
+            if !connection.isLost { loop.turn() }
+        }
+    }
+
+    private func show(_ overlay: Overlay) {
+        switch overlay {
+        case .caption(let cover, let window, let text):
+            captions.set(text, on: cover, over: window)
+        case .banner(let end):
+            countdown = Countdown(windows: BannerWindows(.warning, connection, typesetter), end: end)
+        case .message(let text):
+            message = BannerWindows(.alarm, connection, typesetter)
+            message?.show(text + " Click to dismiss.")
+        }
+    }
+
+    /// Returns when the number next changes.
+    private func countDown() -> Instant? {
+        guard let countdown else { return nil }
+        let seconds = max(((countdown.end - .now).wholeMilliseconds + 999) / 1000, 1)
+        countdown.windows.show("Locking in \(seconds) s. Move the mouse or press a key to stay.")
+        return seconds > 1 ? countdown.end - .seconds(seconds - 1) : nil
+    }
+
+    private func notice(_ event: XEvent) {
+        captions.notice(event)
+        switch event.type {
+        case Expose:
+            countdown?.windows.redraw(event.xany.window)
+            message?.redraw(event.xany.window)
+        case ButtonRelease:
+            // Only a message's windows take clicks.
+            channel.send(Overlay.dismissal + "\n")
+        default:
+            break
+        }
+    }
+}

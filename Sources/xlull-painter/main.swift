@@ -1,0 +1,18 @@
+// Draws what the daemon asks for, on the socket that it was started with, until the daemon hangs up.
+//
+// As a process of its own, which runs only while there is something to show, it keeps fonts out of the waiting
+// daemon's memory, and a slow or crashing font library delays no cover and no lock.
+
+import Desktop
+import Linux
+
+guard let socket = try? Descriptor.handed(), socket.peer != nil else {
+    Output.error.line("xlull-painter: this is a part of xlull, which starts it when it has text to show")
+    Process.exit(2)
+}
+// The daemon reports a painter that cannot be kept running, and a display that has gone.
+guard let connection = try? XConnection(to: nil), let painter = try? Painter(connection, serving: socket) else {
+    Process.exit(1)
+}
+painter.run()
+Process.exit(0)

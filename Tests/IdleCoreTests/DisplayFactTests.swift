@@ -1,0 +1,42 @@
+import Testing
+
+@testable import IdleCore
+
+/// What the core makes of the facts that the X server gives.
+struct DisplayFactTests {
+    @Test(arguments: [(true, false, true), (true, true, false), (false, false, false)])
+    func onlyAForcedSaverOnALitMonitorAsksForALock(isForced: Bool, isMonitorOff: Bool, locks: Bool) {
+        let world = World()
+        world.send(.saverActivated(SaverNotice(isForced: isForced, isMonitorOff: isMonitorOff)))
+        #expect(world.notices.contains(.locking(.screensaver)) == locks)
+    }
+
+    @Test func theServersOwnTimeoutShowsThatItsTimeWasShortened() {
+        let world = World { $0.followsServer = true }
+        world.saver.timeout = 60.m
+        world.wait(20.m)
+        world.saver.timeout = 1.m
+        world.send(.saverActivated(SaverNotice(isForced: false, isMonitorOff: false)))
+        #expect(world.status.timeout == 1.m)
+    }
+
+    @Test(arguments: [(true, "game", true), (false, "game", false), (true, "i3lock", false)])
+    func aFullscreenWindowInhibitsOnRequestUnlessItIsALocker(isWanted: Bool, name: String, inhibits: Bool) {
+        let world = World { $0.notWhenFullscreen = isWanted }
+        world.desktopInhibitors = InhibitorFacts(fullscreenClass: name)
+        world.wait(11.m)
+        #expect(world.lockTimes.isEmpty == inhibits)
+    }
+
+    @Test(arguments: [Request.clear, .restore])
+    func aRequestAboutWindowsIsDoneOnlyOnceTheServerHasAnswered(_ request: Request) {
+        let world = World(windows: [.make(10)]) { $0.rules = [.emr()] }
+        #expect(world.reply(to: world.request(request)) == .done)
+        world.grab = .unknown
+        guard case .error(.failed, let text) = world.reply(to: world.request(request)) else {
+            Issue.record("the request did not fail")
+            return
+        }
+        #expect(text.hasPrefix("the X server does not answer"))
+    }
+}
