@@ -2,6 +2,9 @@ internal import IdleCore
 
 /// The daemon's timeline and listener, with no lock after the timeout. Events collect in `outbox`.
 struct Countdown {
+    /// The idle counter has no finer step.
+    private static let shortestTimeout: Duration = .milliseconds(1)
+
     private var timeline: Timeline
     private var listener: Listener
     private let warning: Duration
@@ -22,7 +25,7 @@ struct Countdown {
     var timeout: Duration {
         get { timeline.timeout }
         set {
-            timeline.timeout = min(max(newValue, .milliseconds(1)), .longestSetting)
+            timeline.timeout = min(max(newValue, Self.shortestTimeout), .longestSetting)
             timeline.warn = min(warning, timeline.timeout)
         }
     }

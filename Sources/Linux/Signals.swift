@@ -21,7 +21,7 @@ package enum Signals {
     }
 
     /// Longer than an orderly exit waits for undo commands.
-    private static var secondsToExit: UInt32 { 5 }
+    private static let secondsToExit: UInt32 = 5
 
     package static func deliver(on loop: EventLoop, to handler: @escaping (Meaning) -> Void) throws(SystemError)
         -> EventLoop.Watch

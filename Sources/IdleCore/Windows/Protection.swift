@@ -37,7 +37,8 @@ struct Protection {
             if window.isOpen, !entry.window.isOpen, entry.clearing == nil { entry.lastUse = context.now }
             entry.window = window
             let new = context.configuration.rule(for: window)
-            if entry.clearing == nil || new?.strictness ?? -1 >= entry.rule?.strictness ?? 0 { entry.rule = new }
+            let isAsStrict = new.map { $0.strictness >= entry.rule?.strictness ?? 0 } ?? false
+            if entry.clearing == nil || isAsStrict { entry.rule = new }
             entries[window.id] = entry
         }
         isScanning = false

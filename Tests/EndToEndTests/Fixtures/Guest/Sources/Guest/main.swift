@@ -31,7 +31,8 @@ XSetIOErrorHandler { _ in
 // The C library sets a handler of its own at a program's first thread.
 _ = try IdleTimer(timeout: .seconds(1), source: .application)
 usleep(200_000)
-let (before, signals) = (holdings(), caughtSignals())
+let before = holdings()
+let signals = caughtSignals()
 for _ in 0..<50 { try IdleTimer(timeout: .seconds(1)).enable() }
 while holdings() != before { usleep(10000) }
 say("nothing left behind")
