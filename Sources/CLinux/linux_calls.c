@@ -32,6 +32,8 @@ int xlull_spawn_close_from(posix_spawn_file_actions_t *actions, int first) {
 
 void xlull_become_subreaper(void) { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
+void xlull_die_with_parent(void) { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
 char **xlull_environment(void) { return environ; }
 
 pid_t xlull_ended_child(void) {

@@ -1,4 +1,5 @@
 import Control
+import Desktop
 import IdleCore
 import Linux
 
@@ -21,6 +22,11 @@ final class ControlServer {
     /// The bytes that a watcher may leave unread.
     private static let backlogLimit = 65536
 
+    /// Nothing tells when descriptors can be had again.
+    private static let acceptRetryDelay: Duration = .milliseconds(500)
+
+    /// When to try again for someone who could not be let in.
+    private(set) var deadline: Instant?
     private let loop: EventLoop
     private let listener: Descriptor
     private let jobs: Jobs
@@ -72,14 +78,17 @@ final class ControlServer {
     }
 
     /// Those who have asked for something are not dropped for a newcomer, who waits in the listener's queue.
-    private func acceptWaiting() {
+    func acceptWaiting() {
+        deadline = nil
         for _ in 0..<Self.mostPeers {
             guard awaitReady(listener.number, within: .zero) else { return }
             guard peers.count < peerLimit || dropSilentPeer() else { return }
             do {
                 if let socket = try listener.accept() { admit(socket) }
             } catch {
-                guard dropSilentPeer() else { return }
+                if dropSilentPeer() { continue }
+                deadline = .now + Self.acceptRetryDelay
+                return
             }
         }
         // A flood of connections must leave room for all else.

@@ -40,9 +40,9 @@ package final class Daemon {
         overlays = Overlays(for: desktop.covers, on: loop)
         sources = invocation.sources
         displayWatch = loop.watch(connection.descriptor)
+        reporter = Reporter(display: display, isVerbose: invocation.isVerbose)
+        reporter.audit.destination = configuration.auditLog
         do {
-            reporter = try Reporter(display: display, isVerbose: invocation.isVerbose)
-            reporter.audit.destination = configuration.auditLog
             driver = try ActivityDriver(desktop.activity, on: loop)
             machine = SessionMachine(configuration, at: .now)
             signalWatch = try Signals.deliver(on: loop) { [weak self] in self?.receive($0) }
@@ -61,6 +61,7 @@ package final class Daemon {
         do { server = try ControlServer(for: display, on: loop, jobs: jobs, inbox: inbox) } catch {
             throw Failure(error)
         }
+        reporter.awaitUserNames()
         catchUp()
         return run()
     }
@@ -82,8 +83,9 @@ package final class Daemon {
             let isAtRest = machine.isAtRest && desktop.covers.isEmpty
             if isAtRest, !wasAtRest { Process.trimHeap() }
             wasAtRest = isAtRest
-            driver.wake(at: isDrained ? .earliest(machine.deadline, overlays.deadline) : .now)
+            driver.wake(at: isDrained ? .earliest(machine.deadline, overlays.deadline, server?.deadline) : .now)
             loop.turn(first: catchUp)
+            if Instant.now.hasReached(server?.deadline) { server?.acceptWaiting() }
         }
     }
 

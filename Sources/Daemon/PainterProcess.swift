@@ -4,12 +4,12 @@ import IdleCore
 import Linux
 
 /// One `xlull-painter`, which runs while it has something to show, and is replaced if it dies meanwhile.
-final class PainterProcess {
+package final class PainterProcess {
     private enum State {
         case stopped
         case running(Channel, ProcessHandle, since: Instant)
         case dead(restartAt: Instant)
-        /// It cannot be kept running. The next thing to show gets new tries.
+        /// It cannot be kept running. The next thing to show gets one more try.
         case givenUp
     }
 
@@ -37,6 +37,13 @@ final class PainterProcess {
         stop()
     }
 
+    /// Nil if it is not installed.
+    package static var path: String? {
+        folders.map { "\(Process.programFolder ?? "")/\($0)/\(name)" }.first(where: Files.isProgram)
+    }
+
+    package static var absence: String { "\(name) is not in \(Process.programFolder ?? "")/\(folders[0])" }
+
     var deadline: Instant? {
         if case .dead(let time) = state { time } else { nil }
     }
@@ -48,11 +55,11 @@ final class PainterProcess {
             send(changes)
         case .dead(let restartAt) where .now < restartAt:
             break
-        case .stopped, .dead:
+        case .givenUp where changes.isEmpty:
+            break
+        case .stopped, .dead, .givenUp:
             start()
             send(everything())
-        case .givenUp:
-            break
         }
     }
 
@@ -69,10 +76,7 @@ final class PainterProcess {
     }
 
     private func start() {
-        let home = Process.programFolder ?? ""
-        guard let path = Self.folders.map({ "\(home)/\($0)/\(Self.name)" }).first(where: Files.isProgram) else {
-            return giveUp("\(Self.name) is not in \(home)/\(Self.folders[0])")
-        }
+        guard let path = Self.path else { return giveUp(Self.absence) }
         do {
             let sockets = try Descriptor.socketPair()
             let pid = try Children.start(

@@ -8,11 +8,16 @@ struct Reporter {
     private let isVerbose: Bool
     private let userNames: UserNames
 
-    init(display: DisplayName, isVerbose: Bool) throws(SystemError) {
+    init(display: DisplayName, isVerbose: Bool) {
         // No other user's request is taken.
-        userNames = try UserNames(of: [Process.uid, 0])
+        userNames = UserNames(of: [Process.uid, 0])
         audit = AuditLog(display: display, userNames: userNames)
         self.isVerbose = isVerbose
+    }
+
+    /// So that the first lines of the log have names too. The wait is short, and comes before the loop starts.
+    func awaitUserNames() {
+        userNames.awaitLookUp()
     }
 
     mutating func report(_ notice: Notice, to server: ControlServer?) {

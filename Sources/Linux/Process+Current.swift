@@ -36,6 +36,11 @@ extension Process {
         }
     }
 
+    /// The kernel then kills this process when its parent ends, whatever this one is doing.
+    package static func dieWithParent() {
+        xlull_die_with_parent()
+    }
+
     /// By default each thread gets a heap of its own, which stays in memory after the thread has ended.
     package static func useOneHeap() {
         mallopt(M_ARENA_MAX, 1)

@@ -1,32 +1,53 @@
 import Glibc
 import Synchronization
 
-/// The names of a few users. A directory service can take any time to answer, so a thread of its own asks it, once.
+/// The names of a few users. A directory service can take any time to answer, so a thread of its own asks it.
 package final class UserNames: Sendable {
-    /// Long enough for a directory on the network, so that the first lines of a log have names too.
+    private struct State {
+        var names: [Int: String] = [:]
+        var isAsking = false
+    }
+
+    /// Long enough for a directory on the network.
     private static let patience: Duration = .milliseconds(250)
     /// Far more than one line of the password file.
     private static let entrySizeLimit = 16384
 
-    private let names = Mutex<[Int: String]>([:])
+    private let uids: [Int]
+    private let state = Mutex(State())
+
+    package init(of uids: [Int]) {
+        self.uids = uids
+    }
+
+    /// The number, for a user whose name is not known. The directory is then asked again, for the next time.
+    package subscript(uid: Int) -> String {
+        if let name = state.withLock({ $0.names[uid] }) { return name }
+        startLookUp {}
+        return "\(uid)"
+    }
 
     /// Returns when the names are known, or `patience` is up.
-    package init(of uids: [Int]) throws(SystemError) {
-        let finished = try Doorbell()
-        let thread = try Thread { [self] in
-            for uid in uids {
-                let name = Self.lookUp(uid)
-                names.withLock { $0[uid] = name }
-            }
-            finished.ring()
-        }
-        thread.detach()
+    package func awaitLookUp() {
+        guard let finished = try? Doorbell() else { return }
+        startLookUp { finished.ring() }
         finished.wait(atMost: Self.patience)
     }
 
-    /// The number, for a user whose name is not known, or not yet.
-    package subscript(uid: Int) -> String {
-        names.withLock { $0[uid] } ?? "\(uid)"
+    private func startLookUp(then finish: @escaping @Sendable () -> Void) {
+        let wasAsking = state.withLock { state in
+            defer { state.isAsking = true }
+            return state.isAsking
+        }
+        guard !wasAsking else { return }
+        let thread = try? Thread { [self] in
+            for uid in uids {
+                if let name = Self.lookUp(uid) { state.withLock { $0.names[uid] = name } }
+            }
+            state.withLock { $0.isAsking = false }
+            finish()
+        }
+        if let thread { thread.detach() } else { state.withLock { $0.isAsking = false } }
     }
 
     private static func lookUp(_ uid: Int) -> String? {

@@ -50,7 +50,9 @@ final class Captions {
         staleCovers = []
         for cover in covers {
             guard let caption = byCover[cover], let size = connection.size(of: caption.window) else { continue }
-            let paragraph = typesetter.layOut(caption.text, within: size.width - 2 * typesetter.margin)
+            // A narrow window needs its room for whole words.
+            let margin = min(typesetter.margin, size.width / 20)
+            let paragraph = typesetter.layOut(caption.text, within: size.width - 2 * margin)
             typesetter.draw(paragraph, on: Window(cover), width: size.width, height: size.height)
         }
         return !covers.isEmpty

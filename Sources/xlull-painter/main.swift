@@ -10,6 +10,7 @@ guard let socket = try? Descriptor.handed(), socket.peer != nil else {
     Output.error.line("xlull-painter: this is a part of xlull, which starts it when it has text to show")
     Process.exit(2)
 }
+Process.dieWithParent()
 // The daemon reports a painter that cannot be kept running, and a display that has gone.
 guard let connection = try? XConnection(to: nil), let painter = try? Painter(connection, serving: socket) else {
     Process.exit(1)

@@ -20,7 +20,8 @@ enum Checkup {
             lines += [""] + findings.map { "# " + $0 }
         }
         Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
-        for line in invocation.notices + resolved.warnings + resolved.problems {
+        let installation = PainterProcess.path == nil ? ["no text can be shown: \(PainterProcess.absence)"] : []
+        for line in invocation.notices + installation + resolved.warnings + resolved.problems {
             Output.error.line("xlull: " + line.printable)
         }
         return resolved.problems.isEmpty ? .done : .badUsage

@@ -61,6 +61,7 @@ import Testing
         try stage.run("install", "-D", Stage.binary, stage.folder + "/bin/xlull")
         let daemon = try Daemon(on: stage, Self.warning + ["--locker", "i3lock -n"])
         try daemon.process.awaitOutput(cause)
+        #expect(try stage.xlull("--check").errors.contains("no text can be shown") == !isBroken)
         #expect(try stage.xlull("--lock").status == 0)
     }
 

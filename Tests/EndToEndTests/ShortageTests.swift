@@ -29,9 +29,10 @@ import class Linux.Descriptor
         let daemon = try stage.daemon()
         try stage.run("prlimit", "--nofile=3:", "--pid", "\(daemon.process.pid)")
         let waiting = try Descriptor.connected(to: "@xlull/\(stage.display)")
+        try waiting.send(Array("lock\ttext\n".utf8))
         try awaitSleep(of: daemon)
         try stage.run("prlimit", "--nofile=1024:", "--pid", "\(daemon.process.pid)")
-        #expect(try daemon.status.state == "active")
+        #expect(try daemon.next("locking").reason == "request")
         withExtendedLifetime(waiting) {}
     }
 

@@ -50,6 +50,7 @@ struct CommandTests {
         (#""~/bin/run themes/dark""#, "~/bin/run themes/dark", nil),
         (#""/not/there -i pictures/a.png""#, "/not/there -i pictures/a.png", "/not/there"),
         (#""/not/there /a.png""#, "/not/there /a.png", "/not/there"),
+        (#""/not/there themes/dark""#, "/not/there themes/dark", "/not/there"),
         ("/not/there themes/dark", "/not/there themes/dark", "/not/there"),
         (#""$LOCKER" -n"#, #""$LOCKER" -n"#, nil),
     ]
@@ -117,8 +118,8 @@ struct CommandTests {
         #expect(resolved.configuration.isLocker(named: "lock"))
     }
 
-    @Test func aMissingOneIsWarnedOfByItsWholePath() throws {
-        let resolved = try environment(user: "locker = \"~/My Locker/lokc\"").resolve(["xlull"])
+    @Test func aMissingOneIsWarnedOf() throws {
+        let resolved = try environment(user: "locker = \"~/My Locker/lokc\" -n").resolve(["xlull"])
         #expect(resolved.warnings == ["the lock command '/home/u/My Locker/lokc' is not installed"])
     }
 }

@@ -17,6 +17,7 @@ int xlull_pidfd_signal(int pidfd, int number);
 int xlull_peer_credentials(int socket, pid_t *pid, uid_t *uid);
 int xlull_spawn_close_from(posix_spawn_file_actions_t *actions, int first);
 void xlull_become_subreaper(void);
+void xlull_die_with_parent(void);
 char **xlull_environment(void);
 
 // A child that has ended, or 0. It is left unreaped, so that its process group can still be asked for.

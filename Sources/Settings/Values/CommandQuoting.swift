@@ -35,19 +35,6 @@ struct CommandQuoting {
 
         let firstWord = String(text.scalars.prefix { !$0.isBlank })
         if firstWord != text, environment.isInstalled(firstWord.expandingHome(home)) { return false }
-        return environment.isInstalled(path) || Self.hasOnlySpacesInFolderNames(written)
-    }
-
-    /// With neither reading installed, the likelier one is the one to warn of, and to try when its time comes.
-    private static func hasOnlySpacesInFolderNames(_ text: String) -> Bool {
-        let words = text.fields(separatedBy: " ")
-        let laterWords = words.dropFirst()
-        guard let last = laterWords.last, last.scalars.contains("/") else { return false }
-        return words.allSatisfy { $0.shellQuoted == $0 } && !laterWords.contains(where: looksLikeArgument)
-    }
-
-    /// An option, a path of its own, an assignment or a URL.
-    private static func looksLikeArgument(_ word: String) -> Bool {
-        ["-", "/", "."].contains(where: word.hasScalarPrefix) || word.scalars.contains { $0.isOne(of: "=:") }
+        return environment.isInstalled(path)
     }
 }
