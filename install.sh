@@ -124,8 +124,8 @@ if [ $uninstall = no ]; then
     missing=$(ldd "$binary" "$painter" | sed -n 's/^[[:space:]]*\(.*\) => not found/\1/p' | sort -u | tr '\n' ' ')
     if [ -n "$missing" ]; then
         echo "install.sh: these libraries are missing: $missing" >&2
-        echo "On Debian: sudo apt-get install libx11-xcb1 libxcb-res0 libxcb-xtest0 libxi6 libxss1 libxrandr2" \
-            "libpangoxft-1.0-0" >&2
+        echo "On Debian: sudo apt-get install libx11-xcb1 libxcb-record0 libxcb-res0 libxcb-xtest0 libxi6 libxss1" \
+            "libxrandr2 libpangoxft-1.0-0" >&2
         exit 1
     fi
     # A mistake in the flags would otherwise show only as a desk that never locks.

@@ -5,12 +5,14 @@
 #include <X11/Xlib.h>
 #include <X11/Xproto.h>
 #include <X11/Xutil.h>
+#include <X11/extensions/XI2proto.h>
 #include <X11/extensions/XInput2.h>
 #include <X11/extensions/dpms.h>
 #include <X11/extensions/scrnsaver.h>
 #include <X11/extensions/shape.h>
 #include <X11/keysym.h>
 #include <stdlib.h>
+#include <xcb/record.h>
 #include <xcb/res.h>
 #include <xcb/xcbext.h>
 #include <xcb/xtest.h>
@@ -32,5 +34,6 @@ static inline int shim_has_extension(xcb_connection_t *xcb, xcb_extension_t *ext
     const xcb_query_extension_reply_t *reply = xcb_get_extension_data(xcb, extension);
     return reply && reply->present;
 }
+static inline int shim_has_record(xcb_connection_t *xcb) { return shim_has_extension(xcb, &xcb_record_id); }
 static inline int shim_has_xtest(xcb_connection_t *xcb) { return shim_has_extension(xcb, &xcb_test_id); }
 static inline int shim_has_xresource(xcb_connection_t *xcb) { return shim_has_extension(xcb, &xcb_res_id); }

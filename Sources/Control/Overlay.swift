@@ -6,7 +6,7 @@ package enum Overlay: Equatable, Sendable {
     case caption(cover: WindowID, window: WindowID, text: String)
     /// The countdown to the lock.
     case banner(until: Instant)
-    case message(String)
+    case message(ScreenMessage)
 
     /// The one line that the painter ever sends back: the message has been clicked away.
     package static let dismissal: String = "dismissed"
@@ -24,7 +24,9 @@ package enum Overlay: Equatable, Sendable {
             guard let milliseconds = Int(fields[1]) else { return nil }
             self = .banner(until: Instant(sinceBoot: .milliseconds(milliseconds)))
         case ("message", 2):
-            self = .message(fields[1])
+            self = .message(.alarm(fields[1]))
+        case ("failed-closed", 2):
+            self = .message(.failedClosed(fields[1]))
         default:
             return nil
         }
@@ -35,7 +37,8 @@ package enum Overlay: Equatable, Sendable {
         switch self {
         case .caption(let cover, let window, let text): "caption\t\(cover)\t\(window)\t\(Self.field(text))\n"
         case .banner(let end): "banner\t\(end.sinceBoot.wholeMilliseconds)\n"
-        case .message(let text): "message\t\(Self.field(text))\n"
+        case .message(.alarm(let text)): "message\t\(Self.field(text))\n"
+        case .message(.failedClosed(let text)): "failed-closed\t\(Self.field(text))\n"
         }
     }
 

@@ -40,6 +40,9 @@ extension Record {
             details.add("reason", reason.rawValue)
         case .locked(let isConfirmed):
             details.add("confirmed", isConfirmed)
+        case .unlocked(let wasConfirmed, let cause):
+            details.add("confirmed", wasConfirmed)
+            details.add("how", cause.rawValue)
         case .lockFailed(let text, let isRetrying):
             details.add("error", text)
             details.add("retrying", isRetrying)
@@ -62,7 +65,7 @@ extension Record {
         case .stopped(let reason, let client):
             details.add("reason", reason.rawValue)
             details.add("by", client.map(describe))
-        case .active, .timeout, .confirmed, .unlocked, .sleep, .resume, .logoff:
+        case .active, .timeout, .confirmed, .sleep, .resume, .logoff:
             break
         }
     }

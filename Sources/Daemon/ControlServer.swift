@@ -112,7 +112,7 @@ final class ControlServer {
             return
         }
         lastID += 1
-        let client = Client(id: lastID, pid: pid, uid: uid, job: jobs.job(of: Process(pid: pid))?.id)
+        let client = Client(id: lastID, pid: pid, uid: uid, job: jobs.job(of: Process(pid: pid)))
         let channel = Channel(socket, on: loop, lineLimit: RequestLine.limit, backlogLimit: Self.backlogLimit)
         peers.append(Peer(client: client, channel: channel))
         channel.start(

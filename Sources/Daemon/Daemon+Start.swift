@@ -6,12 +6,11 @@ import Settings
 /// The two ways in, and all that can stop a start.
 extension Daemon {
     package static func serve(_ invocation: Invocation) throws(Failure) -> ExitStatus {
-        let (daemon, display) = try prepare(invocation)
-        return try daemon.serve(display)
+        try prepare(invocation).serve()
     }
 
     /// What only the start needs is freed when this returns.
-    private static func prepare(_ invocation: Invocation) throws(Failure) -> (Daemon, DisplayName) {
+    private static func prepare(_ invocation: Invocation) throws(Failure) -> Daemon {
         let resolved = try invocation.sources.resolve()
         let configuration = resolved.configuration
         for problem in configuration.problems { complain(problem) }
@@ -28,7 +27,7 @@ extension Daemon {
         let daemon = try Daemon(configuration, invocation, display, connection)
         for line in invocation.notices + resolved.warnings { complain(line) }
         if let note = daemon.saverTimeout.flatMap(resolved.note) { complain(note) }
-        return (daemon, display)
+        return daemon
     }
 
     /// `--lock` with no daemon: the same lock, with its tries and its fallback, and nothing else.

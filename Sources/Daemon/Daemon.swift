@@ -15,6 +15,8 @@ package final class Daemon {
     private let loop: EventLoop
     private let inbox = Inbox()
     private let jobs: Jobs
+    private let followed: FollowedProcesses
+    private let display: DisplayName
     private let desktop: DesktopAdapter
     private let driver: ActivityDriver
     private let overlays: Overlays
@@ -22,7 +24,6 @@ package final class Daemon {
     private var machine: SessionMachine
     private var reporter: Reporter
     private var signalWatch: EventLoop.Watch?
-    private var displayWatch: EventLoop.Watch?
 
     /// These three serve others, so a lock with no daemon has none of them.
     private var server: ControlServer?
@@ -36,15 +37,18 @@ package final class Daemon {
     ) throws(Failure) {
         do { loop = try EventLoop() } catch { throw Failure(error) }
         jobs = Jobs(on: loop, inbox: inbox)
-        do { desktop = try DesktopAdapter(connection, jobOf: jobs.job) } catch { throw Failure(error, on: display) }
+        followed = FollowedProcesses(on: loop, inbox: inbox)
+        self.display = display
+        do { desktop = try DesktopAdapter(connection, on: loop, jobOf: jobs.job) } catch {
+            throw Failure(error, on: display)
+        }
         overlays = Overlays(for: desktop.covers, on: loop)
         sources = invocation.sources
-        displayWatch = loop.watch(connection.descriptor)
         reporter = Reporter(display: display, isVerbose: invocation.isVerbose)
         reporter.audit.destination = configuration.auditLog
         do {
             driver = try ActivityDriver(desktop.activity, on: loop)
-            machine = SessionMachine(configuration, at: .now)
+            machine = SessionMachine(configuration, canWitness: desktop.canWitness, at: .now)
             signalWatch = try Signals.deliver(on: loop) { [weak self] in self?.receive($0) }
         } catch {
             throw Failure(error)
@@ -54,7 +58,10 @@ package final class Daemon {
     var saverTimeout: Duration? { desktop.activity.sample()?.saverTimes.timeout }
 
     /// Opens the socket and the buses, and serves the display until told to stop.
-    func serve(_ display: DisplayName) throws(Failure) -> ExitStatus {
+    func serve() throws(Failure) -> ExitStatus {
+        if !desktop.canWitness {
+            complain("the X server lacks the RECORD extension, so \(DesktopAdapter.lossWithoutRecord)")
+        }
         desktop.tidyUp()
         logind = Logind(session: machine.configuration.session, on: loop, emit: inbox.post, complain: complain)
         screenSaver = ScreenSaverService(on: loop, emit: inbox.post, complain: complain)
@@ -69,7 +76,9 @@ package final class Daemon {
     /// Serves no one, and returns once the screen is locked or that has failed.
     func lock() -> ExitStatus {
         handle(.requested(.lock, by: Client(id: Self.ownClientID, pid: Process.current.pid, uid: Process.uid)))
-        return run()
+        let status = run()
+        handle(.terminated(.request))
+        return status
     }
 
     private func run() -> ExitStatus {
@@ -81,7 +90,7 @@ package final class Daemon {
             overlays.flush()
             // What the start or an absence took is given back before the long wait.
             let isAtRest = machine.isAtRest && desktop.covers.isEmpty
-            if isAtRest, !wasAtRest { Process.trimHeap() }
+            if isAtRest, !wasAtRest { Process.trimMemory() }
             wasAtRest = isAtRest
             driver.wake(at: isDrained ? .earliest(machine.deadline, overlays.deadline, server?.deadline) : .now)
             loop.turn(first: catchUp)
@@ -93,12 +102,8 @@ package final class Daemon {
     private func handleWaitingEvents() -> Bool {
         for _ in 0..<Self.batchesPerTurn {
             while let event = inbox.take() { handlePosted(event) }
-            if displayWatch != nil, desktop.connection.isLost {
-                displayWatch = nil
-                handle(.terminated(.displayClosed))
-            }
             guard exitStatus == nil else { return true }
-            guard let events = desktop.takeEvents() else { return displayWatch == nil || !desktop.connection.isLost }
+            guard let events = desktop.takeEvents() else { return true }
             for event in events { handle(event) }
         }
         return false
@@ -111,9 +116,9 @@ package final class Daemon {
     private func receive(_ signal: Signals.Meaning) {
         switch signal {
         case .childEnded:
-            jobs.reap()
+            jobs.reap { followed.ended($0.pid, status: $0.status) }
         case .reload:
-            if server != nil, let event = reload(for: nil) { inbox.post(event) }
+            if server != nil { reload(for: nil).forEach(inbox.post) }
         case .terminate:
             inbox.post(.terminated(.signal))
         }
@@ -129,20 +134,22 @@ package final class Daemon {
 
     /// The answers to its orders come after all of those orders, and before anything else.
     private func handle(_ event: Event, at time: Instant = .now) {
-        var answers = machine.handle(event, at: time).compactMap(perform)
-        while !answers.isEmpty { answers += machine.handle(answers.removeFirst(), at: .now).compactMap(perform) }
+        var answers = machine.handle(event, at: time).flatMap(perform)
+        while !answers.isEmpty { answers += machine.handle(answers.removeFirst(), at: .now).flatMap(perform) }
     }
 
-    /// Returns the order's answer, if it has one.
-    private func perform(_ effect: Effect) -> Event? {
+    /// Returns the order's answers.
+    private func perform(_ effect: Effect) -> [Event] {
         switch effect {
         case .desktop(let order): return desktop.perform(order)
         case .run(let job): jobs.start(job)
         case .end(let job): jobs.end(job, forcibly: false)
         case .kill(let job): jobs.end(job, forcibly: true)
-        case .endProcess(let pid): try? ProcessHandle(pid: pid).end(forcibly: false)
+        case .followProcess(let pid): followed.follow(pid)
+        case .findProcesses(let names): return [.processesFound(processes(named: names))]
+        case .endProcess(let pid, let forcibly): followed.end(pid, forcibly: forcibly)
         case .showBanner(let end): overlays.showBanner(until: end)
-        case .showMessage(let text): overlays.showMessage(text)
+        case .showMessage(let message): overlays.showMessage(message)
         case .holdSleep(let isHeld): logind?.holdSleep(isHeld)
         case .setLockedHint(let isSet): logind?.setLockedHint(isSet)
         case .setIdleHint(let isSet): logind?.setIdleHint(isSet)
@@ -156,7 +163,15 @@ package final class Daemon {
         case .reload(let id): return reload(for: id)
         case .quit(let status): exitStatus = status
         }
-        return nil
+        return []
+    }
+
+    private func processes(named names: [String]) -> [NamedProcess] {
+        Process.all.compactMap { process in
+            let name = process.name
+            guard names.contains(name.lowercased()), display.isDisplay(of: process) else { return nil }
+            return NamedProcess(pid: process.pid, name: name, job: jobs.job(of: process))
+        }
     }
 
     private func answer(_ id: Int, _ reply: Reply) {
@@ -171,20 +186,20 @@ package final class Daemon {
     }
 
     /// A bad file changes nothing. The client is nil for SIGHUP.
-    private func reload(for client: Int?) -> Event? {
+    private func reload(for client: Int?) -> [Event] {
         do {
             let configuration = try sources.resolveAgain()
             reporter.audit.flush()
             reporter.audit.destination = configuration.auditLog
             if let client { answer(client, .done) }
-            return .reconfigured(configuration)
+            return [.reconfigured(configuration)]
         } catch {
             if let client {
                 answer(client, .error(error.status, error.text))
             } else {
                 error.text.printableLines.forEach(complain)
             }
-            return nil
+            return []
         }
     }
 }

@@ -12,6 +12,9 @@ final class Jobs {
     /// Not every job is given these, and those that the daemon itself inherited would be false.
     private static let occasionalFacts = ["XLULL_WINDOW", "XLULL_ERROR", "XSS_SLEEP_LOCK_FD"]
 
+    /// Deeper than scripts nest.
+    private static let depthLimit = 16
+
     private let loop: EventLoop
     private let inbox: Inbox
     private var running: [Running] = []
@@ -24,9 +27,16 @@ final class Jobs {
         Children.adoptOrphans()
     }
 
-    func job(of process: Process) -> Job? {
-        let group = process.group
-        return running.first { $0.group == group }?.job
+    /// A process may have left its job's group, as one under `timeout` does, and still descend from it.
+    func job(of process: Process) -> JobID? {
+        guard !running.isEmpty else { return nil }
+        for ancestor in sequence(first: process, next: { $0.parent }).prefix(while: { $0.pid > 1 }).prefix(
+            Self.depthLimit)
+        {
+            let group = ancestor.group
+            if let entry = running.first(where: { $0.group == group }) { return entry.job.id }
+        }
+        return nil
     }
 
     func start(_ job: Job) {
@@ -54,8 +64,10 @@ final class Jobs {
         }
     }
 
-    func reap() {
+    /// `onReaped` is told of every child, whether or not it is a job's.
+    func reap(onReaped: (Children.Ended) -> Void) {
         while let child = Children.reapOne() {
+            onReaped(child)
             // A command may have moved to a group of its own.
             guard let index = running.firstIndex(where: { $0.group == child.group || $0.group == child.pid }) else {
                 continue

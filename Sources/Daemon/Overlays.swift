@@ -29,9 +29,9 @@ final class Overlays {
         banner = end.map { .banner(until: $0) }
     }
 
-    func showMessage(_ text: String?) {
+    func showMessage(_ new: ScreenMessage?) {
         messagePainter.stop()
-        message = text.map { .message($0) }
+        message = new.map { .message($0) }
     }
 
     /// Called once the orders are carried out, so that no painter starts before the locker.

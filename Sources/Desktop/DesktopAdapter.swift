@@ -4,48 +4,66 @@ import Linux
 
 /// The daemon's whole view of the X server: its events become the core's, and the core's orders become requests.
 package final class DesktopAdapter {
-    package let connection: XConnection
+    package static let lossWithoutRecord: String =
+        "xlull cannot tell whose a grab is: a lock is confirmed only once a locker's window has been on top for 5 s"
+
+    private let connection: XConnection
     package let activity: Activity
     package let covers: Covers
 
     private let watcher: WindowWatcher
-    private let prober: DisplayProber
+    private let shield: ShieldWindows
+    private let witness: GrabWitness?
+    private var prober: DisplayProber
+    private var displayWatch: EventLoop.Watch?
+    private var witnessWatch: EventLoop.Watch?
     private var interests = DesktopInterests()
     /// Orders that wait for a stalled server.
     private var deferred: [WindowEffect] = []
 
     /// `jobOf` tells which job a process belongs to.
-    package init(_ connection: XConnection, jobOf: @escaping (Process) -> Job?) throws(DisplayError) {
+    package init(_ connection: XConnection, on loop: EventLoop, jobOf: @escaping (Process) -> JobID?)
+        throws(DisplayError)
+    {
         self.connection = connection
         activity = try Activity(connection)
         covers = Covers(connection)
         watcher = WindowWatcher(connection)
-        prober = DisplayProber(connection: connection, jobOf: jobOf)
+        shield = ShieldWindows(connection)
+        witness = GrabWitness(connection, clients: ClientDirectory(connection, jobOf: jobOf))
+        prober = DisplayProber(connection, clients: ClientDirectory(connection, jobOf: jobOf))
+        displayWatch = loop.watch(connection.descriptor)
+        witnessWatch = witness.map { loop.watch($0.descriptor) }
         connection.ignoreServerGrabs()
         XScreenSaverSelectInput(connection.display, connection.root, UInt(ScreenSaverNotifyMask))
     }
+
+    package var canWitness: Bool { witness != nil }
 
     /// Puts back the titles that a daemon left hidden when it was killed.
     package func tidyUp() {
         Titles(connection: connection).revealLeftovers()
     }
 
-    /// Carries an order out, and returns its answer if it has one. An answer always comes, even from a stalled server.
-    package func perform(_ effect: DesktopEffect) -> Event? {
+    /// Carries an order out, and returns its answers. Those that the core waits for come even from a stalled server.
+    package func perform(_ effect: DesktopEffect) -> [Event] {
         switch effect {
         case .setInterests(let new): setInterests(new)
         case .selectInput(let selection): activity.rawInput.select(selection)
-        case .sampleIdle: return activity.sample().map { .idleSampled($0) }
-        case .findInhibitors: return .desktopInspected(connection.inhibitorFacts())
-        case .probeDisplay:
-            covers.releaseGrabs()
-            return .displayProbed(prober.probe())
+        case .sampleIdle: return activity.sample().map { [.idleSampled($0)] } ?? []
+        case .findInhibitors: return [.desktopInspected(connection.inhibitorFacts())]
+        case .probeDisplay(let depth): return probe(depth)
+        case .witnessGrabs(true): witness?.start()
+        case .witnessGrabs(false): witness?.stop()
         case .sendEscape: sendEscape()
+        case .breakGrabs(let devices, let windows): connection.breakGrabs(devices, trying: windows)
+        case .shield(let plan?): shield.show(plan)
+        case .shield(nil): shield.remove()
         case .disconnectOwner(let window): XKillClient(connection.display, XID(window))
         case .windows(let order): return performInTurn(order)
-        case .sync: return .serverSynced(didAnswer: deferred.isEmpty && connection.isAnswering())
+        case .sync: return [.serverSynced(didAnswer: deferred.isEmpty && connection.isAnswering())]
         }
-        return nil
+        return []
     }
 
     /// What has happened on the display. Nil once nothing is queued, and it is safe to sleep.
@@ -53,16 +71,43 @@ package final class DesktopAdapter {
         let hasRecovered = connection.hasRecovered()
         let isBehind = !deferred.isEmpty && !connection.isStalled
         // What these saw is older than any event that is taken below.
-        let lateAnswers = isBehind ? performDeferred() : []
+        var events = isBehind ? performDeferred() : []
+        let witnessed = takeWitnessed()
         var notices: [Event] = []
-        let queued = activity.rawInput.takeQueued { notices += notice($0) }
-        let heard = queued ?? []
+        var hasDisplayChanged = hasRecovered
+        let queued = activity.rawInput.takeQueued { event in
+            notices += notice(event)
+            if shield.notice(event) { hasDisplayChanged = true }
+        }
+        if shield.isUp, covers.mayHoldKeyboard {
+            // A key has reached the shield, so no locker has the keyboard, and the next one must be able to get it.
+            covers.releaseGrabs()
+            hasDisplayChanged = true
+        }
         covers.hideNewTitles()
-        var events = lateAnswers + heard.map { .inputHeard($0.input) }
+        let heard = queued ?? []
+        events += (witnessed ?? []) + heard.map { .inputHeard($0.input) }
         events += watcher.takeChanges() + heard.flatMap(windowsUsed) + notices
+        if hasDisplayChanged { events.append(.displayChanged) }
+        if connection.isLost, displayWatch.take() != nil { events.append(.terminated(.displayClosed)) }
         // Whatever waited for a reply may have queued more events.
-        let mayHaveMore = hasRecovered || isBehind || queued != nil
-        return mayHaveMore || !events.isEmpty ? events : nil
+        let hasReadAnything = witnessed != nil || queued != nil
+        return isBehind || hasReadAnything || !events.isEmpty ? events : nil
+    }
+
+    /// The witness's reports come first, so that none of them is newer than the probe.
+    private func probe(_ depth: DisplayProbe.Depth) -> [Event] {
+        covers.releaseGrabs()
+        let witnessed = takeWitnessed() ?? []
+        var probe = prober.probe(shield.isUp ? .windows : depth)
+        probe?.wasKeyboardReleased = shield.takeKeyboardRelease()
+        return witnessed + [.displayProbed(probe)]
+    }
+
+    private func takeWitnessed() -> [Event]? {
+        guard let witness, witnessWatch != nil else { return nil }
+        defer { if witness.isLost { witnessWatch = nil } }
+        return witness.takeReports().map { $0.isEmpty ? [] : [.grabsWitnessed($0)] }
     }
 
     private func setInterests(_ new: DesktopInterests) {
@@ -75,15 +120,15 @@ package final class DesktopAdapter {
     private func performDeferred() -> [Event] {
         let orders = deferred
         deferred = []
-        return orders.compactMap(performInTurn)
+        return orders.flatMap(performInTurn)
     }
 
     /// An order that a stall cuts short is carried out again afterwards, and those after it wait.
-    private func performInTurn(_ order: WindowEffect) -> Event? {
+    private func performInTurn(_ order: WindowEffect) -> [Event] {
         let isInTurn = deferred.isEmpty && !connection.isStalled
         let seen = isInTurn ? perform(order) : []
         if !isInTurn || connection.isStalled { deferred.append(order) }
-        return order == .watch(true) ? .windowsSeen(seen) : nil
+        return order == .watch(true) ? [.windowsSeen(seen)] : []
     }
 
     /// Returns the windows that it has looked at.

@@ -10,8 +10,9 @@ package enum Children {
         package let status: Int
     }
 
-    /// The number under which a child finds the descriptor that it is handed.
-    package static let handedDescriptor: Int32 = 3
+    /// The number under which a child finds the descriptor that it is handed. A script may close it for a locker that
+    /// closes it again later, so it must be one that the locker has not used by then. dash takes only one digit.
+    package static let handedDescriptor: Int32 = 9
 
     /// What a child leaves behind becomes this process's child, so a locker that forks can be followed.
     package static func adoptOrphans() {
@@ -38,9 +39,13 @@ package enum Children {
         posix_spawnattr_setsigdefault(&attributes, &all)
         posix_spawnattr_setflags(
             &attributes, Int16(POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
-        if let handing { posix_spawn_file_actions_adddup2(&actions, handing.number, handedDescriptor) }
         posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0)
-        xlull_spawn_close_from(&actions, handedDescriptor + (handing == nil ? 0 : 1))
+        let firstPrivate = STDERR_FILENO + 1
+        if let handing {
+            posix_spawn_file_actions_adddup2(&actions, handing.number, handedDescriptor)
+            for number in firstPrivate..<handedDescriptor { posix_spawn_file_actions_addclose(&actions, number) }
+        }
+        xlull_spawn_close_from(&actions, handing == nil ? firstPrivate : handedDescriptor + 1)
         var pid: pid_t = 0
         let code = withCStrings(arguments) { arguments in
             withCStrings(environment) { posix_spawnp(&pid, program, &actions, &attributes, arguments, $0) }

@@ -46,9 +46,10 @@ extension Process {
         mallopt(M_ARENA_MAX, 1)
     }
 
-    /// Gives freed memory back to the kernel.
-    package static func trimHeap() {
+    /// Gives freed memory back to the kernel. For the main thread only.
+    package static func trimMemory() {
         malloc_trim(0)
+        xlull_trim_stack()
     }
 
     package static func exit(_ status: Int32) -> Never {

@@ -20,9 +20,16 @@ package struct Process {
     package var group: Int { Int(getpgid(pid_t(pid))) }
 
     package var parent: Process? {
-        // The name comes second, in parentheses, and may hold anything. The state and the parent follow.
-        let fields = file("stat").split(separator: ")").last?.split(separator: " ")
-        return fields?.dropFirst().first.flatMap { Int($0) }.map(Process.init)
+        statusField(4).flatMap { Int($0) }.map(Process.init)
+    }
+
+    var zombieWaitStatus: Int32? {
+        statusField(52).flatMap { Int32($0) }
+    }
+
+    /// Numbered as in proc(5). The second is the name, in parentheses, and may hold anything.
+    private func statusField(_ number: Int) -> Substring? {
+        file("stat").dropLast().split(separator: ")").last?.split(separator: " ").dropFirst(number - 3).first
     }
 
     /// As it was when the process started. Other users' cannot be read.

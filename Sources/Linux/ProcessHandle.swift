@@ -3,15 +3,36 @@ import Glibc
 
 /// A hold on one process, which goes on meaning that process after its pid is used again.
 package struct ProcessHandle {
+    package enum Fate {
+        /// As a shell reports it, or nil if the kernel will never tell.
+        case ended(status: Int?)
+        /// Its parent has yet to reap it, and until then only the parent can know.
+        case untold
+    }
+
+    private let pid: Int
     private let pidfd: Descriptor
 
     package init(pid: Int) throws(SystemError) {
+        self.pid = pid
         pidfd = try Descriptor { xlull_pidfd_open(pid_t(pid)) }
     }
 
-    /// The handler is called once the process has ended.
+    /// The handler is called when the process ends, and on some kernels again when it is reaped.
     package func watch(on loop: EventLoop, _ handler: @escaping () -> Void) -> EventLoop.Watch {
         loop.watch(pidfd, trigger: .edge, handler)
+    }
+
+    /// Of a process that has ended.
+    package var fate: Fate {
+        // A zombie's status is in /proc, where one of another user's reads as 0. Signal 0 tells whether it was one
+        // of ours, and was still there after the reading.
+        let zombieStatus = Process(pid: pid).zombieWaitStatus
+        let isOurZombie = xlull_pidfd_signal(pidfd.number, 0) == 0
+        guard isOurZombie || errno == ESRCH else { return .untold }
+        let status = isOurZombie ? zombieStatus : xlull_pidfd_wait_status(pidfd.number)
+        guard let status else { return .untold }
+        return .ended(status: status < 0 ? nil : Int(xlull_shell_status(status)))
     }
 
     /// Sends SIGTERM, or by force SIGKILL.

@@ -9,11 +9,13 @@ final class BannerWindows {
         case warning
         /// It takes the click that dismisses it.
         case alarm
+        /// An alarm that stays.
+        case shieldNotice
 
-        fileprivate var title: String { self == .alarm ? "xlull message" : "xlull warning" }
-        fileprivate var color: UInt { self == .alarm ? Palette.alarm : Palette.calm }
+        fileprivate var title: String { self == .warning ? "xlull warning" : "xlull message" }
+        fileprivate var color: UInt { self == .warning ? Palette.calm : Palette.alarm }
         /// How far down it stands, in margins, so that the two do not overlap.
-        fileprivate var row: Int { self == .alarm ? 5 : 2 }
+        fileprivate var row: Int { self == .warning ? 2 : 5 }
     }
 
     private struct Panel {
@@ -73,8 +75,8 @@ final class BannerWindows {
         let window = XCreateWindow(
             display, connection.root, 0, 0, 1, 1, 1, Int32(CopyFromParent), UInt32(InputOutput), nil,
             UInt(CWBackPixel | CWBorderPixel | CWOverrideRedirect | CWEventMask), &attributes)
-        XStoreName(display, window, kind.title)
-        if kind == .warning { connection.makeTransparentToInput(window) }
+        connection.nameOverlay(window, title: kind.title)
+        if kind != .alarm { connection.makeTransparentToInput(window) }
         return window
     }
 

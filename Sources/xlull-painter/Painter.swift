@@ -55,9 +55,18 @@ final class Painter {
             captions.set(text, on: cover, over: window)
         case .banner(let end):
             countdown = Countdown(windows: BannerWindows(.warning, connection, typesetter), end: end)
-        case .message(let text):
+        case .message(.alarm(let text)):
             message = BannerWindows(.alarm, connection, typesetter)
             message?.show(text + " Click to dismiss.")
+        case .message(.failedClosed(let cause)):
+            message = BannerWindows(.shieldNotice, connection, typesetter)
+            message?.show(
+                """
+                The screen stays shut, because \(cause).
+
+                Press a key to try again. Or go to a console with Ctrl+Alt+F3, log in, and run:
+                DISPLAY=\(Process.variable("DISPLAY") ?? ":0") xlull --unlock
+                """)
         }
     }
 

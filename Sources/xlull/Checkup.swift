@@ -32,7 +32,8 @@ enum Checkup {
         let uses = [
             ("XInputExtension", "xlull cannot run"), ("MIT-SCREEN-SAVER", "xlull cannot run"),
             ("XTEST", "a menu that blocks the locker cannot be closed"),
-            ("X-Resource", "XScreenSaverSuspend and some windows' pids are not seen"),
+            ("X-Resource", "XScreenSaverSuspend is not seen, and a locker is known only by its window's class"),
+            ("RECORD", DesktopAdapter.lossWithoutRecord),
         ]
         let isWayland = DisplayName.isWaylandSession || connection.has(extension: "XWAYLAND")
         return ["display \(display.text): \(isWayland ? "Wayland, so xlull cannot run" : "X11")"]

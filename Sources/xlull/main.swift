@@ -26,6 +26,9 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
             if request == .lock { return try Daemon.lockOnce(invocation, on: display) }
             throw Failure(noDaemonOn: display)
         }
+        if invocation.hasSettings {
+            complain("the running daemon locks with its own settings; those given here are not used")
+        }
         return try daemon.ask(request, format: invocation.format)
     case .inhibit(let reason, let program):
         ControlClient.inhibit(reason: reason, running: program)

@@ -60,19 +60,26 @@ struct ControlTests {
 
     @Test(arguments: [
         Overlay.caption(cover: 7, window: 8, text: "隠されています"), .banner(until: Instant(sinceBoot: .seconds(5))),
-        .message("\u{301}not locked"),
+        .message(.alarm("\u{301}not locked")), .message(.failedClosed("no locker")),
     ])
     func anOverlaySurvivesTheSocket(_ overlay: Overlay) {
         #expect(Overlay(line: String(overlay.line.dropLast())) == overlay)
     }
 
     @Test func anOverlaysTextCannotStartAnotherLine() {
-        let line = Overlay.message("a\nbanner\t1").line
-        #expect(Overlay(line: String(line.dropLast())) == .message("a\\u000abanner\\u00091"))
+        let line = Overlay.message(.alarm("a\nbanner\t1")).line
+        #expect(Overlay(line: String(line.dropLast())) == .message(.alarm("a\\u000abanner\\u00091")))
+    }
+
+    @Test func anUnlockSaysWhetherTheLockWasProvenAndHowItEnded() {
+        let record = Record(.unlocked(wasConfirmed: true, .signal), at: Timestamp(millisecondsSince1970: 0)) { _ in
+            JSONObject()
+        }
+        #expect(record.details.text == #"{"confirmed":true,"how":"signal"}"#)
     }
 
     @Test func theStatusHasTheDocumentedForm() {
-        let status = SessionMachine(Configuration(), at: Instant(sinceBoot: .zero)).status(
+        let status = SessionMachine(Configuration(), canWitness: true, at: Instant(sinceBoot: .zero)).status(
             at: Instant(sinceBoot: .milliseconds(1520)))
         let expected = """
             {"state":"active","enabled":true,"idle_ms":1520,"remaining_ms":598480,"timeout_ms":600000,"confirmed":false,\

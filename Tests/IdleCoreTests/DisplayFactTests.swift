@@ -32,7 +32,7 @@ struct DisplayFactTests {
     func aRequestAboutWindowsIsDoneOnlyOnceTheServerHasAnswered(_ request: Request) {
         let world = World(windows: [.make(10)]) { $0.rules = [.emr()] }
         #expect(world.reply(to: world.request(request)) == .done)
-        world.grab = .unknown
+        world.display.isAnswering = false
         guard case .error(.failed, let text) = world.reply(to: world.request(request)) else {
             Issue.record("the request did not fail")
             return

@@ -3,18 +3,9 @@ import Testing
 @testable import IdleCore
 
 struct LockTests {
-    private func makeWorld(_ locker: World.Locker, _ configure: (inout Configuration) -> Void = { _ in }) -> World {
-        let world = World(windows: [.make(10)]) {
-            $0.rules = [.emr()]
-            configure(&$0)
-        }
-        world.locker = locker
-        return world
-    }
-
-    @Test(arguments: [World.Locker.stays, .forks, .handsOver])
+    @Test(arguments: World.Locker.working)
     func aLockHoldsUntilItsScreenIsGone(_ locker: World.Locker) {
-        let world = makeWorld(locker) {
+        let world = World.with(locker) {
             $0.onLock = .shell("on-lock")
             $0.onUnlock = .shell("on-unlock")
         }
@@ -30,7 +21,7 @@ struct LockTests {
     }
 
     @Test func aCommandThatLocksNothingRunsOnceAnAbsence() {
-        let world = makeWorld(.locksNothing)
+        let world = World.with(.locksNothing)
         world.wait(100.m)
         #expect(world.lockTimes == [10.m])
         #expect(world.machine.deadline == nil)
@@ -43,7 +34,7 @@ struct LockTests {
 
     @Test(arguments: [(World.Locker.fails, 3), (.crashes, 3), (.missing, 1)])
     func aFailureIsTriedAgainAtEveryTimeout(_ locker: World.Locker, tries: Int) {
-        let world = makeWorld(locker) { $0.onLockFailure = .shell("alarm") }
+        let world = World.with(locker) { $0.onLockFailure = .shell("alarm") }
         world.wait(35.m)
         #expect(world.lockTimes.count == 3 * tries)
         #expect(world.jobs.count { $0.job.facts.contains { $0.hasPrefix("XLULL_ERROR=the lock command") } } == 3)
@@ -54,7 +45,7 @@ struct LockTests {
     }
 
     @Test func theFallbackComesAfterTheQuickTries() {
-        let world = makeWorld(.fails) { $0.fallbackLocker = .shell("fallback") }
+        let world = World.with(.fails) { $0.fallbackLocker = .shell("fallback") }
         let client = world.request(.lock)
         world.wait(2.s)
         #expect(world.commands == ["locker", "locker", "locker", "fallback"])
@@ -62,51 +53,32 @@ struct LockTests {
         #expect(world.status.lockError == nil)
     }
 
-    @Test(arguments: [132, 134, 135, 136, 137, 139])
+    @Test(arguments: [131, 132, 134, 135, 136, 137, 139, 141])
     func aLockerThatHasHeldIsAlwaysStartedAgain(status: Int) {
-        let world = makeWorld(.stays)
+        let world = World.with(.stays)
         world.request(.lock)
-        for _ in 0..<10 {
+        for round in 1...10 {
             world.wait(3.s)
             world.unlock(status: status)
-            #expect(world.lockTimes.last == world.now)
+            world.wait(LockTiming.retry)
+            #expect(world.lockTimes.count == round + 1)
             #expect(world.covered.count == 1)
         }
     }
 
-    @Test(arguments: [0, 1, 129, 130, 143])
-    func otherEndsOfASeenLockAreUnlocks(status: Int) {
-        let world = makeWorld(.stays)
+    @Test(arguments: [0, 129, 130, 143])
+    func anOrderlyEndIsAnUnlock(status: Int) {
+        let world = World.with(.stays)
         world.wait(11.m)
         world.unlock(status: status)
         #expect(world.state == .active)
         #expect(world.lockTimes.count == 1)
-    }
-
-    @Test func aMenuGetsOneEscapeWhichIsNeitherAPersonNorAnInhibitor() throws {
-        let world = makeWorld(.stays) { $0.steps = [Step(name: "off", after: 12.m, run: .shell("off"), undo: nil)] }
-        world.grab = .held
-        world.wait(15.m)
-        let escapes = world.times(of: .desktop(.sendEscape))
-        #expect(escapes.count == 1)
-        #expect(try #require(escapes.first) >= 10.m + 500.ms)
-        #expect(world.status.isConfirmed)
-        #expect(world.jobs.last?.at == 12.m)
-    }
-
-    @Test(arguments: [World.Locker.stays, .locksNothing])
-    func aMenuThatStaysIsAFailure(_ locker: World.Locker) {
-        let world = makeWorld(locker)
-        world.grab = .held
-        world.escapeClosesMenu = false
-        world.wait(11.m)
-        #expect(world.status.lockError?.contains("held the keyboard") == true)
-        #expect(world.times(of: .desktop(.sendEscape)).count == 3)
+        #expect(world.unlocks == [.unlocked(wasConfirmed: true, status == 0 ? .exit : .signal)])
     }
 
     @Test func aLockScreenThatIsUpIsAdoptedBeforeAnyWarning() {
-        let world = makeWorld(.stays) { $0.warn = 30.s }
-        world.grab = .lockScreen(job: nil)
+        let world = World.with(.stays) { $0.warn = 30.s }
+        world.startLockerByHand()
         world.wait(60.m)
         #expect(world.jobs.isEmpty)
         #expect(world.covered.count == 1)
@@ -115,20 +87,8 @@ struct LockTests {
         #expect(world.times(of: .desktop(.sendEscape)).isEmpty)
     }
 
-    @Test func aGrabThatOutlastsTheLockScreenIsNoLock() {
-        let world = makeWorld(.stays)
-        world.wait(11.m)
-        world.unlock()
-        world.request(.lock)
-        world.wait(1.m)
-        world.grab = .held
-        world.input()
-        world.wait(1.s)
-        #expect(world.state == .active)
-    }
-
     @Test func anUnseenCommandHoldsTheStateOnlyUntilInputFindsTheKeyboardFree() {
-        let world = makeWorld(.hangs)
+        let world = World.with(.hangs)
         world.input(at: 10.m + 5.s)
         world.wait(1.m)
         #expect(world.state == .locked)
@@ -142,7 +102,7 @@ struct LockTests {
 
     @Test(arguments: [World.Locker.hangs, .locksNothing])
     func requireLockFailsWhatIsNotSeenInTenSeconds(_ locker: World.Locker) throws {
-        let world = makeWorld(locker) {
+        let world = World.with(locker) {
             $0.requireLock = true
             $0.fallbackLocker = .shell("fallback")
         }
@@ -155,7 +115,7 @@ struct LockTests {
     }
 
     @Test func aHintThatIsNeverClearedDoesNotStickOnAnOpenDesk() {
-        let world = makeWorld(.stays)
+        let world = World.with(.stays)
         world.send(.lockedHintChanged(true))
         world.wait(60.m)
         #expect(world.state == .locked)
@@ -167,7 +127,7 @@ struct LockTests {
 
     @Test func sleepWaitsForTheLockAndNoLongerThanTheLimit() {
         for (locker, wait) in [(World.Locker.stays, 100.ms), (.hangs, 4500.ms)] {
-            let world = makeWorld(locker)
+            let world = World.with(locker)
             world.send(.sleepAnnounced(limit: 5.s))
             #expect(world.holdsSleep)
             #expect(world.jobs.first?.job.holdsSleep == true)
@@ -184,7 +144,7 @@ struct LockTests {
 
     @Test(arguments: [true, false])
     func aLockCommandThatSuspendsDoesNotLoop(isAnnounced: Bool) {
-        let world = makeWorld(.locksNothing)
+        let world = World.with(.locksNothing)
         world.wait(10.m + 100.ms)
         if isAnnounced {
             world.send(.sleepAnnounced(limit: 5.s))
@@ -197,7 +157,7 @@ struct LockTests {
     }
 
     @Test func logOffCountsFromAConfirmedLockAndWaitsOnceAfterSleep() {
-        let world = makeWorld(.stays) { $0.logoffAfter = 30.m }
+        let world = World.with(.stays) { $0.logoffAfter = 30.m }
         world.input(at: 20.m)
         world.sleep(60.m)
         world.wait(30.s)
@@ -209,7 +169,7 @@ struct LockTests {
 
     @Test(arguments: [World.Locker.hangs, .locksNothing, .handsOver])
     func nobodyIsLoggedOffWithoutALockInPlace(_ locker: World.Locker) {
-        let world = makeWorld(locker) { $0.logoffAfter = 5.m }
+        let world = World.with(locker) { $0.logoffAfter = 5.m }
         world.wait(14.m)
         world.unlock()
         world.wait(5.m)
@@ -218,7 +178,7 @@ struct LockTests {
     }
 
     @Test func sleepWhileTheProbesAreQuickStillGivesTheOwnerTheirMinute() {
-        let world = makeWorld(.stays) { $0.logoffAfter = 30.m }
+        let world = World.with(.stays) { $0.logoffAfter = 30.m }
         world.send(.sleepAnnounced(limit: 5.s))
         world.wait(100.ms)
         world.stall(1.s)
@@ -229,49 +189,51 @@ struct LockTests {
     }
 
     @Test(arguments: [true, false])
-    func aDemandIsNotLostOnALockThatHasGoneUnnoticed(isSleep: Bool) {
-        let world = makeWorld(.handsOver)
+    func aDemandIsNotLostOnALockThatHasJustGone(isSleep: Bool) {
+        let world = World.with(.handsOver)
         world.wait(11.m)
         world.unlock()
         let client = isSleep ? nil : world.request(.lock)
         if isSleep { world.send(.sleepAnnounced(limit: 5.s)) }
+        world.wait(LockTiming.residentExitNotice + 50.ms)
         #expect(world.lockTimes.count == 2)
         #expect(world.holdsSleep)
         if let client { #expect(world.reply(to: client) == nil) }
         #expect(!world.notices.contains(.restored([10])))
     }
 
-    @Test(arguments: [World.Locker.stays, .handsOver])
+    @Test func aResidentLockerIsLeftAloneAndUnlockSaysSo() {
+        let world = World.with(.handsOver)
+        world.wait(11.m)
+        let client = world.request(.unlock)
+        world.wait(4.s)
+        #expect(world.reply(to: client) == .error(.failed, "the lock screen did not end"))
+        #expect(world.status.isConfirmed)
+    }
+
+    @Test(arguments: [World.Locker.stays, .forks, .wrapped, .seeThrough])
     func unlockAnswersOnceTheScreenIsGone(_ locker: World.Locker) {
-        let world = makeWorld(locker)
+        let world = World.with(locker)
         world.wait(11.m)
         let client = world.request(.unlock)
         #expect(world.reply(to: client) == nil)
         world.wait(1.s)
         #expect(world.reply(to: client) == .done)
         #expect(world.state == .active)
+        #expect(world.unlocks == [.unlocked(wasConfirmed: true, .request)])
+        #expect(world.times(of: .end(1)).isEmpty, "the script round the locker must finish")
     }
 
     @Test(arguments: [true, false])
     func aCommandThatEndsItselfIsNoUnlockUnderRequireLock(requireLock: Bool) {
-        let world = makeWorld(.hangs) { $0.requireLock = requireLock }
+        let world = World.with(.hangs) { $0.requireLock = requireLock }
         world.wait(10.m)
         world.send(.processEnded(1, ProcessExit(status: 143)))
         #expect(world.state == (requireLock ? .locking : .active))
     }
 
-    @Test func aMenuThatOpensWhileTheLockerStartsIsNoLock() {
-        let world = makeWorld(.stays)
-        world.wait(10.m)
-        world.grab = .held
-        world.wait(1.m)
-        #expect(world.grab.isLockScreen)
-        #expect(world.lockTimes.count == 2)
-        #expect(!world.notices.contains(.unlocked))
-    }
-
     @Test func aSecondDemandDuringAFailedTryCostsNoRetry() {
-        let world = makeWorld(.fails)
+        let world = World.with(.fails)
         world.send(.lockDemanded(.logind))
         world.send(.sleepAnnounced(limit: 5.s))
         world.locker = .stays
@@ -280,8 +242,8 @@ struct LockTests {
     }
 
     @Test func aServerThatDoesNotAnswerKeepsNoLockerFromStarting() {
-        let world = makeWorld(.hangs)
-        world.grab = .unknown
+        let world = World.with(.hangs)
+        world.display.isAnswering = false
         world.wait(11.m)
         #expect(world.lockTimes == [10.m])
     }

@@ -86,9 +86,12 @@ struct PromiseTests {
         while world.now < Self.week {
             world.wait(Self.pause(&random))
             Self.doAnything(world, &random)
-            let isSpent = world.state == .grace && world.hasLockCommandEnded
+            // A lock that is in place needs no deadline: its end is an event.
+            let isSpent = world.state == .grace && referee.hasRunLocker
             let isWaitingForSomething = world.status.isEnabled && !isSpent
-            if isWaitingForSomething { #expect(world.machine.deadline != nil, "no deadline in \(world.state)") }
+            if isWaitingForSomething, world.state != .locked {
+                #expect(world.machine.deadline != nil, "no deadline in \(world.state)")
+            }
             world.forgetLog()
         }
         referee.isExiting = true
@@ -105,7 +108,10 @@ struct PromiseTests {
         case 0...2: world.input(random.pick([.press, .motion, .release]))
         case 3, 4: world.unlock(status: random.pick([0, 0, 1, 139, 143]))
         case 5: world.locker = random.pick(World.Locker.allCases)
-        case 6: if !world.grab.isLockScreen { world.grab = random.pick([.free, .free, .held, .lockScreen(job: nil)]) }
+        case 6:
+            world.removeObstacles()
+            if random.oneIn(3) { world.obstruct(with: random.pick(World.Obstacle.allCases)) }
+            if random.oneIn(4), world.display.holdingLocker == nil { world.startLockerByHand() }
         case 7: world.request(random.pick([.enable, .toggle, .disable(for: 20.m), .lock, .unlock, .reset]))
         case 8:
             if random.oneIn(2) { world.send(.sleepAnnounced(limit: 5.s)) }
@@ -123,6 +129,8 @@ struct PromiseTests {
         private(set) var steps: [String] = []
         private(set) var hasBanner = false
         private(set) var locks = 0
+        /// Since the last timeout.
+        private(set) var hasRunLocker = false
 
         init(_ world: World) {
             world.inspect = { [unowned self, unowned world] effect in
@@ -130,7 +138,10 @@ struct PromiseTests {
                 case .run(let job) where job.isLocker:
                     locks += 1
                     #expect(world.covered[10] != nil)
-                    #expect(!world.grab.isLockScreen)
+                    hasRunLocker = true
+                    #expect(world.display.holdingLocker == nil)
+                case .report(.timeout):
+                    hasRunLocker = false
                 case .desktop(.windows(.uncover)):
                     if !isExiting { #expect(![.locking, .locked].contains(world.state)) }
                 case .report(.step(let name, let isUndo)):

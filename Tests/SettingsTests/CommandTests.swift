@@ -29,7 +29,6 @@ struct CommandTests {
         (#""./my lock""#, "'./my lock'", "./my lock"),
         (#""/opt/lock(2)""#, "'/opt/lock(2)'", "/opt/lock(2)"),
         (#""~/Bob's Locker/lock""#, #"'/home/u/Bob'\''s Locker/lock'"#, "/home/u/Bob's Locker/lock"),
-        (#""/not there/lock""#, "'/not there/lock'", "/not there/lock"),
         // With arguments.
         (#""/home/u/My Locker/lock" -n"#, #""/home/u/My Locker/lock" -n"#, lock),
         (#""/home/u/My Locker/lock" "x""#, #""/home/u/My Locker/lock" "x""#, lock),

@@ -144,3 +144,28 @@ struct PolicyTests {
         }
     }
 }
+
+struct LockPolicyTests {
+    private static let flags = "--known-locker mine --show-notifications"
+
+    @Test func aPolicysTimeoutIgnoresTheUsersLockersAndCoversNotifications() throws {
+        let settings = try FakeEnvironment(policy: "timeout = 5m").settings(Self.flags)
+        #expect(settings.knownLockers.isEmpty)
+        #expect(!settings.showNotifications)
+    }
+
+    @Test func aPolicysKnownLockersTakeThePlaceOfTheUsers() throws {
+        let settings = try FakeEnvironment(policy: "timeout = 5m\nknown-locker = ours*").settings(Self.flags)
+        #expect(settings.knownLockers == [Glob("ours*")])
+    }
+
+    @Test func withoutAPolicyTheyAreTheUsers() throws {
+        let settings = try FakeEnvironment(user: "known-locker = first").settings(Self.flags)
+        #expect(settings.knownLockers == [Glob("first"), Glob("mine")])
+        #expect(settings.showNotifications)
+    }
+
+    @Test func aUserCannotTurnOffAPolicysFailClosed() throws {
+        #expect(try FakeEnvironment(policy: "fail-closed = yes").settings("--fail-closed=no").failClosed)
+    }
+}

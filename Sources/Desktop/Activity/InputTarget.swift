@@ -22,13 +22,13 @@ extension XConnection {
     }
 
     /// Nil where keys follow the pointer, as they do with no window manager.
-    private var focusedWindow: WindowID? {
+    var focusedWindow: WindowID? {
         let followingPointer = [WindowID(None), WindowID(PointerRoot), rootID]
         return reply(to: getFocus()).flatMap { followingPointer.contains($0.focus) ? nil : $0.focus }
     }
 
     /// From the window up to the root's child.
-    private func ancestry(of window: WindowID) -> [WindowID] {
+    func ancestry(of window: WindowID) -> [WindowID] {
         var chain: [WindowID] = []
         var next = window
         while next != rootID, chain.count < Self.depthLimit, let tree = reply(to: queryTree(of: next)) {

@@ -110,6 +110,18 @@ extension XConnection {
         reply(to: getGeometry(of: window)).map { (Int($0.width), Int($0.height)) }
     }
 
+    func hasCompositor(onScreen number: Int) -> Bool {
+        let name = "_NET_WM_CM_S\(number)"
+        let atom = reply(to: xcb_intern_atom(xcb, 1, UInt16(name.utf8.count), name).sequence) {
+            $0.load(as: xcb_intern_atom_reply_t.self).atom
+        }
+        guard let atom, atom != 0 else { return false }
+        return reply(to: getOwner(ofSelection: Atom(atom))).map { $0.owner != 0 } ?? false
+    }
+
+    /// Of every screen, by its number.
+    var roots: [WindowID] { (0..<XScreenCount(display)).map { WindowID(XRootWindow(display, $0)) } }
+
     package var rootID: WindowID { WindowID(root) }
 }
 
@@ -118,10 +130,6 @@ extension UnsafeMutableRawPointer {
     func typed<Reply>() -> UnsafePointer<Reply> {
         UnsafePointer(assumingMemoryBound(to: Reply.self))
     }
-}
-
-extension XConnection.Geometry {
-    var area: Int { Int(width) * Int(height) }
 }
 
 extension XConnection.Attributes {

@@ -14,6 +14,11 @@ package enum DisplayError: Error, Equatable, Sendable {
 /// Xlib does the work. Requests with replies go through the XCB connection beneath it, where many can be
 /// under way at once and the wait for a reply can have a limit.
 package final class XConnection {
+    /// The parts of xlull that want a root window's events.
+    enum RootListener {
+        case windowWatcher, shield
+    }
+
     /// A server that takes longer over one reply is taken to have stopped, and locks go ahead without it.
     private static let patience: Duration = .seconds(1)
 
@@ -28,6 +33,7 @@ package final class XConnection {
     private let idMask: UInt32
     /// The request that the server has left unanswered.
     private var overdue: UInt32?
+    private var rootMasks: [RootListener: Int] = [:]
 
     /// With nil, it opens `$DISPLAY`.
     package init(to name: String?) throws(DisplayError) {
@@ -82,6 +88,12 @@ package final class XConnection {
 
     func isOurs(_ window: WindowID) -> Bool {
         owner(of: window) == owner(of: WindowID(helper))
+    }
+
+    /// A connection has one mask on a window, so that on the default root is the sum of its listeners'.
+    func selectEvents(_ mask: Int, onRoot window: WindowID, for listener: RootListener) {
+        if window == rootID { rootMasks[listener] = mask }
+        XSelectInput(display, Window(window), window == rootID ? rootMasks.values.reduce(0, |) : mask)
     }
 
     /// Xlib's own requests wait without limit, so this comes before them.

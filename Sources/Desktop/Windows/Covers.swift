@@ -87,6 +87,9 @@ package final class Covers {
         uncover(Array(entries.keys))
     }
 
+    /// A key has gone to one of xlull's passive grabs, which now holds the keyboard.
+    var mayHoldKeyboard: Bool { keys.mayHoldKeyboard }
+
     /// Lets go of a key or a button that is held down on a cover.
     func releaseGrabs() {
         keys.releaseKeyboard()
@@ -163,7 +166,7 @@ package final class Covers {
     }
 
     private func makeInner(in window: WindowID, depth: UInt8) -> Window {
-        let cover = makePanel(in: window, depth: depth, size: 32767)
+        let cover = makePanel(in: window, depth: depth, size: XConnection.largestWindowSize)
         var attributes = XSetWindowAttributes()
         attributes.event_mask = ButtonPressMask | ButtonReleaseMask | PointerMotionMask | PointerMotionHintMask
         attributes.do_not_propagate_mask =
@@ -198,14 +201,8 @@ package final class Covers {
         _ = connection.isAnswering()
     }
 
-    /// With any other depth, visual or a backing store, the server would allocate gigabytes for the inner cover.
     private func makePanel(in parent: WindowID, depth: UInt8, size: UInt32) -> Window {
-        var attributes = XSetWindowAttributes()
-        attributes.background_pixel = Palette.pixel(Palette.calm, depth: Int(depth))
-        attributes.override_redirect = 1
-        return XCreateWindow(
-            connection.display, Window(parent), 0, 0, size, size, 0, Int32(CopyFromParent), UInt32(InputOutput), nil,
-            UInt(CWBackPixel | CWOverrideRedirect), &attributes)
+        connection.makeChild(of: parent, pixel: Palette.pixel(Palette.calm, depth: Int(depth)), size: size)
     }
 
     private func lay(_ cover: Window, over window: WindowID, x: Int32, y: Int32, width: Int32, height: Int32) {
@@ -213,11 +210,5 @@ package final class Covers {
             x: x, y: y, width: width, height: height, border_width: 0, sibling: Window(window), stack_mode: Above)
         XConfigureWindow(
             connection.display, cover, UInt32(CWX | CWY | CWWidth | CWHeight | CWSibling | CWStackMode), &changes)
-    }
-}
-
-extension XConnection {
-    package func makeTransparentToInput(_ window: Window) {
-        XShapeCombineRectangles(display, window, ShapeInput, 0, 0, nil, 0, ShapeSet, Unsorted)
     }
 }

@@ -19,13 +19,23 @@ final class KeyShield {
         defer { XFreeModifiermap(map) }
         let modifiers = UnsafeBufferPointer(start: map.pointee.modifiermap, count: 8 * Int(map.pointee.max_keypermod))
         for window in windows {
-            var any = Self.anyModifiers
-            RawInput.withMask(1 << XI_KeyPress, device: XIAllMasterDevices) { mask in
-                _ = XIGrabKeycode(
-                    connection.display, XIAllMasterDevices, XIAnyKeycode, Window(window), GrabModeAsync, GrabModeAsync,
-                    0, mask, 1, &any)
-            }
+            grabEveryKey(on: window)
             for key in modifiers where key != 0 { ungrab(Int32(key), on: window) }
+        }
+    }
+
+    /// For the shield, which takes the modifiers and the manager's bindings too.
+    func raise(onRoots roots: [WindowID]) {
+        guard connection.isAnswering() else { return }
+        for root in roots { grabEveryKey(on: root) }
+    }
+
+    private func grabEveryKey(on window: WindowID) {
+        var any = Self.anyModifiers
+        RawInput.withMask(1 << XI_KeyPress, device: XIAllMasterDevices) { mask in
+            _ = XIGrabKeycode(
+                connection.display, XIAllMasterDevices, XIAnyKeycode, Window(window), GrabModeAsync, GrabModeAsync, 0,
+                mask, 1, &any)
         }
     }
 
@@ -40,6 +50,8 @@ final class KeyShield {
         grabbedDevice = cookie.data.load(as: XIDeviceEvent.self).deviceid
         XFreeEventData(connection.display, &cookie)
     }
+
+    var mayHoldKeyboard: Bool { grabbedDevice != nil }
 
     /// A key that is held down on a covered window keeps the keyboard grabbed, and would keep the locker from it.
     func releaseKeyboard() {

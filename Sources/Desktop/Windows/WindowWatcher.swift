@@ -24,13 +24,14 @@ final class WindowWatcher {
     /// Returns all windows. It may be called again, to look at them all afresh.
     func start() -> [WindowInfo] {
         isOn = true
-        XSelectInput(connection.display, connection.root, SubstructureNotifyMask)
+        connection.selectEvents(SubstructureNotifyMask, onRoot: connection.rootID, for: .windowWatcher)
         for window in connection.topLevelWindows() { follow(window) }
         return describeChanged()
     }
 
     func stop() {
-        for window in windows.union([connection.rootID]) { XSelectInput(connection.display, Window(window), 0) }
+        connection.selectEvents(0, onRoot: connection.rootID, for: .windowWatcher)
+        for window in windows { XSelectInput(connection.display, Window(window), 0) }
         windows = []
         changed = []
         closed = []

@@ -13,6 +13,10 @@ package struct Configuration: Equatable, Sendable {
     package var nowLocker: Command?
     package var fallbackLocker: Command?
     package var requireLock: Bool = false
+    package var failClosed: Bool = false
+    /// Beside the built-in ones.
+    package var knownLockers: [Glob] = []
+    package var showNotifications: Bool = false
     package var onLock: Command?
     package var onUnlock: Command?
     package var onLockFailure: Command?
@@ -54,6 +58,7 @@ package struct Configuration: Equatable, Sendable {
         part.nowLocker = nowLocker
         part.fallbackLocker = fallbackLocker
         part.requireLock = requireLock
+        part.knownLockers = knownLockers
         part.onLockFailure = onLockFailure
         part.startDisabled = true
         return part

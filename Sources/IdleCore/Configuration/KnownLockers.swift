@@ -1,21 +1,51 @@
 /// The screen lockers that xlull knows by name.
 package enum KnownLockers {
     /// Lock commands that need no other program running, best first. The first one installed is the default.
-    package static var commands: [[String]] {
-        [["xsecurelock"], ["i3lock", "-n"], ["slock"], ["xtrlock"], ["xlock"]]
-    }
+    package static let commands: [[String]] = [
+        ["xsecurelock"], ["i3lock", "-n"], ["slock"], ["xtrlock", "-b"], ["xlock"],
+    ]
 
     /// Programs that live for one lock, so that ending them unlocks the screen.
-    static var oneShot: [String] {
-        commands.compactMap { $0.first } + ["alock", "sxlock", "sflock"]
+    fileprivate static let oneShot = commands.compactMap { $0.first } + ["alock", "sxlock", "sflock"]
+
+    /// The kernel cuts a process's name to this many bytes.
+    fileprivate static let processNameLimit = 15
+
+    /// Programs that stay all session long, and unlock by their own means. Their helpers' names start alike.
+    private static let resident = [
+        "xscreensaver", "xfce4-screensav", "mate-screensave", "cinnamon-screen", "gnome-screensav", "light-locker",
+        "kscreenlocker",
+    ]
+
+    /// Any program may run under one of these names, with or without a version number.
+    private static let interpreters = [
+        "sh", "ash", "bash", "dash", "ksh", "zsh", "fish", "csh", "tcsh", "busybox", "env", "python", "pypy", "perl",
+        "ruby", "node", "nodejs", "gjs", "lua", "luajit", "tclsh", "wish", "java", "php", "guile", "electron",
+    ]
+
+    /// xsecurelock's dimmer has the locker's window class, covers the screen, and locks nothing.
+    static let lookalikes = ["dimmer"]
+
+    package static func isResident(_ name: String) -> Bool {
+        resident.contains { name.lowercased().hasPrefix($0) }
     }
 
-    /// Whether a name in lower case is that of a program that stays all session long, and unlocks by its own means.
-    package static func isResident(_ name: String) -> Bool {
-        // The kernel cuts a process's name to 15 bytes.
-        [
-            "xscreensaver", "xfce4-screensav", "mate-screensave", "cinnamon-screen", "gnome-screensav", "light-locker",
-            "kscreenlocker",
-        ].contains { name.hasPrefix($0) }
+    fileprivate static func isInterpreter(_ name: String) -> Bool {
+        interpreters.contains { name.hasPrefix($0) && name.dropFirst($0.count).allSatisfy("0123456789.".contains) }
+    }
+}
+
+extension Configuration {
+    /// Whether a window class or a process's name is that of a well-known or a configured locker.
+    package func isLocker(named name: String) -> Bool {
+        let name = name.lowercased()
+        guard !KnownLockers.isInterpreter(name) else { return false }
+        if KnownLockers.oneShot.contains(name) || KnownLockers.isResident(name) { return true }
+        let commands = [locker, nowLocker, fallbackLocker].compactMap { $0?.firstWord?.lastPathComponent }
+        let mayBeCutShort = name.utf8.count == KnownLockers.processNameLimit
+        let isNamed = (commands + knownLockers.map { $0.text }).map { $0.lowercased() }.contains {
+            mayBeCutShort ? $0.hasPrefix(name) : $0 == name
+        }
+        return isNamed || knownLockers.contains { $0.matches(name) }
     }
 }

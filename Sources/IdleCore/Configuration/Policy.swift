@@ -20,12 +20,14 @@ extension Policy {
 
 extension Configuration {
     /// What the policy does not allow about a request, as the end of a sentence.
-    func prohibition(of request: Request, isEnabled: Bool) -> String? {
+    func prohibition(of request: Request, isEnabled: Bool, isFailedClosed: Bool) -> String? {
         let fixesTimeout = policy.timeout != nil
         switch request {
         case .disable, .toggle: return isEnabled && !policy.allowDisable ? "disabling" : nil
         case .reset: return fixesTimeout ? "restarting the count" : nil
         case .inhibit: return fixesTimeout && !heedsInhibitors ? "inhibitors" : nil
+        // No locker will ever ask for the password, so this is the owner's way back in.
+        case .unlock where isFailedClosed: return nil
         case .unlock: return fixesTimeout || !policy.allowExit ? "ending the lock screen" : nil
         case .exit: return policy.allowExit ? nil : "exiting"
         case .enable, .lock, .clear, .restore, .status, .watch, .reload: return nil

@@ -21,7 +21,7 @@ struct InhibitorCheck {
     init(until deadline: Instant, pointer: Pointer?, asks: Bool, _ context: inout EventContext) {
         self.deadline = deadline
         // A lock screen that the user started is adopted before anything warns over it.
-        context.desktop(.probeDisplay)
+        context.desktop(.probeDisplay(.windowsIfGrabbed))
         context.desktop(.findInhibitors)
         guard asks else { return }
         if let pointer, context.configuration.corners.action(at: pointer) == .inhibit {

@@ -1,22 +1,22 @@
-/// When to probe the keyboard: on a widening schedule after something has happened, and otherwise seldom.
+/// When the display is next probed. A lock that holds is probed only when something has happened.
 struct ProbeSchedule {
-    private var since: Instant?
-    private var shortestGap: Duration = .zero
     private(set) var deadline: Instant?
+    private var last: Instant?
 
-    mutating func quicken(at now: Instant, first: Duration, shortestGap: Duration = .milliseconds(4)) {
-        (since, self.shortestGap) = (now, shortestGap)
-        deadline = .earliest(deadline, now + first)
+    /// At once, unless the last probe was only just now.
+    mutating func soon(_ now: Instant) {
+        add(max(now, last.map { $0 + LockTiming.shortestProbeGap } ?? now))
     }
 
-    /// Returns whether a probe is due. `otherwise` is the gap once the quick ones are over.
-    mutating func advance(to now: Instant, otherwise gap: Duration?) -> Bool {
-        guard let due = deadline, now >= due else { return false }
-        if let since, now - since < Attempt.watchTime {
-            deadline = now + min(max((now - since) / 4, shortestGap), .milliseconds(500))
-        } else {
-            deadline = gap.map { now + $0 }
-        }
+    mutating func add(_ time: Instant?) {
+        deadline = .earliest(deadline, time)
+    }
+
+    /// Returns whether one is due.
+    mutating func advance(to now: Instant) -> Bool {
+        guard now.hasReached(deadline) else { return false }
+        deadline = nil
+        last = now
         return true
     }
 }

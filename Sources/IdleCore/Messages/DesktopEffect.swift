@@ -8,8 +8,14 @@ package enum DesktopEffect: Equatable, Sendable {
     case findInhibitors
 
     /// Answered by `Event.displayProbed`.
-    case probeDisplay
+    case probeDisplay(DisplayProbe.Depth)
+    /// While it is on, `Event.grabsWitnessed` comes.
+    case witnessGrabs(Bool)
     case sendEscape
+    /// Unmap each of these windows and map it again, until the grabs have ended.
+    case breakGrabs(Devices, trying: [WindowID])
+    /// With nil it goes, and the focus returns. While it is up, `Event.displayChanged` comes.
+    case shield(ShieldPlan?)
     /// Close the connection of the program that a window belongs to.
     case disconnectOwner(of: WindowID)
 

@@ -1,46 +1,79 @@
-/// What the display looked like at one moment: whether the keyboard is grabbed, and which windows are on top.
+/// What the display looked like at one moment: what is grabbed, and which windows are on top.
 package struct DisplayProbe: Equatable, Sendable {
-    /// A child of the root that can be seen.
-    package struct Window: Equatable, Sendable {
-        package var id: WindowID
+    package enum Depth: Equatable, Sendable {
+        /// With nothing grabbed there is no lock screen and no obstacle, and the locker should start at once.
+        /// While the shield is up, the windows are looked at all the same.
+        case windowsIfGrabbed
+        case windows
+    }
+
+    package struct Screen: Equatable, Sendable {
         /// In pixels.
         package var area: Int
-        /// Only for an override-redirect window, which every lock screen is.
-        package var owner: Owner?
+        /// The root's children from the top down, without the shield.
+        package var windows: [TopLevelWindow]
 
-        package init(id: WindowID, area: Int, owner: Owner?) {
-            self.id = id
+        package init(area: Int, windows: [TopLevelWindow]) {
             self.area = area
-            self.owner = owner
+            self.windows = windows
         }
     }
 
-    /// The program behind a window.
-    package struct Owner: Equatable, Sendable {
-        package var className: String?
-        /// The process that opened the connection. It may have forked and ended since.
-        package var pid: Int?
-        /// Nil once that process has ended.
-        package var processName: String?
-        package var job: Job?
-
-        package init(className: String? = nil, pid: Int? = nil, processName: String? = nil, job: Job? = nil) {
-            self.className = className
-            self.pid = pid
-            self.processName = processName
-            self.job = job
-        }
-    }
-
-    /// Nil if the server does not answer.
-    package var isKeyboardGrabbed: Bool?
-    package var screenArea: Int = 0
-    /// From the top down. They are looked at only while the keyboard is grabbed.
-    package var windows: [Window] = []
+    /// What other clients hold. X does not say which clients.
+    package var grabbed: Devices
+    /// The shield has seen a grab of the keyboard end since the last probe. Another may have begun.
+    package var wasKeyboardReleased: Bool = false
+    package var screens: [Screen] = []
     /// What xscreensaver says of itself, if it runs.
     package var isXScreenSaverLocked: Bool?
 
-    package init(isKeyboardGrabbed: Bool?) {
-        self.isKeyboardGrabbed = isKeyboardGrabbed
+    package init(grabbed: Devices) {
+        self.grabbed = grabbed
+    }
+}
+
+/// A child of a root window.
+package struct TopLevelWindow: Equatable, Sendable {
+    package var id: WindowID
+    /// The pixels of it that lie on the screen.
+    package var area: Int
+    package var isViewable: Bool = true
+    package var hasFocus: Bool = false
+    package var containsPointer: Bool = false
+    /// Nil for a window that the window manager has a say in, and for its frame. Every lock screen and menu bypasses it.
+    package var overrideRedirect: OverrideRedirect?
+
+    package init(id: WindowID, area: Int, overrideRedirect: OverrideRedirect? = nil) {
+        self.id = id
+        self.area = area
+        self.overrideRedirect = overrideRedirect
+    }
+}
+
+/// What is known of an override-redirect window.
+package struct OverrideRedirect: Equatable, Sendable {
+    package enum Role: Equatable, Sendable {
+        /// A menu, a drop-down list or what is being dragged.
+        case menu
+        case notification
+        /// One of xlull's painters'.
+        case overlay
+        case other
+    }
+
+    package enum Fill: Equatable, Sendable {
+        case opaque, translucent, inputOnly
+    }
+
+    package var client: XClient
+    package var className: String?
+    package var role: Role
+    package var fill: Fill
+
+    package init(client: XClient, className: String? = nil, role: Role = .other, fill: Fill = .opaque) {
+        self.client = client
+        self.className = className
+        self.role = role
+        self.fill = fill
     }
 }

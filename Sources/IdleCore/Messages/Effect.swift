@@ -5,13 +5,17 @@ package enum Effect: Equatable, Sendable {
     /// Send SIGTERM to a job's process group.
     case end(JobID)
     case kill(JobID)
-    /// Send SIGTERM to one process.
-    case endProcess(pid: Int)
+    /// Answered by `Event.followedProcessEnded`.
+    case followProcess(pid: Int)
+    /// Look among this display's processes, whatever their letter case. Answered by `Event.processesFound`.
+    case findProcesses(named: [String])
+    /// Send SIGTERM, or by force SIGKILL, to a process that is followed.
+    case endProcess(pid: Int, forcibly: Bool)
 
     /// Count down to the lock, or with nil take the banner away.
     case showBanner(until: Instant?)
     /// Show a line on the screen, or with nil take it away.
-    case showMessage(String?)
+    case showMessage(ScreenMessage?)
 
     case holdSleep(Bool)
     case setLockedHint(Bool)
@@ -24,4 +28,11 @@ package enum Effect: Equatable, Sendable {
     /// Read the settings again, and answer this client.
     case reload(for: Int)
     case quit(ExitStatus)
+}
+
+package enum ScreenMessage: Equatable, Sendable {
+    /// A click takes it away.
+    case alarm(String)
+    /// Why the lock failed, on a shield that keeps the screen shut.
+    case failedClosed(String)
 }

@@ -13,7 +13,14 @@ package enum Event: Sendable {
     /// The answer to `DesktopEffect.sync`.
     case serverSynced(didAnswer: Bool)
 
-    case displayProbed(DisplayProbe)
+    /// Nil if the server does not answer.
+    case displayProbed(DisplayProbe?)
+    /// Something has happened round the shield: to a window, to the screen's size, or to the keyboard's grab.
+    case displayChanged
+    case grabsWitnessed([GrabReport])
+    /// With no exit, the kernel does not tell how it ended.
+    case followedProcessEnded(pid: Int, ProcessExit?)
+    case processesFound([NamedProcess])
     /// One process of a job has ended.
     case processEnded(JobID, ProcessExit)
     /// The locker closed `XSS_SLEEP_LOCK_FD`, which it does when it is ready, and also when it fails.
@@ -40,6 +47,7 @@ package enum Event: Sendable {
     var bearsOnPastDeadlines: Bool {
         switch self {
         case .idleSampled, .resumed, .timePassed, .displayProbed, .processEnded: true
+        case .grabsWitnessed, .followedProcessEnded, .processesFound: true
         default: false
         }
     }
@@ -54,6 +62,11 @@ package enum Input: Equatable, Sendable {
 
 package enum LockReason: String, Sendable {
     case timeout, request, sleep, logind, screensaver, corner, reveal, adopted
+}
+
+/// How a lock ended.
+package enum UnlockCause: String, Sendable {
+    case exit, signal, request, logind, unknown
 }
 
 package enum StopReason: String, Sendable {

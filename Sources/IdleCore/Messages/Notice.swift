@@ -8,9 +8,9 @@ package enum Notice: Equatable, Sendable {
     case restored([WindowID])
     case locking(LockReason)
     case locked(isConfirmed: Bool)
-    /// A lock that was reported as unconfirmed has now been seen.
+    /// A lock that was reported as unconfirmed has now been proven.
     case confirmed
-    case unlocked
+    case unlocked(wasConfirmed: Bool, UnlockCause)
     case lockFailed(String, isRetrying: Bool)
     /// With no client, a time limit or a policy ended the pause.
     case enabled(by: Client?)

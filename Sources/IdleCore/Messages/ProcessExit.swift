@@ -1,4 +1,4 @@
-/// How one of a job's processes ended.
+/// How a process ended.
 package struct ProcessExit: Equatable, Sendable {
     /// As a shell reports it: the exit status, or 128 + the signal.
     package var status: Int
@@ -15,6 +15,7 @@ package struct ProcessExit: Equatable, Sendable {
     package static let notFoundStatus = 127
     package static let notRunnableStatus = 126
 
+    private static let signals = 1...64
     private static let stopSignals = [1: "SIGHUP", 2: "SIGINT", 15: "SIGTERM"]
     private static let crashSignals = [
         4: "SIGILL", 5: "SIGTRAP", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV", 31: "SIGSYS",
@@ -27,11 +28,14 @@ package struct ProcessExit: Equatable, Sendable {
     /// Someone told it to stop.
     var wasAskedToStop: Bool { Self.stopSignals[signal] != nil }
 
-    var crashSignal: String? { Self.crashSignals[signal] }
+    /// It died of any other signal.
+    var isCrash: Bool { Self.signals.contains(signal) && !wasAskedToStop }
+
+    var isError: Bool { status != 0 && !Self.signals.contains(signal) }
 
     /// The end of a sentence that starts with the command.
     package var text: String {
-        if let crashSignal { return "died of \(crashSignal)" }
+        if isCrash { return "died of \(Self.crashSignals[signal] ?? "signal \(signal)")" }
         if couldNotStart { return status == Self.notFoundStatus ? "was not found" : "could not be run" }
         return "exited with status \(status)"
     }

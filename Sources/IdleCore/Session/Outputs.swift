@@ -29,8 +29,8 @@ struct Outputs {
     }
 
     /// With nil, the message goes.
-    mutating func showMessage(_ text: String?, _ context: inout EventContext) {
-        if text != nil || showsMessage { context.order(.showMessage(text)) }
-        showsMessage = text != nil
+    mutating func showMessage(_ message: ScreenMessage?, _ context: inout EventContext) {
+        if message != nil || showsMessage { context.order(.showMessage(message)) }
+        showsMessage = message != nil
     }
 }

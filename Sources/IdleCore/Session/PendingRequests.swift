@@ -46,7 +46,7 @@ struct PendingRequests {
             switch entry.request {
             case .lock where lock.isPending, .unlock where lock.isEnding:
                 underWay.append(entry)
-            case .unlock where lock.isConfirmed:
+            case .unlock where !lock.isIdle:
                 context.order(.reply(to: entry.client.id, .error(.failed, "the lock screen did not end")))
             case .enable, .disable, .toggle:
                 context.order(.reply(to: entry.client.id, .switched(isEnabled: isEnabled)))

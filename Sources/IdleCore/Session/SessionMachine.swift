@@ -10,12 +10,14 @@ package struct SessionMachine {
     private var activity: ActivityMonitor
     private var count: IdleCount
     private var protection = Protection()
-    private var lock = Lock()
+    private var lock: Lock
     private var pending = PendingRequests()
     private var outputs = Outputs()
 
-    package init(_ configuration: Configuration, at now: Instant) {
+    /// `canWitness`: the X server has the RECORD extension.
+    package init(_ configuration: Configuration, canWitness: Bool, at now: Instant) {
         self.configuration = configuration
+        lock = Lock(canWitness: canWitness)
         enablement = configuration.startDisabled ? .disabled(until: nil) : .enabled
         activity = ActivityMonitor(configuration, at: now)
         count = IdleCount(configuration, at: now)
@@ -64,7 +66,7 @@ package struct SessionMachine {
     package var isAtRest: Bool { !awaitsPerson && pending.isEmpty }
 
     private var awaitsPerson: Bool { count.state != .active || !lock.isIdle }
-    private var lockState: State? { lock.state(requireLock: configuration.requireLock) }
+    private var lockState: State? { lock.state }
     private var isLockingOrLocked: Bool { lockState == .locking || lockState == .locked }
 
     private var countMode: IdleCount.Mode {
@@ -96,9 +98,12 @@ package struct SessionMachine {
         case .processEnded(let job, let exit):
             lock.processEnded(job, exit, at: now)
             count.processEnded(job, exit)
-        case .lockerSignalled: lock.probeSoon(at: now)
+        case .grabsWitnessed(let reports): lock.witnessed(reports, &context)
+        case .followedProcessEnded(let pid, let exit): lock.followedProcessEnded(pid, exit, at: now)
+        case .processesFound(let found): lock.heirsFound(found, &context)
+        case .lockerSignalled, .displayChanged: lock.probeSoon(at: now)
         case .lockDemanded(let reason): demandLock(reason, &context)
-        case .unlockDemanded: lock.endLocker(&context)
+        case .unlockDemanded: lock.requestUnlock(.logind, at: now)
         case .lockedHintChanged(let isSet):
             lock.setHint(isSet, at: now)
             if isSet, lock.isIdle { demandLock(.adopted, &context) }
@@ -120,7 +125,9 @@ package struct SessionMachine {
         let mode = endPauseIfDue(&context)
         let absence = count.advance(in: mode, pointer: activity.pointer, &context)
         let windows = advanceWindows(after: absence, &context)
-        let lockProgress = lock.advance(areWindowsCovered: windows.areSettled, &context)
+        let lockProgress = lock.advance(
+            areWindowsCovered: windows.areSettled,
+            sleepReleaseAt: configuration.onSleep == .lock ? sleep.releaseAt : nil, &context)
         let pace = count.finishAdvance(isLocking: lockProgress.state == .locking, &context)
         activity.advance(at: pace, isExpectant: windows.awaitInput || !lockProgress.isIdle, context)
         pending.answerFinished(windows: windows, lock: lockProgress, isEnabled: mode != .off, &context)
@@ -158,7 +165,7 @@ extension SessionMachine {
 
     private mutating func personArrived(_ context: inout EventContext) {
         let wasHeldByLock = lockState != nil
-        lock.inputHeard(at: context.now)
+        lock.inputHeard(&context)
         if wasHeldByLock, lockState == nil { context.report(.active) }
         restartCount(&context)
         if !isLockingOrLocked { protection.restoreIdle() }
@@ -190,51 +197,56 @@ extension SessionMachine {
     private mutating func demandLock(_ reason: LockReason, _ context: inout EventContext) {
         guard lifecycle.isRunning, lock.demand(reason, &context) else { return }
         count.yieldToLock(&context)
-        outputs.showMessage(nil, &context)
+        if !lock.isFailedClosed { outputs.showMessage(nil, &context) }
         protection.clearAll(.lock)
     }
 
-    private mutating func probed(_ probe: DisplayProbe, _ context: inout EventContext) {
+    private mutating func probed(_ probe: DisplayProbe?, _ context: inout EventContext) {
         guard lifecycle.isRunning else { return }
-        let grab = lock.interpret(probe, under: configuration)
-        if case .lockScreen(let job) = grab {
-            count.spareNotifier(job)
+        if let probe, let locker = Scene(probe: probe, configuration: configuration).lockScreen {
+            count.spareNotifier(locker.client.job)
             if lock.isIdle { return demandLock(.adopted, &context) }
         }
-        let result = lock.probed(grab, isBeforeSleep: sleep.isAnnounced, &context)
-        if result.sentEscape { activity.expectFakeInput(at: context.now) }
-        if let outcome = result.outcome {
-            conclude(outcome, &context)
-            if let reason = result.unmetDemand { demandLock(reason, &context) }
-        } else if lockState == .locked, count.state != .active {
+        let probed = lock.probed(probe, isBeforeSleep: sleep.isAnnounced, &context)
+        switch probed.result {
+        case .sentEscape:
+            activity.expectFakeInput(at: context.now)
+        case .proven:
             // Another program may lock after the user has come back to a command that locked nothing.
+            if count.state != .active { protection.clearAll(.lock) }
             count.yieldToLock(&context)
-            protection.clearAll(.lock)
+            outputs.showMessage(nil, &context)
+        case .concluded(let outcome, _):
+            conclude(outcome, &context)
+        case nil:
+            break
         }
+        if let reason = probed.unmetDemand { demandLock(reason, &context) }
     }
 
     private mutating func conclude(_ outcome: Lock.Outcome, _ context: inout EventContext) {
         switch outcome {
-        case .unlocked(let wasSeen):
+        case .unlocked(let isAuthenticated):
+            outputs.showMessage(nil, &context)
             restartCount(&context)
-            protection.restoreAll(isUnlocked: wasSeen, at: context.now)
+            protection.restoreAll(sparing: isAuthenticated ? .nothing : .allUnlocks, at: context.now)
         case .ended:
             // It may have been a lock that X cannot see, or a slow script that locked nothing.
             count.retry(from: context.now)
-            protection.restoreAll(isUnlocked: false, untilInput: true, at: context.now)
+            protection.restoreAll(sparing: .allUnlocks, untilInput: true, at: context.now)
         case .abandoned:
-            protection.restoreAll(isUnlocked: false, untilInput: count.state == .grace, at: context.now)
-        case .failed(let text):
+            protection.restoreAll(sparing: .allUnlocks, untilInput: count.state == .grace, at: context.now)
+        case .failed(let text, let isClosed):
             count.retry(from: context.now)
             protection.clearAll(.failure(text))
-            outputs.showMessage("The screen is not locked: \(text).", &context)
+            outputs.showMessage(isClosed ? .failedClosed(text) : .alarm("The screen is not locked: \(text)."), &context)
             pending.fail(.lock, because: text, &context)
         }
     }
 
     private mutating func prepareForSleep(limit: Duration, _ context: inout EventContext) {
         sleep.announce(limit: limit, &context)
-        lock.noteLoopback(at: context.now)
+        lock.noteSleep(at: context.now)
         if configuration.onSleep == .lock { demandLock(.sleep, &context) }
     }
 
@@ -246,7 +258,8 @@ extension SessionMachine {
         if lock.wasLoopback { return count.retry(from: context.now) }
         switch configuration.onSleep {
         case .lock:
-            demandLock(.sleep, &context)
+            // What was started for this sleep is not started again, unless it was proven and may have gone since.
+            if !wake.wasAnnounced || lock.isIdle || lock.isConfirmed { demandLock(.sleep, &context) }
         case .count:
             break
         case .restart:
@@ -263,7 +276,9 @@ extension SessionMachine {
         let answer: Answer
         if !lifecycle.isRunning {
             answer = .now(.error(.failed, "the daemon is exiting"))
-        } else if let forbidden = configuration.prohibition(of: request, isEnabled: enablement.isEnabled) {
+        } else if let forbidden = configuration.prohibition(
+            of: request, isEnabled: enablement.isEnabled, isFailedClosed: lock.isFailedClosed)
+        {
             answer = .forbidden(forbidden)
         } else {
             answer = grant(request, to: client, &context)
@@ -278,16 +293,16 @@ extension SessionMachine {
         case .toggle where enablement.isEnabled: disable(for: nil, by: client, &context)
         case .toggle: enable(by: client, &context)
         case .lock where lock.isPending(on: client.job):
-            lock.noteLoopback(isCertain: true, at: context.now)
+            lock.noteLoopback(.certain, at: context.now)
             return .now(.error(.failed, "the lock command cannot be xlull --lock"))
         case .lock: demandLock(.request, &context)
-        case .unlock: lock.endLocker(&context)
+        case .unlock: lock.requestUnlock(.request, at: context.now)
         case .reset: personArrived(&context)
         case .clear: protection.clearAll(.request)
         case .restore where isLockingOrLocked:
             return .now(.error(.failed, "windows are not restored while the screen is locked"))
         case .restore:
-            let keptAny = protection.restoreAll(isUnlocked: false, at: context.now)
+            let keptAny = protection.restoreAll(sparing: .policyUnlocks, at: context.now)
             if keptAny { return .forbidden("showing a window without an unlock") }
         case .inhibit(let name, let reason):
             let inhibitor = Inhibitor(source: .program, name: name, reason: reason, key: client.id)
@@ -334,10 +349,10 @@ extension SessionMachine {
         if !enablement.isEnabled { context.report(.disabled(for: nil, by: nil)) }
         if let first = problems.first {
             let more = problems.count > 1 ? " (and \(problems.count - 1) more: see xlull --check)" : ""
-            outputs.showMessage("xlull: \(first)\(more)", &context)
+            outputs.showMessage(.alarm("xlull: \(first)\(more)"), &context)
         }
         // An earlier daemon may have left a lock screen up.
-        context.desktop(.probeDisplay)
+        context.desktop(.probeDisplay(.windowsIfGrabbed))
     }
 
     private mutating func reconfigure(_ new: Configuration, _ context: inout EventContext) {
@@ -346,7 +361,8 @@ extension SessionMachine {
         context.desktop(.setInterests(DesktopInterests(new)))
         count.configure(new)
         protection.reconfigure(new)
-        outputs.showMessage(nil, &context)
+        lock.probeSoon(at: context.now)
+        if !lock.isFailedClosed { outputs.showMessage(nil, &context) }
         context.report(.reloaded(timeout: count.timeout))
         let limit = new.policy.latestPauseEnd(lastInput: count.lastInput, now: context.now)
         enablement.shortenPause(to: new.policy.allowDisable ? limit : context.now)
@@ -357,9 +373,10 @@ extension SessionMachine {
         guard lifecycle.isRunning else { return }
         lifecycle = .stopping(Lifecycle.Stop(reason, by: client, at: context.now))
         count.stop(&context)
-        protection.restoreAll(isUnlocked: true, at: context.now)
+        lock.withdraw(&context)
+        protection.restoreAll(sparing: .nothing, at: context.now)
         _ = protection.advance(isCounting: false, &context)
-        pending.fail(.lock, because: "the daemon exited before a lock was seen", &context)
+        pending.fail(.lock, because: "the daemon exited before the lock was proven", &context)
     }
 
     private mutating func advanceStop(_ context: inout EventContext) {

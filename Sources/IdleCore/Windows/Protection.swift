@@ -14,6 +14,23 @@ struct Protection {
         var caption: String?
     }
 
+    /// The windows that stay cleared when the others are restored.
+    enum Spared {
+        case nothing
+        /// Those that a policy keeps for an unlock.
+        case policyUnlocks
+        /// Those that any rule does.
+        case allUnlocks
+
+        func includes(_ rule: Rule) -> Bool {
+            switch self {
+            case .nothing: false
+            case .policyUnlocks: rule.policyRequiresUnlock
+            case .allUnlocks: rule.reveal == .unlock
+            }
+        }
+    }
+
     /// Where it stands once all that was due is done.
     struct Progress {
         /// Every cover that is called for has been ordered.
@@ -87,15 +104,15 @@ struct Protection {
         change { if $0.clearing == .idle { $0.clearing = nil } }
     }
 
-    /// Restores every window, or with `untilInput` leaves that to the next input. Without `isUnlocked`, those that
-    /// a policy keeps for an unlock stay cleared. Returns whether any did.
+    /// Restores the windows that are not spared, or with `untilInput` leaves that to the next input. Returns whether
+    /// any was spared.
     @discardableResult
-    mutating func restoreAll(isUnlocked: Bool, untilInput: Bool = false, at now: Instant) -> Bool {
+    mutating func restoreAll(sparing spared: Spared, untilInput: Bool = false, at now: Instant) -> Bool {
         var keptAny = false
         clearingForAll = untilInput ? .idle : nil
         change { entry in
             guard let clearing = entry.clearing else { return }
-            if !isUnlocked, entry.rule?.policyRequiresUnlock == true {
+            if let rule = entry.rule, spared.includes(rule) {
                 keptAny = true
                 if !clearing.isSticky { entry.clearing = .request }
             } else {

@@ -54,15 +54,6 @@ extension Configuration {
         return merged
     }
 
-    /// Whether a window class or a process's name is that of a well-known or a configured locker.
-    package func isLocker(named name: String) -> Bool {
-        let configured = [locker, nowLocker, fallbackLocker].compactMap { $0?.firstWord?.lastPathComponent }
-        let name = name.lowercased()
-        return configured.contains { $0.lowercased() == name }
-            || KnownLockers.oneShot.contains(name)
-            || KnownLockers.isResident(name)
-    }
-
     /// Whether some window counts its own idle time.
     package var hasWindowTimeouts: Bool { rules.contains { $0.timeout != nil } }
 }

@@ -21,6 +21,8 @@ package struct Invocation: Equatable, Sendable {
     /// What there is to say about another tool's flags.
     package private(set) var notices: [String] = []
 
+    package var hasSettings: Bool { sources != Sources() }
+
     init() {}
 
     /// `arguments` starts with the program's name, which can choose a dialect.

@@ -36,8 +36,19 @@ extension Setting {
                 implied: Implied("", by: ["locker"])),
             // Where the user may choose the locker, it has to show that it locks.
             Setting(
-                "require-lock", .toggle(\.configuration.requireLock), "fail unless a lock screen is seen",
+                "require-lock", .toggle(\.configuration.requireLock), "fail unless the lock is proven",
                 implied: Implied("yes", by: ["timeout"], unless: ["locker"])),
+            Setting(
+                "fail-closed", .toggle(\.configuration.failClosed), "keep the screen shut when every locker has failed"),
+            // A program that passed for a locker could end a policy's lock with no password.
+            Setting(
+                "known-locker", .globs(\.configuration.knownLockers),
+                "a locker's process name or window class; repeatable",
+                traits: [.replacedByPolicy, .canLoosen], implied: Implied("", by: ["timeout"])),
+            Setting(
+                "show-notifications", .toggle(\.configuration.showNotifications),
+                "leave notifications uncovered while locked",
+                traits: [.canLoosen], implied: Implied("no", by: ["timeout"])),
             Setting("on-lock", .command(\.configuration.onLock), "run once the screen is locked"),
             Setting("on-unlock", .command(\.configuration.onUnlock), "run after the unlock"),
             Setting("on-lock-failure", .command(\.configuration.onLockFailure), "run when every try has failed"),

@@ -1,10 +1,10 @@
 import IdleCore
 
 extension SettingValue {
-    static func auditDestination(_ field: Field<AuditDestination?>) -> SettingValue {
+    static func auditDestination(_ field: @autoclosure @escaping Field<AuditDestination?>) -> SettingValue {
         let form = ValueForm(operands: [.file], syntax: .path)
         return replacing(
-            field, form: form,
+            field(), form: form,
             show: { $0?.written ?? "off" },
             parse: { input in
                 switch input.keyword {

@@ -6,9 +6,9 @@ extension ValueForm {
 
 extension SettingValue {
     /// An empty command takes an earlier one away.
-    static func command(_ field: Field<Command?>) -> SettingValue {
+    static func command(_ field: @autoclosure @escaping Field<Command?>) -> SettingValue {
         replacing(
-            field, form: .command,
+            field(), form: .command,
             show: { $0?.text },
             parse: { input throws(UsageError) in
                 try input.command(from: input.text)
@@ -16,9 +16,9 @@ extension SettingValue {
     }
 
     /// An empty command takes all earlier ones away.
-    static func commands(_ field: Field<[Command]>) -> SettingValue {
+    static func commands(_ field: @autoclosure @escaping Field<[Command]>) -> SettingValue {
         appending(
-            to: field, form: .command,
+            to: field(), form: .command,
             show: { $0.text },
             parse: { input throws(UsageError) in
                 try input.command(from: input.text)
@@ -26,13 +26,13 @@ extension SettingValue {
     }
 
     /// A whole step in one line. It is named by its number, and shown as a section.
-    static func steps(_ field: Field<[Step]>) -> SettingValue {
+    static func steps(_ field: @autoclosure @escaping Field<[Step]>) -> SettingValue {
         SettingValue(
             form: ValueForm(operands: [.duration, .command, .other("UNDO")], syntax: .command),
             show: { _ in [] },
             read: { input, target throws(UsageError) in
-                let step = try input.step(named: "\(target[keyPath: field].count + 1)")
-                target[keyPath: field].append(step)
+                let step = try input.step(named: "\(target[keyPath: field()].count + 1)")
+                target[keyPath: field()].append(step)
                 return .taken
             })
     }

@@ -2,10 +2,10 @@ import IdleCore
 
 extension SettingValue {
     /// A switch: its flag needs no value, and its key may stand alone.
-    static func toggle(_ field: Field<Bool>) -> SettingValue {
+    static func toggle(_ field: @autoclosure @escaping Field<Bool>) -> SettingValue {
         let form = ValueForm(operands: [], syntax: .keyword)
         return replacing(
-            field, form: form,
+            field(), form: form,
             show: { $0.yesOrNo },
             parse: { input throws(UsageError) in
                 try input.yesOrNo()
@@ -13,26 +13,26 @@ extension SettingValue {
     }
 
     /// Something that a policy can forbid, and never allow again.
-    static func permission(_ field: Field<Bool>) -> SettingValue {
+    static func permission(_ field: @autoclosure @escaping Field<Bool>) -> SettingValue {
         SettingValue(
             form: ValueForm(operands: [.choice(["yes", "no"])], syntax: .keyword),
-            show: { [$0[keyPath: field].yesOrNo] },
+            show: { [$0[keyPath: field()].yesOrNo] },
             read: { input, target throws(UsageError) in
                 let isAllowed = try input.yesOrNo()
-                let loosens = isAllowed && !target[keyPath: field]
+                let loosens = isAllowed && !target[keyPath: field()]
                 if input.isCeiling, loosens { return .keptOld }
-                target[keyPath: field] = isAllowed
+                target[keyPath: field()] = isAllowed
                 return .taken
             })
     }
 
     static func choice<Choice: CaseIterable & RawRepresentable<String> & Sendable>(
-        _ field: Field<Choice>
+        _ field: @autoclosure @escaping Field<Choice>
     ) -> SettingValue {
         let names = Choice.allCases.map { $0.rawValue }
         let form = ValueForm(operands: [.choice(names)], syntax: .keyword)
         return replacing(
-            field, form: form,
+            field(), form: form,
             show: { $0.rawValue },
             parse: { input throws(UsageError) in
                 guard let choice = Choice(rawValue: input.keyword) else {
@@ -42,20 +42,20 @@ extension SettingValue {
             })
     }
 
-    static func pixels(_ field: Field<Int>, atLeast least: Int) -> SettingValue {
+    static func pixels(_ field: @autoclosure @escaping Field<Int>, atLeast least: Int) -> SettingValue {
         let form = ValueForm(operands: [.other("PX")], syntax: .keyword)
         return replacing(
-            field, form: form,
+            field(), form: form,
             show: { "\($0)" },
             parse: { input throws(UsageError) in
                 try input.pixels(atLeast: least)
             })
     }
 
-    static func corners(_ field: Field<[Corners.Action]>) -> SettingValue {
+    static func corners(_ field: @autoclosure @escaping Field<[Corners.Action]>) -> SettingValue {
         let form = ValueForm(operands: [.other("XXXX")], syntax: .keyword)
         return replacing(
-            field, form: form,
+            field(), form: form,
             show: { $0.map { $0.sign }.joined() },
             parse: { input throws(UsageError) in
                 try input.cornerActions()
@@ -63,9 +63,9 @@ extension SettingValue {
     }
 
     /// An empty one takes an earlier one away.
-    static func identifier(_ field: Field<String?>) -> SettingValue {
+    static func identifier(_ field: @autoclosure @escaping Field<String?>) -> SettingValue {
         let form = ValueForm(operands: [.other("ID")], syntax: .keyword)
-        return replacing(field, form: form, show: { $0 }, parse: { $0.text.isEmpty ? nil : $0.text })
+        return replacing(field(), form: form, show: { $0 }, parse: { $0.text.isEmpty ? nil : $0.text })
     }
 }
 

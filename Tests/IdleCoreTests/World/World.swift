@@ -8,25 +8,23 @@ extension Int {
     var m: Duration { .seconds(self * 60) }
 }
 
-/// A desk in a make-believe world, which answers it as the adapters would. Times count from the start.
+/// The core in a make-believe world, which answers it as the adapters would. Times count from the start.
 final class World {
-    /// What a lock command does.
-    enum Locker: CaseIterable {
-        case stays, forks, handsOver, locksNothing, fails, crashes, missing, hangs
-    }
-
+    let display: FakeDisplay
     private(set) var machine: SessionMachine
     private(set) var now = Duration.zero
     private(set) var log: [(at: Duration, effect: Effect)] = []
     private(set) var wakeUps = 0
     private(set) var covered: [WindowID: String] = [:]
     private(set) var holdsSleep = false
-    private(set) var hasLockCommandEnded = false
 
     var locker = Locker.stays
     var fallback = Locker.stays
-    var grab = Grab.free
-    var escapeClosesMenu = true
+    /// Whether the kernel tells how a process ended that is not xlull's child.
+    var tellsExitStatus = true
+    var viewers: [Program] = []
+    /// What SIGTERM does to each lock command.
+    var runningJobs: [JobID: () -> Void] = [:]
     var desktopInhibitors = InhibitorFacts()
     /// How long other commands take, and their status. Nil never ends.
     var commandResult: (Job) -> (Duration, Int)? = { _ in (10.ms, 0) }
@@ -35,21 +33,26 @@ final class World {
     var saver = (timeout: Duration.zero, cycle: Duration.zero)
     /// Called before each order is carried out.
     var inspect: (Effect) -> Void = { _ in }
+    /// Called before and after the core has its say on anything that happens.
+    var observe: () -> Void = {}
 
     private var windows: [WindowInfo]
     private var isWatching = false
     private var selection = InputSelection.nothing
     private var counterResetAt = Duration.zero
-    private var lockScreenJob: JobID?
+    private var followed: Set<Int> = []
+    private var inbox: [Event] = []
     private var agenda: [(at: Duration, act: () -> Void)] = []
     private var lastClient = 0
 
-    init(windows: [WindowInfo] = [], _ configure: (inout Configuration) -> Void = { _ in }) {
+    init(windows: [WindowInfo] = [], hasRecord: Bool = true, _ configure: (inout Configuration) -> Void = { _ in }) {
         var configuration = Configuration()
         configuration.locker = .shell("locker")
         configure(&configuration)
         self.windows = windows
-        machine = SessionMachine(configuration, at: Instant(sinceBoot: .zero))
+        display = FakeDisplay(hasRecord: hasRecord)
+        machine = SessionMachine(configuration, canWitness: hasRecord, at: Instant(sinceBoot: .zero))
+        display.emit = { [unowned self] in post($0) }
         catchUp()
     }
 
@@ -65,7 +68,10 @@ final class World {
             }
             now = max(now, next)
             catchUp()
-            if let index = agenda.firstIndex(where: { $0.at <= now }) { agenda.remove(at: index).act() }
+            if let index = agenda.firstIndex(where: { $0.at <= now }) {
+                agenda.remove(at: index).act()
+                deliver()
+            }
         }
         now = max(now, time)
     }
@@ -98,14 +104,6 @@ final class World {
         send(.resumed(slept: duration, sample: sample()))
     }
 
-    /// Ends the lock screen, as its owner or a signal would.
-    func unlock(status: Int = 0) {
-        guard grab.isLockScreen else { return }
-        grab = .free
-        if let job = lockScreenJob { send(.processEnded(job, ProcessExit(status: status))) }
-        lockScreenJob = nil
-    }
-
     func open(_ window: WindowInfo) {
         windows = windows.filter { $0.id != window.id } + [window]
         if isWatching { send(.windowsSeen([window])) }
@@ -127,13 +125,29 @@ final class World {
     }
 
     func send(_ event: Event) {
-        var queue = [event]
-        while !queue.isEmpty {
-            for effect in machine.handle(queue.removeFirst(), at: Instant(sinceBoot: now)) {
-                inspect(effect)
-                log.append((now, effect))
-                if let answer = perform(effect) { queue.append(answer) }
+        post(event)
+        deliver()
+    }
+
+    func post(_ event: Event) {
+        inbox.append(event)
+    }
+
+    /// As in the daemon, the answers to an event's orders come before the next event.
+    func deliver() {
+        letViewersGrab()
+        observe()
+        while !inbox.isEmpty {
+            var events = [inbox.removeFirst()]
+            while !events.isEmpty {
+                for effect in machine.handle(events.removeFirst(), at: Instant(sinceBoot: now)) {
+                    inspect(effect)
+                    log.append((now, effect))
+                    events += perform(effect)
+                }
             }
+            letViewersGrab()
+            observe()
         }
     }
 
@@ -150,6 +164,11 @@ final class World {
 
     func times(of effect: Effect) -> [Duration] {
         log.filter { $0.effect == effect }.map(\.at)
+    }
+
+    var unlocks: [Notice] { notices.filter { if case .unlocked = $0 { true } else { false } } }
+    var breaks: [Duration] {
+        log.filter { if case .desktop(.breakGrabs) = $0.effect { true } else { false } }.map(\.at)
     }
 
     func reply(to client: Int) -> Reply? {
@@ -172,16 +191,6 @@ final class World {
         return sample
     }
 
-    private func probe() -> DisplayProbe {
-        var probe = DisplayProbe(isKeyboardGrabbed: grab == .unknown ? nil : grab != .free)
-        probe.screenArea = 1000
-        guard case .lockScreen(let id) = grab else { return probe }
-        let job = id.map { Job(id: $0, role: "locker", command: .shell("locker"), facts: [], holdsSleep: false) }
-        let owner = DisplayProbe.Owner(pid: 77, processName: "i3lock", job: job)
-        probe.windows = [DisplayProbe.Window(id: 99, area: 1000, owner: owner)]
-        return probe
-    }
-
     private func catchUp(isInputWaiting: Bool = false) {
         wakeUps += 1
         var sample = sample()
@@ -189,68 +198,64 @@ final class World {
         send(machine.wantsSample(at: Instant(sinceBoot: now)) ? .idleSampled(sample) : .timePassed)
     }
 
-    private func after(_ delay: Duration, _ act: @escaping () -> Void) {
+    func after(_ delay: Duration, _ act: @escaping () -> Void) {
         agenda.append((now + delay, act))
     }
 
-    private func perform(_ effect: Effect) -> Event? {
+    func end(_ job: JobID, after delay: Duration, _ exit: ProcessExit) {
+        runningJobs[job] = nil
+        after(delay) { [unowned self] in post(.processEnded(job, exit)) }
+    }
+
+    func processEnded(_ pid: Int, status: Int, isChild: Bool) {
+        guard followed.remove(pid) != nil else { return }
+        post(.followedProcessEnded(pid: pid, isChild || tellsExitStatus ? ProcessExit(status: status) : nil))
+    }
+
+    private func perform(_ effect: Effect) -> [Event] {
         switch effect {
-        case .desktop(.selectInput(let new)): selection = new
-        case .desktop(.probeDisplay): return .displayProbed(probe())
-        case .desktop(.sampleIdle): return .idleSampled(sample())
-        case .desktop(.sync): return .serverSynced(didAnswer: grab != .unknown)
-        case .desktop(.findInhibitors): return .desktopInspected(desktopInhibitors)
-        case .desktop(.sendEscape):
-            counterResetAt = now
-            if escapeClosesMenu, grab == .held { grab = .free }
-        case .desktop(.windows(.watch(let isOn))):
-            isWatching = isOn
-            return isOn ? .windowsSeen(windows) : nil
-        case .desktop(.windows(.cover(let covers))): for cover in covers { covered[cover.window] = cover.caption }
-        case .desktop(.windows(.uncover(let ids))): for id in ids { covered[id] = nil }
-        case .endProcess, .desktop(.disconnectOwner): after(1.ms) { [unowned self] in unlock() }
+        case .desktop(let order): return perform(order)
         case .holdSleep(let isHeld): holdsSleep = isHeld
-        case .end(let job) where job == lockScreenJob: after(1.ms) { [unowned self] in unlock(status: 143) }
-        case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job.id)
+        case .end(let job): runningJobs.removeValue(forKey: job)?()
+        case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job: job.id)
         case .run(let job):
             if let (time, status) = commandResult(job) { end(job.id, after: time, ProcessExit(status: status)) }
+        case .followProcess(let pid):
+            guard display.programs.contains(where: { $0.pid == pid }) else {
+                return [.followedProcessEnded(pid: pid, nil)]
+            }
+            followed.insert(pid)
+        case .findProcesses(let names):
+            let found = display.programs.filter { names.contains($0.name) }
+            return [.processesFound(found.map { NamedProcess(pid: $0.pid, name: $0.name, job: $0.job) })]
+        case .endProcess(let pid, let forcibly):
+            for program in display.programs where program.pid == pid { signal(program, status: forcibly ? 137 : 143) }
         default: break
         }
-        return nil
+        return []
     }
 
-    private func end(_ job: JobID, after delay: Duration, _ exit: ProcessExit) {
-        after(delay) { [unowned self] in send(.processEnded(job, exit)) }
-    }
-
-    private func start(_ locker: Locker, _ job: JobID) {
-        hasLockCommandEnded = locker == .locksNothing || locker == .handsOver
-        switch locker {
-        case .stays, .forks: grabKeyboard(for: job, forks: locker == .forks, triesLeft: 150)
-        case .handsOver:
-            end(job, after: 5.ms, ProcessExit(status: 0))
-            after(300.ms) { [unowned self] in if grab == .free { grab = .lockScreen(job: nil) } }
-        case .locksNothing: end(job, after: 5.ms, ProcessExit(status: 0))
-        case .fails: end(job, after: 5.ms, ProcessExit(status: 1))
-        case .crashes: end(job, after: 5.ms, ProcessExit(status: 139))
-        case .missing: end(job, after: 1.ms, ProcessExit(status: 127))
-        case .hangs: break
+    private func perform(_ effect: DesktopEffect) -> [Event] {
+        switch effect {
+        case .selectInput(let new): selection = new
+        case .sampleIdle: return [.idleSampled(sample())]
+        case .sync: return [.serverSynced(didAnswer: display.isAnswering)]
+        case .findInhibitors: return [.desktopInspected(desktopInhibitors)]
+        case .probeDisplay:
+            let witnessed = inbox.filter { if case .grabsWitnessed = $0 { true } else { false } }
+            inbox.removeAll { if case .grabsWitnessed = $0 { true } else { false } }
+            return witnessed + [.displayProbed(display.probe())]
+        case .windows(.watch(let isOn)):
+            isWatching = isOn
+            return isOn ? [.windowsSeen(windows)] : []
+        case .windows(.cover(let covers)): for cover in covers { covered[cover.window] = cover.caption }
+        case .windows(.uncover(let ids)): for id in ids { covered[id] = nil }
+        case .sendEscape:
+            counterResetAt = now
+            display.perform(effect)
+        default: display.perform(effect)
         }
-    }
-
-    /// Like i3lock, it tries for three seconds.
-    private func grabKeyboard(for job: JobID, forks: Bool, triesLeft: Int) {
-        after(20.ms) { [unowned self] in
-            if grab == .free {
-                grab = .lockScreen(job: job)
-                lockScreenJob = job
-                if forks { send(.processEnded(job, ProcessExit(status: 0, othersRemain: true))) }
-            } else if triesLeft > 0 {
-                grabKeyboard(for: job, forks: forks, triesLeft: triesLeft - 1)
-            } else {
-                send(.processEnded(job, ProcessExit(status: 1)))
-            }
-        }
+        return []
     }
 }
 

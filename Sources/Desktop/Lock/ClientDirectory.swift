@@ -1,0 +1,34 @@
+import IdleCore
+import Linux
+
+/// Tells which program is behind a resource id, and remembers that until it is told to forget.
+struct ClientDirectory {
+    private let connection: XConnection
+    private let jobOf: (Process) -> JobID?
+    private var known: [UInt32: XClient] = [:]
+
+    init(_ connection: XConnection, jobOf: @escaping (Process) -> JobID?) {
+        self.connection = connection
+        self.jobOf = jobOf
+    }
+
+    mutating func client(owning resource: UInt32) -> XClient {
+        let id = connection.owner(of: resource)
+        if let client = known[id] { return client }
+        var client = XClient(id: id, pid: connection.pid(of: id))
+        if let process = client.pid.map(Process.init), process.isRunning {
+            client.processName = process.name
+            client.job = jobOf(process)
+        }
+        known[id] = client
+        return client
+    }
+
+    mutating func forget(_ id: UInt32) {
+        known[id] = nil
+    }
+
+    mutating func forgetAll() {
+        known = [:]
+    }
+}

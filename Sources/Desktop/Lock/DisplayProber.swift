@@ -1,0 +1,125 @@
+import CX11
+import IdleCore
+
+/// Looks at the grabs and at the windows on top. What they amount to is the core's to say.
+struct DisplayProber {
+    /// The requests about an override-redirect window, which go out together.
+    private struct DetailCookies {
+        let windowClass: Cookie<Property>
+        let type: Cookie<Property>
+        let opacity: Cookie<Property>
+        let tree: Cookie<WindowTree>
+    }
+
+    private static let menuTypes: [Atoms.Name] = [.menu, .popupMenu, .dropdownMenu, .combo, .dragAndDrop]
+
+    private let connection: XConnection
+    private var clients: ClientDirectory
+
+    init(_ connection: XConnection, clients: ClientDirectory) {
+        self.connection = connection
+        self.clients = clients
+    }
+
+    /// Nil if the server does not answer.
+    mutating func probe(_ depth: DisplayProbe.Depth) -> DisplayProbe? {
+        guard let grabbedBefore = connection.grabbedDevices() else { return nil }
+        guard depth == .windows || !grabbedBefore.isEmpty else { return DisplayProbe(grabbed: []) }
+        defer { clients.forgetAll() }
+        let focus = connection.focusedWindow.map(connection.ancestry) ?? []
+        let screens = connection.roots.enumerated().map { screen($0, root: $1, focus: focus) }
+        let saverStatus = connection.property(.saverStatus, of: connection.rootID)?.numbers.first.map { Atom($0) }
+        // A locker may have ended while the windows were looked at.
+        guard let grabbed = connection.grabbedDevices() else { return nil }
+        var probe = DisplayProbe(grabbed: grabbed)
+        probe.screens = screens
+        // From 6.11 on, xscreensaver says AUTH while its password dialog shows.
+        probe.isXScreenSaverLocked = saverStatus.map { $0 == connection.atoms[.lock] || $0 == connection.atoms[.auth] }
+        return probe
+    }
+
+    private mutating func screen(_ number: Int, root: WindowID, focus: [WindowID]) -> DisplayProbe.Screen {
+        let treeCookie = connection.queryTree(of: root)
+        let pointerCookie = connection.queryPointer(over: root)
+        let bounds = connection.reply(to: connection.getGeometry(of: root))
+        let pointer = connection.reply(to: pointerCookie)
+        let children = (connection.reply(to: treeCookie)?.children ?? []).reversed().filter { !connection.isOurs($0) }
+        let cookies = children.map { (connection.getAttributes(of: $0), connection.getGeometry(of: $0)) }
+        let replies = cookies.map { (attributes: connection.reply(to: $0), geometry: connection.reply(to: $1)) }
+        let detailCookies = zip(children, replies).map {
+            $1.attributes?.override_redirect == 1 ? askDetails(of: $0) : nil
+        }
+        var windows: [TopLevelWindow] = []
+        for (index, id) in children.enumerated() {
+            var details = detailCookies[index].flatMap { self.details(of: id, $0) }
+            guard let attributes = replies[index].attributes, let geometry = replies[index].geometry, let bounds else {
+                continue
+            }
+            // A notification is covered before it is shown.
+            guard attributes.isViewable || details?.role == .notification else { continue }
+            if attributes.isViewable, details != nil {
+                details?.client = clients.client(owning: id)
+                if attributes.isInputOnly { details?.fill = .inputOnly }
+                if hasTranslucentPixels(id, geometry, onScreen: number) { details?.fill = .translucent }
+            }
+            var window = TopLevelWindow(id: id, area: geometry.area(within: bounds), overrideRedirect: details)
+            window.isViewable = attributes.isViewable
+            window.hasFocus = focus.contains(id)
+            window.containsPointer = pointer.map(geometry.contains) ?? false
+            windows.append(window)
+        }
+        return DisplayProbe.Screen(area: bounds.map { $0.area(within: $0) } ?? 0, windows: windows)
+    }
+
+    private func askDetails(of window: WindowID) -> DetailCookies {
+        DetailCookies(
+            windowClass: connection.getProperty(.windowClass, of: window),
+            type: connection.getProperty(.windowType, of: window),
+            opacity: connection.getProperty(.opacity, of: window), tree: connection.queryTree(of: window)
+        )
+    }
+
+    /// With only the id of its client, which costs more to look up. Nil for a frame: i3's are override-redirect too.
+    private func details(of window: WindowID, _ cookies: DetailCookies) -> OverrideRedirect? {
+        let className = connection.reply(to: cookies.windowClass)?.classNames.className
+        let types = connection.reply(to: cookies.type)?.numbers.map { Atom($0) } ?? []
+        let opacity = connection.reply(to: cookies.opacity)?.numbers.first ?? .max
+        let children = connection.reply(to: cookies.tree)?.children ?? []
+        let guests = children.filter {
+            connection.owner(of: $0) != connection.owner(of: window) && !connection.isOurs($0)
+        }
+        guard !guests.contains(where: { connection.property(.wmState, of: $0) != nil }) else { return nil }
+        var details = OverrideRedirect(client: XClient(id: connection.owner(of: window)), className: className)
+        if Self.menuTypes.contains(where: { types.contains(connection.atoms[$0]) }) { details.role = .menu }
+        if types.contains(connection.atoms[.notification]) { details.role = .notification }
+        if className == XConnection.overlayClass { details.role = .overlay }
+        if opacity < .max { details.fill = .translucent }
+        return details
+    }
+
+    /// Some lockers have an alpha channel whatever their colour, so one pixel is looked at. Only a compositor heeds it.
+    private func hasTranslucentPixels(_ window: WindowID, _ geometry: XConnection.Geometry, onScreen number: Int)
+        -> Bool
+    {
+        guard geometry.depth == 32, connection.hasCompositor(onScreen: number) else { return false }
+        let cookie = xcb_get_image(connection.xcb, UInt8(ZPixmap), window, 0, 0, 1, 1, .max)
+        let pixel = connection.reply(to: cookie.sequence) { reply in
+            UnsafeRawPointer(xcb_get_image_data(reply.typed())).loadUnaligned(as: UInt32.self)
+        }
+        return pixel.map { $0 >> 24 < 0xff } ?? false
+    }
+}
+
+extension XConnection.Geometry {
+    fileprivate func area(within bounds: XConnection.Geometry) -> Int {
+        let across = min(Int(x) + Int(width), Int(bounds.width)) - max(Int(x), 0)
+        let down = min(Int(y) + Int(height), Int(bounds.height)) - max(Int(y), 0)
+        return max(across, 0) * max(down, 0)
+    }
+
+    fileprivate func contains(_ pointer: xcb_query_pointer_reply_t) -> Bool {
+        let isAcross = (0..<Int(width)).contains(Int(pointer.root_x) - Int(x))
+        let isDown = (0..<Int(height)).contains(Int(pointer.root_y) - Int(y))
+        return pointer.same_screen != 0 && isAcross && isDown
+    }
+}

@@ -1,0 +1,93 @@
+import CX11
+import IdleCore
+
+/// The requests that take and end grabs, and their replies, as they are on the wire.
+struct GrabDecoder {
+    enum Request {
+        /// With nil, of a device that no locker needs.
+        case grab(Devices?)
+        case ungrab(Devices)
+    }
+
+    enum Answer {
+        case granted, refused
+    }
+
+    /// The XInput2 ids of the master devices that the core protocol speaks of.
+    private static let coreDevices: [UInt16: Devices] = [2: .pointer, 3: .keyboard]
+
+    let inputOpcode: UInt8
+
+    /// All that is recorded.
+    var ranges: [xcb_record_range_t] {
+        var pointer = xcb_record_range_t()
+        pointer.core_requests = Self.range(X_GrabPointer, X_UngrabPointer)
+        pointer.core_replies = Self.range(X_GrabPointer, X_GrabPointer)
+        var keyboard = xcb_record_range_t()
+        keyboard.core_requests = Self.range(X_GrabKeyboard, X_UngrabKeyboard)
+        keyboard.core_replies = Self.range(X_GrabKeyboard, X_GrabKeyboard)
+        var device = xcb_record_range_t()
+        device.ext_requests = inputRange(X_XIGrabDevice, X_XIUngrabDevice)
+        device.ext_replies = inputRange(X_XIGrabDevice, X_XIGrabDevice)
+        var clients = xcb_record_range_t()
+        clients.client_started = 1
+        clients.client_died = 1
+        return [pointer, keyboard, device, clients]
+    }
+
+    /// `areSwapped`: the client has the other byte order.
+    func requests(in bytes: [UInt8], areSwapped: Bool) -> [Request] {
+        var requests: [Request] = []
+        var rest = bytes[...]
+        while let words = Self.number(at: 2, in: rest, isSwapped: areSwapped), words > 0 {
+            if let request = request(rest.prefix(4 * Int(words)), isSwapped: areSwapped) { requests.append(request) }
+            rest = rest.dropFirst(4 * Int(words))
+        }
+        return requests
+    }
+
+    /// Nil where the grab failed for a reason other than another client's.
+    func answer(in bytes: [UInt8]) -> Answer? {
+        guard bytes.count >= MemoryLayout<xXIGrabDeviceReply>.size else { return nil }
+        // A core reply has its status in the second byte. XInput2 has the request's number there.
+        let statusOffset = Int32(bytes[1]) == X_XIGrabDevice ? MemoryLayout.offset(of: \xXIGrabDeviceReply.status) : 1
+        switch Int32(bytes[statusOffset ?? 1]) {
+        case GrabSuccess: return .granted
+        case AlreadyGrabbed, GrabFrozen: return .refused
+        default: return nil
+        }
+    }
+
+    private func request(_ bytes: ArraySlice<UInt8>, isSwapped: Bool) -> Request? {
+        func device(at offset: Int?) -> Devices? {
+            offset.flatMap { Self.number(at: $0, in: bytes, isSwapped: isSwapped) }.flatMap { Self.coreDevices[$0] }
+        }
+        switch (Int32(bytes[bytes.startIndex]), Int32(bytes[bytes.startIndex + 1])) {
+        case (X_GrabPointer, _): return .grab(.pointer)
+        case (X_GrabKeyboard, _): return .grab(.keyboard)
+        case (X_UngrabPointer, _): return .ungrab(.pointer)
+        case (X_UngrabKeyboard, _): return .ungrab(.keyboard)
+        case (Int32(inputOpcode), X_XIGrabDevice):
+            return .grab(device(at: MemoryLayout.offset(of: \xXIGrabDeviceReq.deviceid)))
+        case (Int32(inputOpcode), X_XIUngrabDevice):
+            return device(at: MemoryLayout.offset(of: \xXIUngrabDeviceReq.deviceid)).map { .ungrab($0) }
+        default: return nil
+        }
+    }
+
+    private static func number(at offset: Int, in bytes: ArraySlice<UInt8>, isSwapped: Bool) -> UInt16? {
+        guard bytes.count >= offset + 2 else { return nil }
+        let number = bytes.withUnsafeBytes { $0.loadUnaligned(fromByteOffset: offset, as: UInt16.self) }
+        return isSwapped ? number.byteSwapped : number
+    }
+
+    private static func range(_ first: Int32, _ last: Int32) -> xcb_record_range_8_t {
+        xcb_record_range_8_t(first: UInt8(first), last: UInt8(last))
+    }
+
+    private func inputRange(_ first: Int32, _ last: Int32) -> xcb_record_ext_range_t {
+        xcb_record_ext_range_t(
+            major: xcb_record_range_8_t(first: inputOpcode, last: inputOpcode),
+            minor: xcb_record_range_16_t(first: UInt16(first), last: UInt16(last)))
+    }
+}

@@ -1,0 +1,48 @@
+/// The processes of one run of the lock command.
+struct CommandRun {
+    enum Phase {
+        case running
+        /// The command itself has ended, and has left other processes behind.
+        case orphansRemain(ProcessExit, at: Instant)
+        case over(ProcessExit, at: Instant)
+    }
+
+    let job: JobID
+    private(set) var phase = Phase.running
+
+    init(job: JobID) {
+        self.job = job
+    }
+
+    /// How the command itself ended.
+    var end: (exit: ProcessExit, at: Instant)? {
+        switch phase {
+        case .running: nil
+        case .orphansRemain(let exit, let time), .over(let exit, let time): (exit, time)
+        }
+    }
+
+    var isOver: Bool {
+        if case .over = phase { true } else { false }
+    }
+
+    /// Whether it has lately exited 0, as one does that asks another program to lock.
+    func mayHaveHandedOver(at now: Instant) -> Bool {
+        guard let end else { return false }
+        return end.exit.status == 0 && now - end.at < LockTiming.watch
+    }
+
+    /// How what it left behind ends tells nothing: scripts kill their helpers.
+    mutating func processEnded(_ exit: ProcessExit, at now: Instant) {
+        guard let (ownExit, endedAt) = exit.isLeader ? (exit, now) : end else { return }
+        phase = exit.othersRemain ? .orphansRemain(ownExit, at: endedAt) : .over(ownExit, at: now)
+    }
+
+    mutating func skip(_ slept: Duration) {
+        switch phase {
+        case .running: break
+        case .orphansRemain(let exit, let time): phase = .orphansRemain(exit, at: time + slept)
+        case .over(let exit, let time): phase = .over(exit, at: time + slept)
+        }
+    }
+}

@@ -1,0 +1,213 @@
+/// A try that has no proof yet: one run of the lock command, or a lock screen that was up already.
+struct LockAttempt {
+    enum Phase {
+        case starting
+        /// Someone has been refused these.
+        case blocked(Devices, ClearingTheWay)
+        /// The command runs on and X sees nothing, as with a console locker.
+        case presumed
+        /// The command is over, and has locked nothing so far.
+        case lockedNothing(userBackAt: Instant?)
+    }
+
+    enum Verdict: Equatable {
+        case failed(LockFailure)
+        /// The command was told to stop.
+        case stopped
+        /// What was presumed to be a lock has ended well.
+        case ended
+        /// The command locked nothing, and the user is back.
+        case abandoned
+        /// The lock screen that was to be adopted has gone.
+        case vanished
+    }
+
+    /// While the command ran, xlull was asked to lock or told of sleep.
+    enum Loopback: Comparable {
+        case none
+        /// Perhaps by the command itself.
+        case possible
+        case certain
+    }
+
+    /// Nil for a lock screen that is to be adopted.
+    private(set) var command: CommandRun?
+    private(set) var phase = Phase.starting
+    private(set) var loopback = Loopback.none
+    private var startedAt: Instant
+    private var lastProbe: Instant
+    private var lastInput: Instant?
+    /// The way as it was left at the start, if it was not clear.
+    private var obstructedStart: ClearingTheWay?
+    /// Nothing less than proof will do.
+    let needsProof: Bool
+    let isForSleep: Bool
+
+    init(job: JobID?, needsProof: Bool, isForSleep: Bool, obstructedStart: ClearingTheWay?, at now: Instant) {
+        command = job.map(CommandRun.init)
+        self.needsProof = needsProof || job == nil
+        self.isForSleep = isForSleep
+        self.obstructedStart = obstructedStart
+        startedAt = now
+        lastProbe = now
+    }
+
+    // MARK: Where it stands
+
+    private func isOverdue(at now: Instant) -> Bool { now - startedAt >= LockTiming.watch }
+
+    private func hasHadHandover(at now: Instant) -> Bool {
+        now.hasReached(command?.end.map { $0.at + LockTiming.handover })
+    }
+
+    /// Nobody need wait for it any longer.
+    var isSettled: Bool {
+        guard !needsProof, loopback == .none || command?.end == nil else { return false }
+        switch phase {
+        case .starting, .blocked: return false
+        case .presumed: return isOverdue(at: lastProbe)
+        case .lockedNothing: return hasHadHandover(at: lastProbe)
+        }
+    }
+
+    var isUserBack: Bool {
+        guard case .lockedNothing(let userBackAt) = phase, !needsProof, loopback == .none else { return false }
+        return userBackAt != nil
+    }
+
+    /// A lock could still show itself, or time alone could bring a verdict.
+    func isWatched(at now: Instant) -> Bool {
+        if !isSettled || isUserBack { return true }
+        return !isOverdue(at: now) || command?.mayHaveHandedOver(at: now) == true
+    }
+
+    func pollInterval(at now: Instant) -> Duration {
+        if case .blocked(_, let way) = phase, !way.isSpent { return LockTiming.poll }
+        return now - startedAt < LockTiming.handover ? LockTiming.poll : LockTiming.slowPoll
+    }
+
+    /// Whether a new demand runs the command again. It runs once an absence, unless a person or a sleep asks.
+    func yields(to reason: LockReason) -> Bool {
+        guard command?.end != nil, loopback == .none else { return false }
+        if reason == .sleep || isUserBack { return true }
+        return command?.isOver == true && isSettled
+    }
+
+    // MARK: What happens
+
+    mutating func processEnded(_ job: JobID, _ exit: ProcessExit, at now: Instant) {
+        if command?.job == job { command?.processEnded(exit, at: now) }
+    }
+
+    mutating func inputHeard(at now: Instant) {
+        lastInput = now
+        if case .lockedNothing(nil) = phase { phase = .lockedNothing(userBackAt: now) }
+    }
+
+    mutating func refused(_ devices: Devices, at now: Instant) {
+        if case .blocked(let earlier, let way) = phase {
+            phase = .blocked(earlier.union(devices), way)
+        } else if !isOverdue(at: now) || command?.isOver == false {
+            phase = .blocked(devices, obstructedStart.take() ?? ClearingTheWay(at: now))
+            // A locker that comes late gets its time too.
+            startedAt = max(startedAt, now - LockTiming.watch + LockTiming.handover)
+        }
+    }
+
+    mutating func noteLoopback(_ kind: Loopback, at now: Instant) {
+        if command != nil, !isOverdue(at: now) { loopback = max(loopback, kind) }
+    }
+
+    /// A command that declined a little while ago did not cause this sleep, and must be asked again. One that was
+    /// run for a sleep gets no such benefit, so that a slow way to suspend cannot loop.
+    mutating func noteSleep(at now: Instant) {
+        let isLongOver = command?.isOver == true && now.hasReached(command?.end.map { $0.at + LockTiming.suspendEcho })
+        if isForSleep || !isLongOver { noteLoopback(.possible, at: now) }
+    }
+
+    mutating func skip(_ slept: Duration) {
+        startedAt = startedAt + slept
+        command?.skip(slept)
+    }
+
+    mutating func nextStep(in scene: Scene, at now: Instant) -> ClearingTheWay.Step? {
+        // With no witness, the locker's own grabs would look like obstacles.
+        guard case .blocked(let devices, var way) = phase, scene.ledger != nil else { return nil }
+        guard !scene.obstacles.isDisjoint(with: devices) else { return nil }
+        defer { phase = .blocked(devices, way) }
+        return way.nextStep(in: scene, breaking: devices, at: now)
+    }
+
+    // MARK: The verdict
+
+    /// For a probe that has brought no proof.
+    mutating func judge(_ scene: Scene, processes: LockerProcesses, at now: Instant) -> Verdict? {
+        lastProbe = now
+        guard let command else {
+            if scene.lockerOnTop == nil { return .vanished }
+            return isOverdue(at: now) ? .failed(failure(in: scene) ?? .noLockScreen) : nil
+        }
+        // With no witness, a forked locker or a script's error says nothing against a lock screen that is being timed.
+        let mayYetBeProven = scene.ledger == nil && scene.lockScreen != nil
+        if !mayYetBeProven, let verdict = judgeEnd(of: command, processes, in: scene, at: now) { return verdict }
+        if isOverdue(at: now), !mayYetBeProven {
+            if case .blocked = phase { return .failed(failure(in: scene, retries: false) ?? .noLockScreen) }
+            if needsProof || (!command.isOver && isDeskInUse(scene)) { return .failed(.noLockScreen) }
+        }
+        return needsProof ? nil : judgeSilence(of: command, isLockScreenUp: mayYetBeProven, at: now)
+    }
+
+    private func judgeEnd(
+        of command: CommandRun, _ processes: LockerProcesses, in scene: Scene, at now: Instant
+    ) -> Verdict? {
+        let lockersFault = processes.worstEnd.flatMap { $0.exit.isCrash || $0.exit.isError ? $0 : nil }
+        guard let (exit, _) = command.end else {
+            // A script may go on to another locker, or to something that takes for ever.
+            guard let lockersFault, processes.living.isEmpty else { return nil }
+            guard now - lockersFault.at >= LockTiming.handover else { return nil }
+            return .failed(failure(in: scene) ?? LockFailure(text: lockersFault.exit.text))
+        }
+        if exit.couldNotStart { return .failed(LockFailure(text: exit.text, retryDelay: nil)) }
+        if exit.isCrash { return .failed(LockFailure(text: exit.text, retryDelay: .zero)) }
+        if exit.wasAskedToStop, !needsProof { return .stopped }
+        if exit.status != 0, loopback == .certain { return .failed(.loopback) }
+        let hiddenFault = processes.living.isEmpty ? lockersFault?.exit : nil
+        if let fault = exit.status != 0 ? exit : hiddenFault {
+            return .failed(failure(in: scene) ?? LockFailure(text: fault.text))
+        }
+        guard hasHadHandover(at: now) else { return nil }
+        if let failure = failure(in: scene) { return .failed(failure) }
+        return loopback != .none && command.isOver ? .failed(.loopback) : nil
+    }
+
+    /// Nil unless the locker was kept from its grabs.
+    private func failure(in scene: Scene, retries: Bool = true) -> LockFailure? {
+        guard case .blocked(let refused, _) = phase else { return nil }
+        let device: Devices = refused.contains(.keyboard) ? .keyboard : .pointer
+        let holder = scene.nameOfHolder(of: device) ?? "another program"
+        let text = "could not lock while \(holder) held the \(device == .keyboard ? "keyboard" : "pointer")"
+        return LockFailure(text: text, retryDelay: retries ? LockTiming.retry : nil)
+    }
+
+    /// Someone is at a keyboard that no locker holds, long after a lock should have shown itself.
+    private func isDeskInUse(_ scene: Scene) -> Bool {
+        !scene.lockersGrabs.contains(.keyboard) && lastInput.map(isOverdue) == true
+    }
+
+    private mutating func judgeSilence(of command: CommandRun, isLockScreenUp: Bool, at now: Instant) -> Verdict? {
+        switch phase {
+        case .starting where command.isOver && !isLockScreenUp:
+            phase = .lockedNothing(userBackAt: lastInput)
+        case .starting where now - startedAt >= LockTiming.presumption:
+            phase = .presumed
+        case .presumed where command.isOver && !isLockScreenUp:
+            // A slow script may have handed over only now.
+            if isOverdue(at: now) || hasHadHandover(at: now) { return .ended }
+        case .lockedNothing(let userBackAt?) where isUserBack && !isLockScreenUp:
+            if hasHadHandover(at: now), now - userBackAt >= LockTiming.handover { return .abandoned }
+        case .starting, .blocked, .presumed, .lockedNothing:
+            break
+        }
+        return nil
+    }
+}

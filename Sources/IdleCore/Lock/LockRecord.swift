@@ -1,0 +1,35 @@
+/// What subscribers and hooks have been told of one episode.
+struct LockRecord {
+    private enum Told {
+        case nothing, presumed, proven
+    }
+
+    /// Of the present try.
+    private var told = Told.nothing
+    private var hasRunOnLock = false
+    /// It stays through a crash, so that crashing the locker does not put off the log-off.
+    private(set) var firstProofAt: Instant?
+
+    mutating func newTry() {
+        told = .nothing
+    }
+
+    mutating func locked(isProven: Bool, for reason: LockReason, _ context: inout EventContext) {
+        let news: Told = isProven ? .proven : .presumed
+        guard told != news else { return }
+        context.report(told == .nothing ? .locked(isConfirmed: isProven) : .confirmed)
+        told = news
+        if isProven { firstProofAt = firstProofAt ?? context.now }
+        if !hasRunOnLock { context.hook(context.configuration.onLock, as: "on-lock", reason: reason.rawValue) }
+        hasRunOnLock = true
+    }
+
+    func unlocked(_ cause: UnlockCause, _ context: inout EventContext) {
+        context.report(.unlocked(wasConfirmed: told == .proven, cause))
+    }
+
+    /// However the episode has ended, `on-lock` gets its `on-unlock`.
+    func close(for reason: LockReason, _ context: inout EventContext) {
+        if hasRunOnLock { context.hook(context.configuration.onUnlock, as: "on-unlock", reason: reason.rawValue) }
+    }
+}

@@ -1,0 +1,93 @@
+/// One probe of the display, read with all that tells a locker from other programs.
+struct Scene {
+    let probe: DisplayProbe
+    let configuration: Configuration
+    /// The runs of the lock command in this episode.
+    var jobs: [JobID] = []
+    /// Nil while nothing is witnessed.
+    var ledger: GrabLedger?
+
+    var visibleWindows: [TopLevelWindow] { probe.screens.flatMap { $0.windows }.filter { $0.isViewable } }
+
+    /// The grabs that a locker is known to hold, and all the others.
+    var lockersGrabs: Devices { ledger?.devices(heldBy: isLocker) ?? [] }
+    var obstacles: Devices { probe.grabbed.subtracting(lockersGrabs) }
+
+    func isLocker(_ client: XClient) -> Bool {
+        let isOfLockCommand = client.job.map(jobs.contains) ?? false
+        return isOfLockCommand || client.processName.map(configuration.isLocker) == true
+    }
+
+    func isLockers(_ window: TopLevelWindow) -> Bool {
+        guard let details = window.overrideRedirect else { return false }
+        if let name = details.client.processName, KnownLockers.lookalikes.contains(name) { return false }
+        return isLocker(details.client) || details.className.map(configuration.isLocker) == true
+    }
+
+    func locker(behind client: XClient) -> Locker {
+        let classes = visibleWindows.compactMap { $0.overrideRedirect }
+            .filter { $0.client.isSameConnection(as: client) }.compactMap { $0.className }
+        return Locker(client: client, names: ([client.processName].compactMap { $0 } + classes).map { $0.lowercased() })
+    }
+
+    /// xscreensaver looks the same when it has only blanked the screen, and then any key opens the desk.
+    func hasOnlyBlanked(_ locker: Locker) -> Bool {
+        locker.isXScreenSaver && probe.isXScreenSaverLocked == false
+    }
+
+    /// The locker whose window is on top, whether or not it has locked.
+    var lockerOnTop: Locker? {
+        for screen in probe.screens {
+            for window in screen.windows where window.isViewable {
+                if isLockers(window), let client = window.overrideRedirect?.client {
+                    let locker = locker(behind: client)
+                    // xtrlock's window is one pixel. A resident locker may have such windows all day.
+                    if !locker.isResident || screen.isMonitorSized(window) { return locker }
+                } else if screen.isCovered(by: [window]) {
+                    break
+                }
+            }
+        }
+        return nil
+    }
+
+    /// What looks like a lock: both grabs are held, under a locker's window. A menu may be what holds them.
+    var lockScreen: Locker? {
+        guard probe.grabbed == .both, let locker = lockerOnTop, !hasOnlyBlanked(locker) else { return nil }
+        return locker
+    }
+
+    /// An override-redirect window over the screen may be a locker that xlull does not know.
+    func mayBeLockScreen(_ window: TopLevelWindow, on screen: DisplayProbe.Screen) -> Bool {
+        isLockers(window) || (window.overrideRedirect != nil && screen.isCovered(by: [window]))
+    }
+
+    /// The program that holds a grab, where that can be told.
+    func nameOfHolder(of device: Devices) -> String? {
+        if let holder = ledger?.holder(of: device), !isLocker(holder) { return holder.processName }
+        for screen in probe.screens {
+            let suspect = screen.windows.first { window in
+                guard window.isViewable, !isLockers(window), let details = window.overrideRedirect else { return false }
+                return details.role == .menu || screen.isCovered(by: [window])
+            }
+            if let details = suspect?.overrideRedirect { return details.client.processName ?? details.className }
+        }
+        return nil
+    }
+}
+
+extension DisplayProbe.Screen {
+    /// Half the screen is enough, because monitors of different sizes leave parts of it unseen.
+    func isCovered(by windows: [TopLevelWindow]) -> Bool {
+        windows.reduce(0) { $0 + $1.paintedArea } >= area / 2
+    }
+
+    /// As large as the smallest monitor of a large desk.
+    func isMonitorSized(_ window: TopLevelWindow) -> Bool {
+        window.paintedArea >= area / 16
+    }
+}
+
+extension TopLevelWindow {
+    fileprivate var paintedArea: Int { isViewable && overrideRedirect?.fill != .inputOnly ? area : 0 }
+}

@@ -1,0 +1,76 @@
+/// Why the shield is up, and where it belongs among the windows.
+struct Shield {
+    enum Purpose {
+        /// A program whose grab is broken must not get the pointer or the focus back.
+        case clearingTheWay
+        /// Sleep could wait no longer.
+        case sleep
+        /// Under a proven lock, and from its crash until the next.
+        case guarding
+        /// Under a lock that shows the desk on purpose.
+        case guardingKeysOnly
+        case failedClosed
+    }
+
+    private(set) var purpose: Purpose?
+    /// As the last probe would have it.
+    private var plan = ShieldPlan()
+    private var isOrdered = true
+
+    var isUp: Bool { purpose != nil }
+    var hidesDesk: Bool { isUp && purpose != .guardingKeysOnly }
+
+    /// With nil it goes.
+    mutating func use(for new: Purpose?) {
+        isOrdered = isOrdered && new == purpose
+        purpose = new
+    }
+
+    /// `locker` is that of a proven lock.
+    mutating func place(in scene: Scene, under locker: Locker?) {
+        let isLockers = { (window: TopLevelWindow) in locker?.owns(window) ?? scene.isLockers(window) }
+        let windows = scene.probe.screens.flatMap { $0.windows }
+        plan.under = scene.probe.screens.map { Self.neighbour(on: $0, in: scene, under: locker) }
+        // A toolkit's password field may need the focus that its locker has given it.
+        plan.takesFocus = !windows.contains { $0.hasFocus && isLockers($0) }
+        let notifications = scene.probe.screens.flatMap { Self.notifications(on: $0, over: locker) }
+        plan.coveredNotifications = scene.configuration.showNotifications ? [] : notifications.map { $0.id }
+        isOrdered = isOrdered && !isUp
+    }
+
+    mutating func order(_ context: inout EventContext) {
+        guard !isOrdered else { return }
+        isOrdered = true
+        plan.isSeeThrough = purpose == .guardingKeysOnly
+        plan.holdsGrabs = purpose == .failedClosed
+        context.desktop(.shield(isUp ? plan : nil))
+    }
+
+    /// Not all say what they are, so whatever pops up over the lock screen counts, unless xlull had it started.
+    private static func notifications(on screen: DisplayProbe.Screen, over locker: Locker?) -> [TopLevelWindow] {
+        let lockScreen = screen.windows.lastIndex { locker?.owns($0) == true && screen.isMonitorSized($0) }
+        return screen.windows.enumerated().filter { index, window in
+            guard let details = window.overrideRedirect, locker?.owns(window) != true else { return false }
+            if details.role == .notification { return true }
+            let isXlullsDoing = details.role == .overlay || details.client.job != nil
+            // A cover on what fills the screen would hide the password field.
+            let isPopup = details.fill != .inputOnly && !screen.isCovered(by: [window])
+            guard let lockScreen, index < lockScreen else { return false }
+            return isPopup && !isXlullsDoing
+        }.map { $0.element }
+    }
+
+    /// Under the lock screen, or where there is none, above all but xlull's own text and what may become one.
+    private static func neighbour(on screen: DisplayProbe.Screen, in scene: Scene, under locker: Locker?) -> WindowID? {
+        if let lowest = screen.windows.last(where: { locker?.owns($0) == true && screen.isMonitorSized($0) }) {
+            return lowest.id
+        }
+        let isKeyboardGrabbed = scene.probe.grabbed.contains(.keyboard)
+        let spared = screen.windows.filter { $0.isViewable && $0.overrideRedirect?.fill != .inputOnly }.prefix {
+            window in
+            let isXlullsOrLockers = window.overrideRedirect?.role == .overlay || scene.isLockers(window)
+            return isXlullsOrLockers || (isKeyboardGrabbed && scene.mayBeLockScreen(window, on: screen))
+        }
+        return spared.last?.id
+    }
+}

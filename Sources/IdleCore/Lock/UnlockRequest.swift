@@ -1,0 +1,53 @@
+/// `--unlock` or logind's Unlock, from when it comes until the lock screen has gone or has had its time.
+struct UnlockRequest {
+    private enum Stage {
+        case new
+        case signalled(at: Instant)
+        case forced
+    }
+
+    let cause: UnlockCause
+    let expiry: Instant
+    private var stage = Stage.new
+
+    init(_ cause: UnlockCause, at now: Instant) {
+        self.cause = cause
+        expiry = now + LockTiming.unlockRequest
+    }
+
+    /// Ends a command that has proven nothing. Returns whether that is done.
+    mutating func end(_ command: CommandRun, _ context: inout EventContext) -> Bool {
+        if command.isOver { return true }
+        guard case .signalled(let time) = stage else {
+            context.order(.end(command.job))
+            stage = .signalled(at: context.now)
+            return false
+        }
+        return context.now - time >= LockTiming.termination
+    }
+
+    /// Ends the locker alone, so that the script round it can finish. A screensaver daemon is left alone.
+    mutating func end(_ lock: ProvenLock, _ processes: LockerProcesses, in scene: Scene, _ context: inout EventContext)
+    {
+        let window = lock.locker.flatMap { scene.visibleWindows.first(where: $0.owns) }
+        let isRecognised = lock.locker.map { scene.isLocker($0.client) } == true || window.map(scene.isLockers) == true
+        guard lock.locker?.isResident != true, isRecognised else {
+            // The command that asked for this lock may know how to end it.
+            if let command = lock.command, lock.locker?.isResident != true { _ = end(command, &context) }
+            return
+        }
+        switch stage {
+        case .new:
+            for pid in processes.living.sorted() { context.order(.endProcess(pid: pid, forcibly: false)) }
+            if processes.living.isEmpty, let window { context.desktop(.disconnectOwner(of: window.id)) }
+            stage = .signalled(at: context.now)
+        case .signalled(let time) where context.now - time >= LockTiming.termination:
+            for pid in processes.living.sorted() { context.order(.endProcess(pid: pid, forcibly: true)) }
+            // A setuid locker takes no signal.
+            if let window { context.desktop(.disconnectOwner(of: window.id)) }
+            stage = .forced
+        case .signalled, .forced:
+            break
+        }
+    }
+}

@@ -1,0 +1,71 @@
+/// Gathers the evidence that a locker holds both grabs. A grab alone proves nothing: menus, Alt-Tab and viewers of
+/// virtual machines all grab.
+struct Witness {
+    /// The server has the RECORD extension.
+    let isAvailable: Bool
+    /// Nil while RECORD is off.
+    private(set) var ledger: GrabLedger?
+    /// Since when the display has looked locked.
+    private var lockScreen: (locker: Locker, since: Instant)?
+
+    init(isAvailable: Bool) {
+        self.isAvailable = isAvailable
+    }
+
+    var isTimingLockScreen: Bool { lockScreen != nil }
+
+    mutating func setOn(_ isOn: Bool, _ context: inout EventContext) {
+        if !isOn { lockScreen = nil }
+        guard isAvailable, isOn != (ledger != nil) else { return }
+        ledger = isOn ? GrabLedger() : nil
+        context.desktop(.witnessGrabs(isOn))
+    }
+
+    mutating func record(_ report: GrabReport, at now: Instant) {
+        ledger?.record(report, at: now)
+    }
+
+    mutating func skip(_ slept: Duration) {
+        lockScreen = lockScreen.map { ($0.locker, $0.since + slept) }
+    }
+
+    mutating func noteProbe(_ probe: DisplayProbe) {
+        ledger?.forgetAll(but: probe.grabbed)
+    }
+
+    /// `mayBeHandedOver`: the command has just exited 0, so it may have asked another program to lock.
+    mutating func findProof(in scene: Scene, mayBeHandedOver: Bool, at now: Instant) -> Locker? {
+        guard let holder = ledger?.holderOfBoth else { return timeLockScreen(in: scene, at: now) }
+        lockScreen = nil
+        let locker = scene.locker(behind: holder)
+        // A resident locker's settings window has the same name, and has menus.
+        if locker.isResident { return scene.lockScreen?.isResident == true ? locker : nil }
+        if scene.isLocker(holder) || scene.visibleWindows.contains(where: { locker.owns($0) && scene.isLockers($0) }) {
+            return locker
+        }
+        let coversScreen = scene.probe.screens.contains { $0.isCovered(by: $0.windows.filter(locker.owns)) }
+        return mayBeHandedOver && coversScreen ? locker : nil
+    }
+
+    /// For grabs that were not witnessed: those of a lock that was up already, and all where RECORD is missing.
+    private mutating func timeLockScreen(in scene: Scene, at now: Instant) -> Locker? {
+        guard let locker = scene.lockScreen, !isContradicted(locker, in: scene) else {
+            lockScreen = nil
+            return nil
+        }
+        let sameSince = lockScreen.flatMap { $0.locker.client.isSameConnection(as: locker.client) ? $0.since : nil }
+        let shownSince = sameSince ?? now
+        let since = max(shownSince, ledger?.lastRefusal ?? shownSince)
+        lockScreen = (locker, since)
+        let needed = isAvailable ? LockTiming.adoptionWithWitness : LockTiming.adoptionWithoutWitness
+        return now - since >= needed ? locker : nil
+    }
+
+    /// The witness would have seen this locker's grabs, or has seen another program's.
+    private func isContradicted(_ locker: Locker, in scene: Scene) -> Bool {
+        guard let ledger else { return false }
+        // A resident locker's window may be a new helper's, while the grabs are older.
+        if !locker.isResident, ledger.hasSeenAll(of: locker.client) { return true }
+        return !ledger.devices { !scene.isLocker($0) }.isEmpty
+    }
+}

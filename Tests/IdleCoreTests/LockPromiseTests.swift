@@ -1,0 +1,141 @@
+import TestSupport
+import Testing
+
+@testable import IdleCore
+
+/// Promises 7 to 9 of docs/architecture.md, over seeded random days.
+struct LockPromiseTests {
+    /// Keeps its own account of who holds the grabs and whether the owner has given a password.
+    private final class Referee {
+        /// The core hears of a change with its next probe.
+        private static let reactionTime = LockTiming.shortestProbeGap * 2
+
+        private(set) var broken: Set<Int> = []
+        private(set) var proofs = 0
+        private(set) var crashesHidden = 0
+        var isHintSet = false
+        private unowned let world: World
+        private var unlockedAt: Duration?
+        private var isSealed = false
+        private var mustHideDesk = false
+
+        init(_ world: World) {
+            self.world = world
+            world.inspect = { [unowned self] in inspect($0) }
+            world.observe = { [unowned self] in observe() }
+        }
+
+        private var isReallyLocked: Bool { world.display.holdingLocker != nil || isHintSet }
+
+        func ownerAuthenticates() {
+            isSealed = false
+            mustHideDesk = false
+        }
+
+        func lockerCrashes() {
+            if mustHideDesk { crashesHidden += 1 }
+        }
+
+        private func inspect(_ effect: Effect) {
+            switch effect {
+            case .report(.locked(isConfirmed: true)), .report(.confirmed):
+                proofs += 1
+                if !isReallyLocked { broken.insert(7) }
+            case .report(.cleared):
+                isSealed = true
+            case .desktop(.windows(.uncover)):
+                if isSealed { broken.insert(8) }
+            case .report(.lockFailed(_, isRetrying: false)) where !world.machine.configuration.failClosed:
+                mustHideDesk = false
+            default:
+                break
+            }
+        }
+
+        private func observe() {
+            unlockedAt = isReallyLocked ? nil : unlockedAt ?? world.now
+            let isConfirmed = world.status.isConfirmed
+            if isConfirmed, let unlockedAt, world.now - unlockedAt > Self.reactionTime { broken.insert(7) }
+            // With only the hint to go by, xlull does not know the locker, and shields nothing.
+            if isConfirmed, !isHintSet, let locker = world.display.holdingLocker { mustHideDesk = locker.hidesDesk }
+            let isSeeThroughOnPurpose = world.display.holdingLocker?.hidesDesk == false
+            if mustHideDesk, world.display.showsDesk, !isSeeThroughOnPurpose { broken.insert(9) }
+        }
+    }
+
+    private static func play(seed: Int, lies: Bool = false) -> (broken: Set<Int>, proofs: Int, crashesHidden: Int) {
+        var random = Seeded(seed)
+        let world = World.with(.stays, hasRecord: seed % 4 != 3) {
+            $0.timeout = 2.m
+            $0.rules = [.emr { $0.reveal = .unlock }]
+            $0.rules[0].isFromPolicy = true
+            $0.requireLock = random.oneIn(2)
+            $0.failClosed = random.oneIn(2)
+            $0.fallbackLocker = random.pick([nil, .shell("fallback")])
+        }
+        world.display.lies = lies
+        let referee = Referee(world)
+        for _ in 0..<400 {
+            world.wait(random.number(1...random.pick([30, 500, 4000, 12000, 150_000])).ms)
+            doAnything(in: world, referee, &random)
+            world.forgetLog()
+        }
+        return (referee.broken, referee.proofs, referee.crashesHidden)
+    }
+
+    private static func doAnything(in world: World, _ referee: Referee, _ random: inout Seeded) {
+        let isLocked = world.display.holdingLocker != nil
+        switch random.number(0...14) {
+        case 0, 1:
+            world.input()
+        case 2, 3:
+            guard isLocked else { return }
+            referee.ownerAuthenticates()
+            world.unlock()
+            world.wait(2.s)
+        case 4, 5:
+            referee.lockerCrashes()
+            world.unlock(status: random.pick([134, 137, 139]))
+        case 6:
+            world.locker = random.pick(World.Locker.working + World.Locker.allCases)
+        case 7, 8:
+            world.removeObstacles()
+            // Whatever covers the screen and takes both grabs just after a command has handed over counts as a lock.
+            world.obstruct(with: random.pick(World.Obstacle.allCases.filter { $0 != .game }))
+        case 9:
+            world.removeObstacles()
+        case 10:
+            world.send(random.pick([.lockDemanded(.logind), .lockDemanded(.corner), .coverClicked(10)]))
+        case 11:
+            world.request(random.pick([.lock, .clear, .restore]))
+        case 12:
+            world.send(.sleepAnnounced(limit: 5.s))
+            world.wait(5.s)
+            world.sleep(60.m)
+        case 13:
+            guard world.state == .active, !isLocked else { return }
+            referee.isHintSet = true
+            world.send(.lockedHintChanged(true))
+            world.wait(1.m)
+            referee.ownerAuthenticates()
+            referee.isHintSet = false
+            world.send(.lockedHintChanged(false))
+            world.wait(1.s)
+        default:
+            if !isLocked { world.startLockerByHand(random.pick([.stays, .forks, .seeThrough])) }
+        }
+    }
+
+    @Test(arguments: 0..<12)
+    func confirmedIsTrueTheSealHoldsAndTheDeskNeverShows(seed: Int) {
+        let game = Self.play(seed: seed)
+        #expect(game.broken == [])
+        #expect(game.proofs > 10)
+        #expect(game.crashesHidden > 3)
+    }
+
+    @Test func theRefereeCatchesACoreThatBelievesAnyGrab() {
+        let broken = (0..<3).flatMap { Self.play(seed: $0, lies: true).broken }
+        #expect(Set(broken) == [7, 8, 9])
+    }
+}

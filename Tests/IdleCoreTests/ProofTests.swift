@@ -1,0 +1,214 @@
+import Testing
+
+@testable import IdleCore
+
+/// What counts as a lock, and how one ends.
+struct ProofTests {
+    private static let sealed: [Rule] = [.emr { $0.reveal = .unlock }]
+
+    @Test(arguments: World.Obstacle.allCases, [true, false])
+    func anotherProgramsGrabProvesNothing(_ obstacle: World.Obstacle, hasRecord: Bool) {
+        let world = World.with(.hangs, hasRecord: hasRecord) { $0.rules = Self.sealed }
+        world.request(.lock)
+        world.wait(100.ms)
+        world.obstruct(with: obstacle)
+        world.wait(8.s)
+        #expect(!world.status.isConfirmed)
+        world.removeObstacles()
+        world.wait(1.s)
+        #expect(world.unlocks.isEmpty)
+        #expect(world.covered.count == 1)
+    }
+
+    @Test func aLockerThatHasOnlyItsWindowUpIsNotCreditedWithAMenusGrabs() {
+        let world = World.with(.slowToAsk)
+        world.obstruct(with: .rootGrab)
+        world.request(.lock)
+        world.wait(1.m)
+        #expect(!world.notices.contains(.locked(isConfirmed: true)))
+        #expect(!world.notices.contains(.confirmed))
+    }
+
+    @Test(arguments: [World.Locker.stays, .seeThrough, .handsOver])
+    func aViewersGrabAfterTheUnlockIsNoLock(_ locker: World.Locker) {
+        let world = World.with(locker) { $0.logoffAfter = 1.m }
+        world.request(.lock)
+        world.wait(30.s)
+        world.obstruct(with: .viewer)
+        world.unlock()
+        world.wait(5.m)
+        #expect(world.display.keyboard?.name == "viewer")
+        #expect(world.state == .active)
+        #expect(!world.notices.contains(.logoff))
+    }
+
+    @Test(arguments: [(true, 500.ms), (false, 5.s)])
+    func aLockThatWasUpAlreadyIsProvenByStaying(hasRecord: Bool, time: Duration) throws {
+        let world = World.with(.stays, hasRecord: hasRecord)
+        world.startLockerByHand(.seeThrough)
+        world.wait(1.s)
+        world.request(.lock)
+        world.wait(10.s)
+        #expect(world.lockTimes.isEmpty)
+        #expect(try #require(world.times(of: .report(.locked(isConfirmed: true))).first) >= 1.s + time)
+    }
+
+    @Test(arguments: World.Locker.working)
+    func withoutRecordALockIsProvenLate(_ locker: World.Locker) {
+        let world = World.with(locker, hasRecord: false)
+        world.request(.lock)
+        world.wait(4.s)
+        #expect(!world.status.isConfirmed)
+        world.wait(6.s)
+        #expect(world.status.isConfirmed)
+        #expect(world.lockTimes.count == 1)
+    }
+
+    @Test(arguments: [(World.Locker.stays, 1.s), (.locksNothing, 11.s), (.missing, 1.s)])
+    func theWitnessIsOnOnlyWhileALockIsPending(_ locker: World.Locker, time: Duration) {
+        let world = World.with(locker)
+        #expect(!world.display.isWitnessing)
+        world.request(.lock)
+        #expect(world.display.isWitnessing)
+        world.wait(time)
+        #expect(!world.display.isWitnessing)
+    }
+
+    @Test(arguments: World.Locker.working)
+    func aLockThatHoldsCostsNoWakeUp(_ locker: World.Locker) {
+        let world = World.with(locker)
+        world.wait(11.m)
+        #expect(world.status.isConfirmed)
+        #expect(world.machine.deadline == nil)
+    }
+
+    @Test(arguments: [(World.Locker.locksNothing, true), (.hangs, false)])
+    func anUnknownProgramThatCoversTheScreenIsALockOnlyAfterTheCommandHasHandedOver(
+        _ locker: World.Locker, isLock: Bool
+    ) {
+        let world = World.with(locker)
+        world.request(.lock)
+        world.wait(500.ms)
+        world.obstruct(with: .game)
+        #expect(world.status.isConfirmed == isLock)
+    }
+
+    @Test(arguments: [("view*", true), ("other", false)])
+    func knownLockerAddsNames(glob: String, isLock: Bool) {
+        let world = World.with(.locksNothing) { $0.knownLockers = [Glob(glob)] }
+        world.request(.lock)
+        world.obstruct(with: .viewer)
+        #expect(world.status.isConfirmed == isLock)
+    }
+
+    @Test(arguments: [
+        ("python3.11", false), ("bash", false), ("Sh", false), ("pythonlock", true), ("a-very-long-loc", true),
+    ])
+    func anInterpreterIsNeverALockerAndALongNameIsCutShort(name: String, isLocker: Bool) {
+        var configuration = Configuration()
+        configuration.locker = .shell("bash lock.sh")
+        configuration.knownLockers = ["python*", "sh", "a-very-long-locker"].map(Glob.init)
+        #expect(configuration.isLocker(named: name) == isLocker)
+    }
+
+    @Test func xsecurelocksDimmerOverAMenuIsNoLock() {
+        let dimmer = OverrideRedirect(client: XClient(id: 1, pid: 1, processName: "dimmer"), className: "xsecurelock")
+        var probe = DisplayProbe(grabbed: .both)
+        probe.screens = [.init(area: 1000, windows: [TopLevelWindow(id: 1, area: 1000, overrideRedirect: dimmer)])]
+        #expect(Scene(probe: probe, configuration: Configuration()).lockScreen == nil)
+    }
+
+    @Test(arguments: [World.Locker.stays, .handsOver])
+    func aScreensaverThatHasOnlyBlankedIsNoLock(_ locker: World.Locker) {
+        let world = World.with(locker)
+        world.lockResident(isLocked: false)
+        world.wait(11.m)
+        #expect(world.lockTimes.count == 1)
+        #expect(world.display.holdingLocker?.name == (locker == .stays ? "i3lock" : "xscreensaver"))
+        #expect(world.status.isConfirmed)
+    }
+
+    @Test(arguments: World.Locker.working)
+    func aCrashIsToldByTheLockersOwnProcess(_ locker: World.Locker) {
+        let world = World.with(locker)
+        world.wait(11.m)
+        world.unlock(status: 139)
+        world.wait(10.s)
+        #expect(world.notices.contains(.lockFailed("the lock command (locker) died of SIGSEGV", isRetrying: true)))
+        #expect(world.status.isConfirmed)
+        #expect(world.unlocks.isEmpty)
+    }
+
+    @Test(arguments: [World.Locker.stays, .forks])
+    func soIsThatOfALockerThatXlullDidNotStart(_ locker: World.Locker) {
+        let world = World.with(.stays)
+        world.startLockerByHand(locker)
+        world.wait(11.m)
+        world.unlock(status: 139)
+        world.wait(1.s)
+        #expect(world.lockTimes.count == 1)
+        #expect(world.status.isConfirmed)
+    }
+
+    @Test(arguments: [true, false])
+    func aHelperThatTheScriptKillsIsNoCrash(tellsExitStatus: Bool) {
+        let world = World.with(.killsHelper)
+        world.tellsExitStatus = tellsExitStatus
+        world.wait(11.m)
+        world.unlock()
+        world.wait(2.s)
+        #expect(world.unlocks == [.unlocked(wasConfirmed: true, tellsExitStatus ? .exit : .unknown)])
+    }
+
+    @Test func whereTheKernelDoesNotTellTheShellsStatusDoes() {
+        let world = World.with(.wrapped)
+        world.tellsExitStatus = false
+        world.wait(11.m)
+        world.unlock(status: 139)
+        world.send(.processEnded(1, ProcessExit(status: 139)))
+        #expect(world.notices.contains(.lockFailed("the lock command (locker) died of SIGSEGV", isRetrying: true)))
+    }
+
+    @Test func anErrorAfterTheProofIsForgivenOnceAndThenRevealsNothingSealed() {
+        let world = World.with(.stays) { $0.rules = Self.sealed }
+        world.wait(11.m)
+        world.unlock(status: 1)
+        world.wait(1.s)
+        #expect(world.status.isConfirmed)
+        world.unlock(status: 1)
+        #expect(world.unlocks == [.unlocked(wasConfirmed: true, .exit)])
+        #expect(world.covered.count == 1)
+    }
+
+    @Test(arguments: [true, false])
+    func anUnprovenLockRevealsWhatIsSealedOnlyAtLogindsWord(isLogind: Bool) {
+        let world = World.with(.hangs) { $0.rules = Self.sealed }
+        world.wait(11.m)
+        if isLogind { world.send(.unlockDemanded) } else { world.request(.unlock) }
+        world.wait(1.s)
+        #expect(world.unlocks == [.unlocked(wasConfirmed: false, isLogind ? .logind : .request)])
+        #expect(world.covered.isEmpty == isLogind)
+    }
+
+    @Test func aLockerThatFollowsTheHintIsStillFollowed() {
+        let world = World.with(.slow)
+        world.request(.lock)
+        world.send(.lockedHintChanged(true))
+        world.wait(20.s)
+        world.unlock(status: 139)
+        #expect(!world.display.showsDesk)
+        world.wait(5.s)
+        #expect(world.display.holdingLocker != nil)
+    }
+
+    @Test func onUnlockFollowsOnLockAlsoAfterAFailure() {
+        let world = World.with(.hangs) {
+            $0.onLock = .shell("on-lock")
+            $0.onUnlock = .shell("on-unlock")
+        }
+        world.input(at: 11.m)
+        world.wait(1.s)
+        #expect(world.status.lockError != nil)
+        #expect(world.commands == ["locker", "on-lock", "on-unlock"])
+    }
+}

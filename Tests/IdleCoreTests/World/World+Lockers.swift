@@ -1,0 +1,204 @@
+@testable import IdleCore
+
+extension World {
+    /// What a lock command does.
+    enum Locker: CaseIterable {
+        /// Like `i3lock -n`: its window, then the pointer, then the keyboard, for three seconds.
+        case stays
+        /// Like xsecurelock: it takes the keyboard, and gives it back if it cannot have the pointer.
+        case keyboardFirst
+        case forks
+        /// A script that runs a locker of no known name, and exits 0 whatever becomes of it.
+        case wrapped
+        /// The same, after three seconds of blurring.
+        case slow
+        /// The same, with a window that is up long before it asks for anything.
+        case slowToAsk
+        /// The same, with a helper that it kills after the unlock.
+        case killsHelper
+        /// The same, with a helper that it leaves running.
+        case leavesHelper
+        /// Like xtrlock: a window that hides nothing, and one try.
+        case seeThrough
+        /// It exits 0, and a resident screensaver locks.
+        case handsOver
+        case locksNothing, fails, crashes, missing, hangs
+    }
+
+    /// What else grabs.
+    enum Obstacle: CaseIterable {
+        case menu
+        /// Like Chromium's.
+        case pointerMenu
+        /// Alt-Tab, or a menu that closes itself.
+        case passing
+        case heldButton
+        /// It ignores Escape, and takes both grabs whenever the desk shows.
+        case viewer
+        case rootGrab
+        /// It covers the screen, and ignores Escape.
+        case game
+    }
+
+    // MARK: Lockers
+
+    func start(_ locker: Locker, job: JobID) {
+        switch locker {
+        case .locksNothing: end(job, after: 5.ms, ProcessExit(status: 0))
+        case .fails: end(job, after: 5.ms, ProcessExit(status: 1))
+        case .crashes: end(job, after: 5.ms, ProcessExit(status: 139))
+        case .missing: end(job, after: 1.ms, ProcessExit(status: 127))
+        case .hangs: runningJobs[job] = { [unowned self] in end(job, after: 1.ms, ProcessExit(status: 143)) }
+        case .handsOver:
+            end(job, after: 5.ms, ProcessExit(status: 0))
+            after(300.ms) { [unowned self] in lockResident() }
+        default:
+            var isCancelled = false
+            runningJobs[job] = { [unowned self] in
+                isCancelled = true
+                end(job, after: 1.ms, ProcessExit(status: 143))
+            }
+            after(locker == .slow ? 3.s : 20.ms) { [unowned self] in if !isCancelled { launch(locker, job: job) } }
+        }
+    }
+
+    /// As its user would, with no help from xlull.
+    func startLockerByHand(_ locker: Locker = .stays) {
+        launch(locker, job: nil)
+        deliver()
+    }
+
+    private func launch(_ locker: Locker, job: JobID?) {
+        let isWrapped = [.wrapped, .slow, .slowToAsk, .killsHelper, .leavesHelper].contains(locker)
+        let program = display.connect(isWrapped ? "mylock" : "i3lock", job: job, isLocker: true)
+        program.grabsRoot = true
+        program.onSignal = { [unowned self, unowned program] status in
+            guard display.isConnected(program) else { return }
+            let hasForked = program.pid != program.connectedPid
+            display.disconnect(program)
+            processEnded(program.pid, status: status, isChild: job != nil && !isWrapped)
+            guard let job else { return }
+            guard isWrapped else { return end(job, after: .zero, ProcessExit(status: status, isLeader: !hasForked)) }
+            let hasHelper = locker == .killsHelper || locker == .leavesHelper
+            end(job, after: 5.ms, ProcessExit(status: 0, othersRemain: hasHelper))
+            if locker == .killsHelper { end(job, after: 6.ms, ProcessExit(status: 137, isLeader: false)) }
+        }
+        if let job { runningJobs[job] = { [unowned self] in signal(program, status: 143) } }
+        if locker == .seeThrough { display.map(program, area: 1, fill: .inputOnly) }
+        if locker != .seeThrough, locker != .keyboardFirst { display.map(program) }
+        let tries: [Locker: Int] = [.seeThrough: 1, .keyboardFirst: 11]
+        after(locker == .slowToAsk ? 1500.ms : 1.ms) { [unowned self] in
+            askForGrabs(program, as: locker, triesLeft: tries[locker] ?? 30)
+        }
+    }
+
+    private func askForGrabs(_ program: Program, as locker: Locker, triesLeft: Int) {
+        guard display.isConnected(program) else { return }
+        let order: [Devices] = locker == .keyboardFirst ? [.keyboard, .pointer] : [.pointer, .keyboard]
+        guard order.allSatisfy({ display.grab($0, for: program) }) else {
+            if locker == .keyboardFirst { display.ungrab(program) }
+            guard triesLeft > 1 else { return program.onSignal(1) }
+            return after(100.ms) { [unowned self] in askForGrabs(program, as: locker, triesLeft: triesLeft - 1) }
+        }
+        if locker == .keyboardFirst { display.map(program) }
+        guard locker == .forks else { return }
+        after(5.ms) { [unowned self] in
+            guard display.isConnected(program) else { return }
+            program.pid = display.newPid()
+            processEnded(program.connectedPid, status: 0, isChild: program.job != nil)
+            if let job = program.job { post(.processEnded(job, ProcessExit(status: 0, othersRemain: true))) }
+        }
+    }
+
+    /// With `isLocked` false it only blanks the screen.
+    func lockResident(isLocked: Bool = true, triesLeft: Int = 20) {
+        let saver =
+            display.programs.first { $0.name == "xscreensaver" } ?? display.connect("xscreensaver", isLocker: true)
+        saver.grabsRoot = true
+        saver.onSignal = { [unowned self, unowned saver] status in
+            display.isXScreenSaverLocked = false
+            display.ungrab(saver)
+            display.unmap(saver)
+            guard status != 0 else { return }
+            display.disconnect(saver)
+            processEnded(saver.pid, status: status, isChild: false)
+        }
+        saver.onEscape = { [unowned self, unowned saver] in
+            if display.isXScreenSaverLocked == false { saver.onSignal(0) }
+        }
+        guard display.grab(.keyboard, for: saver), display.grab(.pointer, for: saver) else {
+            display.ungrab(saver)
+            if triesLeft > 1 { after(100.ms) { [unowned self] in lockResident(triesLeft: triesLeft - 1) } }
+            return
+        }
+        display.map(saver)
+        display.isXScreenSaverLocked = isLocked
+    }
+
+    func signal(_ program: Program, status: Int) {
+        after(1.ms) { [unowned self] in if display.isConnected(program) { program.onSignal(status) } }
+    }
+
+    /// Ends the lock screen, as its owner or a signal would.
+    func unlock(status: Int = 0) {
+        guard let locker = display.holdingLocker else { return }
+        locker.onSignal(status)
+        deliver()
+        wait(.zero)
+    }
+
+    // MARK: Obstacles
+
+    @discardableResult
+    func obstruct(with obstacle: Obstacle) -> Program {
+        let program = display.connect("\(obstacle)")
+        program.grabsRoot = obstacle == .rootGrab
+        if obstacle == .game { display.map(program) }
+        if obstacle == .menu || obstacle == .pointerMenu {
+            display.map(program, area: 10, role: .menu)
+            program.onEscape = { [unowned self, unowned program] in display.disconnect(program) }
+        }
+        if obstacle == .passing { after(200.ms) { [unowned self] in display.disconnect(program) } }
+        if obstacle == .viewer { viewers.append(program) }
+        let gotPointer = display.grab(.pointer, for: program)
+        if gotPointer, obstacle != .pointerMenu, obstacle != .heldButton { display.grab(.keyboard, for: program) }
+        if !gotPointer, obstacle != .viewer { display.disconnect(program) }
+        deliver()
+        return program
+    }
+
+    func removeObstacles() {
+        for program in display.programs where !program.isLocker { display.disconnect(program) }
+        viewers = []
+        deliver()
+    }
+
+    /// A viewer is quicker than xlull.
+    func letViewersGrab() {
+        guard let viewer = viewers.first, display.keyboard == nil, display.pointer == nil else { return }
+        guard display.showsDesk || display.shield?.isSeeThrough == true else { return }
+        for device in [Devices.keyboard, .pointer] { display.grab(device, for: viewer) }
+    }
+}
+
+extension World {
+    /// With one protected window, 10.
+    static func with(_ locker: Locker, hasRecord: Bool = true, _ configure: (inout Configuration) -> Void = { _ in })
+        -> World
+    {
+        let world = World(windows: [.make(10)], hasRecord: hasRecord) {
+            $0.rules = [.emr()]
+            configure(&$0)
+        }
+        world.locker = locker
+        return world
+    }
+}
+
+extension World.Locker {
+    /// Those that lock.
+    static let working: [World.Locker] = [
+        .stays, .keyboardFirst, .forks, .wrapped, .slow, .slowToAsk, .killsHelper, .leavesHelper, .seeThrough,
+        .handsOver,
+    ]
+}
