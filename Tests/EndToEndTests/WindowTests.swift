@@ -4,7 +4,7 @@ import Testing
 
 /// Cleared windows, judged by pixels and by the input that the application got.
 @Suite(.ownThreads) struct WindowTests {
-    @Test(arguments: [App.Kind.xterm, .gtk, .tk], Stage.Manager.allCases)
+    @Test(arguments: [App.Kind.xterm, .gtk, .tk], Stage.Manager.kinds)
     func aClearedWindowShowsNothingGetsNothingAndComesBackAsItWas(_ kind: App.Kind, _ manager: Stage.Manager) throws {
         let stage = try Stage(manager)
         let app = try App(kind, on: stage)
@@ -75,7 +75,7 @@ import Testing
         try until("the contents") { x.shows(Eyes.red) && !x.shows(Eyes.cover) }
     }
 
-    @Test(arguments: Stage.Manager.allCases)
+    @Test(arguments: Stage.Manager.kinds)
     func dialogsMenusTheClipboardAndNewWindowsGiveNothingAway(_ manager: Stage.Manager) throws {
         let stage = try Stage(manager)
         let app = try App(.gtk, on: stage)

@@ -13,6 +13,10 @@ extension Stage {
         try bus.awaitOutput("unix:")
         return bus
     }
+
+    func awaitSessionService(_ name: String) throws {
+        try until(name) { try start("busctl", "--user", "status", name).wait().status == 0 }
+    }
 }
 
 /// python3-dbusmock's logind, on the stage's system bus.

@@ -11,7 +11,7 @@ struct Record: Decodable {
         let user: String
     }
 
-    let event, time, state, reason, error, source, name, user, display, request: String?
+    let event, time, state, reason, error, source, name, user, display, request, how: String?
     let enabled, confirmed, retrying, undo: Bool?
     let idleMs, remainingMs, timeoutMs, pid, lostBefore: Int?
     let windows, cleared: [UInt]?
@@ -51,6 +51,18 @@ final class Daemon {
 
     func count(_ name: String) -> Int {
         events.count { $0.event == name }
+    }
+
+    /// How many times it has said that a lock is proven.
+    var proofs: Int {
+        events.count { $0.event == "confirmed" || ($0.event == "locked" && $0.confirmed == true) }
+    }
+
+    /// Waits for the first proof, or for a later one, however many tries it takes.
+    func awaitProof(number: Int = 1, line: Int = #line, file: String = #fileID) throws {
+        try until(
+            "proof \(number), after \(events.compactMap(\.event)); stderr: \(process.errors)", line: line, file: file
+        ) { proofs >= number }
     }
 
     /// Waits for an event that comes after the last one waited for.

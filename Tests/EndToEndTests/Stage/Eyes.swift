@@ -67,6 +67,11 @@ final class Eyes {
         for name in names.reversed() { key(name, down: false) }
     }
 
+    func button(down: Bool) {
+        XTestFakeButtonEvent(display, 1, down ? 1 : 0, 0)
+        sync()
+    }
+
     func click(_ button: UInt32 = 1) {
         for isDown: Int32 in [1, 0] { XTestFakeButtonEvent(display, button, isDown, 0) }
         sync()
@@ -110,6 +115,10 @@ final class Eyes {
     // MARK: Looking
 
     var isKeyboardGrabbed: Bool { XGrabKeyboard(display, probe, 0, GrabModeAsync, GrabModeAsync, 0) == AlreadyGrabbed }
+
+    var isPointerGrabbed: Bool {
+        XGrabPointer(display, probe, 0, 0, GrabModeAsync, GrabModeAsync, probe, 0, 0) == AlreadyGrabbed
+    }
 
     var isScreenSaverOn: Bool {
         var info = XScreenSaverInfo()

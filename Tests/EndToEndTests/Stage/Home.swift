@@ -13,6 +13,7 @@ class Home {
         "Xvfb": "xvfb", "i3": "i3-wm", "xset": "x11-xserver-utils", "xrdb": "x11-xserver-utils", "xprop": "x11-utils",
         "busctl": "systemd", "systemd-inhibit": "systemd", "systemd-analyze": "systemd",
         "pacat": "pulseaudio-utils", "desktop-file-validate": "desktop-file-utils", "unshare": "util-linux",
+        "Xephyr": "xserver-xephyr", "notify-send": "libnotify-bin", "xrandr": "x11-xserver-utils",
     ]
 
     let folder = "/tmp/xlull-test-\(UUID().uuidString.prefix(8))"
@@ -111,6 +112,20 @@ class Home {
         try text.write(toFile: path, atomically: true, encoding: .utf8)
         chmod(path, mode)
         return path
+    }
+
+    func has(_ name: String) -> Bool {
+        access("\(folder)/\(name)", F_OK) == 0
+    }
+
+    func remove(_ name: String) {
+        unlink("\(folder)/\(name)")
+    }
+
+    /// Compiles an X client among the fixtures, and puts it on the PATH under a name.
+    func build(_ fixture: String, as name: String) throws {
+        mkdir("\(folder)/bin", 0o755)
+        try run("gcc", "-Wall", "-Werror", "-o", "\(folder)/bin/\(name)", "\(Self.fixtures)/\(fixture).c", "-lX11")
     }
 
     func lines(of name: String) -> [String] {

@@ -2,8 +2,17 @@ import Foundation
 
 /// A home with an X server of its own.
 final class Stage: Home {
-    enum Manager: CaseIterable {
-        case none, openbox, i3, picom
+    enum Manager {
+        case none, openbox, i3
+        /// openbox, with a compositor.
+        case picom
+        /// With its own compositor.
+        case xfwm4
+        /// These put no frames round windows.
+        case dwm, bspwm
+
+        /// One of each kind: none, stacking, tiling and composited.
+        static let kinds: [Manager] = [.none, .openbox, .i3, .picom]
     }
 
     private(set) var server: Child?
@@ -29,7 +38,26 @@ final class Stage: Home {
     }
 
     func startManager(_ manager: Manager) throws {
-        guard manager != .none else { return }
+        switch manager {
+        case .none: return
+        case .openbox, .i3, .picom: return try startManagerWithBinding(manager)
+        case .xfwm4: try startXfwm4()
+        case .dwm: try start("dwm")
+        case .bspwm: try start("env", "BSPWM_SOCKET=\(folder)/bspwm", "bspwm", "-c", "/bin/true")
+        }
+        try until("\(manager)") { try x.hasManager }
+    }
+
+    private func startXfwm4() throws {
+        try startBus("session")
+        try start("sh", "-c", "exec /usr/lib/*/xfce4/xfconf/xfconfd")
+        try awaitSessionService("org.xfce.Xfconf")
+        try start("xfwm4", "--sm-client-disable", "--compositor=on", "--vblank=off")
+        try until("xfwm4's compositor") { try x.isOwned(selection: "_NET_WM_CM_S0") }
+    }
+
+    /// Super+D makes the file `bound`.
+    private func startManagerWithBinding(_ manager: Manager) throws {
         let ready = "touch \(folder)/managed"
         if manager == .i3 {
             let settings =

@@ -1,0 +1,63 @@
+// A stand-in for lockers that need a real account. Return is the password, and SIGUSR1 makes it exit with an error.
+// Like xtrlock, it holds both grabs on an invisible window of one pixel, unless:
+//   -b        it covers the screen, as large as that is at the start
+//   -t        it covers the screen with a transparent window
+//   -n        it connects, and never locks
+//   -c CLASS  its window has this class
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+#include <X11/keysym.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void fail(int number) { _exit(1); }
+
+static Window make_window(Display *display, int look) {
+    Window root = DefaultRootWindow(display);
+    XSetWindowAttributes wanted = {.override_redirect = True};
+    if (!look) return XCreateWindow(display, root, 0, 0, 1, 1, 0, 0, InputOnly, NULL, CWOverrideRedirect, &wanted);
+    XVisualInfo visual;
+    XMatchVisualInfo(display, 0, look == 't' ? 32 : 24, TrueColor, &visual);
+    wanted.colormap = XCreateColormap(display, root, visual.visual, AllocNone);
+    wanted.background_pixel = look == 't' ? 0 : 0x0000ff;
+    return XCreateWindow(display, root, 0, 0, DisplayWidth(display, 0), DisplayHeight(display, 0), 0, visual.depth,
+                         InputOutput, visual.visual, CWOverrideRedirect | CWBackPixel | CWBorderPixel | CWColormap,
+                         &wanted);
+}
+
+static Bool grab(Display *display, Window window) {
+    for (int tries = 0; tries < 200; tries++) {
+        if (!XGrabKeyboard(display, window, False, GrabModeAsync, GrabModeAsync, CurrentTime) &&
+            !XGrabPointer(display, window, False, 0, GrabModeAsync, GrabModeAsync, None, None, CurrentTime))
+            return True;
+        usleep(10000);
+    }
+    return False;
+}
+
+int main(int count, char **words) {
+    int look = 0;
+    char *class = NULL;
+    for (int flag; (flag = getopt(count, words, "btnc:")) != -1;) {
+        if (flag == 'c') class = optarg;
+        else look = flag;
+    }
+    setlinebuf(stdout);
+    signal(SIGUSR1, fail);
+    Display *display = XOpenDisplay(NULL);
+    if (!display) return 1;
+    if (look == 'n') {
+        puts("connected");
+        pause();
+    }
+    Window window = make_window(display, look);
+    if (class) XSetClassHint(display, window, &(XClassHint){class, class});
+    XMapWindow(display, window);
+    if (!grab(display, window)) return 1;
+    puts("locked");
+    for (XEvent event;;) {
+        XNextEvent(display, &event);
+        if (event.type == KeyPress && XLookupKeysym(&event.xkey, 0) == XK_Return) return 0;
+    }
+}

@@ -1,0 +1,57 @@
+import CX11
+import Foundation
+
+/// What the server and the window manager know, beyond pixels.
+extension Eyes {
+    var hasManager: Bool { !windows(in: "_NET_SUPPORTING_WM_CHECK").isEmpty }
+    var managedWindows: Set<Window> { Set(windows(in: "_NET_CLIENT_LIST")) }
+    var isShieldUp: Bool { !windows(titled: "xlull shield").isEmpty }
+
+    var focus: Window {
+        var window = Window()
+        var revert = Int32()
+        XGetInputFocus(display, &window, &revert)
+        return window
+    }
+
+    /// Those of all clients.
+    var recordContexts: Int {
+        let xcb = XGetXCBConnection(display)
+        let type = xcb_atom_t(XInternAtom(display, "RecordContext", 0))
+        guard let reply = xcb_res_query_clients_reply(xcb, xcb_res_query_clients(xcb), nil) else { return 0 }
+        defer { free(reply) }
+        let clients = UnsafeBufferPointer(
+            start: xcb_res_query_clients_clients(reply), count: Int(reply.pointee.num_clients))
+        return clients.reduce(0) { total, client in
+            let cookie = xcb_res_query_client_resources(xcb, client.resource_base)
+            guard let resources = xcb_res_query_client_resources_reply(xcb, cookie, nil) else { return total }
+            defer { free(resources) }
+            let types = UnsafeBufferPointer(
+                start: xcb_res_query_client_resources_types(resources), count: Int(resources.pointee.num_types))
+            return total + Int(types.first { $0.resource_type == type }?.count ?? 0)
+        }
+    }
+
+    /// Makes the wallpaper red, so that every pixel of that screen counts as the desk. Returns its root.
+    @discardableResult
+    func paintRoot(ofScreen number: Int32 = 0) -> Window {
+        let root = XRootWindow(display, number)
+        XSetWindowBackground(display, root, Self.red)
+        XClearWindow(display, root)
+        sync()
+        return root
+    }
+
+    private func windows(in rootProperty: String) -> [Window] {
+        var type = Atom()
+        var format = Int32()
+        var count = UInt()
+        var rest = UInt()
+        var data: UnsafeMutablePointer<UInt8>?
+        let name = XInternAtom(display, rootProperty, 0)
+        XGetWindowProperty(display, root, name, 0, 1024, 0, 0, &type, &format, &count, &rest, &data)
+        defer { XFree(data) }
+        let windows = UnsafeRawPointer(data)?.assumingMemoryBound(to: Window.self)
+        return Array(UnsafeBufferPointer(start: windows, count: Int(count)))
+    }
+}

@@ -1,0 +1,51 @@
+import Foundation
+
+enum Kernel {
+    /// Linux 6.15 began to tell the wait status of a process that is not one's own child.
+    static let tellsHowAnyProcessEnded: Bool = {
+        let version = contents(of: "/proc/sys/kernel/osrelease").split { !$0.isNumber }.compactMap { Int($0) }
+        return !version.lexicographicallyPrecedes([6, 15])
+    }()
+}
+
+/// Holds a lock command back, so that a test has the time before the lock to itself.
+struct Gate {
+    private let stage: Stage
+
+    /// It starts open.
+    init(on stage: Stage) {
+        self.stage = stage
+    }
+
+    /// A lock command that waits while the gate is shut, and then becomes the locker.
+    func before(_ locker: String) -> String {
+        "ulimit -c 0; while test -e ~/gate; do touch ~/waiting; sleep 0.05; done; exec \(locker)"
+    }
+
+    var isWaitedAt: Bool { stage.has("waiting") }
+
+    func shut() throws {
+        try stage.write("gate", "")
+    }
+
+    func awaitCommand() throws {
+        try until("the lock command") { isWaitedAt }
+    }
+
+    func open() {
+        stage.remove("gate")
+    }
+}
+
+extension Stage {
+    /// A policy under which only an unlock reveals the red windows.
+    func sealingPolicy() throws -> String {
+        try write("policy.conf", "[protect records]\nclass = records\nreveal = unlock\n")
+    }
+
+    /// Signals the locker that a command runs.
+    func signal(_ number: Int32, toLockerOf command: String) throws {
+        let name = ["xsecurelock", "xtrlock"].first(where: command.contains) ?? "i3lock"
+        try signal(number, toAll: name)
+    }
+}
