@@ -117,7 +117,8 @@ import Testing
         let daemon = try stage.daemon("--timeout", "1s", "--locker", locker)
         try until("a confirmed lock") { try daemon.status.confirmed == true }
         let status = try daemon.status
-        #expect(try #require(status.idleMs) >= 1500)
+        // The timeout, and the wait for a shortcut to be let go. The Escape after that is no input.
+        #expect(try #require(status.idleMs) >= 1300)
         #expect(daemon.count("inhibited") == 0)
     }
 
@@ -132,10 +133,10 @@ import Testing
         #expect(!stage.processes(named: "i3lock").isEmpty)
     }
 
-    @Test func aGrabThatEscapeDoesNotEndIsAFailureEvenIfTheCommandHidesIt() throws {
+    @Test func aGrabThatCannotBeBrokenIsAFailureEvenIfTheCommandHidesIt() throws {
         let stage = try Stage()
         let x = try stage.x
-        x.grabKeyboard(on: x.makeWindow())
+        x.grabKeyboard(on: x.root)
         let daemon = try stage.daemon("--locker", "xsecurelock; true")
         #expect(try stage.xlull("--lock").status == 1)
         #expect(try daemon.failure().contains("held the keyboard"))
@@ -197,6 +198,16 @@ import Testing
         try stage.write(".config/xlull/xlull.conf", "locker = false\nnow-locker = i3lock -n")
         #expect(try stage.xlull("--lock").status == 0)
         #expect(try stage.x.isKeyboardGrabbed)
+    }
+
+    @Test func lockSaysThatARunningDaemonDoesNotUseItsSettings() throws {
+        let stage = try Stage()
+        _ = try stage.daemon()
+        let client = try stage.xlull("--lock", "--locker", "touch ~/ran")
+        #expect(client.status == 0)
+        #expect(client.errors.contains("are not used"))
+        #expect(!stage.has("ran"))
+        #expect(try stage.xlull("--lock").errors.isEmpty)
     }
 
     @Test func forcingTheScreensaverLocksAndItsOwnTimeoutDoesNot() throws {
