@@ -1,0 +1,97 @@
+import CX11
+import Foundation
+import Testing
+
+/// Lockers against what holds a grab when the lock is due.
+@Suite(.ownThreads) struct ObstacleTests {
+    enum Obstacle {
+        case none, gtkMenu, pointerMenu, heldButton, viewer
+    }
+
+    private static let lockers = ["i3lock -n", "i3lock", "xsecurelock", "touch ~/before; i3lock -n; touch ~/after"]
+
+    @Test(arguments: lockers, [Obstacle.none, .gtkMenu, .pointerMenu, .heldButton, .viewer])
+    func itLocksAndLeavesTheDeskAsItWas(locker: String, obstacle: Obstacle) throws {
+        try lock(with: locker, over: obstacle, under: .openbox)
+    }
+
+    @Test(arguments: [Stage.Manager.i3, .xfwm4, .dwm, .bspwm], [Obstacle.heldButton, .viewer])
+    func aGrabIsBrokenUnderOtherWindowManagers(manager: Stage.Manager, obstacle: Obstacle) throws {
+        try lock(with: obstacle == .viewer ? "xsecurelock" : "i3lock -n", over: obstacle, under: manager)
+    }
+
+    @Test func xephyrsGrabIsBroken() throws {
+        let desk = try Desk()
+        let x = desk.x
+        let xephyr = try desk.stage.start(
+            "Xephyr", "-displayfd", "1", "-screen", "180x140+600+420", "-nolisten", "tcp")
+        // A server removes its socket only if it is asked to end.
+        defer {
+            xephyr.signal(SIGTERM)
+            _ = try? xephyr.wait()
+        }
+        try until("Xephyr: \(xephyr.errors)") { xephyr.output.hasSuffix("\n") && x.managedWindows.count == 2 }
+        let window = try #require(x.managedWindows.first { $0 != desk.app.window })
+        try until("Xephyr to have the focus") { x.focus == window }
+        x.point(at: window)
+        x.tap("Control_L", "Shift_L")
+        try until("Xephyr's grabs") { x.isKeyboardGrabbed && x.isPointerGrabbed }
+        try lockPryAndUnlock(desk, with: "xsecurelock")
+        try desk.use()
+        desk.expectNothingLeaked()
+    }
+
+    private func lock(with locker: String, over obstacle: Obstacle, under manager: Stage.Manager) throws {
+        let desk = try Desk(manager, app: obstacle == .gtkMenu ? .gtk : .xterm)
+        let holder = try raise(obstacle, on: desk)
+        try lockPryAndUnlock(desk, with: locker)
+        if let holder {
+            try holder.type("b")
+            #expect(!holder.got("z"))
+            #expect(holder.got("Escape"))
+            desk.x.point(at: desk.app.window)
+            if obstacle == .viewer { desk.x.tap("F12") }
+            try until("the keyboard to be free") { !desk.x.isKeyboardGrabbed }
+        }
+        try desk.use()
+        desk.expectNothingLeaked()
+        // Under a held button, an Escape could cancel a drag.
+        #expect(!desk.app.input.contains("key \u{1b}"))
+    }
+
+    private func raise(_ obstacle: Obstacle, on desk: Desk) throws -> Holder? {
+        switch obstacle {
+        case .none:
+            break
+        case .gtkMenu:
+            try desk.app.tell("menu")
+            try until("the menu's grab") { desk.x.isKeyboardGrabbed }
+        case .heldButton:
+            desk.x.button(down: true)
+            try until("the press") { desk.app.input.last == "click" }
+        case .pointerMenu:
+            return try Holder(.menu, on: desk.stage)
+        case .viewer:
+            return try Holder(.viewer, on: desk.stage)
+        }
+        return nil
+    }
+
+    private func lockPryAndUnlock(_ desk: Desk, with locker: String) throws {
+        let x = desk.x
+        let daemon = try desk.stage.daemon("--locker", locker)
+        let windows = x.managedWindows
+        try desk.lock(with: daemon)
+        x.button(down: false)
+        desk.pry(for: 0.3)
+        #expect(x.isKeyboardGrabbed)
+        #expect(x.isPointerGrabbed)
+        #expect(daemon.count("unlocked") == 0)
+        try desk.stage.signal(SIGTERM, toLockerOf: locker)
+        #expect(try daemon.next("unlocked").confirmed == true)
+        try desk.awaitShown()
+        try until("\(windows) to be managed and shown, not \(x.managedWindows)") {
+            x.managedWindows == windows && windows.allSatisfy(x.isViewable)
+        }
+    }
+}
