@@ -13,8 +13,10 @@ import Testing
         return daemon
     }
 
-    @Test func theShieldHoldsBothGrabsAndSaysWhy() throws {
-        let desk = try Desk()
+    /// i3's frames are override-redirect, as a lock screen is.
+    @Test(arguments: [Stage.Manager.openbox, .i3])
+    func theShieldHoldsBothGrabsAndSaysWhy(_ manager: Stage.Manager) throws {
+        let desk = try Desk(manager)
         let x = desk.x
         let daemon = try failClosed(desk)
         try until("both grabs") { x.isKeyboardGrabbed && x.isPointerGrabbed }

@@ -21,7 +21,7 @@ import Testing
         let start = Date()
         #expect(try stage.xlull("--lock").status == 0)
         #expect(Date() >= start + 0.5)
-        #expect(daemon.proofs == 1)
+        #expect(try daemon.status.confirmed == true)
         #expect(!stage.has("ran"))
         try stage.x.tap("Return")
         #expect(try daemon.next("unlocked").confirmed == true)

@@ -101,7 +101,7 @@ import Testing
         let daemon = try stage.daemon("--known-locker", name, "--locker", "touch ~/ran; exit 1")
         try stage.start("bolt", "-b", "-c", "Latch").awaitOutput("locked")
         #expect(try stage.xlull("--lock").status == 0)
-        #expect(daemon.proofs == 1)
+        #expect(try daemon.status.confirmed == true)
         #expect(!stage.has("ran"))
     }
 
