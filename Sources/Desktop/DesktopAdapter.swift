@@ -56,7 +56,8 @@ package final class DesktopAdapter {
         case .witnessGrabs(true): witness?.start()
         case .witnessGrabs(false): witness?.stop()
         case .sendEscape: sendEscape()
-        case .breakGrabs(let devices, let windows): connection.breakGrabs(devices, trying: windows)
+        case .breakGrabs(let devices, let windows):
+            connection.breakGrabs(devices, trying: windows) { shield.setGrabs(true) }
         case .shield(let plan?): shield.show(plan)
         case .shield(nil): shield.remove()
         case .disconnectOwner(let window): XKillClient(connection.display, XID(window))

@@ -144,7 +144,7 @@ final class ShieldWindows {
         XSetInputFocus(connection.display, Window(before.focus), Int32(before.revert_to), Time(CurrentTime))
     }
 
-    private func setGrabs(_ areWanted: Bool) {
+    func setGrabs(_ areWanted: Bool) {
         if areWanted, let window = panels.first.map({ WindowID($0.window) }) {
             let async = UInt8(GrabModeAsync)
             xcb_discard_reply(connection.xcb, xcb_grab_keyboard(connection.xcb, 0, window, 0, async, async).sequence)

@@ -9,7 +9,7 @@ struct ClearingTheWay {
     private enum Stage {
         case waitingForShortcut
         case waitingForMenu
-        case broken(times: Int)
+        case broken(times: Int, at: Instant)
     }
 
     /// A grab on the root cannot be broken, and each attempt remaps every window.
@@ -31,11 +31,12 @@ struct ClearingTheWay {
     }
 
     var isSpent: Bool {
-        if case .broken(let times) = stage { times >= Self.breakLimit } else { false }
+        if case .broken(let times, _) = stage { times >= Self.breakLimit } else { false }
     }
 
-    var hasBroken: Bool {
-        if case .broken = stage { true } else { false }
+    /// Nil until it has broken a grab. The shield holds the grabs until then.
+    var shieldReleasesAt: Instant? {
+        if case .broken(_, let time) = stage { time + LockTiming.afterBreak } else { nil }
     }
 
     /// `breaking` is the grabs that it may break. Another may be the locker's own, which it has only just been given.
@@ -49,7 +50,7 @@ struct ClearingTheWay {
             return .sendEscape
         case .waitingForMenu:
             return breakGrabs(devices, in: scene, times: 1, at: now)
-        case .broken(let times):
+        case .broken(let times, _):
             return times < Self.breakLimit ? breakGrabs(devices, in: scene, times: times + 1, at: now) : nil
         }
     }
@@ -57,7 +58,7 @@ struct ClearingTheWay {
     private mutating func breakGrabs(_ devices: Devices, in scene: Scene, times: Int, at now: Instant) -> Step? {
         let held = scene.obstacles.intersection(devices)
         guard !held.isEmpty else { return nil }
-        stage = .broken(times: times)
+        stage = .broken(times: times, at: now)
         nextStepAt = now + LockTiming.betweenBreaks
         return .breakGrabs(held, trying: Self.candidates(in: scene))
     }

@@ -274,10 +274,7 @@ struct Episode {
             context.desktop(.sendEscape)
             return .sentEscape
         case .breakGrabs(let devices, let windows):
-            if !shield.hidesDesk { shield.use(for: .clearingTheWay) }
-            shield.place(in: scene, under: nil)
-            shield.order(&context)
-            context.desktop(.breakGrabs(devices, trying: windows))
+            shield.breakGrabs(devices, trying: windows, in: scene, &context)
             return nil
         case nil:
             return nil

@@ -18,6 +18,9 @@ enum LockTiming {
     static let shortcut: Duration = .milliseconds(300)
     /// How long a menu takes to close.
     static let menuClosing: Duration = .milliseconds(120)
+    /// A window manager with no frames gives a remapped window the focus, at which a viewer grabs again. The shield
+    /// holds the grabs until that is over.
+    static let afterBreak: Duration = .milliseconds(80)
     /// A program may grab again as soon as its grab is broken. Lockers ask ten times a second, and get in between.
     static let betweenBreaks: Duration = .milliseconds(250)
 

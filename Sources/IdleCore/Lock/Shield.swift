@@ -16,6 +16,7 @@ struct Shield {
     /// As the last probe would have it.
     private var plan = ShieldPlan()
     private var isOrdered = true
+    private var brokeGrabsAt: Instant?
 
     var isUp: Bool { purpose != nil }
     var hidesDesk: Bool { isUp && purpose != .guardingKeysOnly }
@@ -42,8 +43,19 @@ struct Shield {
         guard !isOrdered else { return }
         isOrdered = true
         plan.isSeeThrough = purpose == .guardingKeysOnly
-        plan.holdsGrabs = purpose == .failedClosed
+        let hasJustBrokenGrabs = brokeGrabsAt.map { context.now - $0 < LockTiming.afterBreak } ?? false
+        plan.holdsGrabs = purpose == .failedClosed || hasJustBrokenGrabs
         context.desktop(.shield(isUp ? plan : nil))
+    }
+
+    mutating func breakGrabs(
+        _ devices: Devices, trying windows: [WindowID], in scene: Scene, _ context: inout EventContext
+    ) {
+        if !hidesDesk { use(for: .clearingTheWay) }
+        place(in: scene, under: nil)
+        order(&context)
+        context.desktop(.breakGrabs(devices, trying: windows))
+        brokeGrabsAt = context.now
     }
 
     /// Not all say what they are, so whatever pops up over the lock screen counts, unless xlull had it started.
