@@ -117,6 +117,7 @@ package final class Daemon {
         switch signal {
         case .childEnded:
             jobs.reap { followed.ended($0.pid, status: $0.status) }
+            followed.lookAtZombies()
         case .reload:
             if server != nil { reload(for: nil).forEach(inbox.post) }
         case .terminate:

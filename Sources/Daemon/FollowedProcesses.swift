@@ -7,6 +7,8 @@ final class FollowedProcesses {
     private let inbox: Inbox
     /// By pid.
     private var followed: [Int: (process: ProcessHandle, watch: EventLoop.Watch)] = [:]
+    /// Those that have ended, and have yet to be reaped.
+    private var zombies: Set<Int> = []
 
     init(on loop: EventLoop, inbox: Inbox) {
         self.loop = loop
@@ -27,14 +29,21 @@ final class FollowedProcesses {
 
     /// Nothing happens unless it is followed.
     func ended(_ pid: Int, status: Int?) {
+        zombies.remove(pid)
         guard followed.removeValue(forKey: pid) != nil else { return }
         inbox.post(.followedProcessEnded(pid: pid, status.map { ProcessExit(status: $0) }))
+    }
+
+    /// Older kernels do not tell when a process is reaped. The end of the script round it does.
+    func lookAtZombies() {
+        zombies.forEach(look)
     }
 
     private func look(at pid: Int) {
         switch followed[pid]?.process.fate {
         case .ended(let status): ended(pid, status: status)
-        case .untold, nil: break
+        case .untold: zombies.insert(pid)
+        case nil: break
         }
     }
 }

@@ -23,8 +23,13 @@ package struct Process {
         statusField(4).flatMap { Int($0) }.map(Process.init)
     }
 
+    /// Nil for a setuid or setgid program, whose status reads as 0 whatever it was.
     var zombieWaitStatus: Int32? {
-        statusField(52).flatMap { Int32($0) }
+        credentials == Process.current.credentials ? statusField(52).flatMap { Int32($0) } : nil
+    }
+
+    private var credentials: [Substring] {
+        file("status").split(separator: "\n").filter { $0.hasPrefix("Uid:") || $0.hasPrefix("Gid:") }
     }
 
     /// Numbered as in proc(5). The second is the name, in parentheses, and may hold anything.

@@ -25,13 +25,10 @@ package struct ProcessHandle {
 
     /// Of a process that has ended.
     package var fate: Fate {
-        // A zombie's status is in /proc, where one of another user's reads as 0. Signal 0 tells whether it was one
-        // of ours, and was still there after the reading.
+        // What /proc says is of this process only if it is still not reaped afterwards.
         let zombieStatus = Process(pid: pid).zombieWaitStatus
-        let isOurZombie = xlull_pidfd_signal(pidfd.number, 0) == 0
-        guard isOurZombie || errno == ESRCH else { return .untold }
-        let status = isOurZombie ? zombieStatus : xlull_pidfd_wait_status(pidfd.number)
-        guard let status else { return .untold }
+        let isReaped = xlull_pidfd_signal(pidfd.number, 0) != 0 && errno == ESRCH
+        guard let status = isReaped ? xlull_pidfd_wait_status(pidfd.number) : zombieStatus else { return .untold }
         return .ended(status: status < 0 ? nil : Int(xlull_shell_status(status)))
     }
 

@@ -53,7 +53,7 @@ extension Trait where Self == ConditionTrait {
         try daemon.awaitProof(number: 2)
         #expect(daemon.count("unlocked") == 0)
         try stage.signal(SIGUSR1, toAll: "xtrlock")
-        try daemon.next("unlocked")
+        #expect(try daemon.failure().contains("exited with status"))
         try until("the cover") { x.shows(Eyes.cover) }
         keep(for: 0.3) { x.tap("a") }
         #expect(!x.shows(Eyes.red))

@@ -169,15 +169,61 @@ struct ProofTests {
         #expect(world.notices.contains(.lockFailed("the lock command (locker) died of SIGSEGV", isRetrying: true)))
     }
 
-    @Test func anErrorAfterTheProofIsForgivenOnceAndThenRevealsNothingSealed() {
+    @Test func anErrorAfterTheProofIsTriedAgainOnceAndThenGivenUpLoudly() {
         let world = World.with(.stays) { $0.rules = Self.sealed }
         world.wait(11.m)
         world.unlock(status: 1)
         world.wait(1.s)
         #expect(world.status.isConfirmed)
         world.unlock(status: 1)
-        #expect(world.unlocks == [.unlocked(wasConfirmed: true, .exit)])
+        #expect(world.status.lockError == "the lock command (locker) exited with status 1")
+        #expect(world.unlocks.isEmpty)
         #expect(world.covered.count == 1)
+    }
+
+    @Test func aLockerThatLosesItsGrabsAndLivesOnRevealsNothingSealed() throws {
+        let world = World.with(.seeThrough) { $0.rules = Self.sealed }
+        world.wait(11.m)
+        world.display.ungrab(try #require(world.display.holdingLocker))
+        world.deliver()
+        world.wait(2.s)
+        #expect(world.unlocks == [.unlocked(wasConfirmed: true, .unknown)])
+        #expect(world.covered.count == 1)
+    }
+
+    @Test func aLauncherThatTheUserOpensAfterTheCommandDeclinedIsNoLock() {
+        let world = World.with(.locksNothing)
+        world.request(.lock)
+        world.input(at: 4.s)
+        world.obstruct(with: .game)
+        #expect(!world.status.isConfirmed)
+    }
+
+    @Test func aHintThatAFailingScriptSetsIsNoLock() {
+        let world = World.with(.fails)
+        let client = world.request(.lock)
+        world.send(.lockedHintChanged(true))
+        world.wait(5.s)
+        #expect(world.reply(to: client) == .error(.failed, "the lock command (locker) exited with status 1"))
+    }
+
+    @Test(arguments: [World.Locker.wrapped, .slow])
+    func theWayIsClearedThoughTheScriptHasSetTheHint(_ locker: World.Locker) {
+        let world = World.with(locker)
+        world.obstruct(with: .heldButton)
+        world.request(.lock)
+        world.wait(400.ms)
+        world.send(.lockedHintChanged(true))
+        world.wait(5.s)
+        #expect(world.display.holdingLocker != nil)
+    }
+
+    @Test func afterACrashTheScriptFinishesBeforeItIsRunAgain() {
+        let world = World.with(.slowToFinish)
+        world.wait(11.m)
+        world.unlock(status: 139)
+        world.wait(5.s)
+        #expect(world.lockTimes == [10.m, 11.m + 1.s])
     }
 
     @Test(arguments: [true, false])

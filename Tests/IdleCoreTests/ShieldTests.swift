@@ -44,9 +44,8 @@ struct ShieldTests {
         world.locker = .locksNothing
         world.unlock(status: 139)
         world.input()
-        world.wait(5.s)
-        #expect(world.display.showsShield)
-        world.wait(6.s)
+        world.observe = { [unowned world] in #expect(!world.display.showsDesk) }
+        world.wait(30.s)
         #expect(world.status.isConfirmed)
     }
 
@@ -76,15 +75,35 @@ struct ShieldTests {
         #expect(world.status.isConfirmed)
     }
 
-    @Test func afterASleepThatNothingLockedItGoesWhenTheUserIsBack() {
+    @Test func aCommandThatDeclinesASleepHasFailedAndTheShieldStaysUntilThen() {
         let world = World.with(.locksNothing)
         world.send(.sleepAnnounced(limit: 5.s))
         world.wait(5.s)
         world.sleep(60.m)
-        #expect(world.display.showsShield)
         world.input()
-        world.wait(3.s)
+        world.wait(4.s)
+        #expect(world.display.showsShield)
+        world.wait(2.s)
         #expect(world.display.shield == nil)
+        #expect(world.status.lockError == "the lock command (locker) showed no lock screen")
+    }
+
+    @Test func aLockScreenThatTheDeskHasComeAboveIsRaisedAgain() {
+        let world = World.with(.stays)
+        world.wait(11.m)
+        world.display.raise(FakeDisplay.desk)
+        world.deliver()
+        #expect(!world.display.showsDesk)
+        #expect(!world.display.showsShield)
+    }
+
+    @Test func theFocusIsLeftToALockerThatHasNoWindowOfItsOwnOnTop() throws {
+        let world = World.with(.hangs)
+        world.request(.lock)
+        let locker = world.display.connect("toolkit", job: 1, isLocker: true)
+        for device in [Devices.keyboard, .pointer] { world.display.grab(device, for: locker) }
+        world.deliver()
+        #expect(try #require(world.display.shield).takesFocus == false)
     }
 
     @Test func itGoesAtTheExit() {

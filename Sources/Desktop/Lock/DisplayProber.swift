@@ -33,6 +33,7 @@ struct DisplayProber {
         guard let grabbed = connection.grabbedDevices() else { return nil }
         var probe = DisplayProbe(grabbed: grabbed)
         probe.screens = screens
+        probe.focusClient = focus.first.map(connection.owner)
         // From 6.11 on, xscreensaver says AUTH while its password dialog shows.
         probe.isXScreenSaverLocked = saverStatus.map { $0 == connection.atoms[.lock] || $0 == connection.atoms[.auth] }
         return probe

@@ -34,6 +34,7 @@ final class ShieldWindows {
     /// When it returns, the server has carried it out, or has stalled.
     func show(_ plan: ShieldPlan) {
         if !isUp { panels = connection.roots.enumerated().map(makePanel) }
+        for window in plan.raised { XRaiseWindow(connection.display, Window(window)) }
         for index in panels.indices {
             panels[index].size = connection.size(of: panels[index].root) ?? panels[index].size
             place(panels[index], under: plan.under.dropFirst(index).first ?? nil, isSeeThrough: plan.isSeeThrough)
@@ -41,7 +42,7 @@ final class ShieldWindows {
         // The focus alone would leave the window manager's bindings working. The newest passive grab wins, and a
         // manager may have made its own again since the last time.
         keys.raise(onRoots: connection.roots)
-        if plan.takesFocus { takeFocus() }
+        if plan.takesFocus { takeFocus() } else { returnFocus() }
         setGrabs(plan.holdsGrabs)
         cover(notifications: plan.coveredNotifications)
         _ = connection.isAnswering()
@@ -58,6 +59,7 @@ final class ShieldWindows {
             XDestroyWindow(connection.display, panel.window)
         }
         panels = []
+        focusBefore = nil
         wasKeyboardReleased = false
         _ = connection.isAnswering()
     }
@@ -138,7 +140,7 @@ final class ShieldWindows {
 
     /// A focus that has moved on since is the window manager's choice.
     private func returnFocus() {
-        guard let before = focusBefore.take(), let now = connection.reply(to: connection.getFocus()) else { return }
+        guard let before = focusBefore, let now = connection.reply(to: connection.getFocus()) else { return }
         let isNowhere = now.focus == None || now.focus == PointerRoot
         guard connection.isOurs(now.focus) || isNowhere else { return }
         XSetInputFocus(connection.display, Window(before.focus), Int32(before.revert_to), Time(CurrentTime))

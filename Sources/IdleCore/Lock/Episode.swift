@@ -129,6 +129,9 @@ struct Episode {
     mutating func processEnded(_ job: JobID, _ exit: ProcessExit, at now: Instant) -> Bool {
         changeAttempt { $0.processEnded(job, exit, at: now) }
         changeProvenLock { $0.processEnded(job, exit, at: now) }
+        if case .awaitingCovers = phase, exit.isLeader, job == tries.jobs.last {
+            phase = .awaitingCovers(notBefore: now)
+        }
         return tries.jobs.contains(job)
     }
 
@@ -144,8 +147,13 @@ struct Episode {
     mutating func witnessed(_ report: GrabReport, _ context: inout EventContext) {
         let now = context.now
         witness.record(report, at: now)
-        guard attempt != nil else { return }
         let scene = scene(DisplayProbe(grabbed: []), context)
+        // The hint was set too early: the command's own locker has yet to get in.
+        if case .refused(_, let client) = report, let lock = provenLock, lock.evidence == .hint, scene.isLocker(client)
+        {
+            begin(lock.command, obstructedStart: nil, &context)
+        }
+        guard attempt != nil else { return }
         processes.followLocker(in: report, scene, &context)
         // A locker that asks only once may have ended before its name could be read, so anyone's refusal counts.
         if case .refused(let devices, _) = report, !scene.lockersGrabs.contains(devices) {
@@ -171,16 +179,12 @@ struct Episode {
         shield.order(&context)
     }
 
-    /// Takes down all that it has put up. A lock screen stays.
-    mutating func withdraw(_ context: inout EventContext) {
+    /// `isLockLeftUp`: the daemon exits under a lock screen, which is no time for `on-unlock`.
+    mutating func close(isLockLeftUp: Bool = false, _ context: inout EventContext) {
         shield.use(for: nil)
         shield.order(&context)
         witness.setOn(false, &context)
-    }
-
-    mutating func close(_ context: inout EventContext) {
-        withdraw(&context)
-        record.close(for: tries.reason, &context)
+        if !isLockLeftUp { record.close(for: tries.reason, &context) }
     }
 
     // MARK: Probes
@@ -246,9 +250,9 @@ struct Episode {
     private mutating func prepare(
         _ preparation: Preparation, in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext
     ) -> Result? {
-        if circumstances.isHintSet { return prove(.hint, command: nil, in: scene, &context) }
+        if circumstances.isHintSet, tries.isFirst { return prove(.hint, command: nil, in: scene, &context) }
         guard scene.lockScreen == nil else {
-            begin(job: nil, obstructedStart: nil, &context)
+            begin(nil, obstructedStart: nil, &context)
             return nil
         }
         let wasOnlyToAdopt = tries.reason == .adopted && tries.isFirst
@@ -291,15 +295,17 @@ struct Episode {
         guard let job = tries.run(isBeforeSleep: circumstances.isBeforeSleep, &context) else {
             return fail(.noLockScreen, &context)
         }
-        begin(job: job, obstructedStart: obstructedStart, &context)
+        begin(CommandRun(job: job), obstructedStart: obstructedStart, &context)
         return nil
     }
 
-    private mutating func begin(job: JobID?, obstructedStart: ClearingTheWay?, _ context: inout EventContext) {
+    private mutating func begin(_ command: CommandRun?, obstructedStart: ClearingTheWay?, _ context: inout EventContext)
+    {
         // A screen that has been shut opens for no command that merely declines.
         let hasBeenShut = firstProofAt != nil || isFailedClosed
         let attempt = LockAttempt(
-            job: job, needsProof: context.configuration.requireLock || hasBeenShut, isForSleep: tries.reason == .sleep,
+            command: command, needsProof: context.configuration.requireLock || hasBeenShut,
+            isForSleep: tries.reason == .sleep,
             obstructedStart: obstructedStart, at: context.now)
         phase = .attempting(attempt)
         processes = LockerProcesses()
@@ -312,11 +318,12 @@ struct Episode {
         _ attempt: LockAttempt, in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext
     ) -> Result? {
         let now = context.now
-        let mayBeHandedOver = attempt.command?.mayHaveHandedOver(at: now) ?? false
-        if let locker = witness.findProof(in: scene, mayBeHandedOver: mayBeHandedOver, at: now) {
+        if let locker = witness.findProof(in: scene, mayBeHandedOver: attempt.mayBeHandedOver(at: now), at: now) {
             return prove(.grabs(locker), command: attempt.command, in: scene, &context)
         }
-        if circumstances.isHintSet { return prove(.hint, command: attempt.command, in: scene, &context) }
+        if circumstances.isHintSet, attempt.believesHint(at: now) {
+            return prove(.hint, command: attempt.command, in: scene, &context)
+        }
         if let command = attempt.command, let cause = unlockRequest?.cause {
             let hasEnded = unlockRequest?.end(command, &context) == true
             return hasEnded ? unlock(cause, wasProven: false, &context) : nil
@@ -335,8 +342,12 @@ struct Episode {
         _ verdict: LockAttempt.Verdict, of attempt: LockAttempt, _ context: inout EventContext
     ) -> Result? {
         switch verdict {
-        case .failed(let failure):
-            if let command = attempt.command, !command.isOver { context.order(.end(command.job)) }
+        case .failed(var failure):
+            // What an earlier try has left behind may be in the way, as a helper is that holds a script's flock.
+            for job in tries.jobs where job != attempt.command?.job || attempt.command?.isOver == false {
+                context.order(.end(job))
+            }
+            if firstProofAt != nil { failure.retryDelay = failure.retryDelay ?? LockTiming.retry }
             return fail(failure, &context)
         case .stopped:
             return unlock(.signal, wasProven: false, &context)
@@ -386,15 +397,15 @@ struct Episode {
         switch end {
         case .orderly(let cause):
             return unlock(cause, wasProven: true, &context)
-        case .staleHint:
+        case .lapsed:
             return unlock(.unknown, wasProven: false, &context)
-        case .error where tries.hasExitedWithError && !context.configuration.failClosed:
-            // A locker that ends so after every password must not shut its owner out.
-            return unlock(.exit, wasProven: false, &context)
-        case .error(let exit), .crash(let exit):
+        case .fault(let exit):
+            var failure = lock.failure(by: exit, at: context.now)
+            // A locker that exits with an error after every password must not shut its owner out.
+            if exit.isError, tries.hasExitedWithError { failure.retryDelay = nil }
             if exit.isError { tries.hasExitedWithError = true }
             shield.use(for: .guarding)
-            return fail(lock.failure(by: exit, at: context.now), &context)
+            return fail(failure, &context)
         }
     }
 

@@ -148,7 +148,8 @@ struct Lock {
 
     /// At the daemon's exit.
     mutating func withdraw(_ context: inout EventContext) {
-        episode?.withdraw(&context)
+        let isLocked = state == .locked
+        episode?.close(isLockLeftUp: isLocked, &context)
     }
 
     // MARK: Advancing

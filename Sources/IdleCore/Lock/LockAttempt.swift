@@ -43,9 +43,9 @@ struct LockAttempt {
     let needsProof: Bool
     let isForSleep: Bool
 
-    init(job: JobID?, needsProof: Bool, isForSleep: Bool, obstructedStart: ClearingTheWay?, at now: Instant) {
-        command = job.map(CommandRun.init)
-        self.needsProof = needsProof || job == nil
+    init(command: CommandRun?, needsProof: Bool, isForSleep: Bool, obstructedStart: ClearingTheWay?, at now: Instant) {
+        self.command = command
+        self.needsProof = needsProof || command == nil
         self.isForSleep = isForSleep
         self.obstructedStart = obstructedStart
         startedAt = now
@@ -73,6 +73,19 @@ struct LockAttempt {
     var isUserBack: Bool {
         guard case .lockedNothing(let userBackAt) = phase, !needsProof, loopback == .none else { return false }
         return userBackAt != nil
+    }
+
+    /// Whether an unknown program that covers the screen may be what the command asked to lock. Once the user has been
+    /// at the desk for a while, it is more likely their launcher or their game.
+    func mayBeHandedOver(at now: Instant) -> Bool {
+        command?.mayHaveHandedOver(at: now) == true && lastInput.map(hasHadHandover) != true
+    }
+
+    /// A script may set LockedHint before it starts its locker, which can still fail.
+    func believesHint(at now: Instant) -> Bool {
+        if case .blocked = phase { return false }
+        guard let command else { return true }
+        return command.end.map { $0.exit.status == 0 } ?? (now - startedAt >= LockTiming.presumption)
     }
 
     /// A lock could still show itself, or time alone could bring a verdict.
@@ -152,7 +165,8 @@ struct LockAttempt {
         if !mayYetBeProven, let verdict = judgeEnd(of: command, processes, in: scene, at: now) { return verdict }
         if isOverdue(at: now), !mayYetBeProven {
             if case .blocked = phase { return .failed(failure(in: scene, retries: false) ?? .noLockScreen) }
-            if needsProof || (!command.isOver && isDeskInUse(scene)) { return .failed(.noLockScreen) }
+            let hasFailed = command.isOver ? isDecliningSleep : isDeskInUse(scene)
+            if needsProof || hasFailed { return .failed(.noLockScreen) }
         }
         return needsProof ? nil : judgeSilence(of: command, isLockScreenUp: mayYetBeProven, at: now)
     }
@@ -189,6 +203,11 @@ struct LockAttempt {
         return LockFailure(text: text, retryDelay: retries ? LockTiming.retry : nil)
     }
 
+    /// Sleep always gets a lock, or a failure: the command cannot decline it.
+    private var isDecliningSleep: Bool {
+        if case .starting = phase { isForSleep } else { false }
+    }
+
     /// Someone is at a keyboard that no locker holds, long after a lock should have shown itself.
     private func isDeskInUse(_ scene: Scene) -> Bool {
         !scene.lockersGrabs.contains(.keyboard) && lastInput.map(isOverdue) == true
@@ -197,7 +216,7 @@ struct LockAttempt {
     private mutating func judgeSilence(of command: CommandRun, isLockScreenUp: Bool, at now: Instant) -> Verdict? {
         switch phase {
         case .starting where command.isOver && !isLockScreenUp:
-            phase = .lockedNothing(userBackAt: lastInput)
+            if !isDecliningSleep { phase = .lockedNothing(userBackAt: lastInput) }
         case .starting where now - startedAt >= LockTiming.presumption:
             phase = .presumed
         case .presumed where command.isOver && !isLockScreenUp:

@@ -26,6 +26,8 @@ enum LockTiming {
 
     /// Between two tries, for the last one's processes to finish.
     static let retry: Duration = .milliseconds(200)
+    /// After a crash, the longest that the next try waits for the locker's script to finish, behind the shield.
+    static let scriptsEnd: Duration = .seconds(2)
     /// A lock that has held this long is always put back: crashing the locker must not be a way in.
     static let provenGood: Duration = .seconds(2)
     /// With the screen shut, input starts no new round of tries sooner than this after the last one failed.

@@ -13,11 +13,10 @@ struct ProvenLock {
 
     enum End: Equatable {
         case orderly(UnlockCause)
-        /// The locker exited with an error, as one does over an exception or a lost connection.
-        case error(ProcessExit)
-        case crash(ProcessExit)
-        /// The hint stayed set on an open desk.
-        case staleHint
+        /// A crash, or an error as over an exception or a lost connection.
+        case fault(ProcessExit)
+        /// It is over, and nothing says that anyone gave a password.
+        case lapsed
     }
 
     private enum Phase {
@@ -70,10 +69,10 @@ struct ProvenLock {
     }
 
     func failure(by exit: ProcessExit, at now: Instant) -> LockFailure {
-        // What follows the locker in a script comes before the script's next start.
+        // What follows the locker in a script comes before the script's next start, and may hold its flock.
         let isScriptRunning = command != nil && command?.end == nil
         return LockFailure(
-            text: exit.text, retryDelay: isScriptRunning ? LockTiming.retry : .zero,
+            text: exit.text, retryDelay: isScriptRunning ? LockTiming.scriptsEnd : .zero,
             hadHeld: now - since >= LockTiming.provenGood)
     }
 
@@ -87,9 +86,10 @@ struct ProvenLock {
 
     mutating func judge(_ scene: Scene, isHintSet: Bool, processes: LockerProcesses, at now: Instant) -> End? {
         guard let locker else {
+            if let exit = command?.end?.exit, exit.isCrash || exit.isError { return .fault(exit) }
             guard isHintSet else { return .orderly(.logind) }
             let isInputLate = lastInput.map { $0 - since >= LockTiming.watch } ?? false
-            return isInputLate && !scene.probe.grabbed.contains(.keyboard) ? .staleHint : nil
+            return isInputLate && !scene.probe.grabbed.contains(.keyboard) ? .lapsed : nil
         }
         let currentLook = Self.look(of: locker, in: scene)
         if isHeld(by: locker, looking: currentLook, in: scene) {
@@ -113,19 +113,21 @@ struct ProvenLock {
     private func end(of locker: Locker, _ processes: LockerProcesses, at now: Instant) -> End? {
         guard case .letGo(let letGoAt) = phase else { return nil }
         let ownExit = processes.worstEnd?.exit
-        if let ownExit, ownExit.isCrash { return .crash(ownExit) }
+        if let ownExit, ownExit.isCrash { return .fault(ownExit) }
         let patience = locker.isResident ? LockTiming.residentExitNotice : LockTiming.exitNotice
         let hasWaited = now - letGoAt >= patience
         guard processes.living.isEmpty || hasWaited else { return nil }
         if let ownExit {
-            if ownExit.isError { return .error(ownExit) }
+            if ownExit.isError { return .fault(ownExit) }
             return .orderly(ownExit.wasAskedToStop ? .signal : .exit)
         }
+        // A locker that lives for one lock has lost its grab, or it would have ended.
+        if !processes.living.isEmpty, locker.client.job != nil, !locker.isResident { return .lapsed }
         // Where the kernel does not tell, the shell round the locker may: it passes a signal on as 128 + N.
         guard processes.living.isEmpty, let command else { return .orderly(.unknown) }
         guard let (exit, endedAt) = command.end else { return hasWaited ? .orderly(.unknown) : nil }
         guard letGoAt - endedAt < LockTiming.exitNotice else { return .orderly(.unknown) }
-        return exit.isCrash ? .crash(exit) : .orderly(exit.wasAskedToStop ? .signal : .unknown)
+        return exit.isCrash ? .fault(exit) : .orderly(exit.wasAskedToStop ? .signal : .unknown)
     }
 
     private static func look(of locker: Locker, in scene: Scene) -> Look {

@@ -33,7 +33,10 @@ struct Shield {
         let windows = scene.probe.screens.flatMap { $0.windows }
         plan.under = scene.probe.screens.map { Self.neighbour(on: $0, in: scene, under: locker) }
         // A toolkit's password field may need the focus that its locker has given it.
-        plan.takesFocus = !windows.contains { $0.hasFocus && isLockers($0) }
+        // So may that of a locker whose window the window manager has, which cannot be told from the desk's.
+        let hasWindow = locker == nil || windows.contains(where: isLockers)
+        plan.takesFocus = hasWindow && !windows.contains { $0.hasFocus && isLockers($0) }
+        plan.raised = scene.probe.screens.flatMap { Self.overtaken(on: $0, of: locker, in: scene) }
         let notifications = scene.probe.screens.flatMap { Self.notifications(on: $0, over: locker) }
         plan.coveredNotifications = scene.configuration.showNotifications ? [] : notifications.map { $0.id }
         isOrdered = isOrdered && !isUp
@@ -58,9 +61,18 @@ struct Shield {
         brokeGrabsAt = context.now
     }
 
+    /// Under a compositor a locker is not told that an ordinary window has come above it, and does not rise again.
+    private static func overtaken(on screen: DisplayProbe.Screen, of locker: Locker?, in scene: Scene) -> [WindowID] {
+        guard let lockScreen = screen.lowestIndex(of: locker) else { return [] }
+        let top = screen.windows[...lockScreen].filter { $0.isViewable && $0.area > 0 }
+        let isFocusLockers = scene.probe.focusClient == locker?.client.id
+        let isOvertaken = top.contains { $0.overrideRedirect == nil && !($0.hasFocus && isFocusLockers) }
+        return isOvertaken ? top.filter { $0.overrideRedirect != nil }.reversed().map { $0.id } : []
+    }
+
     /// Not all say what they are, so whatever pops up over the lock screen counts, unless xlull had it started.
     private static func notifications(on screen: DisplayProbe.Screen, over locker: Locker?) -> [TopLevelWindow] {
-        let lockScreen = screen.windows.lastIndex { locker?.owns($0) == true && screen.isMonitorSized($0) }
+        let lockScreen = screen.lowestIndex(of: locker)
         return screen.windows.enumerated().filter { index, window in
             guard let details = window.overrideRedirect, locker?.owns(window) != true else { return false }
             if details.role == .notification { return true }
@@ -74,9 +86,7 @@ struct Shield {
 
     /// Under the lock screen, or where there is none, above all but xlull's own text and what may become one.
     private static func neighbour(on screen: DisplayProbe.Screen, in scene: Scene, under locker: Locker?) -> WindowID? {
-        if let lowest = screen.windows.last(where: { locker?.owns($0) == true && screen.isMonitorSized($0) }) {
-            return lowest.id
-        }
+        if let lockScreen = screen.lowestIndex(of: locker) { return screen.windows[lockScreen].id }
         let isKeyboardGrabbed = scene.probe.grabbed.contains(.keyboard)
         let spared = screen.windows.filter { $0.isViewable && $0.overrideRedirect?.fill != .inputOnly }.prefix {
             window in
@@ -84,5 +94,12 @@ struct Shield {
             return isXlullsOrLockers || (isKeyboardGrabbed && scene.mayBeLockScreen(window, on: screen))
         }
         return spared.last?.id
+    }
+}
+
+extension DisplayProbe.Screen {
+    /// Where a locker's lock screen is among the windows. It may have one for each monitor.
+    fileprivate func lowestIndex(of locker: Locker?) -> Int? {
+        windows.lastIndex { locker?.owns($0) == true && isMonitorSized($0) }
     }
 }

@@ -24,6 +24,8 @@ package struct DisplayProbe: Equatable, Sendable {
     /// The shield has seen a grab of the keyboard end since the last probe. Another may have begun.
     package var wasKeyboardReleased: Bool = false
     package var screens: [Screen] = []
+    /// The id of the client whose window has the focus.
+    package var focusClient: UInt32?
     /// What xscreensaver says of itself, if it runs.
     package var isXScreenSaverLocked: Bool?
 

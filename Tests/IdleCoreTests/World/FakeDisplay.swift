@@ -157,7 +157,8 @@ final class FakeDisplay {
             }
         case .shield(let plan):
             shield = plan
-            stack.removeAll { $0 == Self.shieldID }
+            let raised = plan?.raised ?? []
+            stack = stack.filter { $0 != Self.shieldID && !raised.contains($0) } + raised
             let neighbour = plan?.under.first?.flatMap(stack.firstIndex)
             if plan != nil { stack.insert(Self.shieldID, at: neighbour ?? stack.endIndex) }
         case .disconnectOwner(let window):

@@ -18,6 +18,8 @@ extension World {
         case killsHelper
         /// The same, with a helper that it leaves running.
         case leavesHelper
+        /// The same, with a second's work after the locker.
+        case slowToFinish
         /// Like xtrlock: a window that hides nothing, and one try.
         case seeThrough
         /// It exits 0, and a resident screensaver locks.
@@ -69,7 +71,7 @@ extension World {
     }
 
     private func launch(_ locker: Locker, job: JobID?) {
-        let isWrapped = [.wrapped, .slow, .slowToAsk, .killsHelper, .leavesHelper].contains(locker)
+        let isWrapped = [.wrapped, .slow, .slowToAsk, .killsHelper, .leavesHelper, .slowToFinish].contains(locker)
         let program = display.connect(isWrapped ? "mylock" : "i3lock", job: job, isLocker: true)
         program.grabsRoot = true
         program.onSignal = { [unowned self, unowned program] status in
@@ -80,7 +82,7 @@ extension World {
             guard let job else { return }
             guard isWrapped else { return end(job, after: .zero, ProcessExit(status: status, isLeader: !hasForked)) }
             let hasHelper = locker == .killsHelper || locker == .leavesHelper
-            end(job, after: 5.ms, ProcessExit(status: 0, othersRemain: hasHelper))
+            end(job, after: locker == .slowToFinish ? 1.s : 5.ms, ProcessExit(status: 0, othersRemain: hasHelper))
             if locker == .killsHelper { end(job, after: 6.ms, ProcessExit(status: 137, isLeader: false)) }
         }
         if let job { runningJobs[job] = { [unowned self] in signal(program, status: 143) } }
