@@ -46,8 +46,9 @@ final class Jobs {
         if case .system = job.command { facts.append("PATH=\(Self.systemPath)") }
         let signal = job.holdsSleep ? makeSignal() : nil
         if signal != nil { facts.append("XSS_SLEEP_LOCK_FD=\(Children.handedDescriptor)") }
-        let stale = Self.occasionalFacts + facts.compactMap { $0.splitOnce(at: "=")?.before }
-        let environment = Process.environment.filter { entry in !stale.contains { entry.hasPrefix($0 + "=") } } + facts
+        let stale = (Self.occasionalFacts + facts.compactMap { $0.splitOnce(at: "=")?.before }).map { ($0 + "=").utf8 }
+        let environment =
+            Process.environment.filter { entry in !stale.contains { entry.utf8.starts(with: $0) } } + facts
         do {
             let pid = try Children.start(words[0], arguments: words, environment: environment, handing: signal)
             // The number can be that of a group whose last process went unseen.
