@@ -140,6 +140,7 @@ place "$prefix/libexec/xlull/xlull-painter" 755 cat "$painter"
 place "$program" 755 cat "$binary"
 place "$prefix/share/man/man1/xlull.1" 644 cat "$top/man/xlull.1"
 place "$prefix/share/man/man5/xlull.conf.5" 644 cat "$top/man/xlull.conf.5"
+place "$prefix/share/doc/xlull/examples/login.py" 755 cat "$top/docs/login.py"
 place "$prefix/share/xlull/xlull.desktop" 644 desktop_entry
 place "$prefix/$units/xlull.service" 644 unit
 place "$prefix/share/bash-completion/completions/xlull" 644 "$binary" --completions bash
@@ -151,7 +152,7 @@ if [ $uninstall = yes ]; then
         if is_our_link "$root$prefix/bin/$name"; then rm "$root$prefix/bin/$name"; fi
     done
     if grep -qF "Exec=$(desktop_word "$program")" "$root$entry" 2>/dev/null; then rm "$root$entry"; fi
-    for folder in share/xlull libexec/xlull; do
+    for folder in share/xlull share/doc/xlull/examples share/doc/xlull libexec/xlull; do
         if [ -d "$root$prefix/$folder" ]; then rmdir "$root$prefix/$folder"; fi
     done
     echo "Removed xlull from $prefix."

@@ -6,6 +6,7 @@ package enum Overlay: Equatable, Sendable {
     case caption(cover: WindowID, window: WindowID, text: String)
     /// The countdown to the lock.
     case banner(until: Instant)
+    case windowWarning(WindowWarning)
     case message(ScreenMessage)
 
     /// The one line that the painter ever sends back: the message has been clicked away.
@@ -23,6 +24,9 @@ package enum Overlay: Equatable, Sendable {
         case ("banner", 2):
             guard let milliseconds = Int(fields[1]) else { return nil }
             self = .banner(until: Instant(sinceBoot: .milliseconds(milliseconds)))
+        case ("window-warning", 3):
+            guard let window = WindowID(fields[1]), let milliseconds = Int(fields[2]) else { return nil }
+            self = .windowWarning(WindowWarning(window: window, end: Instant(sinceBoot: .milliseconds(milliseconds))))
         case ("message", 2):
             self = .message(.alarm(fields[1]))
         case ("failed-closed", 2):
@@ -37,6 +41,8 @@ package enum Overlay: Equatable, Sendable {
         switch self {
         case .caption(let cover, let window, let text): "caption\t\(cover)\t\(window)\t\(Self.field(text))\n"
         case .banner(let end): "banner\t\(end.sinceBoot.wholeMilliseconds)\n"
+        case .windowWarning(let warning):
+            "window-warning\t\(warning.window)\t\(warning.end.sinceBoot.wholeMilliseconds)\n"
         case .message(.alarm(let text)): "message\t\(Self.field(text))\n"
         case .message(.failedClosed(let text)): "failed-closed\t\(Self.field(text))\n"
         }

@@ -31,11 +31,18 @@ extension Record {
             details.add("problems", elements: problems.map { $0.jsonQuoted })
         case .warning(let remaining):
             details.add("remaining_ms", remaining)
-        case .cleared(let windows, let reason):
+        case .windowWarning(let windows, let rules, let remaining):
+            add(windows, rules: rules)
+            details.add("remaining_ms", remaining)
+        case .cleared(let windows, let rules, let reason):
             details.add("windows", elements: windows.map { "\($0)" })
             details.add("reason", reason)
-        case .restored(let windows):
-            details.add("windows", elements: windows.map { "\($0)" })
+            details.add("rules", elements: rules.map { $0.jsonQuoted })
+        case .restored(let windows, let rules), .closed(let windows, let rules):
+            add(windows, rules: rules)
+        case .login(let rules, let succeeded):
+            details.add("rules", elements: rules.map { $0.jsonQuoted })
+            details.add("succeeded", succeeded)
         case .locking(let reason):
             details.add("reason", reason.rawValue)
         case .locked(let isConfirmed):
@@ -70,14 +77,22 @@ extension Record {
         }
     }
 
+    private mutating func add(_ windows: [WindowID], rules: [String]) {
+        details.add("windows", elements: windows.map { "\($0)" })
+        details.add("rules", elements: rules.map { $0.jsonQuoted })
+    }
+
     private static func name(of notice: Notice) -> String {
         switch notice {
         case .started: "started"
         case .warning: "warning"
         case .active: "active"
         case .timeout: "timeout"
+        case .windowWarning: "window-warning"
         case .cleared: "cleared"
         case .restored: "restored"
+        case .closed: "closed"
+        case .login: "login"
         case .locking: "locking"
         case .locked: "locked"
         case .confirmed: "confirmed"

@@ -15,6 +15,7 @@ extension Status {
         object.add("disabled_ms", disabledFor)
         object.add("lock_error", lockError)
         object.add("problems", elements: problems.map { $0.jsonQuoted })
+        object.add("sealed", elements: sealed.map { $0.jsonQuoted })
         return object
     }
 
@@ -27,6 +28,7 @@ extension Status {
         ]
         rows += inhibitors.map { ("inhibitor", "\($0.name): \($0.reason) (\($0.source.rawValue))") }
         if !cleared.isEmpty { rows.append(("cleared", cleared.map { $0.hex }.joined(separator: " "))) }
+        rows += sealed.map { ("sealed", $0) }
         if let lockError { rows.append(("failure", lockError)) }
         rows += problems.map { ("problem", $0) }
         rows.append(("pid", "\(pid)"))

@@ -8,7 +8,8 @@ extension Configuration {
         for window in windows {
             let pid = window.pid.map { "\($0)" } ?? ""
             let cells = [
-                window.id.hex, window.className, window.instance, pid, rule(for: window)?.name ?? "", window.title,
+                window.id.hex, window.className, window.instance, pid, rules(for: window).first?.name ?? "",
+                window.title,
             ]
             rows.append(cells.map { $0.isEmpty ? "-" : $0.clipped(to: 120).printable })
         }
@@ -24,7 +25,7 @@ extension Configuration {
         object.add("instance", window.instance)
         object.add("pid", window.pid)
         object.add("title", window.title)
-        object.add("rule", rule(for: window)?.name)
+        object.add("rule", rules(for: window).first?.name)
         return object
     }
 }

@@ -48,7 +48,8 @@ package final class Daemon {
         reporter.audit.destination = configuration.auditLog
         do {
             driver = try ActivityDriver(desktop.activity, on: loop)
-            machine = SessionMachine(configuration, canWitness: desktop.canWitness, at: .now)
+            machine = SessionMachine(
+                configuration, canWitness: desktop.canWitness, sealed: desktop.sealedRules, at: .now)
             signalWatch = try Signals.deliver(on: loop) { [weak self] in self?.receive($0) }
         } catch {
             throw Failure(error)
@@ -92,7 +93,9 @@ package final class Daemon {
             let isAtRest = machine.isAtRest && desktop.covers.isEmpty
             if isAtRest, !wasAtRest { Process.trimMemory() }
             wasAtRest = isAtRest
-            driver.wake(at: isDrained ? .earliest(machine.deadline, overlays.deadline, server?.deadline) : .now)
+            driver.wake(
+                at: isDrained
+                    ? .earliest(machine.deadline, desktop.deadline, overlays.deadline, server?.deadline) : .now)
             loop.turn(first: catchUp)
             if Instant.now.hasReached(server?.deadline) { server?.acceptWaiting() }
         }
@@ -150,6 +153,7 @@ package final class Daemon {
         case .findProcesses(let names): return [.processesFound(processes(named: names))]
         case .endProcess(let pid, let forcibly): followed.end(pid, forcibly: forcibly)
         case .showBanner(let end): overlays.showBanner(until: end)
+        case .showWindowWarnings(let warnings): overlays.showWindowWarnings(warnings)
         case .showMessage(let message): overlays.showMessage(message)
         case .holdSleep(let isHeld): logind?.holdSleep(isHeld)
         case .setLockedHint(let isSet): logind?.setLockedHint(isSet)

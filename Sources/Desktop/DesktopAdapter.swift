@@ -9,17 +9,14 @@ package final class DesktopAdapter {
 
     private let connection: XConnection
     package let activity: Activity
-    package let covers: Covers
 
-    private let watcher: WindowWatcher
+    private let windows: ProtectedWindows
     private let shield: ShieldWindows
     private let witness: GrabWitness?
     private var prober: DisplayProber
     private var displayWatch: EventLoop.Watch?
     private var witnessWatch: EventLoop.Watch?
     private var interests = DesktopInterests()
-    /// Orders that wait for a stalled server.
-    private var deferred: [WindowEffect] = []
 
     /// `jobOf` tells which job a process belongs to.
     package init(_ connection: XConnection, on loop: EventLoop, jobOf: @escaping (Process) -> JobID?)
@@ -27,8 +24,7 @@ package final class DesktopAdapter {
     {
         self.connection = connection
         activity = try Activity(connection)
-        covers = Covers(connection)
-        watcher = WindowWatcher(connection)
+        windows = ProtectedWindows(connection, jobOf: jobOf)
         shield = ShieldWindows(connection)
         witness = GrabWitness(connection, clients: ClientDirectory(connection, jobOf: jobOf))
         prober = DisplayProber(connection, clients: ClientDirectory(connection, jobOf: jobOf))
@@ -39,6 +35,11 @@ package final class DesktopAdapter {
     }
 
     package var canWitness: Bool { witness != nil }
+    package var covers: Covers { windows.covers }
+    /// When `takeEvents` is to be called, though nothing happens.
+    package var deadline: Instant? { windows.deadline }
+    /// The names that an earlier daemon left on the root window.
+    package var sealedRules: [String] { connection.property(.sealedRules, of: connection.rootID)?.texts ?? [] }
 
     /// Puts back the titles that a daemon left hidden when it was killed.
     package func tidyUp() {
@@ -52,6 +53,7 @@ package final class DesktopAdapter {
         case .selectInput(let selection): activity.rawInput.select(selection)
         case .sampleIdle: return activity.sample().map { [.idleSampled($0)] } ?? []
         case .findInhibitors: return [.desktopInspected(connection.inhibitorFacts())]
+        case .findWindowsUnderPointer: return [.pointerFound(over: windows.recipients(ofKey: false))]
         case .probeDisplay(let depth): return probe(depth)
         case .witnessGrabs(true): witness?.start()
         case .witnessGrabs(false): witness?.stop()
@@ -61,8 +63,8 @@ package final class DesktopAdapter {
         case .shield(let plan?): shield.show(plan)
         case .shield(nil): shield.remove()
         case .disconnectOwner(let window): XKillClient(connection.display, XID(window))
-        case .windows(let order): return performInTurn(order)
-        case .sync: return [.serverSynced(didAnswer: deferred.isEmpty && connection.isAnswering())]
+        case .windows(let order): return windows.perform(order)
+        case .sync: return [.serverSynced(didAnswer: !windows.hasDeferredOrders && connection.isAnswering())]
         }
         return []
     }
@@ -70,13 +72,14 @@ package final class DesktopAdapter {
     /// What has happened on the display. Nil once nothing is queued, and it is safe to sleep.
     package func takeEvents() -> [Event]? {
         let hasRecovered = connection.hasRecovered()
-        let isBehind = !deferred.isEmpty && !connection.isStalled
+        let isBehind = windows.hasDeferredOrders && !connection.isStalled
         // What these saw is older than any event that is taken below.
-        var events = isBehind ? performDeferred() : []
+        var events = isBehind ? windows.performDeferred() : []
         let witnessed = takeWitnessed()
         var notices: [Event] = []
         var hasDisplayChanged = hasRecovered
-        let queued = activity.rawInput.takeQueued { event in
+        // The core looks at every window for each batch, so with many windows the batches are large.
+        let queued = activity.rawInput.takeQueued(extra: windows.watcher.count) { event in
             notices += notice(event)
             if shield.notice(event) { hasDisplayChanged = true }
         }
@@ -85,10 +88,9 @@ package final class DesktopAdapter {
             covers.releaseGrabs()
             hasDisplayChanged = true
         }
-        covers.hideNewTitles()
         let heard = queued ?? []
         events += (witnessed ?? []) + heard.map { .inputHeard($0.input) }
-        events += watcher.takeChanges() + heard.flatMap(windowsUsed) + notices
+        events += windows.takeChanges() + heard.flatMap(windowsUsed) + notices
         if hasDisplayChanged { events.append(.displayChanged) }
         if connection.isLost, displayWatch.take() != nil { events.append(.terminated(.displayClosed)) }
         // Whatever waited for a reply may have queued more events.
@@ -112,51 +114,21 @@ package final class DesktopAdapter {
     }
 
     private func setInterests(_ new: DesktopInterests) {
-        if new.wantsPids, !interests.wantsPids, watcher.isOn { deferred.append(.watch(true)) }
         interests = new
-        watcher.wantsPids = new.wantsPids
+        windows.setWantsProcesses(new.wantsProcesses)
         activity.rawInput.ignore(devices: new.ignoredDevices)
-    }
-
-    private func performDeferred() -> [Event] {
-        let orders = deferred
-        deferred = []
-        return orders.flatMap(performInTurn)
-    }
-
-    /// An order that a stall cuts short is carried out again afterwards, and those after it wait.
-    private func performInTurn(_ order: WindowEffect) -> [Event] {
-        let isInTurn = deferred.isEmpty && !connection.isStalled
-        let seen = isInTurn ? perform(order) : []
-        if !isInTurn || connection.isStalled { deferred.append(order) }
-        return order == .watch(true) ? [.windowsSeen(seen)] : []
-    }
-
-    /// Returns the windows that it has looked at.
-    private func perform(_ order: WindowEffect) -> [WindowInfo] {
-        switch order {
-        case .watch(true): return watcher.start()
-        case .watch(false): watcher.stop()
-        case .cover(let list): covers.cover(list)
-        case .uncover(let windows): covers.uncover(windows)
-        case .dismissPopup(let popup): connection.dismiss(popup: popup)
-        case .askToClose(let window): connection.askToClose(window)
-        case .emptySelections(let windows): connection.emptySelections(ownedWith: windows)
-        }
-        return []
     }
 
     private func notice(_ event: XEvent) -> [Event] {
         if event.type == activity.saverEvent {
             return activity.saverNotice(in: event).map { [.saverActivated($0)] } ?? []
         }
-        watcher.notice(event)
-        return covers.notice(event).map { [.coverClicked($0)] } ?? []
+        return windows.notice(event)
     }
 
     private func windowsUsed(by heard: RawInput.Heard) -> [Event] {
         guard heard.input == .press, interests.wantsWindowUse else { return [] }
-        return connection.recipients(ofKey: heard.isKey).filter(watcher.contains).map { .windowUsed($0) }
+        return windows.recipients(ofKey: heard.isKey).map { .windowUsed($0) }
     }
 
     /// Escape closes menus of every toolkit, where unmapping them and moving the focus do not.

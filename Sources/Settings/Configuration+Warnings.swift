@@ -9,9 +9,15 @@ extension Configuration {
 
     /// Things that are allowed and probably not meant.
     func warnings(in environment: any SettingsEnvironment) -> [String] {
-        let lockPrograms = [locker, nowLocker, fallbackLocker].compactMap { $0?.firstWord }
-        let missing = lockPrograms.filter { !Self.shellWords.contains($0) && !environment.isInstalled($0) }
-        var warnings = missing.map { "the lock command \($0.quoted) is not installed" }
+        func missing(_ commands: [Command?]) -> [String] {
+            commands.compactMap { $0?.firstWord }.filter {
+                !Self.shellWords.contains($0) && !environment.isInstalled($0)
+            }
+        }
+        var warnings = missing([locker, nowLocker, fallbackLocker]).map {
+            "the lock command \($0.quoted) is not installed"
+        }
+        warnings += Set(missing(rules.map { $0.login })).sorted().map { "the login \($0.quoted) is not installed" }
         let neverWarns = warn == .zero && !followsServer
         if notifier != nil, neverWarns {
             warnings.append("the notifier will not run, because warn is 0")

@@ -10,11 +10,15 @@ final class Captions {
         let text: String
     }
 
+    /// mutter can miss what is drawn just after a cover has appeared, and then shows the cover without it.
+    private static let secondCoatDelay: Duration = .milliseconds(300)
+
     private let connection: XConnection
     private let typesetter: Typesetter
     private var byCover: [WindowID: Caption] = [:]
     private var coversByWindow: [WindowID: Set<WindowID>] = [:]
     private var staleCovers: Set<WindowID> = []
+    private var secondCoats: [WindowID: Instant] = [:]
 
     init(_ connection: XConnection, _ typesetter: Typesetter) {
         self.connection = connection
@@ -27,7 +31,10 @@ final class Captions {
         byCover[cover] = Caption(window: window, text: text)
         coversByWindow[window, default: []].insert(cover)
         staleCovers.insert(cover)
+        secondCoats[cover] = .now + Self.secondCoatDelay
     }
+
+    var deadline: Instant? { secondCoats.values.min() }
 
     func notice(_ event: XEvent) {
         let subject = WindowID(truncatingIfNeeded: event.xany.window)
@@ -46,8 +53,10 @@ final class Captions {
 
     /// Returns whether there were any.
     func drawStale() -> Bool {
-        let covers = staleCovers
+        let now = Instant.now
+        let covers = staleCovers.union(secondCoats.filter { now >= $0.value }.keys)
         staleCovers = []
+        secondCoats = secondCoats.filter { now < $0.value }
         for cover in covers {
             guard let caption = byCover[cover], let size = connection.size(of: caption.window) else { continue }
             // A narrow window needs its room for whole words.

@@ -20,6 +20,7 @@ final class Painter {
     private let channel: Channel
     private let typesetter: Typesetter
     private let captions: Captions
+    private let strips: WarningStrips
     private var countdown: Countdown?
     private var message: BannerWindows?
     private var isWanted = true
@@ -31,6 +32,7 @@ final class Painter {
         channel = Channel(socket, on: loop, lineLimit: Self.lineLimit, backlogLimit: Self.lineLimit)
         typesetter = Typesetter(connection)
         captions = Captions(connection, typesetter)
+        strips = WarningStrips(connection, typesetter)
     }
 
     func run() {
@@ -40,11 +42,12 @@ final class Painter {
             onLine: { [unowned self] in if let overlay = Overlay(line: $0) { show(overlay) } },
             onClose: { [unowned self] in isWanted = false })
         while isWanted, !connection.isLost {
-            alarm.set(to: countDown()?.sinceBoot)
+            let nextCount = Instant.earliest(countDown(), strips.deadline)
             // Drawing waits for replies, and that can queue more events.
             repeat {
                 while let event = connection.nextEvent() { notice(event) }
-            } while captions.drawStale()
+            } while captions.drawStale() || strips.drawStale()
+            alarm.set(to: Instant.earliest(nextCount, captions.deadline)?.sinceBoot)
             if !connection.isLost { loop.turn() }
         }
     }
@@ -53,6 +56,8 @@ final class Painter {
         switch overlay {
         case .caption(let cover, let window, let text):
             captions.set(text, on: cover, over: window)
+        case .windowWarning(let warning):
+            strips.add(warning)
         case .banner(let end):
             countdown = Countdown(windows: BannerWindows(.warning, connection, typesetter), end: end)
         case .message(.alarm(let text)):
@@ -73,13 +78,14 @@ final class Painter {
     /// Returns when the number next changes.
     private func countDown() -> Instant? {
         guard let countdown else { return nil }
-        let seconds = max(((countdown.end - .now).wholeMilliseconds + 999) / 1000, 1)
-        countdown.windows.show("Locking in \(seconds) s. Move the mouse or press a key to stay.")
-        return seconds > 1 ? countdown.end - .seconds(seconds - 1) : nil
+        let left = SecondsLeft(until: countdown.end)
+        countdown.windows.show("Locking in \(left.count) s. Move the mouse or press a key to stay.")
+        return left.nextChange
     }
 
     private func notice(_ event: XEvent) {
         captions.notice(event)
+        strips.notice(event)
         switch event.type {
         case Expose:
             countdown?.windows.redraw(event.xany.window)

@@ -14,14 +14,16 @@ enum Checkup {
     static func run(_ invocation: Invocation) throws(Failure) -> ExitStatus {
         let resolved = try invocation.sources.resolve()
         var lines = resolved.listing
+        var desktopWarnings: [String] = []
         if let display = try? DisplayName() {
             let findings =
                 describe(display) + describeBuses(session: resolved.configuration.session) + otherLockers(on: display)
             lines += [""] + findings.map { "# " + $0 }
+            if resolved.configuration.clearClipboard { desktopWarnings = clipboardWarnings(on: display) }
         }
         Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
         let installation = PainterProcess.path == nil ? ["no text can be shown: \(PainterProcess.absence)"] : []
-        for line in invocation.notices + installation + resolved.warnings + resolved.problems {
+        for line in invocation.notices + installation + resolved.warnings + desktopWarnings + resolved.problems {
             Output.error.line("xlull: " + line.printable)
         }
         return resolved.problems.isEmpty ? .done : .badUsage
@@ -60,14 +62,29 @@ enum Checkup {
         ]
     }
 
-    /// Those of this user that run on this display.
     private static func otherLockers(on display: DisplayName) -> [String] {
         let names = ["xautolock", "xss-lock", "xidle", "xidlehook", "xssstart"]
-        let found = Process.all.compactMap { process in
-            let name = process.name
-            let isLocker = names.contains(name) || KnownLockers.isResident(name)
-            return isLocker && display.isDisplay(of: process) ? "\(name) (pid \(process.pid))" : nil
-        }
+        let found = programs(on: display) { names.contains($0) || KnownLockers.isResident($0) }
         return ["other idle lockers: " + (found.isEmpty ? "none" : found.joined(separator: ", "))]
+    }
+
+    /// Not every clipboard manager makes itself known to X.
+    private static func clipboardWarnings(on display: DisplayName) -> [String] {
+        let names = [
+            "xfce4-clipman", "parcellite", "clipit", "copyq", "klipper", "gpaste-daemon", "diodon", "qlipper",
+            "greenclip",
+            "clipmenud", "clipcatd",
+        ]
+        var found = programs(on: display, named: names.contains)
+        if found.isEmpty, (try? display.connect())?.clipboardManager != nil { found = ["a clipboard manager"] }
+        return found.map { "\($0) is running: clear-clipboard cannot reach any history that it keeps" }
+    }
+
+    /// Those of this user that run on this display.
+    private static func programs(on display: DisplayName, named isWanted: (String) -> Bool) -> [String] {
+        Process.all.compactMap { process in
+            let name = process.name
+            return isWanted(name) && display.isDisplay(of: process) ? "\(name) (pid \(process.pid))" : nil
+        }
     }
 }

@@ -61,6 +61,7 @@ struct ControlTests {
     @Test(arguments: [
         Overlay.caption(cover: 7, window: 8, text: "隠されています"), .banner(until: Instant(sinceBoot: .seconds(5))),
         .message(.alarm("\u{301}not locked")), .message(.failedClosed("no locker")),
+        .windowWarning(WindowWarning(window: 8, end: Instant(sinceBoot: .seconds(5)))),
     ])
     func anOverlaySurvivesTheSocket(_ overlay: Overlay) {
         #expect(Overlay(line: String(overlay.line.dropLast())) == overlay)
@@ -79,11 +80,12 @@ struct ControlTests {
     }
 
     @Test func theStatusHasTheDocumentedForm() {
-        let status = SessionMachine(Configuration(), canWitness: true, at: Instant(sinceBoot: .zero)).status(
-            at: Instant(sinceBoot: .milliseconds(1520)))
+        let status = SessionMachine(Configuration(), canWitness: true, sealed: [], at: Instant(sinceBoot: .zero))
+            .status(
+                at: Instant(sinceBoot: .milliseconds(1520)))
         let expected = """
             {"state":"active","enabled":true,"idle_ms":1520,"remaining_ms":598480,"timeout_ms":600000,"confirmed":false,\
-            "inhibitors":[],"cleared":[],"pid":1234,"disabled_ms":null,"lock_error":null,"problems":[]}
+            "inhibitors":[],"cleared":[],"pid":1234,"disabled_ms":null,"lock_error":null,"problems":[],"sealed":[]}
             """
         #expect(status.json(pid: 1234).text == expected)
     }

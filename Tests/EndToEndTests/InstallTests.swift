@@ -93,6 +93,7 @@ import Testing
         let others = [
             "lib/systemd/user/xlull.service",
             "share/bash-completion/completions/xlull",
+            "share/doc/xlull/examples/login.py",
             "share/fish/vendor_completions.d/xlull.fish",
             "share/man/man1/xlull.1",
             "share/man/man5/xlull.conf.5",

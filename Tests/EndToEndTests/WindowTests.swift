@@ -29,7 +29,7 @@ import Testing
             }
             try until("the cover over what was drawn") { !x.shows(Eyes.red) }
         }
-        for key in ["b", "Return"] { x.tap(key) }
+        for key in ["b", "Tab"] { x.tap(key) }
         x.click(4)
         x.click(5)
         if manager != .none {
@@ -86,9 +86,8 @@ import Testing
         try until("the menu") { x.isKeyboardGrabbed }
         let daemon = try stage.daemon("--protect", "title=record *", "--clear-clipboard")
         try stage.run("xlull", "--clear")
-        try until("all of it to go") {
-            !x.shows(Eyes.red) && !x.isKeyboardGrabbed && !x.isOwned(selection: "CLIPBOARD")
-        }
+        try until("all of it to go") { !x.shows(Eyes.red) && !x.isKeyboardGrabbed }
+        #expect(try stage.start("xclip", "-o", "-selection", "clipboard").wait().output == "")
         for command in ["window Record 9", "dialog Save"] { try app.tell(command) }
         try until("the new ones to be cleared") {
             x.windows(titled: "Hidden by xlull").count == 4 && !x.shows(Eyes.red)
@@ -178,12 +177,6 @@ import Testing
     }
 
     @Test func oddWindowsDoNoHarmAndAreListedSafely() throws {
-        struct Listed: Decodable {
-            let id: UInt
-            let pid: Int32?
-            let title: String
-            let rule: String?
-        }
         let stage = try Stage()
         let x = try stage.x
         let titles = [
@@ -197,7 +190,8 @@ import Testing
         #expect(try daemon.status.cleared == windows)
         #expect(!x.shows(Eyes.red))
         let listed = try JSONDecoder().decode(
-            [Listed].self, from: Data(stage.run("xlull", "--windows", "--json", "--protect", "pid=\(getpid())").utf8))
+            [ListedWindow].self,
+            from: Data(stage.run("xlull", "--windows", "--json", "--protect", "pid=\(getpid())").utf8))
         #expect(listed.map(\.id) == windows)
         for window in listed {
             #expect(window.pid == getpid())

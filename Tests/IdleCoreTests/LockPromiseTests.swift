@@ -68,7 +68,7 @@ struct LockPromiseTests {
         let world = World.with(.stays, hasRecord: seed % 4 != 3) {
             $0.timeout = 2.m
             $0.rules = [.emr { $0.reveal = .unlock }]
-            $0.rules[0].isFromPolicy = true
+            $0.rules[0].policy = "policy"
             $0.requireLock = random.oneIn(2)
             $0.failClosed = random.oneIn(2)
             $0.fallbackLocker = random.pick([nil, .shell("fallback")])

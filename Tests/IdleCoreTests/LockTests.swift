@@ -199,7 +199,7 @@ struct LockTests {
         #expect(world.lockTimes.count == 2)
         #expect(world.holdsSleep)
         if let client { #expect(world.reply(to: client) == nil) }
-        #expect(!world.notices.contains(.restored([10])))
+        #expect(!world.notices.contains(.restored([10], rules: ["emr"])))
     }
 
     @Test func aResidentLockerIsLeftAloneAndUnlockSaysSo() {

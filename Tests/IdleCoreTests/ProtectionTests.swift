@@ -13,8 +13,8 @@ struct ProtectionTests {
         world.send(.windowUsed(11))
         world.send(.windowUsed(30))
         world.input(at: 4.m)
-        #expect(world.times(of: .report(.cleared([20], reason: "window-timeout"))) == [2.m])
-        #expect(world.times(of: .report(.cleared([10], reason: "window-timeout"))) == [3.m])
+        #expect(world.times(of: .report(.cleared([20], rules: ["emr"], reason: "window-timeout"))) == [2.m])
+        #expect(world.times(of: .report(.cleared([10], rules: ["emr"], reason: "window-timeout"))) == [3.m])
         #expect(world.covered.keys.sorted() == [10, 11, 20])
         world.send(.coverClicked(11))
         #expect(world.covered.keys.sorted() == [20])
@@ -36,22 +36,41 @@ struct ProtectionTests {
     @Test func menusOfClearedWindowsAreClosedAndTheLockScreenIsLeftAlone() {
         let world = World(windows: [.make(10)]) { $0.rules = [Rule(name: "all", matches: [.title(Glob("*"))])] }
         world.request(.clear)
-        world.open(.make(12) { $0.kind = .popup })
-        world.open(.make(20, "i3lock") { $0.kind = .popup })
-        world.open(.make(30, "") { $0.kind = .popup })
+        world.open(.make(12) { $0.kind = .menu })
+        world.open(.make(20, "i3lock") { $0.kind = .borderless })
+        world.open(.make(30, "") { $0.kind = .borderless })
         #expect(world.covered.keys.sorted() == [10, 12])
-        #expect(world.times(of: .desktop(.windows(.dismissPopup(12)))).count == 1)
+        #expect(world.times(of: .desktop(.windows(.closeMenus([12])))).count == 1)
     }
 
-    @Test func aTitleChangeKeepsAWindowClearedUntilAReloadFindsNoRule() {
-        let world = World(windows: [.make(10) { $0.title = "Record" }]) {
-            $0.rules = [Rule(name: "records", matches: [.title(Glob("record"))])]
-        }
+    @Test(arguments: Rule.Scope.allCases)
+    func aClearedWindowStaysSoUnderANewTitleUntilAReloadChangesItsRule(scope: Rule.Scope) {
+        let world = World(windows: [.page(10, "Records")]) { $0.rules = [.records { $0.scope = scope }] }
         world.request(.clear)
-        world.open(.make(10) { $0.title = "Logged out" })
-        #expect(world.status.cleared == [10])
+        world.open(.page(10, "Logged out"))
         world.send(.reconfigured(world.machine.configuration))
+        #expect(world.status.cleared == [10])
+        var changed = world.machine.configuration
+        changed.rules[0].matches = [.title(Glob("Bank"))]
+        world.send(.reconfigured(changed))
         #expect(world.covered.isEmpty)
+    }
+
+    @Test(arguments: Rule.Scope.allCases)
+    func onlyTheTitleScopeForgetsAWindowWhenAnotherTabIsInFront(scope: Rule.Scope) {
+        let world = World(windows: [.page(10, "Records")]) { $0.rules = [.records { $0.scope = scope }] }
+        world.open(.page(10, "Lunch"))
+        world.request(.clear)
+        #expect(world.status.cleared == (scope == .title ? [] : [10]))
+    }
+
+    @Test func windowsAreFollowedWhileNoneIsClearedOnlyForATitleOrATimeout() {
+        func isWatched(under rule: Rule) -> Bool { World { $0.rules = [rule] }.isWatching }
+        #expect(isWatched(under: .records()))
+        #expect(isWatched(under: .emr { $0.timeout = 2.m }))
+        #expect(!isWatched(under: .records { $0.scope = .title }))
+        #expect(!isWatched(under: .emr { $0.scope = .program }))
+        #expect(!isWatched(under: .emr { $0.reveal = .unlock }))
     }
 
     @Test func closeCoversFirstAndHooksGetTheWindow() throws {
@@ -79,7 +98,7 @@ struct ProtectionTests {
             $0.rules = [
                 .emr {
                     $0.reveal = .unlock
-                    $0.isFromPolicy = isFromPolicy
+                    $0.policy = isFromPolicy ? "policy" : nil
                 }
             ]
         }
@@ -102,7 +121,7 @@ struct ProtectionTests {
     @Test func neitherANewTitleNorAReloadFreesAWindowFromAPolicy() {
         var strict = Rule(name: "records", matches: [.title(Glob("record"))])
         strict.reveal = .unlock
-        strict.isFromPolicy = true
+        strict.policy = "policy"
         let world = World(windows: [.make(10) { $0.title = "Record" }]) { $0.rules = [strict, .emr()] }
         world.request(.clear)
         world.open(.make(10) { $0.title = "Another" })

@@ -12,7 +12,7 @@ struct TimelineTests {
     @Test func anAbsenceWarnsClearsLocksAndRestores() {
         world.wait(until: 11.m)
         #expect(world.times(of: .report(.warning(remaining: 30.s))) == [9.m + 30.s])
-        #expect(world.times(of: .report(.cleared([10], reason: "timeout"))) == [10.m])
+        #expect(world.times(of: .report(.cleared([10], rules: ["emr"], reason: "timeout"))) == [10.m])
         #expect(world.lockTimes == [10.m + 10.s])
         #expect(world.state == .locked)
         #expect(world.status.isConfirmed)

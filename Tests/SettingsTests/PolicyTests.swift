@@ -74,7 +74,7 @@ struct PolicyTests {
         ("logoff", ["true"]), ("allow-disable", ["yes", "no"]), ("allow-exit", ["yes", "no"]), ("session", ["c9"]),
         ("max-disable", ["5m", "9h", "off"]), ("window-timeout", ["1m", "9h", "off"]), ("reveal", ["click", "unlock"]),
         ("audit-log", ["syslog", "off"]), ("protect", ["emr"]), ("on-clear", ["a", "b"]),
-        ("clear-clipboard", ["yes", "no"]),
+        ("clear-clipboard", ["yes", "no"]), ("scope", ["title", "window", "program"]), ("login", ["true", "ask"]),
     ]
 
     private static func randomSettings(_ random: inout Seeded) -> [(key: String, value: String)] {
@@ -134,14 +134,8 @@ struct PolicyTests {
         if alone.clearClipboard { #expect(mixed.clearClipboard) }
         var window = WindowInfo(id: 1)
         window.className = "emr"
-        guard let strict = alone.rule(for: window) else { return }
-        let rule = mixed.rule(for: window)
-        #expect(isWithin(rule?.timeout, strict.timeout))
-        if strict.onClear != nil { #expect(rule?.onClear == strict.onClear) }
-        if strict.policyRequiresUnlock {
-            #expect(rule?.policyRequiresUnlock == true)
-            #expect(rule?.reveal == .unlock)
-        }
+        // A window gets the first hooks, and the strictest of all else.
+        #expect(mixed.rules(for: window).starts(with: alone.rules(for: window)))
     }
 }
 

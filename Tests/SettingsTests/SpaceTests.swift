@@ -12,9 +12,9 @@ struct SpaceTests {
         var window = WindowInfo(id: 1)
         window.title = "Dossier\(inTitle): 7"
         let fromFile = try FakeEnvironment(user: "[protect]\ntitle = Dossier\(inPattern):*").settings()
-        #expect(fromFile.rule(for: window) != nil)
+        #expect(fromFile.rules(for: window).count == 1)
         let fromFlag = try FakeEnvironment().settings("--protect 'title=Dossier\(inPattern):*'")
-        #expect(fromFlag.rule(for: window) != nil)
+        #expect(fromFlag.rules(for: window).count == 1)
     }
 
     @Test(arguments: [

@@ -68,10 +68,10 @@ package final class RawInput {
     }
 
     /// Takes the queued events: raw input is returned, once for each kind, and the rest goes to `other`. Nil if
-    /// there were none. Some may be left.
-    package func takeQueued(other: (XEvent) -> Void = { _ in }) -> [Heard]? {
+    /// there were none. Some may be left, after a batch and `extra` more.
+    package func takeQueued(extra: Int = 0, other: (XEvent) -> Void = { _ in }) -> [Heard]? {
         var heard: [Heard]?
-        for _ in 0..<Self.batchLimit {
+        for _ in 0..<Self.batchLimit + extra {
             guard let event = connection.nextEvent() else { break }
             heard = heard ?? []
             if let input = hear(event) {

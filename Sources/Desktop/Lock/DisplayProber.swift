@@ -11,8 +11,6 @@ struct DisplayProber {
         let tree: Cookie<WindowTree>
     }
 
-    private static let menuTypes: [Atoms.Name] = [.menu, .popupMenu, .dropdownMenu, .combo, .dragAndDrop]
-
     private let connection: XConnection
     private var clients: ClientDirectory
 
@@ -91,7 +89,7 @@ struct DisplayProber {
         }
         guard !guests.contains(where: { connection.property(.wmState, of: $0) != nil }) else { return nil }
         var details = OverrideRedirect(client: XClient(id: connection.owner(of: window)), className: className)
-        if Self.menuTypes.contains(where: { types.contains(connection.atoms[$0]) }) { details.role = .menu }
+        if Atoms.menuTypes.contains(where: { types.contains(connection.atoms[$0]) }) { details.role = .menu }
         if types.contains(connection.atoms[.notification]) { details.role = .notification }
         if className == XConnection.overlayClass { details.role = .overlay }
         if opacity < .max { details.fill = .translucent }
@@ -102,7 +100,7 @@ struct DisplayProber {
     private func hasTranslucentPixels(_ window: WindowID, _ geometry: XConnection.Geometry, onScreen number: Int)
         -> Bool
     {
-        guard geometry.depth == 32, connection.hasCompositor(onScreen: number) else { return false }
+        guard geometry.depth == 32, connection.compositor(onScreen: number) != nil else { return false }
         let cookie = xcb_get_image(connection.xcb, UInt8(ZPixmap), window, 0, 0, 1, 1, .max)
         let pixel = connection.reply(to: cookie.sequence) { reply in
             UnsafeRawPointer(xcb_get_image_data(reply.typed())).loadUnaligned(as: UInt32.self)

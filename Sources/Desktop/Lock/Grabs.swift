@@ -40,11 +40,19 @@ extension XConnection {
         guard let attributes = reply(to: cookie), attributes.isViewable else { return }
         // A frame is mapped behind the window manager's back, which keeps its layout. A manager with no frames, such
         // as dwm or bspwm, forgets a window that is unmapped, and has to be asked to map it again.
-        let bypassesManager = attributes.override_redirect == 0 && !isClientWindow
-        if bypassesManager { setOverrideRedirect(true, of: window) }
         xcb_unmap_window(xcb, window)
+        if attributes.override_redirect == 0, !isClientWindow {
+            mapBehindManager(window)
+        } else {
+            xcb_map_window(xcb, window)
+        }
+    }
+
+    /// For a window that is not override-redirect.
+    func mapBehindManager(_ window: WindowID) {
+        setOverrideRedirect(true, of: window)
         xcb_map_window(xcb, window)
-        if bypassesManager { setOverrideRedirect(false, of: window) }
+        setOverrideRedirect(false, of: window)
     }
 
     private func setOverrideRedirect(_ isSet: Bool, of window: WindowID) {

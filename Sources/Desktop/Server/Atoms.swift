@@ -10,6 +10,10 @@ struct Atoms {
         case windowClass = "WM_CLASS"
         case transientFor = "WM_TRANSIENT_FOR"
         case clipboard = "CLIPBOARD"
+        case clipboardManager = "CLIPBOARD_MANAGER"
+        case targets = "TARGETS"
+        case compoundText = "COMPOUND_TEXT"
+        case managerCheck = "_NET_SUPPORTING_WM_CHECK"
         case pid = "_NET_WM_PID"
         case windowType = "_NET_WM_WINDOW_TYPE"
         case dialog = "_NET_WM_WINDOW_TYPE_DIALOG"
@@ -18,6 +22,7 @@ struct Atoms {
         case dropdownMenu = "_NET_WM_WINDOW_TYPE_DROPDOWN_MENU"
         case combo = "_NET_WM_WINDOW_TYPE_COMBO"
         case dragAndDrop = "_NET_WM_WINDOW_TYPE_DND"
+        case tooltip = "_NET_WM_WINDOW_TYPE_TOOLTIP"
         case notification = "_NET_WM_WINDOW_TYPE_NOTIFICATION"
         case opacity = "_NET_WM_WINDOW_OPACITY"
         case bypassCompositor = "_NET_WM_BYPASS_COMPOSITOR"
@@ -38,8 +43,13 @@ struct Atoms {
         case realNetIconName = "_XLULL_NET_WM_ICON_NAME"
         case realIconName = "_XLULL_WM_ICON_NAME"
         case titlesHidden = "_XLULL_TITLES_HIDDEN"
+        case matchedTitles = "_XLULL_MATCHED_TITLES"
+        case sealedRules = "_XLULL_SEALED_RULES"
         case daemon = "_XLULL_DAEMON"
     }
+
+    /// The window types that come with a grab.
+    static let menuTypes: [Name] = [.menu, .popupMenu, .dropdownMenu, .combo, .dragAndDrop]
 
     private var values: [Name: Atom] = [:]
 

@@ -3,29 +3,7 @@ import IdleCore
 
 /// A request that is on its way. Its reply must be taken once, or it stays in memory.
 struct Cookie<Reply> {
-    fileprivate let sequence: UInt32
-}
-
-struct Property {
-    let type: Atom
-    let bytes: [UInt8]
-
-    var numbers: [UInt32] {
-        bytes.withUnsafeBytes { raw in
-            (0..<bytes.count / 4).map { raw.loadUnaligned(fromByteOffset: $0 * 4, as: UInt32.self) }
-        }
-    }
-
-    /// Programs put UTF-8 in properties of every type, and what is not UTF-8 in a plain string is Latin-1.
-    var text: String {
-        type == Atom(XCB_ATOM_STRING.rawValue) ? String(utf8OrLatin1: bytes) : String(decoding: bytes, as: UTF8.self)
-    }
-
-    /// Read as `WM_CLASS`.
-    var classNames: (instance: String, className: String) {
-        let names = text.split(separator: "\0", omittingEmptySubsequences: false).map(String.init)
-        return (names[0], names.dropFirst().first ?? "")
-    }
+    let sequence: UInt32
 }
 
 struct WindowTree {
@@ -38,11 +16,6 @@ struct WindowTree {
 extension XConnection {
     typealias Attributes = xcb_get_window_attributes_reply_t
     typealias Geometry = xcb_get_geometry_reply_t
-
-    /// It reads 4096 bytes at most, however long the property is.
-    func getProperty(_ name: Atoms.Name, of window: WindowID) -> Cookie<Property> {
-        Cookie(sequence: xcb_get_property(xcb, 0, window, UInt32(atoms[name]), 0, 0, 1024).sequence)
-    }
 
     func getAttributes(of window: WindowID) -> Cookie<Attributes> {
         Cookie(sequence: xcb_get_window_attributes(xcb, window).sequence)
@@ -64,23 +37,15 @@ extension XConnection {
         Cookie(sequence: xcb_get_input_focus(xcb).sequence)
     }
 
-    func getOwner(ofSelection selection: Atom) -> Cookie<xcb_get_selection_owner_reply_t> {
-        Cookie(sequence: xcb_get_selection_owner(xcb, UInt32(selection)).sequence)
+    /// Nil if it has no owner.
+    func holder(of selection: Atom) -> WindowID? {
+        let cookie = Cookie<xcb_get_selection_owner_reply_t>(
+            sequence: xcb_get_selection_owner(xcb, UInt32(selection)).sequence)
+        return reply(to: cookie).flatMap { $0.owner == None ? nil : $0.owner }
     }
 
     func reply<Reply: BitwiseCopyable>(to cookie: Cookie<Reply>) -> Reply? {
         reply(to: cookie.sequence) { $0.load(as: Reply.self) }
-    }
-
-    /// Nil too where the window has no such property.
-    func reply(to cookie: Cookie<Property>) -> Property? {
-        let property = reply(to: cookie.sequence) { raw in
-            let reply: UnsafePointer<xcb_get_property_reply_t> = raw.typed()
-            let count = Int(xcb_get_property_value_length(reply))
-            let bytes = Array(UnsafeRawBufferPointer(start: xcb_get_property_value(reply), count: count))
-            return Property(type: Atom(reply.pointee.type), bytes: bytes)
-        }
-        return property?.type == 0 ? nil : property
     }
 
     func reply(to cookie: Cookie<WindowTree>) -> WindowTree? {
@@ -92,15 +57,6 @@ extension XConnection {
         }
     }
 
-    func property(_ name: Atoms.Name, of window: WindowID) -> Property? {
-        reply(to: getProperty(name, of: window))
-    }
-
-    func set(_ name: Atoms.Name, of window: WindowID, toNumber number: UInt32) {
-        var value = number
-        xcb_change_property(xcb, 0, window, UInt32(atoms[name]), XCB_ATOM_CARDINAL.rawValue, 32, 1, &value)
-    }
-
     package func exists(_ window: WindowID) -> Bool {
         reply(to: getAttributes(of: window)) != nil
     }
@@ -110,17 +66,24 @@ extension XConnection {
         reply(to: getGeometry(of: window)).map { (Int($0.width), Int($0.height)) }
     }
 
-    func hasCompositor(onScreen number: Int) -> Bool {
+    package func depth(of window: WindowID) -> Int? {
+        reply(to: getGeometry(of: window)).map { Int($0.depth) }
+    }
+
+    /// One of its windows, if there is one.
+    func compositor(onScreen number: Int) -> WindowID? {
         let name = "_NET_WM_CM_S\(number)"
         let atom = reply(to: xcb_intern_atom(xcb, 1, UInt16(name.utf8.count), name).sequence) {
             $0.load(as: xcb_intern_atom_reply_t.self).atom
         }
-        guard let atom, atom != 0 else { return false }
-        return reply(to: getOwner(ofSelection: Atom(atom))).map { $0.owner != 0 } ?? false
+        guard let atom, atom != 0 else { return nil }
+        return holder(of: Atom(atom))
     }
 
     /// Of every screen, by its number.
     var roots: [WindowID] { (0..<XScreenCount(display)).map { WindowID(XRootWindow(display, $0)) } }
+
+    var defaultScreen: Int { Int(XDefaultScreen(display)) }
 
     package var rootID: WindowID { WindowID(root) }
 }

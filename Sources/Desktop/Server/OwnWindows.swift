@@ -8,7 +8,7 @@ extension XConnection {
     static let overlayClass = "xlull"
 
     /// With any other depth or visual, or a backing store, the server would allocate gigabytes for a large one.
-    func makeChild(of parent: WindowID, pixel: UInt, size: UInt32) -> Window {
+    package func makeChild(of parent: WindowID, pixel: UInt, size: UInt32) -> Window {
         var attributes = XSetWindowAttributes()
         attributes.background_pixel = pixel
         attributes.override_redirect = 1

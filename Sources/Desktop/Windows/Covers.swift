@@ -50,6 +50,11 @@ package final class Covers {
         entries[window] != nil
     }
 
+    /// Whether its titles and keys are taken care of too.
+    func isFinished(_ window: WindowID) -> Bool {
+        entries[window]?.caption != nil
+    }
+
     /// When it returns, the server has carried it all out. The contents go first, then titles, keys and captions.
     package func cover(_ covers: [Cover]) {
         let new = covers.map { $0.window }.filter { !contains($0) }
@@ -59,7 +64,7 @@ package final class Covers {
             entries[window] = Entry(inner: makeInner(in: window, depth: geometry.depth))
         }
         // After a stall the same order comes again, and finishes what was begun.
-        let bare = covers.map { $0.window }.filter { contains($0) && entries[$0]?.caption == nil }
+        let bare = covers.map { $0.window }.filter { contains($0) && !isFinished($0) }
         if !bare.isEmpty { titles.mark(anyHidden: true) }
         coverFrames(of: bare)
         titles.hide(bare)
@@ -97,9 +102,9 @@ package final class Covers {
         pressedCover = nil
     }
 
-    /// Returns the window whose cover was clicked, if that is what the event completes.
+    /// Returns the window whose cover was clicked, or got Enter or Space, if that is what the event completes.
     func notice(_ event: XEvent) -> WindowID? {
-        keys.notice(event)
+        if let window = keys.notice(event), contains(window) { return window }
         let window = WindowID(truncatingIfNeeded: event.xany.window)
         switch event.type {
         case ButtonPress where event.xbutton.button <= 3:

@@ -7,6 +7,8 @@ final class KeyShield {
     private let connection: XConnection
     /// The keyboard on which one of the grabs may be active.
     private var grabbedDevice: Int32?
+    /// The key that has made the grab active, until it is let go.
+    private var grabbingKey: Int32?
 
     init(_ connection: XConnection) {
         self.connection = connection
@@ -32,7 +34,7 @@ final class KeyShield {
 
     private func grabEveryKey(on window: WindowID) {
         var any = Self.anyModifiers
-        RawInput.withMask(1 << XI_KeyPress, device: XIAllMasterDevices) { mask in
+        RawInput.withMask(1 << XI_KeyPress | 1 << XI_KeyRelease, device: XIAllMasterDevices) { mask in
             _ = XIGrabKeycode(
                 connection.display, XIAllMasterDevices, XIAnyKeycode, Window(window), GrabModeAsync, GrabModeAsync, 0,
                 mask, 1, &any)
@@ -43,12 +45,39 @@ final class KeyShield {
         ungrab(XIAnyKeycode, on: window)
     }
 
-    func notice(_ event: XEvent) {
+    /// Returns the window on which Enter or Space has been pressed and let go.
+    func notice(_ event: XEvent) -> WindowID? {
         var cookie = event.xcookie
-        guard cookie.type == GenericEvent, cookie.evtype == XI_KeyPress, XGetEventData(connection.display, &cookie) != 0
-        else { return }
-        grabbedDevice = cookie.data.load(as: XIDeviceEvent.self).deviceid
-        XFreeEventData(connection.display, &cookie)
+        guard cookie.type == GenericEvent, cookie.evtype == XI_KeyPress || cookie.evtype == XI_KeyRelease,
+            XGetEventData(connection.display, &cookie) != 0
+        else { return nil }
+        defer { XFreeEventData(connection.display, &cookie) }
+        let key = cookie.data.load(as: XIDeviceEvent.self)
+        if cookie.evtype == XI_KeyPress {
+            pressed(key)
+        } else if key.detail == grabbingKey {
+            grabbingKey = nil
+            if isEnterOrSpace(key.detail) { return WindowID(key.event) }
+        }
+        return nil
+    }
+
+    private func pressed(_ key: XIDeviceEvent) {
+        grabbedDevice = key.deviceid
+        guard grabbingKey == nil else { return }
+        if key.flags & XIKeyRepeat == 0 {
+            grabbingKey = key.detail
+        } else {
+            // It was down before the cover came, so the application waits for its release, which a grab would take.
+            XIUngrabDevice(connection.display, key.deviceid, 0)
+        }
+    }
+
+    private func isEnterOrSpace(_ key: Int32) -> Bool {
+        guard connection.isAnswering() else { return false }
+        return [XK_Return, XK_KP_Enter, XK_space].contains {
+            Int32(XKeysymToKeycode(connection.display, KeySym($0))) == key
+        }
     }
 
     var mayHoldKeyboard: Bool { grabbedDevice != nil }
@@ -57,6 +86,7 @@ final class KeyShield {
     func releaseKeyboard() {
         if let grabbedDevice { XIUngrabDevice(connection.display, grabbedDevice, 0) }
         grabbedDevice = nil
+        grabbingKey = nil
     }
 
     private static var anyModifiers: XIGrabModifiers {

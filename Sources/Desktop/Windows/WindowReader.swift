@@ -1,93 +1,125 @@
 import CX11
 import IdleCore
 
-/// Finds and describes other programs' windows.
-extension XConnection {
-    /// No window manager nests its frames deeper.
-    private static let frameDepthLimit = 4
+/// Describes other programs' windows.
+struct WindowReader {
+    struct Findings {
+        var windows: [WindowInfo] = []
+        /// They have been destroyed, or can never show anything.
+        var gone: [WindowID] = []
+        /// They count as closed only for their size or their place, which may change.
+        var outOfSight: [WindowID] = []
+    }
+
+    private struct Replies {
+        let attributes: XConnection.Attributes
+        let geometry: XConnection.Geometry
+        let properties: [Property?]
+
+        subscript(name: Atoms.Name) -> Property? {
+            WindowReader.names.firstIndex(of: name).flatMap { properties[$0] }
+        }
+    }
+
+    private static let names: [Atoms.Name] = [
+        .windowClass, .netName, .name, .realNetName, .realName, .pid, .transientFor, .windowType, .wmState,
+        .matchedTitles,
+    ]
     /// So that thousands of windows never have all their replies in memory.
     private static let batchSize = 64
 
-    /// Every open window, with its pid.
-    package func openWindows() -> [WindowInfo] {
-        describe(topLevelWindows(), wantsPids: true).filter {
-            $0.isOpen && ($0.kind != .popup || !$0.className.isEmpty)
-        }
+    private let connection: XConnection
+    /// Nil where no process is asked about.
+    private var clients: ClientDirectory?
+    private lazy var managerClient = connection.managerClient
+    private lazy var focusPath = connection.recipients(ofKey: true)
+
+    /// For one look: what it learns of clients and of the focus soon stops being true.
+    init(_ connection: XConnection, clients: ClientDirectory?) {
+        self.connection = connection
+        self.clients = clients
     }
 
-    /// The windows that programs made on the root. A window manager may have put them into frames since, where they
-    /// are told by `WM_STATE`.
-    func topLevelWindows() -> [WindowID] {
-        guard let outermost = reply(to: queryTree(of: rootID))?.children.filter({ !isOurs($0) }) else { return [] }
-        var isFrame = [Bool](repeating: false, count: outermost.count)
-        var found: [WindowID] = []
-        var level = outermost.indices.map { (window: outermost[$0], top: $0) }
-        for depth in 0..<Self.frameDepthLimit {
-            let cookies = level.map { (state: getProperty(.wmState, of: $0.window), tree: queryTree(of: $0.window)) }
-            var next: [(window: WindowID, top: Int)] = []
-            for (entry, cookie) in zip(level, cookies) {
-                let state = reply(to: cookie.state)
-                let tree = reply(to: cookie.tree)
-                if state == nil {
-                    // A window that has only just been put into its frame has no WM_STATE yet.
-                    if owner(of: entry.window) != owner(of: outermost[entry.top]) { found.append(entry.window) }
-                    let children = (tree?.children ?? []).filter { !isOurs($0) }
-                    // A frame has many parts of its own, and the window inside it is another client's.
-                    let foreign = children.filter { owner(of: $0) != owner(of: entry.window) }
-                    next += (foreign.isEmpty ? children : foreign).map { ($0, entry.top) }
-                } else if depth > 0 {
-                    found.append(entry.window)
-                    isFrame[entry.top] = true
-                }
-            }
-            level = next
-        }
-        return found + outermost.indices.filter { !isFrame[$0] }.map { outermost[$0] }
-    }
-
-    /// Windows that have gone, and those that can show nothing, are left out.
-    func describe(_ windows: [WindowID], wantsPids: Bool) -> [WindowInfo] {
-        let names: [Atoms.Name] = [
-            .windowClass, .netName, .name, .realNetName, .realName, .pid, .transientFor, .windowType, .wmState,
-        ]
-        var described: [WindowInfo] = []
+    /// The window manager's frames and helpers are left out, and so is xlull's own text.
+    mutating func describe(_ windows: [WindowID]) -> Findings {
+        var findings = Findings()
         for start in stride(from: 0, to: windows.count, by: Self.batchSize) {
             let batch = windows[start...].prefix(Self.batchSize)
-            let cookies = batch.map { window in
-                (attributes: getAttributes(of: window), properties: names.map { getProperty($0, of: window) })
-            }
-            for (window, cookie) in zip(batch, cookies) {
-                let attributes = reply(to: cookie.attributes)
-                let properties = cookie.properties.map { reply(to: $0) }
-                guard let attributes, !attributes.isInputOnly else { continue }
-                var info = describe(window, attributes) { name in names.firstIndex(of: name).flatMap { properties[$0] }
+            for (window, replies) in zip(batch, ask(about: batch)) {
+                guard let replies, !replies.attributes.isInputOnly else {
+                    findings.gone.append(window)
+                    continue
                 }
-                if wantsPids, info.pid == nil { info.pid = pid(of: window) }
-                described.append(info)
+                var info = describe(window, replies)
+                let isManaged = replies[.wmState] != nil
+                if info.className == XConnection.overlayClass, info.kind == .borderless {
+                    findings.gone.append(window)
+                    continue
+                }
+                if !isManaged, info.kind != .notification, info.owner == managerClient { continue }
+                if !isManaged, info.isOpen, replies.geometry.isOutOfSight {
+                    info.isOpen = false
+                    findings.outOfSight.append(window)
+                }
+                findings.windows.append(info)
             }
         }
-        return described
+        return findings
     }
 
-    private func describe(_ window: WindowID, _ attributes: Attributes, _ property: (Atoms.Name) -> Property?)
-        -> WindowInfo
-    {
-        func title(_ shown: Atoms.Name, _ real: Atoms.Name) -> String? {
-            property(shown).map { Titles.isPlaceholder($0) ? property(real) ?? $0 : $0 }?.text
+    private func ask(about windows: ArraySlice<WindowID>) -> [Replies?] {
+        let cookies = windows.map { window in
+            (
+                attributes: connection.getAttributes(of: window), geometry: connection.getGeometry(of: window),
+                properties: Self.names.map { connection.getProperty($0, of: window) }
+            )
         }
+        return cookies.map { cookie in
+            let attributes = connection.reply(to: cookie.attributes)
+            let geometry = connection.reply(to: cookie.geometry)
+            let properties = cookie.properties.map { connection.reply(to: $0) }
+            guard let attributes, let geometry else { return nil }
+            return Replies(attributes: attributes, geometry: geometry, properties: properties)
+        }
+    }
+
+    private mutating func describe(_ window: WindowID, _ replies: Replies) -> WindowInfo {
         var info = WindowInfo(id: window)
-        let classNames = property(.windowClass)?.classNames
+        let classNames = replies[.windowClass]?.classNames
         info.instance = classNames?.instance ?? ""
         info.className = classNames?.className ?? ""
-        info.title = title(.netName, .realNetName) ?? title(.name, .realName) ?? ""
-        info.pid = property(.pid)?.numbers.first.map { Int($0) }
-        info.owner = owner(of: window)
-        info.transientFor = property(.transientFor)?.numbers.first.flatMap { $0 == 0 || $0 == window ? nil : $0 }
-        let isDialog = property(.windowType)?.numbers.contains { Atom($0) == atoms[.dialog] } ?? false
-        if isDialog { info.kind = .dialog }
-        if attributes.override_redirect != 0 { info.kind = .popup }
+        info.title = title(.netName, .realNetName, in: replies) ?? title(.name, .realName, in: replies) ?? ""
+        info.matchedTitles = replies[.matchedTitles]?.texts ?? []
+        info.owner = connection.owner(of: window)
+        // In a sandbox a program does not know its real pid, so its word counts only where the server has none.
+        let client = clients?.client(owning: window)
+        info.pid = client?.pid ?? replies[.pid]?.numbers.first.map { Int($0) }
+        info.job = client?.job
+        info.transientFor = replies[.transientFor]?.numbers.first.flatMap { $0 == 0 || $0 == window ? nil : $0 }
+        info.kind = kind(replies)
         // The value of WM_STATE is no guide: i3 calls the windows of other workspaces withdrawn.
-        info.isOpen = Int32(attributes.map_state) != IsUnmapped || property(.wmState) != nil
+        info.isOpen = Int32(replies.attributes.map_state) != IsUnmapped || replies[.wmState] != nil
+        if info.kind == .menu, info.isOpen, info.transientFor == nil { info.focusPath = focusPath }
         return info
+    }
+
+    private func title(_ shown: Atoms.Name, _ real: Atoms.Name, in replies: Replies) -> String? {
+        replies[shown].map { Titles.isPlaceholder($0) ? replies[real] ?? $0 : $0 }.map(connection.text)
+    }
+
+    private func kind(_ replies: Replies) -> WindowInfo.Kind {
+        let types = replies[.windowType]?.numbers.map { Atom($0) } ?? []
+        func isOfType(_ name: Atoms.Name) -> Bool { types.contains(connection.atoms[name]) }
+        if isOfType(.notification) { return .notification }
+        guard replies.attributes.override_redirect != 0 else { return isOfType(.dialog) ? .dialog : .normal }
+        return (Atoms.menuTypes + [.tooltip]).contains(where: isOfType) ? .menu : .borderless
+    }
+}
+
+extension XConnection.Geometry {
+    /// Toolkits map windows of one pixel, or beyond the top left corner, to hold a grab or a selection.
+    fileprivate var isOutOfSight: Bool {
+        let isDot = width == 1 && height == 1
+        return isDot || Int(x) + Int(width) <= 0 || Int(y) + Int(height) <= 0
     }
 }

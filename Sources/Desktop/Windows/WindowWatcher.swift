@@ -1,21 +1,29 @@
 import CX11
 import IdleCore
+import Linux
 
 /// Follows every top-level window from its creation, so that one can be covered before it is first shown.
 final class WindowWatcher {
     static let mask = PropertyChangeMask | StructureNotifyMask
 
     private let connection: XConnection
+    private let covers: Covers
+    private let jobOf: (Process) -> JobID?
     private var windows: Set<WindowID> = []
     /// Since they were last described.
     private var changed: Set<WindowID> = []
     private var closed: [WindowID] = []
+    private var outOfSight: Set<WindowID> = []
     private(set) var isOn = false
-    var wantsPids = false
+    var wantsProcesses = false
 
-    init(_ connection: XConnection) {
+    init(_ connection: XConnection, covers: Covers, jobOf: @escaping (Process) -> JobID?) {
         self.connection = connection
+        self.covers = covers
+        self.jobOf = jobOf
     }
+
+    var count: Int { windows.count }
 
     func contains(_ window: WindowID) -> Bool {
         windows.contains(window)
@@ -35,6 +43,7 @@ final class WindowWatcher {
         windows = []
         changed = []
         closed = []
+        outOfSight = []
         isOn = false
     }
 
@@ -46,16 +55,16 @@ final class WindowWatcher {
         case ReparentNotify where event.xreparent.event == connection.root:
             follow(WindowID(event.xreparent.window))
         case MapNotify, UnmapNotify:
-            if contains(WindowID(event.xmap.window)) { follow(WindowID(event.xmap.window)) }
+            lookAgain(at: event.xmap.window)
+        case ConfigureNotify where outOfSight.contains(WindowID(event.xconfigure.window)):
+            lookAgain(at: event.xconfigure.window)
         case PropertyNotify:
             let names: [Atoms.Name] = [.windowClass, .netName, .name, .pid, .transientFor, .windowType, .wmState]
-            guard names.contains(where: { connection.atoms[$0] == event.xproperty.atom }) else { return }
-            if contains(WindowID(event.xproperty.window)) { follow(WindowID(event.xproperty.window)) }
-        case DestroyNotify:
-            // Its id can be used again at once.
-            let window = WindowID(event.xdestroywindow.window)
-            if windows.remove(window) != nil { closed.append(window) }
-            changed.remove(window)
+            if names.contains(where: { connection.atoms[$0] == event.xproperty.atom }) {
+                lookAgain(at: event.xproperty.window)
+            }
+        case DestroyNotify where event.xany.send_event == 0:
+            forget(WindowID(event.xdestroywindow.window))
         default:
             break
         }
@@ -63,21 +72,42 @@ final class WindowWatcher {
 
     /// What the events so far add up to.
     func takeChanges() -> [Event] {
-        var events: [Event] = closed.isEmpty ? [] : [.windowsClosed(closed)]
-        closed = []
-        if !changed.isEmpty, !connection.isStalled { events.append(.windowsSeen(describeChanged())) }
-        return events
+        let seen = changed.isEmpty || connection.isStalled ? [] : describeChanged()
+        defer { closed = [] }
+        return (closed.isEmpty ? [] : [.windowsClosed(closed)]) + (seen.isEmpty ? [] : [.windowsSeen(seen)])
     }
 
+    /// It selects each time: an id that is known may have been that of a window which had gone before it was selected.
     private func follow(_ window: WindowID) {
         guard !connection.isOurs(window) else { return }
-        if windows.insert(window).inserted { XSelectInput(connection.display, Window(window), Self.mask) }
+        windows.insert(window)
         changed.insert(window)
+        // A covered window has these events selected, and more.
+        if !covers.contains(window) { XSelectInput(connection.display, Window(window), Self.mask) }
+    }
+
+    private func lookAgain(at window: Window) {
+        if contains(WindowID(window)) { changed.insert(WindowID(window)) }
+    }
+
+    /// Its id can be used again at once.
+    private func forget(_ window: WindowID) {
+        if windows.remove(window) != nil { closed.append(window) }
+        changed.remove(window)
+        outOfSight.remove(window)
     }
 
     private func describeChanged() -> [WindowInfo] {
-        let described = connection.describe(changed.sorted(), wantsPids: wantsPids)
-        if !connection.isStalled { changed = [] }
-        return described
+        var reader = WindowReader(connection, clients: wantsProcesses ? ClientDirectory(connection, jobOf: jobOf) : nil)
+        let findings = reader.describe(changed.sorted())
+        guard !connection.isStalled else { return findings.windows }
+        outOfSight.subtract(changed)
+        outOfSight.formUnion(findings.outOfSight)
+        changed = []
+        for window in findings.gone {
+            XSelectInput(connection.display, Window(window), 0)
+            forget(window)
+        }
+        return findings.windows
     }
 }

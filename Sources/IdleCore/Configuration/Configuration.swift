@@ -29,7 +29,7 @@ package struct Configuration: Equatable, Sendable {
     /// The logind session to serve. Nil is the daemon's own.
     package var session: String?
 
-    /// A window that matches several rules follows the first for its hooks, and the strictest for the rest.
+    /// A policy's come first.
     package var rules: [Rule] = []
     package var clearClipboard: Bool = false
     package var steps: [Step] = []

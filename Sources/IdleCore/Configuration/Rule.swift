@@ -8,22 +8,49 @@ package struct Rule: Equatable, Sendable {
         case click, unlock
     }
 
+    package enum Scope: String, CaseIterable, Sendable {
+        /// A window, while it matches.
+        case title
+        /// A window that has matched, until it closes: its other tabs hold the same data.
+        case window
+        /// With it every other window of its program, and all notifications.
+        case program
+    }
+
+    /// A user may give a rule the name of a policy's.
+    struct ID: Hashable {
+        let name: String
+        let policy: String?
+    }
+
     package var name: String
     /// All of them must hold.
     package var matches: [Match]
+    package var scope: Scope = .window
     /// The window's own idle time, if it has one.
     package var timeout: Duration?
     package var action: Action = .cover
     package var reveal: Reveal = .click
+    package var login: Command?
     package var onClear: Command?
     package var onRestore: Command?
-    package var isFromPolicy: Bool = false
-    /// For the merged rule of one window: one of the rules that it was made from is a policy's, and asks for an unlock.
-    package var policyRequiresUnlock: Bool = false
+    /// The file of the policy that it comes from.
+    package var policy: String?
 
     package init(name: String, matches: [Match]) {
         self.name = name
         self.matches = matches
+    }
+
+    var id: ID { ID(name: name, policy: policy) }
+
+    /// Only someone who authenticates gets back what it has cleared.
+    var seals: Bool { reveal == .unlock || login != nil }
+
+    /// The patterns that a window stays protected for having matched.
+    var rememberedTitles: [String] {
+        guard scope != .title else { return [] }
+        return matches.compactMap { if case .title(let glob) = $0 { glob.text } else { nil } }
     }
 }
 
@@ -37,3 +64,8 @@ package enum Match: Equatable, Sendable {
 }
 
 package typealias WindowID = UInt32
+
+extension WindowID {
+    /// As `xprop` and `xwininfo` print it.
+    package var hex: String { "0x" + String(self, radix: 16) }
+}

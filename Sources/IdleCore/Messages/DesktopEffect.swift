@@ -6,6 +6,8 @@ package enum DesktopEffect: Equatable, Sendable {
     case sampleIdle
     /// Answered by `Event.desktopInspected`.
     case findInhibitors
+    /// Answered by `Event.pointerFound`.
+    case findWindowsUnderPointer
 
     /// Answered by `Event.displayProbed`.
     case probeDisplay(DisplayProbe.Depth)
@@ -31,16 +33,22 @@ package enum WindowEffect: Equatable, Sendable {
     /// Cover windows, or change the captions of covered ones.
     case cover([Cover])
     case uncover([WindowID])
-    case dismissPopup(WindowID)
+    case closeMenus([WindowID])
+    /// End any grab that these windows hold, and leave them open.
+    case endGrabs([WindowID])
     case askToClose(WindowID)
     /// Empty the selections that these windows' programs own.
     case emptySelections([WindowID])
+    /// These two outlast the daemon.
+    case noteMatchedTitles([String], on: WindowID)
+    case noteSealedRules([String])
 }
 
 /// The facts that cost something to gather, and are gathered only where a setting needs them.
 package struct DesktopInterests: Equatable, Sendable {
     package var ignoredDevices: [Glob] = []
-    package var wantsPids: Bool = false
+    /// Which process each window belongs to.
+    package var wantsProcesses: Bool = false
     /// Which window each key and click went to.
     package var wantsWindowUse: Bool = false
 
@@ -48,7 +56,7 @@ package struct DesktopInterests: Equatable, Sendable {
 
     init(_ configuration: Configuration) {
         ignoredDevices = configuration.ignoredDevices
-        wantsPids = configuration.rules.flatMap { $0.matches }.contains { if case .pid = $0 { true } else { false } }
+        wantsProcesses = configuration.needsWindowProcesses
         wantsWindowUse = configuration.hasWindowTimeouts
     }
 }

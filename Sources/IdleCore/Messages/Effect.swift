@@ -14,6 +14,8 @@ package enum Effect: Equatable, Sendable {
 
     /// Count down to the lock, or with nil take the banner away.
     case showBanner(until: Instant?)
+    /// These take the place of those that are shown.
+    case showWindowWarnings([WindowWarning])
     /// Show a line on the screen, or with nil take it away.
     case showMessage(ScreenMessage?)
 
@@ -28,6 +30,17 @@ package enum Effect: Equatable, Sendable {
     /// Read the settings again, and answer this client.
     case reload(for: Int)
     case quit(ExitStatus)
+}
+
+/// A countdown on a window that is about to be cleared.
+package struct WindowWarning: Equatable, Sendable {
+    package let window: WindowID
+    package let end: Instant
+
+    package init(window: WindowID, end: Instant) {
+        self.window = window
+        self.end = end
+    }
 }
 
 package enum ScreenMessage: Equatable, Sendable {

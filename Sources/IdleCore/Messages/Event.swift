@@ -9,6 +9,9 @@ package enum Event: Sendable {
     case windowsSeen([WindowInfo])
     case windowsClosed([WindowID])
     case windowUsed(WindowID)
+    /// The answer to `DesktopEffect.findWindowsUnderPointer`.
+    case pointerFound(over: [WindowID])
+    /// Or Enter or Space was pressed on it.
     case coverClicked(WindowID)
     /// The answer to `DesktopEffect.sync`.
     case serverSynced(didAnswer: Bool)

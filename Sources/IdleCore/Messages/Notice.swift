@@ -4,8 +4,12 @@ package enum Notice: Equatable, Sendable {
     case warning(remaining: Duration)
     case active
     case timeout
-    case cleared([WindowID], reason: String)
-    case restored([WindowID])
+    case windowWarning([WindowID], rules: [String], remaining: Duration)
+    case cleared([WindowID], rules: [String], reason: String)
+    case restored([WindowID], rules: [String])
+    /// Cleared windows have gone.
+    case closed([WindowID], rules: [String])
+    case login(rules: [String], succeeded: Bool)
     case locking(LockReason)
     case locked(isConfirmed: Bool)
     /// A lock that was reported as unconfirmed has now been proven.
@@ -40,6 +44,8 @@ package struct Status: Equatable, Sendable {
     package var isConfirmed: Bool
     package var inhibitors: [Inhibitor]
     package var cleared: [WindowID]
+    /// The names of the sealed rules.
+    package var sealed: [String]
     /// What is left of `--disable --for`.
     package var disabledFor: Duration?
     /// Why the last lock failed, until one works.

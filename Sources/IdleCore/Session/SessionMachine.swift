@@ -9,14 +9,15 @@ package struct SessionMachine {
     private var sleep = Sleep.awake
     private var activity: ActivityMonitor
     private var count: IdleCount
-    private var protection = Protection()
+    private var protection: Protection
     private var lock: Lock
     private var pending = PendingRequests()
     private var outputs = Outputs()
 
-    /// `canWitness`: the X server has the RECORD extension.
-    package init(_ configuration: Configuration, canWitness: Bool, at now: Instant) {
+    /// `canWitness`: the X server has the RECORD extension. `sealed`: the rules that an earlier daemon left sealed.
+    package init(_ configuration: Configuration, canWitness: Bool, sealed: [String], at now: Instant) {
         self.configuration = configuration
+        protection = Protection(configuration, sealed: sealed)
         lock = Lock(canWitness: canWitness)
         enablement = configuration.startDisabled ? .disabled(until: nil) : .enabled
         activity = ActivityMonitor(configuration, at: now)
@@ -42,7 +43,7 @@ package struct SessionMachine {
         case .new, .running:
             return .earliest(
                 activity.deadline, count.deadline(in: countMode), lock.deadline(under: configuration),
-                enablement.isEnabled ? protection.deadline : enablement.pauseEnd,
+                protection.deadline, enablement.pauseEnd,
                 outputs.levels.holdsSleep ? sleep.releaseAt : nil)
         }
     }
@@ -58,7 +59,8 @@ package struct SessionMachine {
             state: lockState ?? count.state, isEnabled: enablement.isEnabled, idle: now - count.lastInput,
             remaining: countMode == .everything ? count.remaining(at: now) : nil, timeout: count.timeout,
             isConfirmed: lock.isConfirmed, inhibitors: configuration.heedsInhibitors ? count.inhibitors.all : [],
-            cleared: protection.cleared, disabledFor: enablement.pauseEnd.map { $0 - now }, lockError: lock.error,
+            cleared: protection.cleared, sealed: protection.sealed, disabledFor: enablement.pauseEnd.map { $0 - now },
+            lockError: lock.error,
             problems: configuration.problems)
     }
 
@@ -85,19 +87,21 @@ package struct SessionMachine {
         let now = context.now
         switch event {
         case .timePassed: break
-        case .inputHeard(let input): credit(activity.hear(input, at: now), &context)
+        case .inputHeard(let input): hear(input, &context)
         case .idleSampled(let sample): read(sample, &context)
         case .saverActivated(let notice): saverActivated(notice, &context)
-        case .windowsSeen(let windows): protection.see(windows, context)
-        case .windowsClosed(let ids): protection.forget(ids)
+        case .windowsSeen(let windows): protection.see(windows, &context)
+        case .windowsClosed(let ids): protection.forget(ids, &context)
         case .windowUsed(let id): protection.use(id, at: now)
+        case .pointerFound(let ids): protection.pointerFound(over: ids, context)
         case .coverClicked(let id):
-            if !isLockingOrLocked, protection.click(id, at: now) { demandLock(.reveal, &context) }
+            if lifecycle.isRunning, !isLockingOrLocked, protection.click(id, &context) { demandLock(.reveal, &context) }
         case .serverSynced(let didAnswer): pending.serverSynced(didAnswer: didAnswer, &context)
         case .displayProbed(let probe): probed(probe, &context)
         case .processEnded(let job, let exit):
             lock.processEnded(job, exit, at: now)
             count.processEnded(job, exit)
+            protection.processEnded(job, exit, &context)
         case .grabsWitnessed(let reports): lock.witnessed(reports, &context)
         case .followedProcessEnded(let pid, let exit): lock.followedProcessEnded(pid, exit, at: now)
         case .processesFound(let found): lock.heirsFound(found, &context)
@@ -136,7 +140,7 @@ package struct SessionMachine {
     private mutating func advanceWindows(
         after absence: IdleCount.Progress, _ context: inout EventContext
     ) -> Protection.Progress {
-        if absence.timedOut { protection.clearAll(.idle) }
+        if absence.timedOut { protection.clearAll(.idle, &context) }
         if absence.isLockDue { demandLock(.timeout, &context) }
         return protection.advance(isCounting: enablement.isEnabled, &context)
     }
@@ -145,9 +149,18 @@ package struct SessionMachine {
 // MARK: - Input
 
 extension SessionMachine {
+    private mutating func hear(_ input: Input, _ context: inout EventContext) {
+        let finding = activity.hear(input, at: context.now)
+        if input == .motion, case .person = finding { protection.pointerMoved(&context) }
+        credit(finding, &context)
+    }
+
     private mutating func read(_ sample: IdleSample, _ context: inout EventContext) {
         count.follow(sample.saverTimes, under: configuration)
-        credit(activity.read(sample, at: context.now), &context)
+        let finding = activity.read(sample, at: context.now)
+        // Only the pointer's place shows a person in a sample.
+        if case .person = finding { protection.pointerMoved(&context) }
+        credit(finding, &context)
         count.inhibitIfSaverIsOff(&context)
         if activity.isCornerLockDue(lastInput: count.lastInput, context) { demandLock(.corner, &context) }
     }
@@ -168,7 +181,7 @@ extension SessionMachine {
         lock.inputHeard(&context)
         if wasHeldByLock, lockState == nil { context.report(.active) }
         restartCount(&context)
-        if !isLockingOrLocked { protection.restoreIdle() }
+        if !isLockingOrLocked { protection.restoreIdle(context) }
     }
 
     private mutating func restartCount(_ context: inout EventContext) {
@@ -177,7 +190,7 @@ extension SessionMachine {
     }
 
     private mutating func takeCountBack(_ context: inout EventContext) {
-        if count.state == .grace { protection.restoreIdle() }
+        if count.state == .grace { protection.restoreIdle(context) }
         count.takeBack(&context)
     }
 
@@ -198,7 +211,7 @@ extension SessionMachine {
         guard lifecycle.isRunning, lock.demand(reason, &context) else { return }
         count.yieldToLock(&context)
         if !lock.isFailedClosed { outputs.showMessage(nil, &context) }
-        protection.clearAll(.lock)
+        protection.clearAll(.lock, &context)
     }
 
     private mutating func probed(_ probe: DisplayProbe?, _ context: inout EventContext) {
@@ -213,7 +226,7 @@ extension SessionMachine {
             activity.expectFakeInput(at: context.now)
         case .proven:
             // Another program may lock after the user has come back to a command that locked nothing.
-            if count.state != .active { protection.clearAll(.lock) }
+            if count.state != .active { protection.clearAll(.lock, &context) }
             count.yieldToLock(&context)
             outputs.showMessage(nil, &context)
         case .concluded(let outcome, _):
@@ -229,16 +242,16 @@ extension SessionMachine {
         case .unlocked(let isAuthenticated):
             outputs.showMessage(nil, &context)
             restartCount(&context)
-            protection.restoreAll(sparing: isAuthenticated ? .nothing : .allUnlocks, at: context.now)
+            protection.restoreAll(sparing: isAuthenticated ? .nothing : .allSeals, context)
         case .ended:
             // It may have been a lock that X cannot see, or a slow script that locked nothing.
             count.retry(from: context.now)
-            protection.restoreAll(sparing: .allUnlocks, untilInput: true, at: context.now)
+            protection.restoreAll(sparing: .allSeals, untilInput: true, context)
         case .abandoned:
-            protection.restoreAll(sparing: .allUnlocks, untilInput: count.state == .grace, at: context.now)
+            protection.restoreAll(sparing: .allSeals, untilInput: count.state == .grace, context)
         case .failed(let text, let isClosed):
             count.retry(from: context.now)
-            protection.clearAll(.failure(text))
+            protection.clearAll(.failure(text), &context)
             outputs.showMessage(isClosed ? .failedClosed(text) : .alarm("The screen is not locked: \(text)."), &context)
             pending.fail(.lock, because: text, &context)
         }
@@ -264,7 +277,7 @@ extension SessionMachine {
             break
         case .restart:
             restartCount(&context)
-            protection.restartCounts(at: context.now)
+            protection.restartCounts(context)
         }
     }
 }
@@ -298,11 +311,11 @@ extension SessionMachine {
         case .lock: demandLock(.request, &context)
         case .unlock: lock.requestUnlock(.request, at: context.now)
         case .reset: personArrived(&context)
-        case .clear: protection.clearAll(.request)
+        case .clear: protection.clearAll(.request, &context)
         case .restore where isLockingOrLocked:
             return .now(.error(.failed, "windows are not restored while the screen is locked"))
         case .restore:
-            let keptAny = protection.restoreAll(sparing: .policyUnlocks, at: context.now)
+            let keptAny = protection.restoreAll(sparing: .policySeals, context)
             if keptAny { return .forbidden("showing a window without an unlock") }
         case .inhibit(let name, let reason):
             let inhibitor = Inhibitor(source: .program, name: name, reason: reason, key: client.id)
@@ -322,7 +335,7 @@ extension SessionMachine {
         if wasDisabled { context.report(.enabled(by: client)) }
         guard configuration.policy.timeout == nil else { return }
         restartCount(&context)
-        if wasDisabled { protection.restartCounts(at: context.now) }
+        if wasDisabled { protection.restartCounts(context) }
     }
 
     private mutating func disable(for duration: Duration?, by client: Client, _ context: inout EventContext) {
@@ -360,7 +373,7 @@ extension SessionMachine {
         context.configuration = new
         context.desktop(.setInterests(DesktopInterests(new)))
         count.configure(new)
-        protection.reconfigure(new)
+        protection.reconfigure(&context)
         lock.probeSoon(at: context.now)
         if !lock.isFailedClosed { outputs.showMessage(nil, &context) }
         context.report(.reloaded(timeout: count.timeout))
@@ -374,8 +387,7 @@ extension SessionMachine {
         lifecycle = .stopping(Lifecycle.Stop(reason, by: client, at: context.now))
         count.stop(&context)
         lock.withdraw(&context)
-        protection.restoreAll(sparing: .nothing, at: context.now)
-        _ = protection.advance(isCounting: false, &context)
+        protection.withdraw(&context)
         pending.fail(.lock, because: "the daemon exited before the lock was proven", &context)
     }
 

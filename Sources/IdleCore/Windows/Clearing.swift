@@ -1,13 +1,15 @@
-/// Why a window is cleared, which decides what brings it back.
+/// Why a window is cleared.
 enum Clearing: Equatable {
     /// The desk's timeout. Any input restores it.
     case idle
     case lock
     case request
     case ownTimeout
+    /// It matches a rule that is sealed.
+    case sealed
     case failure(String)
 
-    /// It outlasts input: only a click, `--restore` or an unlock ends it.
+    /// It outlasts input: only its `WayBack`, `--restore` or an unlock ends it.
     var isSticky: Bool { self != .idle && self != .lock }
 
     var reason: String {
@@ -16,31 +18,54 @@ enum Clearing: Equatable {
         case .lock, .failure: "lock"
         case .request: "request"
         case .ownTimeout: "window-timeout"
+        case .sealed: "sealed"
         }
     }
 
-    /// Nobody loses their work to a broken locker, unless a policy says so.
-    func needsUnlock(under rule: Rule) -> Bool {
-        if case .failure = self { rule.policyRequiresUnlock } else { rule.reveal == .unlock }
+    func wayBack(under rules: RulesInForce) -> WayBack {
+        let sealing = rules.all.filter { $0.seals && !waives($0) }
+        guard let first = sealing.first else { return .click }
+        // One rule's login is no way round another rule.
+        guard let login = first.login, sealing.allSatisfy({ $0.login == login }) else { return .unlock }
+        return .login(login)
     }
 
-    /// The line on the cover.
-    func caption(under rule: Rule) -> String {
-        let wayBack = needsUnlock(under: rule) ? "Click to unlock it." : "Click to show it."
+    /// Nobody loses their work to a broken locker, unless a policy says so.
+    private func waives(_ rule: Rule) -> Bool {
+        guard case .failure = self else { return false }
+        return rule.policy == nil && rule.login == nil
+    }
+
+    /// The line on the cover. `runningLogin` is the one that is asking now.
+    func caption(under rules: RulesInForce, runningLogin: Command?) -> String {
+        let advice =
+            switch wayBack(under: rules) {
+            case .click: "Click or press Enter to show it."
+            case .login(let command):
+                command == runningLogin ? "Waiting for the login." : "Click or press Enter to log in."
+            case .unlock: "Click or press Enter to unlock it."
+            }
         return switch self {
         case .idle: "Hidden while idle. Move the mouse to show it."
         case .lock: "Hidden until the screen is unlocked."
-        case .request: "This window is hidden. \(wayBack)"
-        case .ownTimeout: "Hidden after \(rule.timeout?.text ?? "a while") without use. \(wayBack)"
-        case .failure(let text): "Hidden because \(text). \(wayBack)"
+        case .request, .sealed: "This window is hidden. \(advice)"
+        case .ownTimeout: "Hidden after \(rules.timeout?.text ?? "a while") without use. \(advice)"
+        case .failure(let text): "Hidden because \(text). \(advice)"
         }
     }
 }
 
-extension Rule {
-    /// How hard it makes the way back.
+/// What a click on a cover does.
+enum WayBack: Equatable {
+    case click
+    case login(Command)
+    case unlock
+
     var strictness: Int {
-        if policyRequiresUnlock { return 2 }
-        return reveal == .unlock ? 1 : 0
+        switch self {
+        case .click: 0
+        case .login: 1
+        case .unlock: 2
+        }
     }
 }

@@ -1,32 +1,16 @@
-/// Which windows are cleared, and why. Changes only mark windows; `advance` works out the covers that follow.
+/// The protected windows as the rest of the core sees them. Events change the roster, and `advance` orders what follows.
 struct Protection {
-    struct Entry {
-        var window: WindowInfo
-        /// While the window is cleared, a new title neither takes it away nor swaps it for a weaker one.
-        var rule: Rule?
-        var lastUse: Instant
-        var clearing: Clearing?
-        /// It has been seen open and matching, so it is no newcomer.
-        var isKnown = false
-        /// The rule under which subscribers were told that it is cleared.
-        var announced: Rule?
-        /// The caption of the cover that it has now.
-        var caption: String?
-    }
-
-    /// The windows that stay cleared when the others are restored.
+    /// The rules that stay sealed when the others' windows are restored.
     enum Spared {
         case nothing
-        /// Those that a policy keeps for an unlock.
-        case policyUnlocks
-        /// Those that any rule does.
-        case allUnlocks
+        case policySeals
+        case allSeals
 
         func includes(_ rule: Rule) -> Bool {
             switch self {
             case .nothing: false
-            case .policyUnlocks: rule.policyRequiresUnlock
-            case .allUnlocks: rule.reveal == .unlock
+            case .policySeals: rule.seals && rule.policy != nil
+            case .allSeals: rule.seals
             }
         }
     }
@@ -38,147 +22,189 @@ struct Protection {
         let awaitInput: Bool
     }
 
-    var entries: [WindowID: Entry] = [:]
-    /// Every protected window is cleared for this reason, those that open later too.
-    var clearingForAll: Clearing?
-    var isStale = false
-    private var isWatching = false
-    private var isScanning = false
+    private enum Watch {
+        case off, scanning, on
+    }
 
-    var cleared: [WindowID] { entries.values.filter { $0.announced != nil }.map { $0.window.id }.sorted() }
+    /// Motion goes unheard for a moment after the first, in which the pointer may arrive over a window.
+    private static let secondLookDelay: Duration = .milliseconds(300)
 
-    mutating func see(_ windows: [WindowInfo], _ context: EventContext) {
-        guard isWatching else { return }
-        for window in windows {
-            var entry = entries[window.id] ?? Entry(window: window, lastUse: context.now)
-            if window.isOpen, !entry.window.isOpen, entry.clearing == nil { entry.lastUse = context.now }
-            entry.window = window
-            let new = context.configuration.rule(for: window)
-            let isAsStrict = new.map { $0.strictness >= entry.rule?.strictness ?? 0 } ?? false
-            if entry.clearing == nil || isAsStrict { entry.rule = new }
-            entries[window.id] = entry
-        }
-        isScanning = false
+    private var watch = Watch.off
+    private var roster: Roster
+    private var login = Login()
+    private var announcements = Announcements()
+    private var outlook = Roster.Outlook()
+    private var isStale = true
+    private var wasCounting = false
+    private var secondLookAt: Instant?
+    /// As the root window has them.
+    private(set) var sealed: [String]
+
+    /// `sealed`: the rules that an earlier daemon left sealed.
+    init(_ configuration: Configuration, sealed: [String]) {
+        roster = Roster(Seals(names: sealed, among: configuration.rules))
+        self.sealed = roster.seals.sealedNames
+    }
+
+    var cleared: [WindowID] { announcements.cleared }
+    var deadline: Instant? { .earliest(outlook.deadline, login.deadline, secondLookAt) }
+
+    // MARK: What happens to windows
+
+    mutating func see(_ windows: [WindowInfo], _ context: inout EventContext) {
+        guard watch != .off else { return }
+        watch = .on
+        let ordinary = windows.filter { !login.claim($0) && !context.configuration.isLockScreen($0) }
+        // One may have been seen before it had its class.
+        let exempt = Set(windows.map { $0.id }).subtracting(ordinary.map { $0.id }).filter { roster.windows[$0] != nil }
+        roster.forget(Array(exempt))
+        if roster.see(ordinary, under: outlook.plan, &context) || !exempt.isEmpty { isStale = true }
+    }
+
+    mutating func forget(_ ids: [WindowID], _ context: inout EventContext) {
+        roster.forget(ids)
+        login.forget(ids)
+        outlook.plan.forget(ids)
+        announcements.windowsClosed(ids, &context)
         isStale = true
     }
 
-    mutating func forget(_ ids: [WindowID]) {
-        for id in ids { entries[id] = nil }
+    mutating func reconfigure(_ context: inout EventContext) {
+        roster.reconfigure(&context)
         isStale = true
-    }
-
-    mutating func reconfigure(_ configuration: Configuration) {
-        change { entry in
-            // A reload is no way to show a window that a policy keeps for the unlock, though its title has changed.
-            if entry.clearing != nil, let old = entry.rule, old.policyRequiresUnlock,
-                configuration.rules.contains(where: { $0.isFromPolicy && $0.name == old.name })
-            {
-                return
-            }
-            entry.rule = configuration.rule(for: entry.window)
-            if entry.rule == nil { entry.clearing = nil }
-        }
     }
 
     mutating func use(_ id: WindowID, at now: Instant) {
-        for used in [id] + protectedAncestors(of: id) where entries[used]?.clearing == nil {
-            entries[used]?.lastUse = now
+        if !outlook.plan.covers(id), roster.use(id, at: now) { isStale = true }
+    }
+
+    /// A person has moved the pointer.
+    mutating func pointerMoved(_ context: inout EventContext) {
+        guard outlook.plan.hasWarnings else { return }
+        context.desktop(.findWindowsUnderPointer)
+        secondLookAt = context.now + Self.secondLookDelay
+    }
+
+    /// During its warning, that is use of a window.
+    mutating func pointerFound(over ids: [WindowID], _ context: EventContext) {
+        for id in ids
+        where roster.heads(of: id).contains(where: { context.hasReached(roster.warningStart(of: $0, context)) }) {
+            use(id, at: context.now)
         }
     }
 
-    mutating func restartCounts(at now: Instant) {
-        change { $0.lastUse = now }
+    mutating func restartCounts(_ context: EventContext) {
+        roster.restartCounts(context)
+        isStale = true
     }
 
-    mutating func clearAll(_ clearing: Clearing) {
-        // A window that already needs a click keeps needing it, but a failure must be shown on every cover.
-        let overrides = clearing.isSticky && clearing != .request
-        if overrides || clearingForAll?.isSticky != true { clearingForAll = clearing }
-        change { if let old = $0.clearing, overrides || !old.isSticky { $0.clearing = clearing } }
+    // MARK: Clearing and revealing
+
+    /// A login that is left open could hold a grab against the locker, or be finished by a passer-by.
+    mutating func clearAll(_ clearing: Clearing, _ context: inout EventContext) {
+        login.cancel(&context)
+        roster.clearAll(clearing)
+        isStale = true
     }
 
     /// Input came in the grace.
-    mutating func restoreIdle() {
-        guard clearingForAll == .idle || entries.values.contains(where: { $0.clearing == .idle }) else { return }
-        if clearingForAll == .idle { clearingForAll = nil }
-        change { if $0.clearing == .idle { $0.clearing = nil } }
+    mutating func restoreIdle(_ context: EventContext) {
+        if roster.restoreIdle(context) { isStale = true }
     }
 
     /// Restores the windows that are not spared, or with `untilInput` leaves that to the next input. Returns whether
-    /// any was spared.
+    /// any stays cleared.
     @discardableResult
-    mutating func restoreAll(sparing spared: Spared, untilInput: Bool = false, at now: Instant) -> Bool {
-        var keptAny = false
-        clearingForAll = untilInput ? .idle : nil
-        change { entry in
-            guard let clearing = entry.clearing else { return }
-            if let rule = entry.rule, spared.includes(rule) {
-                keptAny = true
-                if !clearing.isSticky { entry.clearing = .request }
-            } else {
-                entry.clearing = untilInput ? .idle : nil
-                entry.lastUse = now
-            }
-        }
-        return keptAny
-    }
-
-    /// A click on a cover. Returns whether it takes the locker to reveal the window.
-    mutating func click(_ id: WindowID, at now: Instant) -> Bool {
-        var needsUnlock = false
-        for ancestor in protectedAncestors(of: id) {
-            guard let clearing = entries[ancestor]?.clearing, clearing.isSticky, let rule = entries[ancestor]?.rule
-            else { continue }
-            if clearing.needsUnlock(under: rule) {
-                needsUnlock = true
-            } else {
-                entries[ancestor]?.clearing = nil
-                entries[ancestor]?.lastUse = now
-                clearingForAll = nil
-                isStale = true
-            }
-        }
-        return needsUnlock
-    }
-
-    /// When the first window's own timeout is due.
-    var deadline: Instant? {
-        entries.values.lazy.compactMap(Self.ownDeadline).min()
-    }
-
-    private static func ownDeadline(_ entry: Entry) -> Instant? {
-        guard entry.isKnown, entry.clearing == nil || entry.clearing == .idle else { return nil }
-        return entry.rule?.timeout.map { entry.lastUse + $0 }
-    }
-
-    mutating func advance(isCounting: Bool, _ context: inout EventContext) -> Progress {
-        let configuration = context.configuration
-        repeat {
-            if isCounting, let deadline, context.now >= deadline {
-                let now = context.now
-                change { if let due = Self.ownDeadline($0), now >= due { $0.clearing = .ownTimeout } }
-            }
-            if isStale { reconcile(&context) }
-            // A window that has just come to match may be overdue already.
-        } while isCounting && context.hasReached(deadline)
-        let isNeeded =
-            clearingForAll != nil || configuration.hasWindowTimeouts || entries.values.contains { $0.clearing != nil }
-        let shouldWatch = isNeeded && !configuration.rules.isEmpty
-        if shouldWatch != isWatching {
-            isWatching = shouldWatch
-            isScanning = shouldWatch
-            entries = [:]
-            context.windows(.watch(shouldWatch))
-        }
-        return Progress(areSettled: !isScanning && !isStale, awaitInput: clearingForAll == .idle)
-    }
-
-    private mutating func change(_ body: (inout Entry) -> Void) {
-        entries = entries.mapValues { entry in
-            var entry = entry
-            body(&entry)
-            return entry
+    mutating func restoreAll(sparing spared: Spared, untilInput: Bool = false, _ context: EventContext) -> Bool {
+        let lifted = context.configuration.rules.filter { !spared.includes($0) }
+        roster.reveal(lifting: lifted, untilInput: untilInput, context) { window in
+            !window.rules.all.contains(where: spared.includes)
         }
         isStale = true
+        return roster.windows.values.contains { $0.wayBack != nil }
+    }
+
+    /// A click on a cover, or Enter or Space. Returns whether it takes the locker to reveal the window.
+    mutating func click(_ id: WindowID, _ context: inout EventContext) -> Bool {
+        let heads = roster.heads(of: id).filter { $0.wayBack != nil }
+        guard let head = heads.max(by: { $0.wayBack?.strictness ?? 0 < $1.wayBack?.strictness ?? 0 }) else {
+            return false
+        }
+        switch head.wayBack {
+        case .unlock:
+            return true
+        case .login(let command):
+            login.start(
+                command, for: head.info.id, rules: head.rules.all.filter { $0.login == command }.names, &context)
+        case .click, nil:
+            let ids = Set(heads.map { $0.info.id })
+            roster.reveal(lifting: heads.flatMap { $0.rules.all }, untilInput: false, context) {
+                ids.contains($0.info.id)
+            }
+        }
+        isStale = true
+        return false
+    }
+
+    mutating func processEnded(_ job: JobID, _ exit: ProcessExit, _ context: inout EventContext) {
+        let wasRunning = login.runningCommand
+        if let command = login.processEnded(job, exit, &context) {
+            let rules = context.configuration.rules.filter { $0.login == command }
+            roster.reveal(lifting: rules, untilInput: false, context) { $0.wayBack == .login(command) }
+        }
+        if login.runningCommand != wasRunning { isStale = true }
+    }
+
+    /// At the daemon's exit every window comes back, and the seals stay for the next daemon.
+    mutating func withdraw(_ context: inout EventContext) {
+        login.cancel(&context)
+        CoverPlan().order(after: outlook.plan, &context)
+        outlook = Roster.Outlook()
+        announcements.update(to: [:], &context)
+        setWatching(false, &context)
+    }
+
+    // MARK: Advancing
+
+    mutating func advance(isCounting: Bool, _ context: inout EventContext) -> Progress {
+        if context.hasReached(secondLookAt) {
+            secondLookAt = nil
+            context.desktop(.findWindowsUnderPointer)
+        }
+        if context.hasReached(login.deadline) {
+            _ = roster.see(login.advance(&context), under: outlook.plan, &context)
+            isStale = true
+        }
+        if isStale || isCounting != wasCounting || context.hasReached(outlook.deadline) {
+            replan(isCounting: isCounting, &context)
+        }
+        return Progress(
+            areSettled: watch != .scanning, awaitInput: roster.clearingForAll == .idle || outlook.plan.hasWarnings)
+    }
+
+    private mutating func replan(isCounting: Bool, _ context: inout EventContext) {
+        isStale = false
+        wasCounting = isCounting
+        roster.settle(isCounting: isCounting, at: context.now)
+        let leaders = roster.leaders()
+        roster.noteGuardians(leaders)
+        let last = outlook.plan
+        outlook = roster.outlook(leaders: leaders, runningLogin: login.runningCommand, isCounting: isCounting, context)
+        outlook.plan.order(after: last, &context)
+        if sealed != roster.seals.sealedNames {
+            sealed = roster.seals.sealedNames
+            context.windows(.noteSealedRules(sealed))
+        }
+        announcements.update(to: roster.windows, &context)
+        announcements.warn(of: outlook.plan.warnings(newSince: last), in: roster.windows, &context)
+        let isNeeded = roster.isAnythingHidden || context.configuration.alwaysFollowsWindows
+        setWatching(isNeeded && !context.configuration.rules.isEmpty, &context)
+    }
+
+    private mutating func setWatching(_ isOn: Bool, _ context: inout EventContext) {
+        guard isOn != (watch != .off) else { return }
+        watch = isOn ? .scanning : .off
+        roster.forgetAll()
+        context.windows(.watch(isOn))
     }
 }

@@ -1,7 +1,7 @@
 /// The windows that a dialog belongs to, by its `WM_TRANSIENT_FOR` hints.
 package enum TransientChain {
     /// Deeper than any real stack of dialogs. The hints can form a loop.
-    private static let longest = 8
+    static let longest = 8
 
     /// The window itself, its parent, and so on upwards.
     package static func from(_ window: WindowID, parent: (WindowID) -> WindowID?) -> [WindowID] {

@@ -33,7 +33,7 @@ extension ConfigurationBuilder {
 
     private mutating func addRulesAndSteps(of policy: PolicyFile) {
         var rules = policy.alone.fields.configuration.rules
-        for index in rules.indices { rules[index].isFromPolicy = true }
+        for index in rules.indices { rules[index].policy = policy.path }
         // They come first, so that their hooks are the ones that run.
         fields.configuration.rules.insert(contentsOf: rules, at: 0)
         fields.configuration.steps += policy.alone.fields.configuration.steps

@@ -18,9 +18,11 @@ extension SectionKey<Rule> {
     static let all: [SectionKey] =
         Match.Kind.allCases.map(matching) + [
             matching(nil),
+            SectionKey("scope", .choice(\.scope)),
             SectionKey("timeout", .durationOrOff(\.timeout)),
             SectionKey("action", .choice(\.action)),
             SectionKey("reveal", .choice(\.reveal)),
+            SectionKey("login", .command(\.login)),
             SectionKey("on-clear", .command(\.onClear)),
             SectionKey("on-restore", .command(\.onRestore)),
         ]

@@ -68,12 +68,17 @@ extension Setting {
             Setting(
                 "protect", .matches(\.sharedRule.matches, startsWithOwnKey: true), "windows to clear; repeatable",
                 traits: [.partOfSection]),
+            Setting(
+                "scope", .choice(\.sharedRule.scope), "what a match protects (window)", traits: [.partOfSection]),
             Setting("window-timeout", .durationOrOff(\.sharedRule.timeout), "a protected window's own idle time (off)"),
             Setting(
                 "action", .choice(\.sharedRule.action), "also ask a cleared window to close (cover)",
                 traits: [.partOfSection]),
             Setting(
                 "reveal", .choice(\.sharedRule.reveal), "what brings a cleared window back (click)",
+                traits: [.partOfSection]),
+            Setting(
+                "login", .command(\.sharedRule.login), "brings a cleared window back by exiting 0",
                 traits: [.partOfSection]),
             Setting(
                 "on-clear", .command(\.sharedRule.onClear), "run for each window that is cleared",

@@ -12,11 +12,11 @@ struct Record: Decodable {
     }
 
     let event, time, state, reason, error, source, name, user, display, request, how: String?
-    let enabled, confirmed, retrying, undo: Bool?
+    let enabled, confirmed, retrying, undo, succeeded: Bool?
     let idleMs, remainingMs, timeoutMs, pid, lostBefore: Int?
     let windows, cleared: [UInt]?
     let inhibitors: [Inhibitor]?
-    let problems: [String]?
+    let problems, sealed: [String]?
     let by: Asker?
 
     init(_ line: some StringProtocol) throws {
@@ -29,6 +29,14 @@ struct Record: Decodable {
     var date: Date {
         get throws { try Date(time ?? "", strategy: Date.ISO8601FormatStyle(includingFractionalSeconds: true)) + 0.001 }
     }
+}
+
+/// An element of `--windows --json`.
+struct ListedWindow: Decodable {
+    let id: UInt
+    let pid: Int32?
+    let title: String
+    let rule: String?
 }
 
 /// A running xlull, watched through its audit log.
@@ -100,6 +108,12 @@ extension Stage {
     func daemon(_ flags: String..., launcher: [String] = ["xlull"]) throws -> Daemon {
         try Daemon(
             on: self, (flags.contains("--") ? [] : ["--locker", "i3lock -n -c 0000ff"]) + flags, launcher: launcher)
+    }
+
+    var listedWindows: [ListedWindow] {
+        get throws {
+            try JSONDecoder().decode([ListedWindow].self, from: Data(run("xlull", "--windows", "--json").utf8))
+        }
     }
 
     /// A launcher under which SIGUSR1 is an hour's sleep, and SIGUSR2 sets the wall clock ahead.

@@ -16,6 +16,7 @@ final class World {
     private(set) var log: [(at: Duration, effect: Effect)] = []
     private(set) var wakeUps = 0
     private(set) var covered: [WindowID: String] = [:]
+    private(set) var warnings: [WindowWarning] = []
     private(set) var holdsSleep = false
 
     var locker = Locker.stays
@@ -35,9 +36,11 @@ final class World {
     var inspect: (Effect) -> Void = { _ in }
     /// Called before and after the core has its say on anything that happens.
     var observe: () -> Void = {}
+    var windowUnderPointer: WindowID?
 
-    private var windows: [WindowInfo]
-    private var isWatching = false
+    private(set) var windows: [WindowInfo]
+    private(set) var isWatching = false
+    private var sealedOnRoot: [String] = []
     private var selection = InputSelection.nothing
     private var counterResetAt = Duration.zero
     private var followed: Set<Int> = []
@@ -51,7 +54,7 @@ final class World {
         configure(&configuration)
         self.windows = windows
         display = FakeDisplay(hasRecord: hasRecord)
-        machine = SessionMachine(configuration, canWitness: hasRecord, at: Instant(sinceBoot: .zero))
+        machine = SessionMachine(configuration, canWitness: hasRecord, sealed: [], at: Instant(sinceBoot: .zero))
         display.emit = { [unowned self] in post($0) }
         catchUp()
     }
@@ -105,6 +108,8 @@ final class World {
     }
 
     func open(_ window: WindowInfo) {
+        var window = window
+        window.matchedTitles = windows.first { $0.id == window.id }?.matchedTitles ?? []
         windows = windows.filter { $0.id != window.id } + [window]
         if isWatching { send(.windowsSeen([window])) }
     }
@@ -113,6 +118,23 @@ final class World {
         windows.removeAll { $0.id == id }
         covered[id] = nil
         if isWatching { send(.windowsClosed([id])) }
+    }
+
+    /// A key or a click in a window.
+    func use(_ id: WindowID) {
+        input()
+        send(.windowUsed(id))
+    }
+
+    /// The daemon is killed, and another starts with what the X server has kept.
+    func restartDaemon() {
+        covered = [:]
+        warnings = []
+        isWatching = false
+        selection = .nothing
+        machine = SessionMachine(
+            machine.configuration, canWitness: true, sealed: sealedOnRoot, at: Instant(sinceBoot: now))
+        catchUp()
     }
 
     /// Returns the client's id.
@@ -215,6 +237,7 @@ final class World {
     private func perform(_ effect: Effect) -> [Event] {
         switch effect {
         case .desktop(let order): return perform(order)
+        case .showWindowWarnings(let new): warnings = new
         case .holdSleep(let isHeld): holdsSleep = isHeld
         case .end(let job): runningJobs.removeValue(forKey: job)?()
         case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job: job.id)
@@ -250,6 +273,10 @@ final class World {
             return isOn ? [.windowsSeen(windows)] : []
         case .windows(.cover(let covers)): for cover in covers { covered[cover.window] = cover.caption }
         case .windows(.uncover(let ids)): for id in ids { covered[id] = nil }
+        case .windows(.noteSealedRules(let names)): sealedOnRoot = names
+        case .windows(.noteMatchedTitles(let titles, let id)):
+            for index in windows.indices where windows[index].id == id { windows[index].matchedTitles = titles }
+        case .findWindowsUnderPointer: return [.pointerFound(over: [windowUnderPointer].compactMap { $0 })]
         case .sendEscape:
             counterResetAt = now
             display.perform(effect)
@@ -257,28 +284,4 @@ final class World {
         }
         return []
     }
-}
-
-extension WindowInfo {
-    static func make(_ id: WindowID, _ className: String = "emr", _ change: (inout WindowInfo) -> Void = { _ in })
-        -> WindowInfo
-    {
-        var window = WindowInfo(id: id)
-        window.className = className
-        window.owner = id / 10
-        change(&window)
-        return window
-    }
-}
-
-extension Rule {
-    static func emr(_ change: (inout Rule) -> Void = { _ in }) -> Rule {
-        var rule = Rule(name: "emr", matches: [.className(Glob("emr"))])
-        change(&rule)
-        return rule
-    }
-}
-
-extension Inhibitor {
-    static let film = Inhibitor(source: .dbus, name: "player", reason: "film")
 }

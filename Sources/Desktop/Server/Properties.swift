@@ -1,0 +1,83 @@
+import CX11
+import IdleCore
+
+struct Property {
+    let type: Atom
+    let bytes: [UInt8]
+
+    var numbers: [UInt32] {
+        bytes.withUnsafeBytes { raw in
+            (0..<bytes.count / 4).map { raw.loadUnaligned(fromByteOffset: $0 * 4, as: UInt32.self) }
+        }
+    }
+
+    /// Programs put UTF-8 in properties of every type, and what is not UTF-8 in a plain string is Latin-1.
+    fileprivate var text: String {
+        type == Atom(XCB_ATOM_STRING.rawValue) ? String(utf8OrLatin1: bytes) : String(decoding: bytes, as: UTF8.self)
+    }
+
+    /// Read as a list, in which each text ends with a NUL.
+    var texts: [String] {
+        bytes.split(separator: 0, omittingEmptySubsequences: false).dropLast().map {
+            String(decoding: $0, as: UTF8.self)
+        }
+    }
+
+    /// Read as `WM_CLASS`.
+    var classNames: (instance: String, className: String) {
+        let names = text.split(separator: "\0", omittingEmptySubsequences: false).map(String.init)
+        return (names[0], names.dropFirst().first ?? "")
+    }
+}
+
+extension XConnection {
+    /// In units of four bytes. Another program's property may have any length, and xlull's own lists come from files
+    /// of at most a megabyte.
+    private static func lengthLimit(of name: Atoms.Name) -> UInt32 {
+        name == .sealedRules || name == .matchedTitles ? 1 << 20 : 1024
+    }
+
+    func getProperty(_ name: Atoms.Name, of window: WindowID) -> Cookie<Property> {
+        Cookie(
+            sequence: xcb_get_property(xcb, 0, window, UInt32(atoms[name]), 0, 0, Self.lengthLimit(of: name)).sequence)
+    }
+
+    /// Nil too where the window has no such property.
+    func reply(to cookie: Cookie<Property>) -> Property? {
+        let property = reply(to: cookie.sequence) { raw in
+            let reply: UnsafePointer<xcb_get_property_reply_t> = raw.typed()
+            let count = Int(xcb_get_property_value_length(reply))
+            let bytes = Array(UnsafeRawBufferPointer(start: xcb_get_property_value(reply), count: count))
+            return Property(type: Atom(reply.pointee.type), bytes: bytes)
+        }
+        return property?.type == 0 ? nil : property
+    }
+
+    func property(_ name: Atoms.Name, of window: WindowID) -> Property? {
+        reply(to: getProperty(name, of: window))
+    }
+
+    func text(of property: Property) -> String {
+        guard property.type == atoms[.compoundText] else { return property.text }
+        var bytes = property.bytes
+        var list: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>?
+        var count: Int32 = 0
+        bytes.withUnsafeMutableBufferPointer { buffer in
+            var text = XTextProperty(
+                value: buffer.baseAddress, encoding: property.type, format: 8, nitems: UInt(buffer.count))
+            Xutf8TextPropertyToTextList(display, &text, &list, &count)
+        }
+        defer { XFreeStringList(list) }
+        return list?.pointee.map { String(cString: $0) } ?? ""
+    }
+
+    func set(_ name: Atoms.Name, of window: WindowID, toNumber number: UInt32) {
+        var value = number
+        xcb_change_property(xcb, 0, window, UInt32(atoms[name]), XCB_ATOM_CARDINAL.rawValue, 32, 1, &value)
+    }
+
+    func set(_ name: Atoms.Name, of window: WindowID, toTexts texts: [String]) {
+        let bytes = texts.flatMap { $0.utf8 + [0] }
+        xcb_change_property(xcb, 0, window, UInt32(atoms[name]), UInt32(atoms[.utf8]), 8, UInt32(bytes.count), bytes)
+    }
+}

@@ -1,0 +1,83 @@
+import CX11
+import IdleCore
+import Linux
+
+/// The part of the desktop that is about other programs' windows: their events, and the core's orders for them.
+final class ProtectedWindows {
+    let covers: Covers
+    let watcher: WindowWatcher
+    private let connection: XConnection
+    private let thumbnails: Thumbnails
+    /// Orders that wait for a stalled server.
+    private var deferred: [WindowEffect] = []
+
+    init(_ connection: XConnection, jobOf: @escaping (Process) -> JobID?) {
+        self.connection = connection
+        covers = Covers(connection)
+        watcher = WindowWatcher(connection, covers: covers, jobOf: jobOf)
+        thumbnails = Thumbnails(connection)
+    }
+
+    var hasDeferredOrders: Bool { !deferred.isEmpty }
+    var deadline: Instant? { connection.isStalled ? nil : thumbnails.endAt }
+
+    func setWantsProcesses(_ isWanted: Bool) {
+        if isWanted, !watcher.wantsProcesses, watcher.isOn { deferred.append(.watch(true)) }
+        watcher.wantsProcesses = isWanted
+    }
+
+    /// An order that a stall cuts short is carried out again afterwards, and those after it wait.
+    func perform(_ order: WindowEffect) -> [Event] {
+        let isInTurn = deferred.isEmpty && !connection.isStalled
+        let seen = isInTurn ? carryOut(order) : []
+        if !isInTurn || connection.isStalled { deferred.append(order) }
+        return order == .watch(true) ? [.windowsSeen(seen)] : []
+    }
+
+    func performDeferred() -> [Event] {
+        let orders = deferred
+        deferred = []
+        return orders.flatMap(perform)
+    }
+
+    func notice(_ event: XEvent) -> [Event] {
+        watcher.notice(event)
+        Selections(connection: connection).notice(event)
+        return covers.notice(event).map { [.coverClicked($0)] } ?? []
+    }
+
+    /// What the events so far add up to.
+    func takeChanges() -> [Event] {
+        covers.hideNewTitles()
+        thumbnails.finishIfDue()
+        return watcher.takeChanges()
+    }
+
+    /// The followed windows that a key or a button goes to now.
+    func recipients(ofKey isKey: Bool) -> [WindowID] {
+        connection.recipients(ofKey: isKey).filter(watcher.contains)
+    }
+
+    /// Returns the windows that it has looked at.
+    private func carryOut(_ order: WindowEffect) -> [WindowInfo] {
+        switch order {
+        case .watch(true): return watcher.start()
+        case .watch(false): watcher.stop()
+        case .cover(let list):
+            let new = list.map { $0.window }.filter { !covers.isFinished($0) }
+            covers.cover(list)
+            thumbnails.replace(of: new.filter(covers.isFinished))
+        case .uncover(let windows):
+            thumbnails.finish()
+            covers.uncover(windows)
+        // Unmapping a menu also ends its grab.
+        case .closeMenus(let menus): for menu in menus { XUnmapWindow(connection.display, Window(menu)) }
+        case .endGrabs(let windows): connection.breakGrabs(.both, trying: windows) {}
+        case .askToClose(let window): connection.askToClose(window)
+        case .emptySelections(let windows): Selections(connection: connection).empty(ownedWith: windows)
+        case .noteMatchedTitles(let titles, let window): connection.set(.matchedTitles, of: window, toTexts: titles)
+        case .noteSealedRules(let names): connection.set(.sealedRules, of: connection.rootID, toTexts: names)
+        }
+        return []
+    }
+}

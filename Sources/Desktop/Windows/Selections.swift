@@ -1,0 +1,49 @@
+import CX11
+import IdleCore
+
+/// PRIMARY and CLIPBOARD. A clipboard manager puts the text back when a selection loses its owner, so an emptied one
+/// stays xlull's until someone copies again.
+struct Selections {
+    let connection: XConnection
+
+    /// Empties those that these windows' programs own, or that a manager has taken over from whichever program.
+    func empty(ownedWith windows: [WindowID]) {
+        let owners = Set((windows + [connection.clipboardManager].compactMap { $0 }).map(connection.owner))
+        for selection in [Atom(XCB_ATOM_PRIMARY.rawValue), connection.atoms[.clipboard]] {
+            guard let holder = connection.holder(of: selection), isProgram(holder, among: owners) else { continue }
+            XSetSelectionOwner(connection.display, selection, connection.helper, Time(CurrentTime))
+        }
+    }
+
+    /// Whoever pastes is told at once that there is no text. The list of formats is given, since parcellite takes a
+    /// refusal of that for a lost owner.
+    func notice(_ event: XEvent) {
+        guard event.type == SelectionRequest else { return }
+        let request = event.xselectionrequest
+        var answer = XEvent()
+        answer.xselection.type = SelectionNotify
+        answer.xselection.requestor = request.requestor
+        answer.xselection.selection = request.selection
+        answer.xselection.target = request.target
+        answer.xselection.time = request.time
+        if request.target == connection.atoms[.targets] {
+            var format = UInt32(request.target)
+            xcb_change_property(
+                connection.xcb, 0, WindowID(request.requestor), UInt32(request.property), XCB_ATOM_ATOM.rawValue, 32, 1,
+                &format)
+            answer.xselection.property = request.property
+        }
+        XSendEvent(connection.display, request.requestor, 0, 0, &answer)
+    }
+
+    private func isProgram(_ holder: WindowID, among owners: Set<UInt32>) -> Bool {
+        if owners.contains(connection.owner(of: holder)) { return true }
+        guard let pid = connection.pid(of: holder) else { return false }
+        return owners.contains { connection.pid(of: $0) == pid }
+    }
+}
+
+extension XConnection {
+    /// The window of the program that keeps the clipboard for those that exit.
+    package var clipboardManager: WindowID? { holder(of: atoms[.clipboardManager]) }
+}

@@ -1,0 +1,52 @@
+import IdleCore
+
+/// Finds other programs' windows.
+extension XConnection {
+    /// No window manager nests its frames deeper.
+    private static let frameDepthLimit = 4
+
+    /// Those that a person would call windows, with their pids.
+    package func openWindows() -> [WindowInfo] {
+        var reader = WindowReader(self, clients: ClientDirectory(self, jobOf: { _ in nil }))
+        return reader.describe(topLevelWindows()).windows.filter { window in
+            let isNameless = window.kind == .borderless && window.className.isEmpty
+            return window.isOpen && window.kind != .menu && !isNameless
+        }
+    }
+
+    /// The client that is the window manager. One that has died leaves its mark on the root.
+    var managerClient: UInt32? {
+        guard let window = property(.managerCheck, of: rootID)?.numbers.first else { return nil }
+        return property(.managerCheck, of: window)?.numbers.first == window ? owner(of: window) : nil
+    }
+
+    /// The windows that programs made on the root. A window manager may have put them into frames since, where they
+    /// are told by `WM_STATE`.
+    func topLevelWindows() -> [WindowID] {
+        guard let outermost = reply(to: queryTree(of: rootID))?.children.filter({ !isOurs($0) }) else { return [] }
+        var isFrame = [Bool](repeating: false, count: outermost.count)
+        var found: [WindowID] = []
+        var level = outermost.indices.map { (window: outermost[$0], top: $0) }
+        for depth in 0..<Self.frameDepthLimit {
+            let cookies = level.map { (state: getProperty(.wmState, of: $0.window), tree: queryTree(of: $0.window)) }
+            var next: [(window: WindowID, top: Int)] = []
+            for (entry, cookie) in zip(level, cookies) {
+                let state = reply(to: cookie.state)
+                let tree = reply(to: cookie.tree)
+                if state == nil {
+                    // A window that has only just been put into its frame has no WM_STATE yet.
+                    if owner(of: entry.window) != owner(of: outermost[entry.top]) { found.append(entry.window) }
+                    let children = (tree?.children ?? []).filter { !isOurs($0) }
+                    // A frame has many parts of its own, and the window inside it is another client's.
+                    let foreign = children.filter { owner(of: $0) != owner(of: entry.window) }
+                    next += (foreign.isEmpty ? children : foreign).map { ($0, entry.top) }
+                } else if depth > 0 {
+                    found.append(entry.window)
+                    isFrame[entry.top] = true
+                }
+            }
+            level = next
+        }
+        return found + outermost.indices.filter { !isFrame[$0] }.map { outermost[$0] }
+    }
+}

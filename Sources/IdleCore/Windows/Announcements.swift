@@ -1,0 +1,54 @@
+/// Tells subscribers and hooks of each head that is cleared, and once of its return or its end.
+struct Announcements {
+    private var announced: [WindowID: RulesInForce] = [:]
+
+    var cleared: [WindowID] { announced.keys.sorted() }
+
+    mutating func update(to windows: Windows, _ context: inout EventContext) {
+        let fresh = windows.values.filter { $0.clearing != nil && announced[$0.info.id] == nil }
+        announce(fresh.sorted { $0.info.id < $1.info.id }, &context)
+        let restored = announced.keys.filter { windows[$0]?.clearing == nil }.sorted()
+        for id in restored {
+            context.hook(announced[id]?.onRestore, as: "on-restore", reason: "restore", facts: facts(of: id))
+        }
+        if !restored.isEmpty { context.report(.restored(restored, rules: takeRuleNames(of: restored))) }
+    }
+
+    func warn(of warnings: [WindowWarning], in windows: Windows, _ context: inout EventContext) {
+        let ofHeads = warnings.filter { windows[$0.window]?.standing == .visible }
+        guard let end = ofHeads.map({ $0.end }).min() else { return }
+        let ids = ofHeads.map { $0.window }
+        let rules = ids.flatMap { windows[$0]?.rules.all ?? [] }.names
+        context.report(.windowWarning(ids, rules: rules, remaining: end - context.now))
+    }
+
+    mutating func windowsClosed(_ ids: [WindowID], _ context: inout EventContext) {
+        let closed = Set(ids).filter { announced[$0] != nil }.sorted()
+        if !closed.isEmpty { context.report(.closed(closed, rules: takeRuleNames(of: closed))) }
+    }
+
+    private mutating func announce(_ windows: [TrackedWindow], _ context: inout EventContext) {
+        guard !windows.isEmpty else { return }
+        // Before a program is asked to close, which is when it hands its clipboard to a manager.
+        if context.configuration.clearClipboard { context.windows(.emptySelections(windows.map { $0.info.id })) }
+        let byReason = Dictionary(grouping: windows) { $0.clearing?.reason ?? "" }
+        for (reason, group) in byReason.sorted(by: { $0.key < $1.key }) {
+            for window in group {
+                let id = window.info.id
+                announced[id] = window.rules
+                if window.rules.closes { context.windows(.askToClose(id)) }
+                context.hook(window.rules.onClear, as: "on-clear", reason: reason, facts: facts(of: id))
+            }
+            let rules = group.flatMap { $0.rules.all }.names
+            context.report(.cleared(group.map { $0.info.id }, rules: rules, reason: reason))
+        }
+    }
+
+    private mutating func takeRuleNames(of ids: [WindowID]) -> [String] {
+        ids.flatMap { announced.removeValue(forKey: $0)?.all ?? [] }.names
+    }
+
+    private func facts(of id: WindowID) -> [String] {
+        ["XLULL_WINDOW=\(id.hex)"]
+    }
+}

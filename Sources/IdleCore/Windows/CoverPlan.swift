@@ -1,0 +1,53 @@
+/// How the desktop is to look. Two plans in a row give the orders.
+struct CoverPlan {
+    private var captions: [WindowID: String] = [:]
+    /// The covered popups that are open, and so may hold a grab.
+    private var popups: [WindowID: WindowInfo.Kind] = [:]
+    private var warnings: [WindowWarning] = []
+
+    var hasWarnings: Bool { !warnings.isEmpty }
+
+    func covers(_ id: WindowID) -> Bool {
+        captions[id] != nil
+    }
+
+    func warnings(newSince last: CoverPlan) -> [WindowWarning] {
+        let old = Set(last.warnings.map { $0.window })
+        return warnings.filter { !old.contains($0.window) }
+    }
+
+    mutating func cover(_ window: WindowInfo, caption: String) {
+        captions[window.id] = caption
+        if window.isOpen, window.isPopup { popups[window.id] = window.kind }
+    }
+
+    /// In the order of the windows' ids.
+    mutating func warn(_ window: WindowInfo, until end: Instant) {
+        let isFleeting = window.kind == .menu || window.kind == .notification
+        if window.isOpen, !isFleeting { warnings.append(WindowWarning(window: window.id, end: end)) }
+    }
+
+    /// A cover goes with its window, and the id can be used again.
+    mutating func forget(_ ids: [WindowID]) {
+        for id in ids {
+            captions[id] = nil
+            popups[id] = nil
+        }
+    }
+
+    func order(after last: CoverPlan, _ context: inout EventContext) {
+        let changed = captions.filter { last.captions[$0.key] != $0.value }.sorted { $0.key < $1.key }
+        if !changed.isEmpty { context.windows(.cover(changed.map { Cover(window: $0.key, caption: $0.value) })) }
+
+        let uncovered = last.captions.keys.filter { !covers($0) }.sorted()
+        if !uncovered.isEmpty { context.windows(.uncover(uncovered)) }
+
+        let newPopups = popups.keys.filter { last.popups[$0] == nil }.sorted()
+        let menus = newPopups.filter { popups[$0] == .menu }
+        let borderless = newPopups.filter { popups[$0] == .borderless }
+        if !menus.isEmpty { context.windows(.closeMenus(menus)) }
+        if !borderless.isEmpty { context.windows(.endGrabs(borderless)) }
+
+        if warnings != last.warnings { context.order(.showWindowWarnings(warnings)) }
+    }
+}

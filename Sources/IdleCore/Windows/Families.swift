@@ -1,0 +1,100 @@
+typealias Windows = [WindowID: TrackedWindow]
+
+/// Which heads each window goes with. A window is tied to a few anchors and never to a list of heads, so that
+/// thousands of popups beside thousands of windows cost their sum and not their product.
+struct Families {
+    enum Anchor: Hashable {
+        case window(WindowID)
+        /// For what names no parent, and so may belong to any main window of its connection.
+        case mainWindows(owner: UInt32)
+        case program(Program)
+        /// For notifications, which do not say whose they are.
+        case anyProgram
+    }
+
+    enum Program: Hashable {
+        case process(Int)
+        case connection(UInt32)
+    }
+
+    private var heads: [Anchor: [WindowID]] = [:]
+
+    init(_ windows: Windows = [:]) {
+        for (id, window) in windows where window.standing != .follower {
+            for anchor in Self.anchors(heldBy: window) { heads[anchor, default: []].append(id) }
+        }
+    }
+
+    /// Itself too, if it is one.
+    func heads(of id: WindowID, in windows: Windows) -> Set<WindowID> {
+        heads(at: Self.anchors(of: id, in: windows))
+    }
+
+    func heads(at anchors: some Sequence<Anchor>) -> Set<WindowID> {
+        Set(anchors.flatMap { heads[$0] ?? [] })
+    }
+
+    /// For each window, the one of its heads that ranks highest. A head with no rank is passed over.
+    func leaders<Rank: Comparable>(in windows: Windows, by rank: (TrackedWindow) -> Rank?) -> [WindowID: WindowID] {
+        let ranks = windows.compactMapValues { $0.standing == .follower ? nil : rank($0) }
+        guard !ranks.isEmpty else { return [:] }
+        func best(of ids: [WindowID]) -> WindowID? {
+            ids.compactMap { id in ranks[id].map { (rank: $0, id: id) } }.max { $0 < $1 }?.id
+        }
+        let bestAtAnchor = heads.compactMapValues(best)
+        return windows.compactMapValues { window in
+            best(of: Self.anchors(of: window.info.id, in: windows).compactMap { bestAtAnchor[$0] })
+        }
+    }
+
+    static func anchors(of id: WindowID, in windows: Windows) -> [Anchor] {
+        let lineage = lineage(of: id, in: windows)
+        var anchors = lineage.flatMap { [Anchor.window($0.id), .program($0.program)] }
+        if let top = lineage.last, !top.isMainWindow { anchors.append(.mainWindows(owner: top.owner)) }
+        if lineage.first?.kind == .notification { anchors.append(.anyProgram) }
+        return anchors
+    }
+
+    /// The open windows that have a rule which none of their parents has.
+    static func findHeads(in windows: Windows) -> Set<WindowID> {
+        let candidates = windows.values.filter { $0.info.isOpen && !$0.rules.isEmpty }
+        var mainWindowRules: [UInt32: Set<Rule.ID>] = [:]
+        for window in candidates where window.info.isMainWindow {
+            mainWindowRules[window.info.owner, default: []].formUnion(window.rules.all.map { $0.id })
+        }
+        let heads = candidates.filter { window in
+            if window.info.isMainWindow { return true }
+            let lineage = lineage(of: window.info.id, in: windows)
+            // In a loop each would leave it to the others.
+            guard lineage.count <= TransientChain.longest, let top = lineage.last else { return true }
+            let parentRules = lineage.dropFirst().flatMap { windows[$0.id]?.rules.all ?? [] }.map { $0.id }
+            let sharedRules = top.isMainWindow ? [] : mainWindowRules[top.owner] ?? []
+            return window.rules.all.contains { !parentRules.contains($0.id) && !sharedRules.contains($0.id) }
+        }
+        return Set(heads.map { $0.info.id })
+    }
+
+    private static func anchors(heldBy head: TrackedWindow) -> [Anchor] {
+        var anchors = [Anchor.window(head.info.id)]
+        guard head.info.isOpen else { return anchors }
+        if head.info.isMainWindow { anchors.append(.mainWindows(owner: head.info.owner)) }
+        // The program that draws a notification may also draw the panel.
+        if head.rules.takesProgram, head.info.kind != .notification {
+            anchors += [.program(head.info.program), .anyProgram]
+        }
+        return anchors
+    }
+
+    /// The window, and its open parents.
+    private static func lineage(of id: WindowID, in windows: Windows) -> [WindowInfo] {
+        let chain = TransientChain.from(id) { child in
+            windows[child]?.parent.flatMap { windows[$0]?.info.isOpen == true ? $0 : nil }
+        }
+        return chain.compactMap { windows[$0]?.info }
+    }
+}
+
+extension WindowInfo {
+    /// A browser has several connections. Another machine's program has no process here.
+    fileprivate var program: Families.Program { pid.map { .process($0) } ?? .connection(owner) }
+}

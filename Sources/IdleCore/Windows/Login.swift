@@ -1,0 +1,87 @@
+/// A rule's `login` command, of which one runs at a time.
+struct Login {
+    private enum Phase {
+        case idle
+        case running(JobID, Command, rules: [String], until: Instant)
+        /// Its windows may take a moment to go. After a failure, what is left of it by then is killed.
+        case over(JobID, hasSucceeded: Bool, until: Instant)
+    }
+
+    /// Enough to find a password and a second factor. One that hangs keeps the next from starting for this long.
+    static let timeLimit: Duration = .seconds(120)
+    private static let timeToGo: Duration = .seconds(1)
+
+    private var phase = Phase.idle
+    /// Its own windows, which nothing covers, even if they match.
+    private var windows: [WindowID: WindowInfo] = [:]
+
+    var runningCommand: Command? {
+        if case .running(_, let command, _, _) = phase { command } else { nil }
+    }
+
+    var deadline: Instant? {
+        switch phase {
+        case .idle: nil
+        case .running(_, _, _, let end), .over(_, _, let end): end
+        }
+    }
+
+    private var job: JobID? {
+        switch phase {
+        case .idle: nil
+        case .running(let job, _, _, _), .over(let job, _, _): job
+        }
+    }
+
+    mutating func start(_ command: Command, for window: WindowID, rules: [String], _ context: inout EventContext) {
+        guard runningCommand == nil else { return }
+        killRemains(&context)
+        let job = context.run(command, as: "login", reason: "login", facts: ["XLULL_WINDOW=\(window.hex)"])
+        phase = .running(job, command, rules: rules, until: context.now + Self.timeLimit)
+    }
+
+    /// Returns the command, if it has just succeeded.
+    mutating func processEnded(_ job: JobID, _ exit: ProcessExit, _ context: inout EventContext) -> Command? {
+        guard job == self.job, exit.isLeader, let command = runningCommand else { return nil }
+        let hasSucceeded = exit.status == 0 && !context.hasReached(deadline)
+        conclude(hasSucceeded: hasSucceeded, &context)
+        return hasSucceeded ? command : nil
+    }
+
+    /// However it then exits, it has failed.
+    mutating func cancel(_ context: inout EventContext) {
+        conclude(hasSucceeded: false, &context)
+    }
+
+    /// Returns the windows that it has left behind, which are ordinary ones from now on.
+    mutating func advance(_ context: inout EventContext) -> [WindowInfo] {
+        if context.hasReached(deadline) { cancel(&context) }
+        guard context.hasReached(deadline) else { return [] }
+        killRemains(&context)
+        phase = .idle
+        defer { windows = [:] }
+        return Array(windows.values)
+    }
+
+    /// Returns whether the window is the login's.
+    mutating func claim(_ window: WindowInfo) -> Bool {
+        let isOwn = job != nil && window.job == job
+        windows[window.id] = isOwn ? window : nil
+        return isOwn
+    }
+
+    mutating func forget(_ ids: [WindowID]) {
+        for id in ids { windows[id] = nil }
+    }
+
+    private mutating func conclude(hasSucceeded: Bool, _ context: inout EventContext) {
+        guard case .running(let job, _, let rules, _) = phase else { return }
+        if !hasSucceeded { context.order(.end(job)) }
+        context.report(.login(rules: rules, succeeded: hasSucceeded))
+        phase = .over(job, hasSucceeded: hasSucceeded, until: context.now + Self.timeToGo)
+    }
+
+    private func killRemains(_ context: inout EventContext) {
+        if case .over(let job, hasSucceeded: false, _) = phase { context.order(.kill(job)) }
+    }
+}

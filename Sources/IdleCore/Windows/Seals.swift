@@ -1,0 +1,98 @@
+/// The state of each rule that takes an unlock or a login. It outlasts the rule's windows.
+struct Seals {
+    private struct Entry {
+        let timeout: Duration?
+        /// The last use of a window while it matched. Nil once the rule is stale.
+        var lastUse: Instant?
+        var isSealed = false
+        /// The windows that were in use when another one sealed the rule. They stay until it goes stale.
+        var spared: Set<WindowID> = []
+
+        var staleAt: Instant? {
+            guard let lastUse, let timeout else { return nil }
+            return lastUse + timeout
+        }
+    }
+
+    /// A rule has none until some window has matched it.
+    private var entries: [Rule.ID: Entry] = [:]
+
+    /// `names`: the rules that an earlier daemon left sealed.
+    init(names: [String], among rules: [Rule]) {
+        for rule in rules where rule.seals && names.contains(rule.name) {
+            entries[rule.id] = Entry(timeout: rule.timeout, isSealed: true)
+        }
+    }
+
+    var sealedNames: [String] { Set(entries.filter { $0.value.isSealed }.map { $0.key.name }).sorted() }
+
+    /// When the next rule goes stale.
+    var deadline: Instant? { entries.values.lazy.compactMap { $0.staleAt }.min() }
+
+    func deadline(of rules: [Rule]) -> Instant? {
+        rules.lazy.compactMap { entries[$0.id]?.staleAt }.min()
+    }
+
+    func isAnySealed(of rules: [Rule]) -> Bool {
+        rules.contains { entries[$0.id]?.isSealed == true }
+    }
+
+    /// Whether a head may not show what matches these rules.
+    func forbid(_ rules: [Rule], in head: WindowID) -> Bool {
+        rules.contains { rule in
+            guard let entry = entries[rule.id] else { return false }
+            return entry.isSealed && !entry.spared.contains(head)
+        }
+    }
+
+    /// Starts the count of rules that no window has matched before.
+    mutating func begin(_ rules: [Rule], at moment: Instant) {
+        for rule in rules where rule.seals && entries[rule.id] == nil {
+            entries[rule.id] = Entry(timeout: rule.timeout, lastUse: moment)
+        }
+    }
+
+    /// It never lifts a seal.
+    mutating func refresh(_ rules: [Rule], at moment: Instant) {
+        for rule in rules {
+            guard let lastUse = entries[rule.id]?.lastUse else { continue }
+            entries[rule.id]?.lastUse = max(lastUse, moment)
+        }
+    }
+
+    mutating func expire(at now: Instant) {
+        for (id, entry) in entries where now.hasReached(entry.staleAt) {
+            entries[id] = Entry(timeout: entry.timeout, isSealed: true)
+        }
+    }
+
+    /// `inUse` is asked only if the rule was not sealed.
+    mutating func seal(_ rule: Rule, sparing inUse: @autoclosure () -> Set<WindowID>) {
+        guard rule.seals, entries[rule.id]?.isSealed != true else { return }
+        let spared = inUse()
+        let lastUse = spared.isEmpty ? nil : entries[rule.id]?.lastUse
+        entries[rule.id] = Entry(timeout: rule.timeout, lastUse: lastUse, isSealed: true, spared: spared)
+    }
+
+    /// Someone has authenticated for these rules, which starts their counts again.
+    mutating func lift(_ rules: [Rule], at now: Instant) {
+        for rule in rules where entries[rule.id] != nil {
+            entries[rule.id] = Entry(timeout: rule.timeout, lastUse: now)
+        }
+    }
+
+    /// The id of a window that has closed can be used again.
+    mutating func forget(_ ids: [WindowID]) {
+        for id in entries.keys { entries[id]?.spared.subtract(ids) }
+    }
+
+    mutating func reconfigure(to rules: [Rule]) {
+        let old = entries
+        entries = [:]
+        for rule in rules where rule.seals {
+            entries[rule.id] = old[rule.id].map {
+                Entry(timeout: rule.timeout, lastUse: $0.lastUse, isSealed: $0.isSealed, spared: $0.spared)
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+/// A window, and where it stands.
+struct TrackedWindow {
+    /// A window that is visible or cleared is the head of a family.
+    enum Standing: Equatable {
+        /// It is not open, has no rule, or has only those of a window that it belongs to. It goes with its heads, if any.
+        case follower
+        case visible
+        case cleared(Clearing)
+    }
+
+    private(set) var info: WindowInfo
+    private(set) var rules = RulesInForce()
+    private(set) var standing = Standing.follower
+    /// It counts from its opening, so a window that comes to match may be overdue already.
+    var lastUse: Instant
+    /// The window that a popup is taken to belong to, where it names none.
+    var opener: WindowID?
+    /// The head that it went with in the last plan.
+    var guardian: WindowID?
+    private var hasBeenOpen = false
+
+    init(_ info: WindowInfo, at now: Instant) {
+        self.info = info
+        lastUse = now
+    }
+
+    var parent: WindowID? { info.transientFor ?? opener }
+
+    var clearing: Clearing? {
+        if case .cleared(let clearing) = standing { clearing } else { nil }
+    }
+
+    /// It is a head that nothing more than the next input is needed to see.
+    var isWithinReach: Bool { standing == .visible || clearing == .idle }
+
+    var wayBack: WayBack? { clearing.flatMap { $0.isSticky ? $0.wayBack(under: rules) : nil } }
+
+    var ownDeadline: Instant? {
+        guard info.isOpen, isWithinReach else { return nil }
+        return rules.timeout.map { lastUse + $0 }
+    }
+
+    /// All that is to be noted on the window itself, or nil if it is there already.
+    var titlesToNote: [String]? {
+        guard info.isOpen else { return nil }
+        let missing = rules.matching.flatMap { $0.rememberedTitles }.filter { !info.matchedTitles.contains($0) }
+        return missing.isEmpty ? nil : info.matchedTitles + missing
+    }
+
+    mutating func update(to new: WindowInfo, _ context: EventContext) {
+        if new.isOpen, !info.isOpen { lastUse = context.now }
+        info = new
+        // A notification daemon uses one window again and again.
+        if !new.isOpen, new.kind == .notification { rules.dropInherited() }
+        judge(by: context.configuration)
+        hasBeenOpen = hasBeenOpen || new.isOpen
+    }
+
+    mutating func judge(by configuration: Configuration) {
+        rules.judge(info, by: configuration.rules, hasBeenOpen: hasBeenOpen, isCleared: clearing != nil)
+        if rules.isEmpty { standing = .follower }
+    }
+
+    /// A cleared window stays a head, whatever becomes of it.
+    mutating func stand(asHead isHead: Bool) {
+        if clearing == nil { standing = isHead ? .visible : .follower }
+    }
+
+    mutating func clear(_ clearing: Clearing) {
+        standing = .cleared(clearing)
+    }
+
+    mutating func reveal(under configuration: Configuration) {
+        standing = .visible
+        if info.kind == .notification { rules.dropInherited() }
+        judge(by: configuration)
+    }
+
+    /// Takes the place of a head that it has lost.
+    mutating func succeed(_ head: TrackedWindow) {
+        rules.inherit(from: head.rules)
+        lastUse = max(lastUse, head.lastUse)
+        if let clearing = head.clearing { clear(clearing) }
+    }
+}

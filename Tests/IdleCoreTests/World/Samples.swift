@@ -1,0 +1,49 @@
+@testable import IdleCore
+
+extension WindowInfo {
+    /// Windows whose ids have the same tens belong to one connection.
+    static func make(_ id: WindowID, _ className: String = "emr", _ change: (inout WindowInfo) -> Void = { _ in })
+        -> WindowInfo
+    {
+        var window = WindowInfo(id: id)
+        window.className = className
+        window.owner = id / 10
+        change(&window)
+        return window
+    }
+
+    static func page(_ id: WindowID, _ title: String, _ change: (inout WindowInfo) -> Void = { _ in }) -> WindowInfo {
+        make(id, "browser") {
+            $0.title = title
+            change(&$0)
+        }
+    }
+}
+
+extension Rule {
+    static func emr(_ change: (inout Rule) -> Void = { _ in }) -> Rule {
+        var rule = Rule(name: "emr", matches: [.className(Glob("emr"))])
+        change(&rule)
+        return rule
+    }
+
+    static func records(_ change: (inout Rule) -> Void = { _ in }) -> Rule {
+        var rule = Rule(name: "records", matches: [.title(Glob("Records*"))])
+        change(&rule)
+        return rule
+    }
+
+    /// Two minutes of its own, and back only with the password.
+    static func clinic(_ change: (inout Rule) -> Void = { _ in }) -> Rule {
+        records {
+            $0.timeout = 2.m
+            $0.reveal = .unlock
+            $0.policy = "policy"
+            change(&$0)
+        }
+    }
+}
+
+extension Inhibitor {
+    static let film = Inhibitor(source: .dbus, name: "player", reason: "film")
+}
