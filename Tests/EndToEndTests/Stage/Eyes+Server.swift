@@ -14,6 +14,11 @@ extension Eyes {
         return window
     }
 
+    /// The root's child that a window lies in.
+    func frame(of window: Window) -> Window {
+        children(of: root).first { children(of: $0).contains(window) } ?? window
+    }
+
     /// Those of all clients.
     var recordContexts: Int {
         let xcb = XGetXCBConnection(display)

@@ -208,21 +208,4 @@ final class Eyes {
             return self.title(of: window) == title ? [window] : windows(titled: title, under: window)
         }
     }
-
-    // MARK: Windows of the test's own
-
-    @discardableResult
-    func makeWindow(class name: String? = "records", title: [UInt8] = Array("Record".utf8), x: Int32 = 20) -> Window {
-        let window = XCreateSimpleWindow(display, root, x, 300, 200, 200, 0, 0, Self.red)
-        if let name {
-            let text = Array("\(name)\0\(name)\0".utf8)
-            XChangeProperty(
-                display, window, XInternAtom(display, "WM_CLASS", 0), 31, 8, PropModeReplace, text, Int32(text.count))
-        }
-        XChangeProperty(
-            display, window, XInternAtom(display, "WM_NAME", 0), 31, 8, PropModeReplace, title, Int32(title.count))
-        XMapWindow(display, window)
-        sync()
-        return window
-    }
 }

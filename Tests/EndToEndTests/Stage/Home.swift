@@ -11,6 +11,7 @@ class Home {
     /// The Debian packages of the programs that do not share a package's name.
     private static let packages = [
         "Xvfb": "xvfb", "i3": "i3-wm", "xset": "x11-xserver-utils", "xrdb": "x11-xserver-utils", "xprop": "x11-utils",
+        "xev": "x11-utils",
         "busctl": "systemd", "systemd-inhibit": "systemd", "systemd-analyze": "systemd",
         "pacat": "pulseaudio-utils", "desktop-file-validate": "desktop-file-utils", "unshare": "util-linux",
         "Xephyr": "xserver-xephyr", "notify-send": "libnotify-bin", "xrandr": "x11-xserver-utils",

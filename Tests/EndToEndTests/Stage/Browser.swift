@@ -1,0 +1,79 @@
+import CX11
+import Foundation
+
+extension Stage {
+    /// Starts the records application, and returns its address.
+    func serveRecords() throws -> String {
+        let site = try start("/usr/bin/python3", "\(Self.fixtures)/records_site.py")
+        try site.awaitOutput("\n")
+        return "http://127.0.0.1:" + site.output.trimmingCharacters(in: .newlines)
+    }
+}
+
+/// Chromium under xfwm4 and its compositor, with the red records in one tab and a green lunch menu in another.
+final class Browser {
+    static let green: UInt = 0x00ff00
+    static let recordsTitle = "Patient - OpenEMR - Chromium"
+
+    let stage: Stage
+    let x: Eyes
+    private let site: String
+    private(set) var window = Window()
+
+    /// `programs` are started first.
+    init(beside programs: [[String]] = []) throws {
+        stage = try Stage(.xfwm4)
+        x = try stage.x
+        site = try stage.serveRecords()
+        for program in programs { try stage.start(program) }
+        try stage.write("dunstrc", "[red]\nbackground = \"#ff0000\"\n")
+        try stage.start("dunst", "-config", "\(stage.folder)/dunstrc")
+        try stage.awaitSessionService("org.freedesktop.Notifications")
+        try stage.write(
+            "chromium/Default/Preferences", #"{"profile":{"default_content_setting_values":{"notifications":1}}}"#)
+        try launch(pages: ["/", "/lunch"])
+        try until("the records", limit: 90) {
+            window = x.windows(titled: Self.recordsTitle).first ?? window
+            return window != 0 && x.shows(Eyes.red)
+        }
+    }
+
+    /// It can reach no other machine.
+    func launch(pages: [String]) throws {
+        let flags = [
+            "--no-sandbox", "--test-type", "--no-first-run", "--disable-gpu", "--disable-dev-shm-usage",
+            "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--password-store=basic",
+            "--force-color-profile=srgb", "--hide-crash-restore-bubble", "--user-data-dir=\(stage.folder)/chromium",
+            "--window-size=500,400", "--window-position=10,10",
+        ]
+        try stage.start(["chromium"] + flags + pages.map { site + $0 })
+    }
+
+    /// Gives the records the keyboard, with a click on the page.
+    func focus() throws {
+        try stage.run("wmctrl", "-ia", "\(window)")
+        try until("the focus") { x.focus == window }
+        let place = x.place(of: window)
+        x.move(toX: place.left + 60, y: place.top + place.height - 60)
+        x.click()
+    }
+
+    /// A page that is still loading misses a key, so it is pressed until it has had its effect.
+    func press(_ key: String, until what: String, _ isDone: () throws -> Bool) throws {
+        var next = Date()
+        try until(what, limit: 60) {
+            if try isDone() { return true }
+            guard Date() > next else { return false }
+            try focus()
+            x.tap(key)
+            next = Date() + 5
+            return false
+        }
+    }
+
+    /// The titles that `--windows` lists, which are the real ones.
+    var titles: [String] {
+        get throws { try stage.listedWindows.map(\.title) }
+    }
+}
