@@ -10,6 +10,8 @@ X.XOpenDisplay.restype = c.c_void_p
 MAP_NOTIFY = 19
 SUBSTRUCTURE_NOTIFY_MASK = 1 << 19
 ALREADY_GRABBED = 1
+CW_OVERRIDE_REDIRECT = 1 << 9
+XA_ATOM = 4
 
 
 class Client:
@@ -56,6 +58,25 @@ class Client:
             X.XMapWindow(self.display, window)
         self.sync()
         return windows
+
+    def crowd(self, count: int) -> None:
+        """Opens main windows, dialogs, menus and borderless windows in turn, side by side."""
+        window_type = X.XInternAtom(self.display, b"_NET_WM_WINDOW_TYPE", False)
+        menu = c.c_ulong(X.XInternAtom(self.display, b"_NET_WM_WINDOW_TYPE_MENU", False))
+        # An XSetWindowAttributes, whose twelfth word is override_redirect.
+        attributes = (c.c_ulong * 14)(*[0] * 11, True)
+        windows = [self.unmapped_window(index % 128 * 16, index // 128 * 16) for index in range(count)]
+        for index, window in enumerate(windows):
+            X.XSetClassHint(self.display, window, (c.c_char_p * 2)(b"records", b"records"))
+            X.XStoreName(self.display, window, b"Record")
+            if index % 4 == 1:
+                X.XSetTransientForHint(self.display, window, windows[index - 1])
+            if index % 4 >= 2:
+                X.XChangeWindowAttributes(self.display, window, c.c_ulong(CW_OVERRIDE_REDIRECT), attributes)
+            if index % 4 == 2:
+                X.XChangeProperty(self.display, window, window_type, XA_ATOM, 32, 0, c.byref(menu), 1)
+            X.XMapWindow(self.display, window)
+        self.sync()
 
     def watch_for_child(self, window: int) -> None:
         X.XSelectInput(self.display, window, c.c_long(SUBSTRUCTURE_NOTIFY_MASK))
