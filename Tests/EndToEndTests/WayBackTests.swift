@@ -4,6 +4,8 @@ import Testing
 
 /// The warning before a window is cleared, and the ways to get it back.
 @Suite(.ownThreads) struct WayBackTests {
+    private static let loginGrey: UInt = 0xd9d9d9
+
     @Test(arguments: ["Return", "space", "KP_Enter"])
     func enterAndSpaceDoWhatAClickDoesAndDoNotReachTheApplication(key: String) throws {
         let desk = try Desk(app: .gtk)
@@ -19,7 +21,9 @@ import Testing
         #expect(desk.app.input == ["click", "key a", "key b"])
     }
 
-    @Test func aKeyThatIsHeldAtTheClearGetsItsReleaseAndRevealsNothing() throws {
+    /// A daemon that is held up is still grabbing the keyboard when the key is let go.
+    @Test(arguments: [false, true])
+    func aKeyThatIsHeldAtTheClearGetsItsReleaseAndRevealsNothing(isHeldUp: Bool) throws {
         let stage = try Stage(.openbox)
         let x = try stage.x
         let listener = try stage.start("stdbuf", "-oL", "xev", "-name", "Record", "-event", "keyboard")
@@ -30,16 +34,22 @@ import Testing
         x.key("Return", down: true)
         try until("the press") { count("KeyPress") > 0 }
         try stage.run("xlull", "--clear")
+        if isHeldUp { daemon.process.signal(SIGSTOP) }
         keep(for: 0.5)
         x.key("Return", down: false)
+        daemon.process.signal(SIGCONT)
+        _ = try daemon.status
         try until("the release") { count("KeyRelease") == count("KeyPress") }
         #expect(try daemon.status.cleared?.count == 1)
     }
 
-    @Test func theExampleLoginHasAUsableWindowAndOnlyTheRightPasswordReveals() throws {
-        let desk = try Desk()
+    @Test(arguments: [Stage.Manager.openbox, .i3])
+    func theExampleLoginComesBeforeAFullscreenCoverAndOnlyTheRightPasswordReveals(_ manager: Stage.Manager) throws {
+        let desk = try Desk(manager)
         let stage = desk.stage
         let x = desk.x
+        try stage.run("wmctrl", "-ir", "\(desk.app.window)", "-b", "add,fullscreen")
+        try until("fullscreen") { x.place(of: desk.app.window).height > 590 }
         let login = "\(Stage.prefix)/share/doc/xlull/examples/login.py \(try stage.serveRecords())/check"
         // The rule matches the login's own window too.
         let policy = try stage.write("policy", "timeout = 1h\n[protect all]\ntitle = *\nlogin = \(login)\n")
@@ -50,6 +60,7 @@ import Testing
             x.point(at: desk.app.window)
             x.click()
             try until("the login's focus") { x.windows(titled: "Log in").contains(x.focus) }
+            try until("the login to show") { x.shows(Self.loginGrey) }
             #expect(!x.shows(Eyes.red))
             for key in ["a", "Return", password, "Return"] + (password == "b" ? [] : ["Escape"]) { x.tap(key) }
             #expect(try daemon.next("login").succeeded == (password == "b"))

@@ -64,6 +64,24 @@ struct FamilyTests {
         #expect(world.covered[20] == nil)
     }
 
+    @Test(arguments: [true, false])
+    func aWindowInTheTrayKeepsItsNewDialogsAndNotItsMenu(isClearedFirst: Bool) {
+        let world = world([.page(10, "Records")])
+        if isClearedFirst { world.request(.clear) }
+        world.open(.page(10, "Records") { $0.isOpen = false })
+        world.open(.page(20, "Reminder") { $0.transientFor = 10 })
+        if !isClearedFirst { world.request(.clear) }
+        world.open(
+            .make(11, "") {
+                $0.kind = .menu
+                $0.transientFor = 10
+            })
+        #expect(world.covered[20] != nil)
+        #expect(world.covered[11] == nil)
+        world.send(.coverClicked(20))
+        #expect(world.covered[20] == nil)
+    }
+
     @Test func aMenuThatOpensBesideAClearedWindowBelongsToOneThatCanBeUsed() {
         let world = world([.page(10, "Records"), .page(11, "Lunch")])
         world.request(.clear)

@@ -65,6 +65,9 @@ struct LoginTests {
                 $0.transientFor = 10
             })
         #expect(world.covered[30] == nil)
+        world.wait(1.s)
+        world.send(.coverClicked(10))
+        #expect(world.times(of: .desktop(.windows(.activate(30)))) == [3.m, 3.m + 1.s])
         world.wait(1.m)
         #expect(world.covered[30] != nil)
     }

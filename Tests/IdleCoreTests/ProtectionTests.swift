@@ -73,6 +73,14 @@ struct ProtectionTests {
         #expect(!isWatched(under: .emr { $0.reveal = .unlock }))
     }
 
+    @Test func aWindowThatHasMovedOnIsCoveredAndNotClosed() {
+        let world = World(windows: [.page(10, "Records")]) { $0.rules = [.records { $0.action = .close }] }
+        world.open(.page(10, "Letter"))
+        world.request(.clear)
+        #expect(world.status.cleared == [10])
+        #expect(world.times(of: .desktop(.windows(.askToClose(10)))) == [])
+    }
+
     @Test func closeCoversFirstAndHooksGetTheWindow() throws {
         let world = World(windows: [.make(26)]) {
             $0.rules = [

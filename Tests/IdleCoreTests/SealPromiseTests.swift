@@ -66,7 +66,7 @@ struct SealPromiseTests {
 
     private static func doAnything(in world: World, _ referee: Referee, _ random: inout Seeded) {
         let id: WindowID = random.pick([10, 11, 12, 20])
-        switch random.number(0...11) {
+        switch random.number(0...12) {
         case 0...3:
             let parent = world.windows.first { $0.id == id }.map(\.transientFor) ?? random.pick([nil, nil, 10])
             world.open(.page(id, random.pick(["Records", "Lunch"])) { $0.transientFor = parent == id ? nil : parent })
@@ -89,6 +89,9 @@ struct SealPromiseTests {
             world.request(.lock)
             world.wait(5.s)
             authenticate(in: world, referee)
+        case 11:
+            // A rule that is not sealed starts its count again.
+            if !world.status.sealed.isEmpty { world.restartDaemon() }
         default:
             world.request(random.pick([.enable, .reset]))
         }

@@ -106,6 +106,30 @@ struct SealTests {
         #expect(world.status.sealed == ["records"])
     }
 
+    @Test(arguments: Rule.Scope.allCases)
+    func theNextDaemonAlsoKeepsWhatNoLongerMatchesOrNeverDid(scope: Rule.Scope) {
+        let windows: [WindowInfo] = [
+            .page(10, "Records"), .page(11, "Lab results") { $0.transientFor = 10 }, .page(20, "Records"),
+        ]
+        let world = clinic(windows, rule: .clinic { $0.scope = scope })
+        world.wait(3.m)
+        world.close(10)
+        world.open(.page(20, "Logged out"))
+        world.restartDaemon()
+        #expect(world.status.cleared == [11, 20])
+    }
+
+    @Test(arguments: [true, false])
+    func aReopenedWindowIsNotClosedSinceItsCoverIsTheWayBack(isByRequest: Bool) {
+        let world = clinic(rule: .clinic { $0.action = .close })
+        if isByRequest { world.request(.clear) } else { world.wait(3.m) }
+        world.close(10)
+        world.open(.page(20, "Records"))
+        #expect(world.status.cleared == [20])
+        #expect(world.times(of: .desktop(.windows(.askToClose(10)))).count == 1)
+        #expect(world.times(of: .desktop(.windows(.askToClose(20)))) == [])
+    }
+
     @Test func anUnlockLiftsTheSealForTheNextDaemonTooAndStartsTheCountAgain() {
         let world = clinic()
         world.wait(3.m)

@@ -44,6 +44,7 @@ struct Atoms {
         case realIconName = "_XLULL_WM_ICON_NAME"
         case titlesHidden = "_XLULL_TITLES_HIDDEN"
         case matchedTitles = "_XLULL_MATCHED_TITLES"
+        case heldUnder = "_XLULL_HELD_UNDER"
         case sealedRules = "_XLULL_SEALED_RULES"
         case daemon = "_XLULL_DAEMON"
     }

@@ -34,7 +34,7 @@ extension XConnection {
     /// In units of four bytes. Another program's property may have any length, and xlull's own lists come from files
     /// of at most a megabyte.
     private static func lengthLimit(of name: Atoms.Name) -> UInt32 {
-        name == .sealedRules || name == .matchedTitles ? 1 << 20 : 1024
+        [.sealedRules, .matchedTitles, .heldUnder].contains(name) ? 1 << 20 : 1024
     }
 
     func getProperty(_ name: Atoms.Name, of window: WindowID) -> Cookie<Property> {

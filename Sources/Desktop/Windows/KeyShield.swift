@@ -7,8 +7,8 @@ final class KeyShield {
     private let connection: XConnection
     /// The keyboard on which one of the grabs may be active.
     private var grabbedDevice: Int32?
-    /// The key that has made the grab active, until it is let go.
-    private var grabbingKey: Int32?
+    /// The keys that have gone down during the grab, and are still down. The first has made it active.
+    private var keysDown: [Int32] = []
 
     init(_ connection: XConnection) {
         self.connection = connection
@@ -53,24 +53,38 @@ final class KeyShield {
         else { return nil }
         defer { XFreeEventData(connection.display, &cookie) }
         let key = cookie.data.load(as: XIDeviceEvent.self)
-        if cookie.evtype == XI_KeyPress {
-            pressed(key)
-        } else if key.detail == grabbingKey {
-            grabbingKey = nil
-            if isEnterOrSpace(key.detail) { return WindowID(key.event) }
+        guard cookie.evtype == XI_KeyPress else { return released(key) }
+        grabbedDevice = key.deviceid
+        if key.flags & XIKeyRepeat == 0 {
+            keysDown.append(key.detail)
+        } else if keysDown.isEmpty {
+            // It was down before the cover came, so the application waits for its release, which a grab would take.
+            XIUngrabDevice(connection.display, key.deviceid, 0)
         }
         return nil
     }
 
-    private func pressed(_ key: XIDeviceEvent) {
-        grabbedDevice = key.deviceid
-        guard grabbingKey == nil else { return }
-        if key.flags & XIKeyRepeat == 0 {
-            grabbingKey = key.detail
-        } else {
-            // It was down before the cover came, so the application waits for its release, which a grab would take.
-            XIUngrabDevice(connection.display, key.deviceid, 0)
+    private func released(_ key: XIDeviceEvent) -> WindowID? {
+        guard let index = keysDown.firstIndex(of: key.detail) else {
+            if key.event != key.root { passOn(key) }
+            return nil
         }
+        // The grab ends with its first key.
+        keysDown = index == 0 ? [] : keysDown.filter { $0 != key.detail }
+        return isEnterOrSpace(key.detail) ? WindowID(key.event) : nil
+    }
+
+    /// The application got this key's press, and would think that it is still down.
+    private func passOn(_ release: XIDeviceEvent) {
+        var event = XEvent()
+        event.xkey.type = KeyRelease
+        event.xkey.window = connection.focusedWindow.map { Window($0) } ?? release.event
+        event.xkey.root = release.root
+        event.xkey.time = release.time
+        event.xkey.state = UInt32(release.mods.effective)
+        event.xkey.keycode = UInt32(release.detail)
+        event.xkey.same_screen = 1
+        XSendEvent(connection.display, event.xkey.window, 0, 0, &event)
     }
 
     private func isEnterOrSpace(_ key: Int32) -> Bool {
@@ -86,7 +100,7 @@ final class KeyShield {
     func releaseKeyboard() {
         if let grabbedDevice { XIUngrabDevice(connection.display, grabbedDevice, 0) }
         grabbedDevice = nil
-        grabbingKey = nil
+        keysDown = []
     }
 
     private static var anyModifiers: XIGrabModifiers {

@@ -74,8 +74,10 @@ final class ProtectedWindows {
         case .closeMenus(let menus): for menu in menus { XUnmapWindow(connection.display, Window(menu)) }
         case .endGrabs(let windows): connection.breakGrabs(.both, trying: windows) {}
         case .askToClose(let window): connection.askToClose(window)
+        case .activate(let window): connection.activate(window)
         case .emptySelections(let windows): Selections(connection: connection).empty(ownedWith: windows)
         case .noteMatchedTitles(let titles, let window): connection.set(.matchedTitles, of: window, toTexts: titles)
+        case .noteHeldUnder(let names, let window): connection.set(.heldUnder, of: window, toTexts: names)
         case .noteSealedRules(let names): connection.set(.sealedRules, of: connection.rootID, toTexts: names)
         }
         return []

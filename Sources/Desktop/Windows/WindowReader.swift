@@ -23,7 +23,7 @@ struct WindowReader {
 
     private static let names: [Atoms.Name] = [
         .windowClass, .netName, .name, .realNetName, .realName, .pid, .transientFor, .windowType, .wmState,
-        .matchedTitles,
+        .matchedTitles, .heldUnder,
     ]
     /// So that thousands of windows never have all their replies in memory.
     private static let batchSize = 64
@@ -90,6 +90,7 @@ struct WindowReader {
         info.className = classNames?.className ?? ""
         info.title = title(.netName, .realNetName, in: replies) ?? title(.name, .realName, in: replies) ?? ""
         info.matchedTitles = replies[.matchedTitles]?.texts ?? []
+        info.heldUnder = replies[.heldUnder]?.texts ?? []
         info.owner = connection.owner(of: window)
         // In a sandbox a program does not know its real pid, so its word counts only where the server has none.
         let client = clients?.client(owning: window)

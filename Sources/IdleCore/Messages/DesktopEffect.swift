@@ -39,7 +39,10 @@ package enum WindowEffect: Equatable, Sendable {
     case askToClose(WindowID)
     /// Empty the selections that these windows' programs own.
     case emptySelections([WindowID])
-    /// These two outlast the daemon.
+    /// Raise a window and give it the focus.
+    case activate(WindowID)
+    /// These three outlast the daemon.
+    case noteHeldUnder([String], on: WindowID)
     case noteMatchedTitles([String], on: WindowID)
     case noteSealedRules([String])
 }

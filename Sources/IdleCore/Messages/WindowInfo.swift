@@ -17,6 +17,8 @@ package struct WindowInfo: Equatable, Sendable {
     package var title: String = ""
     /// The title patterns that some xlull has seen it match.
     package var matchedTitles: [String] = []
+    /// The names of the rules that some xlull has held it under though it did not match them.
+    package var heldUnder: [String] = []
     package var pid: Int?
     /// The job that its process belongs to, if xlull itself started that.
     package var job: JobID?

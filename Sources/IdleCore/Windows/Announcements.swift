@@ -36,7 +36,8 @@ struct Announcements {
             for window in group {
                 let id = window.info.id
                 announced[id] = window.rules
-                if window.rules.closes { context.windows(.askToClose(id)) }
+                // Its cover is the only way to the login or the unlock.
+                if window.rules.closes, window.clearing != .sealed { context.windows(.askToClose(id)) }
                 context.hook(window.rules.onClear, as: "on-clear", reason: reason, facts: facts(of: id))
             }
             let rules = group.flatMap { $0.rules.all }.names

@@ -7,14 +7,11 @@ struct Families {
         case window(WindowID)
         /// For what names no parent, and so may belong to any main window of its connection.
         case mainWindows(owner: UInt32)
-        case program(Program)
-        /// For notifications, which do not say whose they are.
-        case anyProgram
-    }
-
-    enum Program: Hashable {
+        /// A program is both: a browser has several connections, and another machine's program has no process here.
         case process(Int)
         case connection(UInt32)
+        /// For notifications, which do not say whose they are.
+        case anyProgram
     }
 
     private var heads: [Anchor: [WindowID]] = [:]
@@ -49,7 +46,7 @@ struct Families {
 
     static func anchors(of id: WindowID, in windows: Windows) -> [Anchor] {
         let lineage = lineage(of: id, in: windows)
-        var anchors = lineage.flatMap { [Anchor.window($0.id), .program($0.program)] }
+        var anchors = lineage.flatMap { [.window($0.id)] + $0.programAnchors }
         if let top = lineage.last, !top.isMainWindow { anchors.append(.mainWindows(owner: top.owner)) }
         if lineage.first?.kind == .notification { anchors.append(.anyProgram) }
         return anchors
@@ -80,21 +77,25 @@ struct Families {
         if head.info.isMainWindow { anchors.append(.mainWindows(owner: head.info.owner)) }
         // The program that draws a notification may also draw the panel.
         if head.rules.takesProgram, head.info.kind != .notification {
-            anchors += [.program(head.info.program), .anyProgram]
+            anchors += head.info.programAnchors + [.anyProgram]
         }
         return anchors
     }
 
-    /// The window, and its open parents.
+    /// The window and its parents. One that was cleared and has hidden itself keeps its dialogs, but not its popups:
+    /// the menu of its tray icon is the way to get it back.
     private static func lineage(of id: WindowID, in windows: Windows) -> [WindowInfo] {
         let chain = TransientChain.from(id) { child in
-            windows[child]?.parent.flatMap { windows[$0]?.info.isOpen == true ? $0 : nil }
+            guard let window = windows[child], let parent = window.parent.flatMap({ windows[$0] }) else { return nil }
+            let isKept = parent.clearing != nil && !window.info.isPopup
+            return parent.info.isOpen || isKept ? parent.info.id : nil
         }
         return chain.compactMap { windows[$0]?.info }
     }
 }
 
 extension WindowInfo {
-    /// A browser has several connections. Another machine's program has no process here.
-    fileprivate var program: Families.Program { pid.map { .process($0) } ?? .connection(owner) }
+    fileprivate var programAnchors: [Families.Anchor] {
+        [.connection(owner)] + (pid.map { [.process($0)] } ?? [])
+    }
 }

@@ -33,8 +33,12 @@ struct Login {
         }
     }
 
+    /// If one is running, its windows are brought forward instead.
     mutating func start(_ command: Command, for window: WindowID, rules: [String], _ context: inout EventContext) {
-        guard runningCommand == nil else { return }
+        guard runningCommand == nil else {
+            for id in windows.keys.sorted() where windows[id]?.isPopup == false { context.windows(.activate(id)) }
+            return
+        }
         killRemains(&context)
         let job = context.run(command, as: "login", reason: "login", facts: ["XLULL_WINDOW=\(window.hex)"])
         phase = .running(job, command, rules: rules, until: context.now + Self.timeLimit)
@@ -63,9 +67,12 @@ struct Login {
         return Array(windows.values)
     }
 
-    /// Returns whether the window is the login's.
-    mutating func claim(_ window: WindowInfo) -> Bool {
+    /// Returns whether the window is the login's. A window manager may open it behind a fullscreen cover.
+    mutating func claim(_ window: WindowInfo, _ context: inout EventContext) -> Bool {
         let isOwn = job != nil && window.job == job
+        // There i3 does not even map it, so it is asked for at each change until it has been seen open.
+        let isOpening = !window.isPopup && windows[window.id]?.isOpen != true
+        if isOwn, isOpening, runningCommand != nil { context.windows(.activate(window.id)) }
         windows[window.id] = isOwn ? window : nil
         return isOwn
     }

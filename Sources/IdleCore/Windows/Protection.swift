@@ -54,7 +54,7 @@ struct Protection {
     mutating func see(_ windows: [WindowInfo], _ context: inout EventContext) {
         guard watch != .off else { return }
         watch = .on
-        let ordinary = windows.filter { !login.claim($0) && !context.configuration.isLockScreen($0) }
+        let ordinary = windows.filter { !login.claim($0, &context) && !context.configuration.isLockScreen($0) }
         // One may have been seen before it had its class.
         let exempt = Set(windows.map { $0.id }).subtracting(ordinary.map { $0.id }).filter { roster.windows[$0] != nil }
         roster.forget(Array(exempt))
@@ -195,6 +195,7 @@ struct Protection {
             sealed = roster.seals.sealedNames
             context.windows(.noteSealedRules(sealed))
         }
+        roster.noteHeldWindows(&context)
         announcements.update(to: roster.windows, &context)
         announcements.warn(of: outlook.plan.warnings(newSince: last), in: roster.windows, &context)
         let isNeeded = roster.isAnythingHidden || context.configuration.alwaysFollowsWindows

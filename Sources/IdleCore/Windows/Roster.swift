@@ -33,7 +33,7 @@ struct Roster {
         let changed = seen.filter { windows[$0.id]?.info != $0 }
         let newPopups = changed.filter { $0.isPopup && $0.transientFor == nil && windows[$0.id]?.info.isOpen != true }
         for info in changed {
-            windows[info.id, default: TrackedWindow(info, at: context.now)].update(to: info, context)
+            windows[info.id, default: TrackedWindow(info, context)].update(to: info, context)
             noteTitles(on: info.id, &context)
         }
         if !newPopups.isEmpty {
@@ -137,6 +137,15 @@ struct Roster {
         }
     }
 
+    /// Leaves on each window what the next daemon could not work out.
+    mutating func noteHeldWindows(_ context: inout EventContext) {
+        change { window in
+            let names = window.rules.untraceable
+            if names != window.heldUnder { context.windows(.noteHeldUnder(names, on: window.info.id)) }
+            window.heldUnder = names
+        }
+    }
+
     /// For each window the head that it goes with: a cleared one if it has any, and of those the hardest to reveal.
     func leaders() -> [WindowID: WindowID] {
         families.leaders(in: windows) { head in
@@ -163,8 +172,10 @@ struct Roster {
             guard !rules.isEmpty else { return nil }
             let shared = rules.lazy.compactMap { inUse.contains($0.id) ? nil : latest[$0.id]?.clearing }.first
             let clearing = clearingForAll ?? shared
-            let isOpenToInput = clearing == nil || clearing == .idle
-            return isOpenToInput && seals.isAnySealed(of: rules) ? .sealed : clearing
+            switch clearing {
+            case .lock, .failure: return clearing
+            case .idle, .request, .ownTimeout, .sealed, nil: return seals.isAnySealed(of: rules) ? .sealed : clearing
+            }
         }
     }
 
@@ -180,14 +191,15 @@ struct Roster {
     /// A dialog whose parent has closed is as protected, and as cleared, as it was. Returns whether there was one.
     private mutating func provideForOrphans() -> Bool {
         defer { departed = [:] }
-        let wards = windows.filter { $0.value.guardian != nil && $0.value.guardian != $0.key }
+        // A new dialog may have a parent that has hidden itself in the tray.
+        let wards = windows.compactMapValues { $0.guardian ?? ($0.info.isPopup ? nil : $0.parent) }
+            .filter { $0.key != $0.value }
         guard !wards.isEmpty else { return false }
         let leaders = leaders()
         var hasOrphans = false
-        for (id, ward) in wards where ward.info.isOpen {
-            guard let guardian = ward.guardian.flatMap({ departed[$0] ?? windows[$0] }), !guardian.rules.isEmpty else {
-                continue
-            }
+        for (id, guardianID) in wards {
+            guard let ward = windows[id], ward.info.isOpen else { continue }
+            guard let guardian = departed[guardianID] ?? windows[guardianID], !guardian.rules.isEmpty else { continue }
             let leader = leaders[id].flatMap { windows[$0] }
             let wouldShow = guardian.clearing != nil && leader?.clearing == nil
             let wouldBeUnprotected = leader == nil && ward.info.kind != .notification

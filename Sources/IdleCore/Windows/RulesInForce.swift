@@ -12,7 +12,8 @@ struct RulesInForce {
 
     var timeout: Duration? { all.lazy.compactMap { $0.timeout }.min() }
     var takesProgram: Bool { all.contains { $0.scope == .program } }
-    var closes: Bool { own.contains { $0.action == .close } }
+    /// A window that has moved on may hold other work.
+    var closes: Bool { matching.contains { $0.action == .close } }
     var onClear: Command? { own.lazy.compactMap { $0.onClear }.first }
     var onRestore: Command? { own.lazy.compactMap { $0.onRestore }.first }
 
@@ -34,13 +35,19 @@ struct RulesInForce {
         inherited = inherited.isEmpty ? [] : rules.filter { remains($0, among: inherited) }
     }
 
-    mutating func inherit(from other: RulesInForce) {
-        let known = Set(all.map { $0.id })
-        inherited += other.all.filter { !known.contains($0.id) }
+    /// The names of the rules that take a password, and that nothing on the window would tell the next daemon of.
+    var untraceable: [String] {
+        let lapsed = own.filter { $0.scope == .title && !matching.contains($0) }
+        return (lapsed + inherited).filter { $0.seals }.names
     }
 
-    mutating func dropInherited() {
-        inherited = []
+    mutating func inherit(_ rules: [Rule]) {
+        let known = Set(all.map { $0.id })
+        inherited += rules.filter { !known.contains($0.id) }
+    }
+
+    mutating func dropInherited(where isDropped: (Rule) -> Bool) {
+        inherited.removeAll(where: isDropped)
     }
 }
 

@@ -17,11 +17,15 @@ struct TrackedWindow {
     var opener: WindowID?
     /// The head that it went with in the last plan.
     var guardian: WindowID?
+    /// As it is noted on the window.
+    var heldUnder: [String]
     private var hasBeenOpen = false
 
-    init(_ info: WindowInfo, at now: Instant) {
+    init(_ info: WindowInfo, _ context: EventContext) {
         self.info = info
-        lastUse = now
+        lastUse = context.now
+        heldUnder = info.heldUnder
+        rules.inherit(context.configuration.rules.filter { $0.seals && info.heldUnder.contains($0.name) })
     }
 
     var parent: WindowID? { info.transientFor ?? opener }
@@ -51,7 +55,7 @@ struct TrackedWindow {
         if new.isOpen, !info.isOpen { lastUse = context.now }
         info = new
         // A notification daemon uses one window again and again.
-        if !new.isOpen, new.kind == .notification { rules.dropInherited() }
+        if !new.isOpen, new.kind == .notification { rules.dropInherited { _ in true } }
         judge(by: context.configuration)
         hasBeenOpen = hasBeenOpen || new.isOpen
     }
@@ -72,13 +76,13 @@ struct TrackedWindow {
 
     mutating func reveal(under configuration: Configuration) {
         standing = .visible
-        if info.kind == .notification { rules.dropInherited() }
+        rules.dropInherited { [info] in info.kind == .notification || $0.scope == .title }
         judge(by: configuration)
     }
 
     /// Takes the place of a head that it has lost.
     mutating func succeed(_ head: TrackedWindow) {
-        rules.inherit(from: head.rules)
+        rules.inherit(head.rules.all)
         lastUse = max(lastUse, head.lastUse)
         if let clearing = head.clearing { clear(clearing) }
     }

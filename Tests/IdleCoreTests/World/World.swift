@@ -110,6 +110,7 @@ final class World {
     func open(_ window: WindowInfo) {
         var window = window
         window.matchedTitles = windows.first { $0.id == window.id }?.matchedTitles ?? []
+        window.heldUnder = windows.first { $0.id == window.id }?.heldUnder ?? []
         windows = windows.filter { $0.id != window.id } + [window]
         if isWatching { send(.windowsSeen([window])) }
     }
@@ -276,6 +277,8 @@ final class World {
         case .windows(.noteSealedRules(let names)): sealedOnRoot = names
         case .windows(.noteMatchedTitles(let titles, let id)):
             for index in windows.indices where windows[index].id == id { windows[index].matchedTitles = titles }
+        case .windows(.noteHeldUnder(let names, let id)):
+            for index in windows.indices where windows[index].id == id { windows[index].heldUnder = names }
         case .findWindowsUnderPointer: return [.pointerFound(over: [windowUnderPointer].compactMap { $0 })]
         case .sendEscape:
             counterResetAt = now

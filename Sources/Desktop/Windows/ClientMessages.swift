@@ -1,0 +1,28 @@
+import CX11
+import IdleCore
+
+extension XConnection {
+    /// As the window manager's close button does. A program that does not take such requests stays.
+    func askToClose(_ window: WindowID) {
+        guard property(.protocols, of: window)?.numbers.contains(UInt32(atoms[.deleteWindow])) == true else { return }
+        var event = message(.protocols, about: window, value: Int(atoms[.deleteWindow]))
+        XSendEvent(display, Window(window), 0, 0, &event)
+    }
+
+    /// As a click in a task bar does, which a window manager does not take for stealing the focus.
+    func activate(_ window: WindowID) {
+        let fromPager = 2
+        var event = message(.activeWindow, about: window, value: fromPager)
+        XSendEvent(display, root, 0, SubstructureRedirectMask | SubstructureNotifyMask, &event)
+    }
+
+    private func message(_ type: Atoms.Name, about window: WindowID, value: Int) -> XEvent {
+        var event = XEvent()
+        event.xclient.type = ClientMessage
+        event.xclient.window = Window(window)
+        event.xclient.message_type = atoms[type]
+        event.xclient.format = 32
+        event.xclient.data.l.0 = value
+        return event
+    }
+}
