@@ -23,7 +23,8 @@ def status_of(url: str, authorization: str | None = None) -> int:
         request.add_unredirected_header("Authorization", authorization)
     try:
         with urllib.request.urlopen(request, timeout=PATIENCE_SECONDS) as response:
-            return int(response.status)
+            # A redirect may lead to a page that says the password is wrong.
+            return int(response.status) if response.url == url else HTTPStatus.FOUND
     except urllib.error.HTTPError as error:
         return error.code
 
