@@ -53,6 +53,17 @@ extension XConnection {
         return property?.type == 0 ? nil : property
     }
 
+    func listProperties(of window: WindowID) -> Cookie<[Atom]> {
+        Cookie(sequence: xcb_list_properties(xcb, window).sequence)
+    }
+
+    func reply(to cookie: Cookie<[Atom]>) -> [Atom]? {
+        reply(to: cookie.sequence) { raw in
+            let count = Int(xcb_list_properties_atoms_length(raw.typed()))
+            return UnsafeBufferPointer(start: xcb_list_properties_atoms(raw.typed()), count: count).map { Atom($0) }
+        }
+    }
+
     func property(_ name: Atoms.Name, of window: WindowID) -> Property? {
         reply(to: getProperty(name, of: window))
     }

@@ -67,17 +67,22 @@ struct WindowReader {
         return findings
     }
 
+    /// A window has few of the properties, and asking which is cheaper than asking for all.
     private func ask(about windows: ArraySlice<WindowID>) -> [Replies?] {
-        let cookies = windows.map { window in
+        let atoms = Self.names.map { connection.atoms[$0] }
+        let lists = windows.map(connection.listProperties).map { connection.reply(to: $0) ?? [] }
+        let cookies = zip(windows, lists).map { window, present in
             (
                 attributes: connection.getAttributes(of: window), geometry: connection.getGeometry(of: window),
-                properties: Self.names.map { connection.getProperty($0, of: window) }
+                properties: zip(Self.names, atoms).map {
+                    present.contains($1) ? connection.getProperty($0, of: window) : nil
+                }
             )
         }
         return cookies.map { cookie in
             let attributes = connection.reply(to: cookie.attributes)
             let geometry = connection.reply(to: cookie.geometry)
-            let properties = cookie.properties.map { connection.reply(to: $0) }
+            let properties = cookie.properties.map { $0.flatMap { connection.reply(to: $0) } }
             guard let attributes, let geometry else { return nil }
             return Replies(attributes: attributes, geometry: geometry, properties: properties)
         }
