@@ -14,6 +14,7 @@ final class WarningStrips {
     private let connection: XConnection
     private let typesetter: Typesetter
     private var byWindow: [WindowID: Strip] = [:]
+    private var windowsByStrip: [Window: WindowID] = [:]
 
     init(_ connection: XConnection, _ typesetter: Typesetter) {
         self.connection = connection
@@ -28,13 +29,12 @@ final class WarningStrips {
         XSelectInput(connection.display, strip, ExposureMask)
         XSelectInput(connection.display, Window(warning.window), StructureNotifyMask)
         byWindow[warning.window] = Strip(id: strip, end: warning.end)
+        windowsByStrip[strip] = warning.window
     }
 
     func notice(_ event: XEvent) {
         guard event.type == Expose || event.type == ConfigureNotify else { return }
-        for (window, strip) in byWindow where [strip.id, Window(window)].contains(event.xany.window) {
-            byWindow[window]?.text = ""
-        }
+        byWindow[windowsByStrip[event.xany.window] ?? WindowID(event.xany.window)]?.text = ""
     }
 
     /// When a number next changes.
