@@ -23,7 +23,7 @@ final class WarningStrips {
 
     func add(_ warning: WindowWarning) {
         guard let depth = connection.depth(of: warning.window) else { return }
-        let strip = connection.makeChild(of: warning.window, pixel: Palette.pixel(Palette.calm, depth: depth), size: 1)
+        let strip = connection.makePanel(in: warning.window, depth: depth, size: 1)
         connection.nameOverlay(strip, title: "xlull window warning")
         connection.makeTransparentToInput(strip)
         XSelectInput(connection.display, strip, ExposureMask)

@@ -24,12 +24,19 @@ extension XConnection {
     /// A grab ends when its window stops being viewable. No other client runs meanwhile, so none sees a window gone.
     func breakGrabs(_ devices: Devices, trying windows: [WindowID], beforeOthersRun finish: () -> Void) {
         guard isAnswering() else { return }
-        xcb_grab_server(xcb)
-        for window in windows {
-            guard let grabbed = grabbedDevices(), !grabbed.isDisjoint(with: devices) else { break }
-            remap(window)
+        whileOthersWait {
+            for window in windows {
+                guard let grabbed = grabbedDevices(), !grabbed.isDisjoint(with: devices) else { break }
+                remap(window)
+            }
+            finish()
         }
-        finish()
+    }
+
+    /// The server serves no other client meanwhile.
+    func whileOthersWait(_ body: () -> Void) {
+        xcb_grab_server(xcb)
+        body()
         xcb_ungrab_server(xcb)
         xcb_flush(xcb)
     }

@@ -8,13 +8,18 @@ extension XConnection {
     static let overlayClass = "xlull"
 
     /// With any other depth or visual, or a backing store, the server would allocate gigabytes for a large one.
-    package func makeChild(of parent: WindowID, pixel: UInt, size: UInt32) -> Window {
+    func makeChild(of parent: WindowID, pixel: UInt, size: UInt32) -> Window {
         var attributes = XSetWindowAttributes()
         attributes.background_pixel = pixel
         attributes.override_redirect = 1
         return XCreateWindow(
             display, Window(parent), 0, 0, size, size, 0, Int32(CopyFromParent), UInt32(InputOutput), nil,
             UInt(CWBackPixel | CWOverrideRedirect), &attributes)
+    }
+
+    /// A child in the colour of covers.
+    package func makePanel(in parent: WindowID, depth: Int, size: UInt32) -> Window {
+        makeChild(of: parent, pixel: Palette.pixel(Palette.calm, depth: depth), size: size)
     }
 
     package func nameOverlay(_ window: Window, title: String) {

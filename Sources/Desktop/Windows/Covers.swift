@@ -171,7 +171,7 @@ package final class Covers {
     }
 
     private func makeInner(in window: WindowID, depth: UInt8) -> Window {
-        let cover = makePanel(in: window, depth: depth, size: XConnection.largestWindowSize)
+        let cover = connection.makePanel(in: window, depth: Int(depth), size: XConnection.largestWindowSize)
         var attributes = XSetWindowAttributes()
         attributes.event_mask = ButtonPressMask | ButtonReleaseMask | PointerMotionMask | PointerMotionHintMask
         attributes.do_not_propagate_mask =
@@ -193,7 +193,7 @@ package final class Covers {
             guard places[index].frame != connection.rootID, let place = places[index].geometry,
                 let depth = depths[index]
             else { continue }
-            let cover = makePanel(in: places[index].frame, depth: depth, size: 1)
+            let cover = connection.makePanel(in: places[index].frame, depth: Int(depth), size: 1)
             // The pointer goes through it, or the window manager's click to focus would stop working.
             connection.makeTransparentToInput(cover)
             lay(
@@ -204,10 +204,6 @@ package final class Covers {
         }
         // A reparented window's new cover must exist before another connection draws on it.
         _ = connection.isAnswering()
-    }
-
-    private func makePanel(in parent: WindowID, depth: UInt8, size: UInt32) -> Window {
-        connection.makeChild(of: parent, pixel: Palette.pixel(Palette.calm, depth: Int(depth)), size: size)
     }
 
     private func lay(_ cover: Window, over window: WindowID, x: Int32, y: Int32, width: Int32, height: Int32) {

@@ -40,12 +40,11 @@ final class Thumbnails {
     /// A frame whose window the manager has brought back meanwhile stays.
     func finish() {
         guard endAt != nil, !connection.isStalled else { return }
-        xcb_grab_server(connection.xcb)
-        for window in unseen(among: Array(frames.keys)) {
-            if let frame = frames[window] { xcb_unmap_window(connection.xcb, frame) }
+        connection.whileOthersWait {
+            for window in unseen(among: Array(frames.keys)) {
+                if let frame = frames[window] { xcb_unmap_window(connection.xcb, frame) }
+            }
         }
-        xcb_ungrab_server(connection.xcb)
-        xcb_flush(connection.xcb)
         frames = [:]
         endAt = nil
     }

@@ -60,12 +60,4 @@ enum WayBack: Equatable {
     case click
     case login(Command)
     case unlock
-
-    var strictness: Int {
-        switch self {
-        case .click: 0
-        case .login: 1
-        case .unlock: 2
-        }
-    }
 }

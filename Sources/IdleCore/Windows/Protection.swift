@@ -127,9 +127,7 @@ struct Protection {
     /// A click on a cover, or Enter or Space. Returns whether it takes the locker to reveal the window.
     mutating func click(_ id: WindowID, _ context: inout EventContext) -> Bool {
         let heads = roster.heads(of: id).filter { $0.wayBack != nil }
-        guard let head = heads.max(by: { $0.wayBack?.strictness ?? 0 < $1.wayBack?.strictness ?? 0 }) else {
-            return false
-        }
+        guard let head = heads.max(by: { $0.barrier < $1.barrier }) else { return false }
         switch head.wayBack {
         case .unlock:
             return true

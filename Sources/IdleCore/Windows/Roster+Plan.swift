@@ -15,7 +15,7 @@ extension Roster {
         for (id, window) in windows {
             var caption = leaders[id].flatMap { captions[$0] }
             // A window that would be cleared on opening is covered now, so that it never shows.
-            if caption == nil, !window.info.isOpen, leaders[id] == nil {
+            if !window.info.isOpen, leaders[id] == nil {
                 caption = clearingOnOpening(window)?.caption(under: window.rules, runningLogin: runningLogin)
             }
             if let caption { outlook.plan.cover(window.info, caption: caption) }

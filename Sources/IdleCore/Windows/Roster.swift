@@ -148,9 +148,7 @@ struct Roster {
 
     /// For each window the head that it goes with: a cleared one if it has any, and of those the hardest to reveal.
     func leaders() -> [WindowID: WindowID] {
-        families.leaders(in: windows) { head in
-            head.clearing == nil ? -2 : head.wayBack?.strictness ?? -1
-        }
+        families.leaders(in: windows) { $0.barrier }
     }
 
     /// Says of a window that opens now why it would be cleared at once.
@@ -246,7 +244,7 @@ struct Roster {
         }
         var hasCleared = false
         for (rule, anchors) in anchorsByRule.values {
-            for id in families.heads(at: anchors) where seals.forbid([rule], in: id) {
+            for id in families.heads(at: anchors) where !seals.spares(id, under: rule) {
                 guard let head = windows[id], head.isWithinReach, head.rules.all.contains(rule) else { continue }
                 windows[id]?.clear(.sealed)
                 hasCleared = true

@@ -1,7 +1,7 @@
 /// The state of each rule that takes an unlock or a login. It outlasts the rule's windows.
 struct Seals {
     private struct Entry {
-        let timeout: Duration?
+        var timeout: Duration?
         /// The last use of a window while it matched. Nil once the rule is stale.
         var lastUse: Instant?
         var isSealed = false
@@ -37,12 +37,8 @@ struct Seals {
         rules.contains { entries[$0.id]?.isSealed == true }
     }
 
-    /// Whether a head may not show what matches these rules.
-    func forbid(_ rules: [Rule], in head: WindowID) -> Bool {
-        rules.contains { rule in
-            guard let entry = entries[rule.id] else { return false }
-            return entry.isSealed && !entry.spared.contains(head)
-        }
+    func spares(_ head: WindowID, under rule: Rule) -> Bool {
+        entries[rule.id]?.spared.contains(head) == true
     }
 
     /// Starts the count of rules that no window has matched before.
@@ -90,9 +86,8 @@ struct Seals {
         let old = entries
         entries = [:]
         for rule in rules where rule.seals {
-            entries[rule.id] = old[rule.id].map {
-                Entry(timeout: rule.timeout, lastUse: $0.lastUse, isSealed: $0.isSealed, spared: $0.spared)
-            }
+            entries[rule.id] = old[rule.id]
+            entries[rule.id]?.timeout = rule.timeout
         }
     }
 }

@@ -8,6 +8,14 @@ struct TrackedWindow {
         case cleared(Clearing)
     }
 
+    /// What stands between a passer-by and the window, from the least to the most.
+    enum Barrier: Comparable {
+        case nothing
+        /// The desk's grace or its lock.
+        case passing
+        case click, login, unlock
+    }
+
     private(set) var info: WindowInfo
     private(set) var rules = RulesInForce()
     private(set) var standing = Standing.follower
@@ -38,6 +46,15 @@ struct TrackedWindow {
     var isWithinReach: Bool { standing == .visible || clearing == .idle }
 
     var wayBack: WayBack? { clearing.flatMap { $0.isSticky ? $0.wayBack(under: rules) : nil } }
+
+    var barrier: Barrier {
+        switch wayBack {
+        case .unlock: .unlock
+        case .login: .login
+        case .click: .click
+        case nil: clearing == nil ? .nothing : .passing
+        }
+    }
 
     var ownDeadline: Instant? {
         guard info.isOpen, isWithinReach else { return nil }
