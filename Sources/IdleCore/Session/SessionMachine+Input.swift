@@ -1,0 +1,56 @@
+/// What input, and the lack of it, does.
+extension SessionMachine {
+    mutating func hear(_ input: Input, _ context: inout EventContext) {
+        let finding = activity.hear(input, at: context.now)
+        if input == .motion, case .person = finding { protection.pointerMoved(&context) }
+        credit(finding, &context)
+    }
+
+    mutating func read(_ sample: IdleSample, _ context: inout EventContext) {
+        count.follow(sample.saverTimes, under: configuration)
+        let finding = activity.read(sample, at: context.now)
+        // Only the pointer's place shows a person in a sample.
+        if case .person = finding { protection.pointerMoved(&context) }
+        credit(finding, &context)
+        count.inhibitIfSaverIsOff(&context)
+        if activity.isCornerLockDue(lastInput: count.lastInput, context) { demandLock(.corner, &context) }
+    }
+
+    mutating func credit(_ finding: ActivityMonitor.Finding?, _ context: inout EventContext) {
+        switch finding {
+        case .person: personArrived(&context)
+        case .pastInput(let moment): count.credit(inputAt: moment, in: countMode)
+        // A release restores nothing: it may be the end of the shortcut that asked for the lock.
+        case .release: count.credit(inputAt: context.now, in: .off)
+        case .softwareReset(let moment): count.postpone(from: moment, &context)
+        case nil: break
+        }
+    }
+
+    mutating func personArrived(_ context: inout EventContext) {
+        let wasHeldByLock = lockState != nil
+        lock.inputHeard(&context)
+        if wasHeldByLock, lockState == nil { context.report(.active) }
+        restartCount(&context)
+        if !isLockingOrLocked { protection.restoreIdle(context) }
+    }
+
+    mutating func restartCount(_ context: inout EventContext) {
+        count.credit(inputAt: context.now, in: .off)
+        takeCountBack(&context)
+    }
+
+    mutating func takeCountBack(_ context: inout EventContext) {
+        if count.state == .grace { protection.restoreIdle(context) }
+        count.takeBack(&context)
+    }
+
+    mutating func saverActivated(_ notice: SaverNotice, _ context: inout EventContext) {
+        if notice.asksForLock {
+            demandLock(.screensaver, &context)
+        } else if !notice.isForced, configuration.followsServer {
+            // The server's own timeout may be one that `xset s` has shortened since it was last read.
+            context.desktop(.sampleIdle)
+        }
+    }
+}

@@ -1,0 +1,76 @@
+/// The lock, and the sleeps and switches that call for one.
+extension SessionMachine {
+    mutating func demandLock(_ reason: LockReason, _ context: inout EventContext) {
+        guard lifecycle.isRunning, lock.demand(reason, &context) else { return }
+        count.yieldToLock(&context)
+        if !lock.isFailedClosed { outputs.showMessage(nil, &context) }
+        protection.clearAll(.lock, &context)
+    }
+
+    mutating func probed(_ probe: DisplayProbe?, _ context: inout EventContext) {
+        guard lifecycle.isRunning else { return }
+        if let probe, let locker = Scene(probe: probe, configuration: configuration).lockScreen {
+            count.spareNotifier(locker.client.job)
+            if lock.isIdle { return demandLock(.adopted, &context) }
+        }
+        let probed = lock.probed(probe, isBeforeSleep: sleep.isAnnounced, &context)
+        switch probed.result {
+        case .sentEscape:
+            activity.expectFakeInput(at: context.now)
+        case .proven:
+            // Another program may lock after the user has come back to a command that locked nothing.
+            if count.state != .active { protection.clearAll(.lock, &context) }
+            count.yieldToLock(&context)
+            outputs.showMessage(nil, &context)
+        case .concluded(let outcome, _):
+            conclude(outcome, &context)
+        case nil:
+            break
+        }
+        if let reason = probed.unmetDemand { demandLock(reason, &context) }
+    }
+
+    private mutating func conclude(_ outcome: Lock.Outcome, _ context: inout EventContext) {
+        switch outcome {
+        case .unlocked(let isAuthenticated):
+            outputs.showMessage(nil, &context)
+            restartCount(&context)
+            protection.restoreAll(sparing: isAuthenticated ? .nothing : .allSeals, context)
+        case .ended:
+            // It may have been a lock that X cannot see, or a slow script that locked nothing.
+            count.retry(from: context.now)
+            protection.restoreAll(sparing: .allSeals, untilInput: true, context)
+        case .abandoned:
+            protection.restoreAll(sparing: .allSeals, untilInput: count.state == .grace, context)
+        case .failed(let text, let isClosed):
+            count.retry(from: context.now)
+            protection.clearAll(.failure(text), &context)
+            outputs.showMessage(isClosed ? .failedClosed(text) : .alarm("The screen is not locked: \(text)."), &context)
+            pending.fail(.lock, because: text, &context)
+        }
+    }
+
+    mutating func prepareForSleep(limit: Duration, _ context: inout EventContext) {
+        sleep.announce(limit: limit, &context)
+        lock.noteSleep(at: context.now)
+        if configuration.onSleep == .lock { demandLock(.sleep, &context) }
+    }
+
+    mutating func resume(slept: Duration, sample: IdleSample?, _ context: inout EventContext) {
+        guard let wake = sleep.wake(after: slept, &context) else { return }
+        lock.resumed(from: wake, context)
+        credit(activity.wake(sample, slept: slept, at: context.now), &context)
+        count.woke(at: context.now)
+        if lock.wasLoopback { return count.retry(from: context.now) }
+        switch configuration.onSleep {
+        case .lock:
+            // What was started for this sleep is not started again, unless it was proven and may have gone since.
+            if !wake.wasAnnounced || lock.isIdle || lock.isConfirmed { demandLock(.sleep, &context) }
+        case .count:
+            break
+        case .restart:
+            restartCount(&context)
+            protection.restartCounts(context)
+        }
+    }
+}

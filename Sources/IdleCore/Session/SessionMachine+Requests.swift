@@ -1,0 +1,67 @@
+/// What clients ask for.
+extension SessionMachine {
+    mutating func serve(_ request: Request, for client: Client, _ context: inout EventContext) {
+        let answer: Answer
+        if !lifecycle.isRunning {
+            answer = .now(.error(.failed, "the daemon is exiting"))
+        } else if let forbidden = configuration.prohibition(
+            of: request, isEnabled: enablement.isEnabled, isFailedClosed: lock.isFailedClosed)
+        {
+            answer = .forbidden(forbidden)
+        } else {
+            answer = grant(request, to: client, &context)
+        }
+        pending.take(answer, to: request, from: client, &context)
+    }
+
+    private mutating func grant(_ request: Request, to client: Client, _ context: inout EventContext) -> Answer {
+        switch request {
+        case .enable: enable(by: client, &context)
+        case .disable(let duration): disable(for: duration, by: client, &context)
+        case .toggle where enablement.isEnabled: disable(for: nil, by: client, &context)
+        case .toggle: enable(by: client, &context)
+        case .lock where lock.isPending(on: client.job):
+            lock.noteLoopback(.certain, at: context.now)
+            return .now(.error(.failed, "the lock command cannot be xlull --lock"))
+        case .lock: demandLock(.request, &context)
+        case .unlock: lock.requestUnlock(.request, at: context.now)
+        case .reset: personArrived(&context)
+        case .clear: protection.clearAll(.request, &context)
+        case .restore where isLockingOrLocked:
+            return .now(.error(.failed, "windows are not restored while the screen is locked"))
+        case .restore:
+            let keptAny = protection.restoreAll(sparing: .policySeals, context)
+            if keptAny { return .forbidden("showing a window without an unlock") }
+        case .inhibit(let name, let reason):
+            let inhibitor = Inhibitor(source: .program, name: name, reason: reason, key: client.id)
+            count.setInhibitors([inhibitor], where: { _ in false }, &context)
+            return .now(.inhibiting)
+        case .status: return .now(.status(status(at: context.now)))
+        case .watch: return .now(.watching(status(at: context.now)))
+        case .reload: return .afterReload
+        case .exit: stop(.request, by: client, &context)
+        }
+        return .whenDone
+    }
+
+    private mutating func enable(by client: Client?, _ context: inout EventContext) {
+        let wasDisabled = !enablement.isEnabled
+        enablement = .enabled
+        if wasDisabled { context.report(.enabled(by: client)) }
+        guard configuration.policy.timeout == nil else { return }
+        restartCount(&context)
+        if wasDisabled { protection.restartCounts(context) }
+    }
+
+    private mutating func disable(for duration: Duration?, by client: Client, _ context: inout EventContext) {
+        let limit = configuration.policy.latestPauseEnd(lastInput: count.lastInput, now: context.now)
+        enablement.disable(until: duration.map { context.now + $0 }, limit: limit)
+        context.report(.disabled(for: enablement.pauseEnd.map { max($0 - context.now, .zero) }, by: client))
+        takeCountBack(&context)
+    }
+
+    mutating func endPauseIfDue(_ context: inout EventContext) -> IdleCount.Mode {
+        if context.hasReached(enablement.pauseEnd) { enable(by: nil, &context) }
+        return countMode
+    }
+}
