@@ -86,6 +86,15 @@ struct InhibitorTests {
         #expect((11.m + 40.s...11.m + 45.s).contains(try #require(world.lockTimes.first)))
     }
 
+    @Test func aJumpJustAfterARestsSampleCounts() {
+        let world = World { $0.ignoredMotion = 5 }
+        world.input(.motion, at: 1.m)
+        // It comes after the sample, and before the order to listen again.
+        world.inspect = { [unowned world] in if $0 == .desktop(.selectInput(.everything)) { world.pointer.x = 900 } }
+        world.wait(5.s)
+        #expect(world.status.idle < 5.s)
+    }
+
     @Test func aLockingCornerNeedsThePointerToArriveAndRest() {
         let world = World { $0.corners.actions = [.nothing, .lock, .inhibit, .nothing] }
         world.pointer = (995, 3)

@@ -67,7 +67,9 @@ package struct Listener: Sendable {
     private var restEnd: Instant? { restingSince.map { $0 + rest } }
 
     /// A busy person is heard again before this, and so is never asked about.
-    private var sampleDue: Instant? { needs.samplesEveryRest ? restEnd : unaskedSince.map { $0 + rest / 10 } }
+    private var sampleDue: Instant? {
+        .earliest(needs.samplesEveryRest ? restEnd : nil, unaskedSince.map { $0 + rest / 10 })
+    }
 
     package var deadline: Instant? { .earliest(restEnd, sampleDue) }
 
@@ -82,7 +84,6 @@ package struct Listener: Sendable {
         restingSince = restingSince ?? now
         unaskedSince = nil
         if input == .motion, needs.ignoredMotion > 0 {
-            motion.wasHeard = true
             if selection == .everything {
                 selection = .presses
                 isPersonsRest = false
@@ -102,7 +103,8 @@ package struct Listener: Sendable {
         let accounted = accountedUntil
         disregardCounter(until: latest)
         unaskedSince = nil
-        if hasPersonMoved(to: sample.pointer) { return .movement }
+        // With nothing heard it was a warp.
+        if hasPointerMoved(to: sample.pointer), deafUntil != nil { return .movement }
         // Auto-repeat moves the counter and gives no raw event.
         guard earliest > accounted, !sample.isKeyHeld else { return .nothing }
         if isPersonsRest, let deafUntil, earliest <= deafUntil + Self.slack { return .input(at: latest) }
@@ -111,12 +113,9 @@ package struct Listener: Sendable {
         return earliest > accounted + Self.slack ? .reset(at: latest) : .nothing
     }
 
-    private mutating func hasPersonMoved(to pointer: Pointer?) -> Bool {
+    private mutating func hasPointerMoved(to pointer: Pointer?) -> Bool {
         guard needs.ignoredMotion > 0, let pointer else { return false }
-        guard motion.hasLeftItsPlace(pointer, radius: needs.ignoredMotion) else { return false }
-        // With nothing heard it was a warp.
-        let wasAnythingHeard = motion.wasHeard || isPersonsRest
-        return restingSince != nil && wasAnythingHeard
+        return motion.hasLeftItsPlace(pointer, radius: needs.ignoredMotion)
     }
 
     package mutating func advance(to now: Instant, at pace: Pace) {
@@ -126,8 +125,9 @@ package struct Listener: Sendable {
         guard now.hasReached(restEnd) else { return }
         selection = .everything
         restingSince = nil
-        motion.wasHeard = false
-        unaskedSince = needs.samplesEveryRest ? nil : now
+        // Input is selected again only after this rest's own sample, and the pointer can jump in between.
+        let isAsked = needs.samplesEveryRest && needs.ignoredMotion == 0
+        unaskedSince = isAsked ? nil : now
     }
 
     /// A tenth of the timeout, or less. It ends well before the first deadline.

@@ -1,7 +1,5 @@
 /// Tells a trembling pointer from one that is moved.
 struct MotionFilter {
-    /// Raw motion has come in this rest.
-    var wasHeard = false
     private var restingPlace: Pointer?
 
     /// The distance is from where the pointer rested, so jitter never adds up.
