@@ -35,6 +35,8 @@ package final class BusConnection {
         close()
     }
 
+    var awaitsReplies: Bool { !replyHandlers.isEmpty }
+
     func call(
         _ service: String, _ path: String, _ interface: String, _ member: String, _ arguments: [Argument] = [],
         then handler: ((Message) -> Void)? = nil

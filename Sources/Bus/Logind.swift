@@ -3,16 +3,17 @@ import Linux
 
 /// systemd-logind or elogind: sleep, the session's lock signals and hints, and idle inhibitors.
 package final class Logind {
-    private static let service = "org.freedesktop.login1"
-    private static let managerPath = "/org/freedesktop/login1"
+    private static let service = BusConnection.logind
+    private static let managerPath = BusConnection.managerPath
     private static let loss = "no lock before sleep (it comes on waking), and no loginctl lock-session"
+    private static let sessionsLoss = "no loginctl lock-session, lock-on-switch, hints or log-off"
     /// logind's own default, until it has said what its limit is.
     private static let usualDelayLimit: Duration = .seconds(5)
     /// A limit of "infinity" must not keep a closed laptop awake.
     private static let longestDelayLimit: Duration = .seconds(60)
 
     private let bus: BusConnection
-    private let sessionID: String
+    private let choice: SessionChoice
     private let emit: (Event) -> Void
     private let complain: (String) -> Void
     /// Anyone on the bus can send us a signal with logind's names in it, but not from its connection.
@@ -25,18 +26,23 @@ package final class Logind {
     private var isIdle = false
     /// LockedHint as it was last read.
     private var lastHint: Bool?
+    private var isInFront = true
+    /// Between logind's two announcements.
+    private var isSleeping = false
 
     package var hasSession: Bool { sessionPath != nil }
+    /// logind asks the bus who has called, and refuses a caller that has exited meanwhile.
+    package var awaitsReplies: Bool { bus.awaitsReplies }
 
     package init?(
-        session: String?, on loop: EventLoop, emit: @escaping (Event) -> Void, complain: @escaping (String) -> Void
+        session choice: SessionChoice, on loop: EventLoop, emit: @escaping (Event) -> Void,
+        complain: @escaping (String) -> Void
     ) {
         do { bus = try BusConnection(.system, on: loop) } catch {
             complain("\(error.text): \(Self.loss)")
             return nil
         }
-        // A user unit has no session of its own; "auto" then gives the user's graphical one.
-        sessionID = session ?? "auto"
+        self.choice = choice
         self.emit = emit
         self.complain = complain
         bus.onMessage = { [unowned self] in receive($0) }
@@ -57,7 +63,7 @@ package final class Logind {
             return
         }
         guard owner != nil, sleepDelay == nil else { return }
-        callManager("Inhibit", [.text("sleep"), .text("xlull"), .text("Lock the screen first"), .text("delay")]) {
+        bus.callManager("Inhibit", [.text("sleep"), .text("xlull"), .text("Lock the screen first"), .text("delay")]) {
             [unowned self] reply in
             guard let number = reply.number("h") else {
                 guard reply.errorName != Self.service + ".OperationInProgress" else { return }
@@ -88,27 +94,26 @@ package final class Logind {
     }
 
     private func findSession() {
-        callManager("GetSession", [.text(sessionID)]) { [unowned self] reply in
-            guard reply.sender != BusConnection.busName else {
-                return complain("logind is not running: \(Self.loss)")
-            }
-            owner = reply.sender
-            // Signals come on the session's real path, never on the one for "auto".
-            sessionPath = reply.text("o")
-            if let sessionPath {
-                bus.subscribe(to: "sender='\(Self.service)',path='\(sessionPath)'")
-                readLockedHint(at: sessionPath)
-                if isLocked { setLockedHint(true) }
-                if isIdle { setIdleHint(true) }
-            } else {
-                complain("logind has no session for xlull (see --session): no loginctl lock-session, hints or log-off")
-            }
-            read("InhibitDelayMaxUSec", of: "Manager", at: Self.managerPath, as: "t") { [unowned self] in
-                delayLimit = min(.microseconds($0), Self.longestDelayLimit)
-            }
-            holdSleep(wantsSleepDelay)
-            listInhibitors()
+        SessionSearch(choice: choice, bus: bus) { [unowned self] in connect(to: $0, sessionPath: $1) }.start()
+    }
+
+    private func connect(to sender: String, sessionPath: String?) {
+        guard sender != BusConnection.busName else { return complain("logind is not running: \(Self.loss)") }
+        owner = sender
+        self.sessionPath = sessionPath
+        if let sessionPath {
+            bus.subscribe(to: "sender='\(Self.service)',path='\(sessionPath)'")
+            readSession()
+            if isLocked { setLockedHint(true) }
+            if isIdle { setIdleHint(true) }
+        } else {
+            complain("logind has no session for this display (see --session): \(Self.sessionsLoss)")
         }
+        bus.getProperty("InhibitDelayMaxUSec", of: "Manager", at: Self.managerPath) { [unowned self] reply in
+            if let limit = reply.variantNumber("t") { delayLimit = min(.microseconds(limit), Self.longestDelayLimit) }
+        }
+        holdSleep(wantsSleepDelay)
+        listInhibitors()
     }
 
     private func forget() {
@@ -117,6 +122,7 @@ package final class Logind {
         sessionPath = nil
         sleepDelay = nil
         lastHint = nil
+        isSleeping = false
         emit(.inhibitorsChanged(.logind, []))
         // No word will come that a sleep it announced is over.
         emit(.resumed(slept: .zero))
@@ -132,32 +138,47 @@ package final class Logind {
             if new != "" { findSession() }
         } else if message.sender == owner, message.path == Self.managerPath {
             if message.member == "PropertiesChanged" { listInhibitors() }
-            guard message.member == "PrepareForSleep", let isStarting = message.number("b") else { return }
-            // The clocks tell of the wake first, and logind refuses a new delay until it has sent this.
-            defer { if isStarting == 0 { holdSleep(wantsSleepDelay) } }
-            emit(isStarting != 0 ? .sleepAnnounced(limit: delayLimit) : .resumed(slept: .zero))
+            if message.member == "PrepareForSleep", let isStarting = message.number("b") {
+                prepareForSleep(isStarting != 0)
+            }
         } else if message.sender == owner, message.path == sessionPath {
             if message.member == "Lock" { emit(.lockDemanded(.logind)) }
             if message.member == "Unlock" { emit(.unlockDemanded) }
-            if message.member == "PropertiesChanged" { readLockedHint(at: message.path) }
+            if message.member == "PropertiesChanged" { readSession() }
         }
+    }
+
+    private func prepareForSleep(_ isStarting: Bool) {
+        isSleeping = isStarting
+        guard !isStarting else { return emit(.sleepAnnounced(limit: delayLimit)) }
+        emit(.resumed(slept: .zero))
+        // The clocks tell of the wake first, and logind refuses a new delay until it has sent this.
+        holdSleep(wantsSleepDelay)
+        readSession()
     }
 
     /// The signal may echo a value of our own that is already out of date. The answer to a question comes after
     /// every value that we set before asking.
-    private func readLockedHint(at path: String) {
+    private func readSession() {
+        guard let sessionPath else { return }
+        // The kernel goes to a console of its own for the sleep, which is no switch.
+        let wasSleeping = isSleeping
+        bus.getProperty("Active", of: "Session", at: sessionPath) { [unowned self] reply in
+            guard let isActive = reply.variantNumber("b").map({ $0 != 0 }), !wasSleeping, !isSleeping else { return }
+            if isActive != isInFront { emit(.sessionSwitched(isInFront: isActive)) }
+            isInFront = isActive
+        }
         let wasOurs = isLocked
-        read("LockedHint", of: "Session", at: path, as: "b") { [unowned self] in
-            // Only a change counts: a daemon that was killed while locked leaves its hint set.
-            let isChange = lastHint == ($0 == 0)
-            lastHint = $0 != 0
-            let isOurs = wasOurs || isLocked
-            if isChange, !isOurs { emit(.lockedHintChanged($0 != 0)) }
+        bus.getProperty("LockedHint", of: "Session", at: sessionPath) { [unowned self] reply in
+            guard let isSet = reply.variantNumber("b").map({ $0 != 0 }) else { return }
+            defer { lastHint = isSet }
+            guard !wasOurs, !isLocked, isSet != (lastHint ?? false) else { return }
+            emit(lastHint == nil ? .lockedHintFound : .lockedHintChanged(isSet))
         }
     }
 
     private func listInhibitors() {
-        callManager("ListInhibitors", []) { [unowned self] reply in
+        bus.callManager("ListInhibitors") { [unowned self] reply in
             var found: [Inhibitor] = []
             _ = reply.inside("a", of: "(ssssuu)") {
                 while let entry = reply.inside("r", of: "ssssuu", { LogindInhibitor(reply) }) {
@@ -168,21 +189,9 @@ package final class Logind {
         }
     }
 
-    private func read(
-        _ property: String, of interface: String, at path: String, as type: Unicode.Scalar,
-        then use: @escaping (Int) -> Void
+    private func callSession(
+        _ member: String, _ arguments: [Argument], then handler: @escaping (Message) -> Void = { _ in }
     ) {
-        let arguments: [Argument] = [.text("\(Self.service).\(interface)"), .text(property)]
-        bus.call(Self.service, path, "org.freedesktop.DBus.Properties", "Get", arguments) { reply in
-            if let value = reply.inside("v", of: String(type), { reply.number(type) }) { use(value) }
-        }
-    }
-
-    private func callManager(_ member: String, _ arguments: [Argument], then handler: @escaping (Message) -> Void) {
-        bus.call(Self.service, Self.managerPath, Self.service + ".Manager", member, arguments, then: handler)
-    }
-
-    private func callSession(_ member: String, _ arguments: [Argument], then handler: ((Message) -> Void)? = nil) {
         if let sessionPath {
             bus.call(Self.service, sessionPath, Self.service + ".Session", member, arguments, then: handler)
         }

@@ -50,6 +50,15 @@ final class Message {
         return library.read(handle, CChar(type.value), &short) > 0 ? Int(short) : nil
     }
 
+    /// The value in the answer to a property's Get.
+    func variantText() -> String? {
+        inside("v", of: "s") { text() }
+    }
+
+    func variantNumber(_ type: Unicode.Scalar) -> Int? {
+        inside("v", of: String(type)) { number(type) }
+    }
+
     /// If it is the bus's word that a name has changed hands. The new owner is empty where there is none.
     func ownerChange() -> (name: String, newOwner: String)? {
         guard sender == BusConnection.busName, member == "NameOwnerChanged" else { return nil }

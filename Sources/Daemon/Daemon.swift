@@ -11,6 +11,7 @@ package final class Daemon {
     private static let ownClientID = 0
     /// A storm of X events can last for any time, and must leave room for all else.
     private static let batchesPerTurn = 8
+    private static let logindPatience: Duration = .seconds(1)
 
     private let loop: EventLoop
     private let inbox = Inbox()
@@ -64,22 +65,43 @@ package final class Daemon {
             complain("the X server lacks the RECORD extension, so \(DesktopAdapter.lossWithoutRecord)")
         }
         desktop.tidyUp()
-        logind = Logind(session: machine.configuration.session, on: loop, emit: inbox.post, complain: complain)
+        logind = Logind(session: sessionChoice, on: loop, emit: inbox.post, complain: complain)
         screenSaver = ScreenSaverService(on: loop, emit: inbox.post, complain: complain)
         do { server = try ControlServer(for: display, on: loop, jobs: jobs, inbox: inbox) } catch {
             throw Failure(error)
         }
         reporter.awaitUserNames()
         catchUp()
+        defer { awaitLogind() }
         return run()
     }
 
     /// Serves no one, and returns once the screen is locked or that has failed.
     func lock() -> ExitStatus {
+        // Only logind can tell that the command has merely switched to a greeter.
+        let switchWatch = Logind(
+            session: sessionChoice, on: loop,
+            emit: { [inbox] in if case .sessionSwitched = $0 { inbox.post($0) } }, complain: { _ in })
+        defer { withExtendedLifetime(switchWatch) {} }
         handle(.requested(.lock, by: Client(id: Self.ownClientID, pid: Process.current.pid, uid: Process.uid)))
         let status = run()
         handle(.terminated(.request))
         return status
+    }
+
+    private var sessionChoice: SessionChoice {
+        display.session(named: machine.configuration.session, serverPid: desktop.serverPid)
+    }
+
+    /// For the hints that are cleared at the exit.
+    private func awaitLogind() {
+        let limit = Instant.now + Self.logindPatience
+        driver.wake(at: limit)
+        while logind?.awaitsReplies == true, .now < limit {
+            // The loop would not wait while there are any.
+            while desktop.takeEvents() != nil, .now < limit {}
+            loop.turn()
+        }
     }
 
     private func run() -> ExitStatus {

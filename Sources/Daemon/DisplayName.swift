@@ -1,3 +1,4 @@
+import Bus
 import Desktop
 import IdleCore
 import Linux
@@ -31,6 +32,11 @@ package struct DisplayName {
     /// Whether a process was started on this display. Other users' cannot be told.
     package func isDisplay(of process: Process) -> Bool {
         process.variable("DISPLAY").map(DisplayName.init)?.socket == socket
+    }
+
+    /// The logind session with this id, or with nil the one that shows this display.
+    package func session(named id: String?, serverPid: Int?) -> SessionChoice {
+        id.map { .named($0) } ?? .showing(isDisplay: { DisplayName($0).socket == socket }, serverPid: serverPid)
     }
 
     package func connect() throws(Failure) -> XConnection {

@@ -10,6 +10,7 @@ package final class DesktopAdapter {
     private let connection: XConnection
     package let activity: Activity
 
+    private let saver: SaverWatch
     private let windows: ProtectedWindows
     private let shield: ShieldWindows
     private let witness: GrabWitness?
@@ -24,17 +25,18 @@ package final class DesktopAdapter {
     {
         self.connection = connection
         activity = try Activity(connection)
+        saver = SaverWatch(connection, noticeType: activity.saverEvent, on: loop)
         windows = ProtectedWindows(connection, jobOf: jobOf)
         shield = ShieldWindows(connection)
         witness = GrabWitness(connection, clients: ClientDirectory(connection, jobOf: jobOf))
         prober = DisplayProber(connection, clients: ClientDirectory(connection, jobOf: jobOf))
         displayWatch = loop.watch(connection.descriptor)
-        witnessWatch = witness.map { loop.watch($0.descriptor) }
+        witnessWatch = witness.map { loop.watch($0.recorder.descriptor) }
         connection.ignoreServerGrabs()
-        XScreenSaverSelectInput(connection.display, connection.root, UInt(ScreenSaverNotifyMask))
     }
 
     package var canWitness: Bool { witness != nil }
+    package var serverPid: Int? { connection.serverPid }
     package var covers: Covers { windows.covers }
     /// When `takeEvents` is to be called, though nothing happens.
     package var deadline: Instant? { windows.deadline }
@@ -89,12 +91,14 @@ package final class DesktopAdapter {
             hasDisplayChanged = true
         }
         let heard = queued ?? []
+        let saverRequests = saver.takeRequests()
+        notices += (saverRequests ?? []).map { .saverActivated($0) }
         events += (witnessed ?? []) + heard.map { .inputHeard($0.input) }
         events += windows.takeChanges() + heard.flatMap(windowsUsed) + notices
         if hasDisplayChanged { events.append(.displayChanged) }
         if connection.isLost, displayWatch.take() != nil { events.append(.terminated(.displayClosed)) }
         // Whatever waited for a reply may have queued more events.
-        let hasReadAnything = witnessed != nil || queued != nil
+        let hasReadAnything = witnessed != nil || queued != nil || saverRequests != nil
         return isBehind || hasReadAnything || !events.isEmpty ? events : nil
     }
 
@@ -109,7 +113,7 @@ package final class DesktopAdapter {
 
     private func takeWitnessed() -> [Event]? {
         guard let witness, witnessWatch != nil else { return nil }
-        defer { if witness.isLost { witnessWatch = nil } }
+        defer { if witness.recorder.isLost { witnessWatch = nil } }
         return witness.takeReports().map { $0.isEmpty ? [] : [.grabsWitnessed($0)] }
     }
 
@@ -120,10 +124,7 @@ package final class DesktopAdapter {
     }
 
     private func notice(_ event: XEvent) -> [Event] {
-        if event.type == activity.saverEvent {
-            return activity.saverNotice(in: event).map { [.saverActivated($0)] } ?? []
-        }
-        return windows.notice(event)
+        saver.cause(in: event).map { [.saverActivated($0)] } ?? windows.notice(event)
     }
 
     private func windowsUsed(by heard: RawInput.Heard) -> [Event] {

@@ -26,18 +26,20 @@ final class BannerWindows {
     private let kind: Kind
     private let connection: XConnection
     private let typesetter: Typesetter
-    private let panels: [Panel]
+    private var panels: [Panel] = []
     private var text = ""
 
     init(_ kind: Kind, _ connection: XConnection, _ typesetter: Typesetter) {
         self.kind = kind
         self.connection = connection
         self.typesetter = typesetter
-        panels = Self.monitors(of: connection).map { Panel(window: Self.makeWindow(kind, connection), monitor: $0) }
+        // The root is told of every change to the monitors, also of one that leaves its size alone.
+        XSelectInput(connection.display, connection.root, StructureNotifyMask)
+        placePanels()
     }
 
     deinit {
-        for panel in panels { XDestroyWindow(connection.display, panel.window) }
+        destroyPanels()
     }
 
     func show(_ new: String) {
@@ -46,8 +48,22 @@ final class BannerWindows {
         for panel in panels { draw(panel, isNew: true) }
     }
 
-    func redraw(_ window: Window) {
-        for panel in panels where panel.window == window { draw(panel, isNew: false) }
+    func notice(_ event: XEvent) {
+        if event.type == ConfigureNotify, event.xconfigure.window == connection.root {
+            placePanels()
+            for panel in panels { draw(panel, isNew: true) }
+        } else if event.type == Expose {
+            for panel in panels where panel.window == event.xany.window { draw(panel, isNew: false) }
+        }
+    }
+
+    private func placePanels() {
+        destroyPanels()
+        panels = Self.monitors(of: connection).map { Panel(window: Self.makeWindow(kind, connection), monitor: $0) }
+    }
+
+    private func destroyPanels() {
+        for panel in panels { XDestroyWindow(connection.display, panel.window) }
     }
 
     private func draw(_ panel: Panel, isNew: Bool) {

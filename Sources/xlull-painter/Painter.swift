@@ -86,15 +86,9 @@ final class Painter {
     private func notice(_ event: XEvent) {
         captions.notice(event)
         strips.notice(event)
-        switch event.type {
-        case Expose:
-            countdown?.windows.redraw(event.xany.window)
-            message?.redraw(event.xany.window)
-        case ButtonRelease:
-            // Only a message's windows take clicks.
-            channel.send(Overlay.dismissal + "\n")
-        default:
-            break
-        }
+        countdown?.windows.notice(event)
+        message?.notice(event)
+        // Only a message's windows take clicks.
+        if event.type == ButtonRelease { channel.send(Overlay.dismissal + "\n") }
     }
 }

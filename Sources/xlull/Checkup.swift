@@ -16,10 +16,12 @@ enum Checkup {
         var lines = resolved.listing
         var desktopWarnings: [String] = []
         if let display = try? DisplayName() {
-            let findings =
-                describe(display) + describeBuses(session: resolved.configuration.session) + otherLockers(on: display)
+            let connection = try? display.connect()
+            let session = display.session(named: resolved.configuration.session, serverPid: connection?.serverPid)
+            let findings = describe(display, connection) + describeBuses(session: session) + otherLockers(on: display)
             lines += [""] + findings.map { "# " + $0 }
-            if resolved.configuration.clearClipboard { desktopWarnings = clipboardWarnings(on: display) }
+            desktopWarnings = unitWarnings(on: display)
+            if resolved.configuration.clearClipboard { desktopWarnings += clipboardWarnings(on: display) }
         }
         Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
         let installation = PainterProcess.path == nil ? ["no text can be shown: \(PainterProcess.absence)"] : []
@@ -29,8 +31,8 @@ enum Checkup {
         return resolved.problems.isEmpty ? .done : .badUsage
     }
 
-    private static func describe(_ display: DisplayName) -> [String] {
-        guard let connection = try? display.connect() else { return ["display \(display.text): cannot be opened"] }
+    private static func describe(_ display: DisplayName, _ connection: XConnection?) -> [String] {
+        guard let connection else { return ["display \(display.text): cannot be opened"] }
         let uses = [
             ("XInputExtension", "xlull cannot run"), ("MIT-SCREEN-SAVER", "xlull cannot run"),
             ("XTEST", "a menu that blocks the locker cannot be closed"),
@@ -42,7 +44,7 @@ enum Checkup {
             + uses.map { "extension \($0.0): \(connection.has(extension: $0.0) ? "yes" : "missing, so \($0.1)")" }
     }
 
-    private static func describeBuses(session: String?) -> [String] {
+    private static func describeBuses(session: SessionChoice) -> [String] {
         guard let loop = try? EventLoop(), let alarm = try? Alarm(on: loop) else { return [] }
         var logindLine: String?
         var busLine: String?
@@ -66,6 +68,17 @@ enum Checkup {
         let names = ["xautolock", "xss-lock", "xidle", "xidlehook", "xssstart"]
         let found = programs(on: display) { names.contains($0) || KnownLockers.isResident($0) }
         return ["other idle lockers: " + (found.isEmpty ? "none" : found.joined(separator: ", "))]
+    }
+
+    /// systemd says nothing of a unit whose target is never started.
+    private static func unitWarnings(on display: DisplayName) -> [String] {
+        let usersFolder = Process.variable("XDG_CONFIG_HOME") ?? "\(Process.variable("HOME") ?? "")/.config"
+        let links = ["/etc", usersFolder].map { $0 + "/systemd/user/graphical-session.target.wants/xlull.service" }
+        guard links.contains(where: Files.exists), ControlClient(for: display) == nil else { return [] }
+        return [
+            "xlull.service is enabled, but no daemon is running on \(display.text): Xfce, i3 and most window managers "
+                + "never start that unit. Have the session run xlull-start; see INSTALLATION in 'man xlull'"
+        ]
     }
 
     /// Not every clipboard manager makes itself known to X.

@@ -4,11 +4,11 @@ import Testing
 
 /// What the core makes of the facts that the X server gives.
 struct DisplayFactTests {
-    @Test(arguments: [(true, false, true), (true, true, false), (false, false, false)])
-    func onlyAForcedSaverOnALitMonitorAsksForALock(isForced: Bool, isMonitorOff: Bool, locks: Bool) {
+    @Test(arguments: [SaverCause.request, .timeout])
+    func onlyASaverThatWasAskedForLocks(cause: SaverCause) {
         let world = World()
-        world.send(.saverActivated(SaverNotice(isForced: isForced, isMonitorOff: isMonitorOff)))
-        #expect(world.notices.contains(.locking(.screensaver)) == locks)
+        world.send(.saverActivated(cause))
+        #expect(world.notices.contains(.locking(.screensaver)) == (cause == .request))
     }
 
     @Test func theServersOwnTimeoutShowsThatItsTimeWasShortened() {
@@ -16,7 +16,7 @@ struct DisplayFactTests {
         world.saver.timeout = 60.m
         world.wait(20.m)
         world.saver.timeout = 1.m
-        world.send(.saverActivated(SaverNotice(isForced: false, isMonitorOff: false)))
+        world.send(.saverActivated(.timeout))
         #expect(world.status.timeout == 1.m)
     }
 

@@ -51,23 +51,4 @@ package final class Activity {
         sample.latency = Clocks.sinceBoot - askedAt
         return sample
     }
-
-    /// Nil unless the event is the server's own word that its screensaver has come on.
-    func saverNotice(in event: XEvent) -> SaverNotice? {
-        let notice = withUnsafeBytes(of: event) { $0.load(as: XScreenSaverNotifyEvent.self) }
-        guard notice.state == ScreenSaverOn, notice.send_event == 0 else { return nil }
-        return SaverNotice(isForced: notice.forced != 0, isMonitorOff: isMonitorOff)
-    }
-
-    private var isMonitorOff: Bool {
-        var firstEvent: Int32 = 0
-        var firstError: Int32 = 0
-        guard connection.isAnswering(), DPMSQueryExtension(connection.display, &firstEvent, &firstError) != 0 else {
-            return false
-        }
-        var level: CARD16 = 0
-        var isEnabled: BOOL = 0
-        DPMSInfo(connection.display, &level, &isEnabled)
-        return isEnabled != 0 && Int32(level) != DPMSModeOn
-    }
 }

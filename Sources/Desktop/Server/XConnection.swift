@@ -67,6 +67,8 @@ package final class XConnection {
     }
 
     package var descriptor: Int32 { XConnectionNumber(display) }
+    /// Nil for a server on another machine, or in another container.
+    package var serverPid: Int? { (try? Descriptor(copying: descriptor))?.peer.flatMap { $0.pid > 0 ? $0.pid : nil } }
     package var isLost: Bool { xcb_connection_has_error(xcb) != 0 }
     var isStalled: Bool { overdue != nil }
 

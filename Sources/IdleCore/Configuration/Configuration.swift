@@ -25,8 +25,9 @@ package struct Configuration: Equatable, Sendable {
     package var logoff: Command?
 
     package var onSleep: SleepMode = .lock
+    package var lockOnSwitch: Bool = false
     package var startDisabled: Bool = false
-    /// The logind session to serve. Nil is the daemon's own.
+    /// The logind session to serve. Nil is the one that shows the display.
     package var session: String?
 
     /// A policy's come first.

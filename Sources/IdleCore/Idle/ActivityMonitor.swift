@@ -59,6 +59,10 @@ struct ActivityMonitor {
         listener.disregardCounter(until: now + Self.fakeInputTime)
     }
 
+    mutating func expectServerReset(at now: Instant) {
+        listener.expectServerReset(at: now)
+    }
+
     /// `isExpectant`: something besides the count waits for the next input.
     mutating func advance(at pace: Listener.Pace, isExpectant: Bool, _ context: EventContext) {
         var pace = pace

@@ -87,8 +87,8 @@ struct IdleCount {
         timeline.retry(from: now)
     }
 
-    mutating func woke(at now: Instant) {
-        steps.awakeSince = now
+    mutating func woke(at now: Instant, slept: Duration) {
+        steps.woke(at: now, slept: slept)
     }
 
     /// Takes back whatever the count has begun, short of the lock.

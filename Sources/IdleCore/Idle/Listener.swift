@@ -48,6 +48,9 @@ package struct Listener: Sendable {
     /// Motion under a filter, and a corner, are judged only at the end of a rest, so that must come soon.
     private static let sampledRest: Duration = .seconds(2)
 
+    /// Xorg has set the monitor up again by then.
+    private static let longestReturn: Duration = .seconds(5)
+
     var needs = Needs()
     package private(set) var selection: InputSelection = .everything
     private var rest: Duration = .zero
@@ -58,6 +61,9 @@ package struct Listener: Sendable {
     private var isPersonsRest = false
     /// Every move of the counter up to here is accounted for.
     private var accountedUntil: Instant
+    /// A reset of the counter before this is the server's own.
+    private var serverResetsUntil: Instant?
+    private var timeout: Duration = .zero
     private var motion = MotionFilter()
 
     package init(at now: Instant) {
@@ -110,6 +116,7 @@ package struct Listener: Sendable {
         if isPersonsRest, let deafUntil, earliest <= deafUntil + Self.slack { return .input(at: latest) }
         if needs.isFiltering { return .nothing }
         if sample.isInputWaiting { return .input(at: latest) }
+        if let serverResetsUntil, earliest <= serverResetsUntil { return .nothing }
         return earliest > accounted + Self.slack ? .reset(at: latest) : .nothing
     }
 
@@ -119,6 +126,7 @@ package struct Listener: Sendable {
     }
 
     package mutating func advance(to now: Instant, at pace: Pace) {
+        timeout = pace.timeout
         rest = restLength(at: pace)
         // A sample that was due and did not come is given up, or the deadline would stay in the past.
         if wantsSample(at: now) { unaskedSince = nil }
@@ -140,11 +148,24 @@ package struct Listener: Sendable {
     /// After a sleep, returns the last input of a rest that the sleep cut short. Whatever else has moved the counter,
     /// such as the key that woke the machine, is forgotten.
     package mutating func wake(_ sample: IdleSample?, slept: Duration, at now: Instant) -> Instant? {
-        defer { disregardCounter(until: now) }
+        defer {
+            disregardCounter(until: now)
+            expectServerReset(at: now)
+        }
         guard let sample, !sample.isInputWaiting else { return nil }
         // The counter leaves out sleep, so it is read as though the machine were only now falling asleep.
         guard case .input(let moment) = read(sample, at: now - slept) else { return nil }
         return moment
+    }
+
+    /// Xorg resets the counter when it gets its console back, a little after a wake or a switch. That is neither a
+    /// person nor an inhibitor. A player's next reset must still count before the timeout.
+    mutating func expectServerReset(at now: Instant) {
+        serverResetsUntil = now + min(Self.longestReturn, timeout / 2)
+        isPersonsRest = false
+        // No rest may go on that the counter cannot be asked about.
+        selection = .everything
+        restingSince = nil
     }
 
     /// Forgets what the counter has done and does until then.

@@ -8,13 +8,20 @@ struct Steps {
         var job: JobID = 0
     }
 
+    private struct Done {
+        let step: Step
+        let at: Instant
+    }
+
+    /// A step that ran this shortly before a sleep may be what brought it on.
+    private static let suspendTime: Duration = .seconds(30)
     /// How long one slow command holds up other steps' commands. Its own step's wait for as long as it takes.
     private static let patience: Duration = .seconds(2)
 
     var configured: [Step] = []
     /// Steps count from the wake at the earliest, or one that suspends would put the machine straight back to sleep.
-    var awakeSince: Instant
-    private var done: [Step] = []
+    private var awakeSince: Instant
+    private var done: [Done] = []
     private var queue: [Task] = []
     private var running: [Task] = []
     private(set) var deadline: Instant?
@@ -28,7 +35,7 @@ struct Steps {
 
     /// The first that has not run.
     var next: Step? {
-        configured.filter { !done.contains($0) }.min { $0.after < $1.after }
+        configured.filter { step in !done.contains { $0.step == step } }.min { $0.after < $1.after }
     }
 
     /// `origin` is the moment that idle time counts from, or nil while an inhibitor holds without limit.
@@ -39,14 +46,29 @@ struct Steps {
 
     mutating func queueDue(from origin: Instant?, at now: Instant) {
         while let step = next, now.hasReached(nextDue(from: origin)) {
-            done.append(step)
+            done.append(Done(step: step, at: now))
             queue.append(Task(step: step, isUndo: false, since: now))
         }
     }
 
     mutating func undoAll(at now: Instant) {
-        queue += done.reversed().filter { $0.undo != nil }.map { Task(step: $0, isUndo: true, since: now) }
-        done = []
+        undo(from: 0, at: now)
+    }
+
+    /// A machine that wakes with nobody there must go back to sleep, so steps are due again. One that has an undo
+    /// cannot run twice, and waits for input, unless it may have brought the sleep on: then the wake undoes it.
+    mutating func woke(at now: Instant, slept: Duration) {
+        awakeSince = now
+        if let last = done.last, now - slept - last.at < Self.suspendTime {
+            undo(from: done.firstIndex { $0.at == last.at } ?? done.count, at: now)
+        }
+        done.removeAll { $0.step.undo == nil }
+    }
+
+    private mutating func undo(from index: Int, at now: Instant) {
+        let steps = done[index...].reversed().map { $0.step }.filter { $0.undo != nil }
+        queue += steps.map { Task(step: $0, isUndo: true, since: now) }
+        done.removeSubrange(index...)
     }
 
     mutating func processEnded(_ job: JobID, _ exit: ProcessExit) {

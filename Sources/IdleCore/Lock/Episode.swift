@@ -14,6 +14,8 @@ struct Episode {
     struct Circumstances {
         let isHintSet: Bool
         let isBeforeSleep: Bool
+        let isInBackground: Bool
+        let isLoggingOff: Bool
     }
 
     /// What came of a probe.
@@ -66,7 +68,7 @@ struct Episode {
     /// Nil while the count runs.
     var state: State? {
         guard let attempt else { return provenLock == nil ? .locking : .locked }
-        if case .presumed = attempt.phase { return .locked }
+        if attempt.isPresumed { return .locked }
         if attempt.isUserBack, !shield.isUp { return nil }
         return attempt.isSettled ? .grace : .locking
     }
@@ -296,6 +298,11 @@ struct Episode {
             return fail(.noLockScreen, &context)
         }
         begin(CommandRun(job: job), obstructedStart: obstructedStart, &context)
+        // The timeout's command may decline wherever the user has gone.
+        if circumstances.isInBackground, tries.reason != .timeout {
+            let now = context.now
+            changeAttempt { $0.sessionSwitched(isInFront: false, at: now) }
+        }
         return nil
     }
 
@@ -334,7 +341,7 @@ struct Episode {
         }
         let step = attempt.nextStep(in: scene, at: now)
         phase = .attempting(attempt)
-        if case .presumed = attempt.phase { record.locked(isProven: false, for: tries.reason, &context) }
+        if attempt.isPresumed { record.locked(isProven: false, for: tries.reason, &context) }
         return take(step, in: scene, &context)
     }
 
@@ -382,7 +389,7 @@ struct Episode {
             return prove(.grabs(locker), command: lock.command, in: scene, &context)
         }
         var lock = lock
-        let end = lock.judge(scene, isHintSet: circumstances.isHintSet, processes: processes, at: now)
+        let end = lock.judge(scene, circumstances, processes: processes, at: now)
         phase = .proven(lock)
         let isGone = end != nil || !lock.isHolding
         if isGone, let unlockRequest { return unlock(unlockRequest.cause, wasProven: true, &context) }

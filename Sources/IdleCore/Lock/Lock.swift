@@ -30,14 +30,24 @@ struct Lock {
         var unmetDemand: LockReason?
     }
 
+    /// logind's LockedHint, where it is not this daemon's own.
+    private enum ForeignHint {
+        case unset
+        /// Another program has set it, which proves a lock.
+        case set
+        /// It is older than the daemon, and proves nothing: one that was killed under a lock leaves it set.
+        case leftOver
+    }
+
     private let canWitness: Bool
     private var episode: Episode?
     private var probes = ProbeSchedule()
     private var logoff = Logoff()
     /// A demand that came during an episode. It stands until a probe has shown where that episode is.
     private var unverifiedDemand: LockReason?
-    /// Another program has set logind's LockedHint.
-    private var isHintSet = false
+    private var hint = ForeignHint.unset
+    /// A console or another session is on the screen.
+    private var isInBackground = false
     /// Why the last lock failed, until one works.
     private(set) var error: String?
     /// The last command led back to xlull. To run it again on waking could put the machine back to sleep.
@@ -50,7 +60,9 @@ struct Lock {
     var isIdle: Bool { episode == nil }
     var isConfirmed: Bool { episode?.provenLock?.isHolding ?? false }
     var isFailedClosed: Bool { episode?.isFailedClosed ?? false }
-    var setsLockedHint: Bool { episode?.firstProofAt != nil && !isHintSet }
+    /// It stays so while a locker that has crashed is started again.
+    var hasBeenProven: Bool { episode?.firstProofAt != nil }
+    var setsLockedHint: Bool { hasBeenProven && hint != .set }
 
     /// Nil while the count runs.
     var state: State? { episode?.state }
@@ -62,6 +74,10 @@ struct Lock {
     func isPending(on job: JobID?) -> Bool {
         guard let job else { return false }
         return job == episode?.attempt?.command?.job && isPending
+    }
+
+    func isLoggingOff(at now: Instant) -> Bool {
+        logoff.isUnderWay(at: now)
     }
 
     func deadline(under configuration: Configuration) -> Instant? {
@@ -97,6 +113,12 @@ struct Lock {
         probeSoon(at: now)
     }
 
+    mutating func sessionSwitched(isInFront: Bool, at now: Instant) {
+        isInBackground = !isInFront
+        episode?.changeAttempt { $0.sessionSwitched(isInFront: isInFront, at: now) }
+        probeSoon(at: now)
+    }
+
     mutating func resumed(from wake: Sleep.Wake, _ context: EventContext) {
         episode?.skip(wake.slept)
         if !wake.wasAnnounced { noteSleep(at: context.now) }
@@ -111,6 +133,7 @@ struct Lock {
     mutating func inputHeard(_ context: inout EventContext) {
         wasLoopback = false
         episode?.inputHeard(&context)
+        checkLeftOverHint(&context)
         probeSoon(at: context.now)
     }
 
@@ -135,8 +158,25 @@ struct Lock {
     }
 
     mutating func setHint(_ isSet: Bool, at now: Instant) {
-        isHintSet = isSet
+        hint = isSet ? .set : .unset
         probeSoon(at: now)
+    }
+
+    mutating func hintFound(_ context: inout EventContext) {
+        if hint == .unset { hint = .leftOver }
+        checkLeftOverHint(&context)
+    }
+
+    private func checkLeftOverHint(_ context: inout EventContext) {
+        if hint == .leftOver, isIdle { context.desktop(.probeDisplay(.windowsIfGrabbed)) }
+    }
+
+    /// Only on a desk that is plainly open. The hint may be that of a console locker, or of one that is not known.
+    private mutating func clearLeftOverHint(if probe: DisplayProbe?, _ context: inout EventContext) {
+        let isDeskOpen = probe?.grabbed.contains(.keyboard) == false && !isInBackground
+        guard hint == .leftOver, isDeskOpen else { return }
+        hint = .unset
+        context.order(.setLockedHint(false))
     }
 
     mutating func requestUnlock(_ cause: UnlockCause, at now: Instant) {
@@ -147,8 +187,8 @@ struct Lock {
     }
 
     /// At the daemon's exit.
-    mutating func withdraw(_ context: inout EventContext) {
-        let isLocked = state == .locked
+    mutating func withdraw(isSessionOver: Bool, _ context: inout EventContext) {
+        let isLocked = state == .locked || isSessionOver
         episode?.close(isLockLeftUp: isLocked, &context)
     }
 
@@ -168,7 +208,10 @@ struct Lock {
     }
 
     mutating func probed(_ probe: DisplayProbe?, isBeforeSleep: Bool, _ context: inout EventContext) -> ProbeResult {
-        let circumstances = Episode.Circumstances(isHintSet: isHintSet, isBeforeSleep: isBeforeSleep)
+        if isIdle { clearLeftOverHint(if: probe, &context) }
+        let circumstances = Episode.Circumstances(
+            isHintSet: hint == .set, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,
+            isLoggingOff: isLoggingOff(at: context.now))
         let result = episode?.probed(probe, circumstances, &context)
         if case .concluded(let outcome, let wasLoopback) = result {
             self.wasLoopback = wasLoopback
@@ -178,7 +221,7 @@ struct Lock {
         if case .proven(let evidence) = result {
             error = nil
             // The hint is xlull's from here on. Another program's would pass for a lock after this locker's crash.
-            if evidence != .hint { isHintSet = false }
+            if evidence != .hint { hint = .unset }
         }
         let isAboutToEnd = episode.provenLock?.isHolding == false || episode.unlockRequest != nil
         if probe == nil || !isAboutToEnd { unverifiedDemand = nil }
@@ -199,7 +242,7 @@ struct Lock {
         episode = nil
         probes = ProbeSchedule()
         logoff = Logoff()
-        isHintSet = false
+        if hint == .set { hint = .unset }
         return unmetDemand
     }
 }

@@ -34,6 +34,9 @@ struct LockAttempt {
     private(set) var command: CommandRun?
     private(set) var phase = Phase.starting
     private(set) var loopback = Loopback.none
+    private var loopbackAt: Instant?
+    /// When the session went to the background. That looks like a lock, though Ctrl+Alt+F7 leads back.
+    private var leftAt: Instant?
     private var startedAt: Instant
     private var lastProbe: Instant
     private var lastInput: Instant?
@@ -60,9 +63,17 @@ struct LockAttempt {
         now.hasReached(command?.end.map { $0.at + LockTiming.handover })
     }
 
+    /// The command has switched away and ended, as `dm-tool lock` does. A console locker would run on.
+    private var owesLock: Bool { leftAt != nil && command?.isOver == true }
+
+    /// Another program may have heard the same request to lock, and gets its time.
+    private func hasHadLoopbacksHandover(at now: Instant) -> Bool {
+        now.hasReached(loopbackAt.map { $0 + LockTiming.handover })
+    }
+
     /// Nobody need wait for it any longer.
     var isSettled: Bool {
-        guard !needsProof, loopback == .none || command?.end == nil else { return false }
+        guard !needsProof, !owesLock, loopback == .none || command?.end == nil else { return false }
         switch phase {
         case .starting, .blocked: return false
         case .presumed: return isOverdue(at: lastProbe)
@@ -70,9 +81,13 @@ struct LockAttempt {
         }
     }
 
+    var isPresumed: Bool {
+        if case .presumed = phase { true } else { false }
+    }
+
     var isUserBack: Bool {
         guard case .lockedNothing(let userBackAt) = phase, !needsProof, loopback == .none else { return false }
-        return userBackAt != nil
+        return userBackAt != nil && !owesLock
     }
 
     /// Whether an unknown program that covers the screen may be what the command asked to lock. Once the user has been
@@ -128,7 +143,18 @@ struct LockAttempt {
     }
 
     mutating func noteLoopback(_ kind: Loopback, at now: Instant) {
-        if command != nil, !isOverdue(at: now) { loopback = max(loopback, kind) }
+        guard command != nil, !isOverdue(at: now) else { return }
+        loopback = max(loopback, kind)
+        loopbackAt = loopbackAt ?? now
+    }
+
+    mutating func sessionSwitched(isInFront: Bool, at now: Instant) {
+        if isInFront {
+            // A console locker switches back before it ends.
+            if command?.isOver == false || isPresumed { leftAt = nil }
+        } else if !isUserBack || !hasHadHandover(at: now) {
+            leftAt = now
+        }
     }
 
     /// A command that declined a little while ago did not cause this sleep, and must be asked again. One that was
@@ -140,6 +166,8 @@ struct LockAttempt {
 
     mutating func skip(_ slept: Duration) {
         startedAt = startedAt + slept
+        leftAt = leftAt.map { $0 + slept }
+        loopbackAt = loopbackAt.map { $0 + slept }
         command?.skip(slept)
     }
 
@@ -163,6 +191,10 @@ struct LockAttempt {
         // With no witness, a forked locker or a script's error says nothing against a lock screen that is being timed.
         let mayYetBeProven = scene.ledger == nil && scene.lockScreen != nil
         if !mayYetBeProven, let verdict = judgeEnd(of: command, processes, in: scene, at: now) { return verdict }
+        if owesLock {
+            let hasWaited = now.hasReached(leftAt.map { $0 + LockTiming.watch }) && hasHadHandover(at: now)
+            return hasWaited && !mayYetBeProven ? .failed(.leftOpen) : nil
+        }
         if isOverdue(at: now), !mayYetBeProven {
             if case .blocked = phase { return .failed(failure(in: scene, retries: false) ?? .noLockScreen) }
             let hasFailed = command.isOver ? isDecliningSleep : isDeskInUse(scene)
@@ -191,7 +223,8 @@ struct LockAttempt {
         }
         guard hasHadHandover(at: now) else { return nil }
         if let failure = failure(in: scene) { return .failed(failure) }
-        return loopback != .none && command.isOver ? .failed(.loopback) : nil
+        guard command.isOver, hasHadLoopbacksHandover(at: now) else { return nil }
+        return .failed(owesLock ? .leftOpen : .loopback)
     }
 
     /// Nil unless the locker was kept from its grabs.

@@ -37,6 +37,8 @@ enum LockTiming {
     static let exitNotice: Duration = .seconds(1)
     /// The same wait for a locker that normally lives on after the unlock, where it only delays the desk.
     static let residentExitNotice: Duration = .milliseconds(250)
+    /// A log-off that has ended the locker has reached the daemon or the X server by then.
+    static let sessionsEnd: Duration = .seconds(2)
     /// Some lockers map their window only once they have the grabs.
     static let windowAfterProof: Duration = .seconds(1)
 

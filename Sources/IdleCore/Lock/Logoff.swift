@@ -1,20 +1,31 @@
 /// The end of the session, a set time after a lock was confirmed.
 struct Logoff {
-    private enum Phase {
+    private enum Phase: Equatable {
         case counting
         /// It is due, and waits for a probe to find the lock in place.
         case verifying
-        case done
+        case ordered(at: Instant)
     }
 
     /// After a sleep in which it fell due, the owner gets this long to unlock.
     private static let reprieve: Duration = .seconds(60)
 
+    /// A log-off that has not ended the session by then has failed, or was none.
+    private static let longest: Duration = .seconds(60)
+
     private var phase = Phase.counting
     private var reprieveEnd: Instant?
 
+    private var orderedAt: Instant? {
+        if case .ordered(let time) = phase { time } else { nil }
+    }
+
+    func isUnderWay(at now: Instant) -> Bool {
+        orderedAt.map { now - $0 < Self.longest } ?? false
+    }
+
     private func due(lockedSince: Instant?, _ configuration: Configuration) -> Instant? {
-        guard phase != .done, let lockedSince, let after = configuration.logoffAfter else { return nil }
+        guard orderedAt == nil, let lockedSince, let after = configuration.logoffAfter else { return nil }
         return max(lockedSince + after, reprieveEnd ?? lockedSince)
     }
 
@@ -32,7 +43,7 @@ struct Logoff {
 
     /// Work is at stake, so it acts only on a probe that has just found the lock in place.
     mutating func needsProbe(lockedSince: Instant?, _ context: EventContext) -> Bool {
-        guard phase != .done else { return false }
+        guard orderedAt == nil else { return false }
         let wasCounting = phase == .counting
         phase = context.hasReached(due(lockedSince: lockedSince, context.configuration)) ? .verifying : .counting
         return wasCounting && phase == .verifying
@@ -40,7 +51,7 @@ struct Logoff {
 
     mutating func lockFoundInPlace(since lockedSince: Instant?, _ context: inout EventContext) {
         guard context.hasReached(due(lockedSince: lockedSince, context.configuration)) else { return }
-        phase = .done
+        phase = .ordered(at: context.now)
         context.report(.logoff)
         if let command = context.configuration.logoff {
             context.run(command, as: "logoff", reason: "logoff")

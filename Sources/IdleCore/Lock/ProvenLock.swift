@@ -43,8 +43,10 @@ struct ProvenLock {
         if case .grabs(let locker) = evidence { locker } else { nil }
     }
 
-    var isHolding: Bool {
-        if case .holding = phase { true } else { false }
+    var isHolding: Bool { letGoAt == nil }
+
+    private var letGoAt: Instant? {
+        if case .letGo(let time) = phase { time } else { nil }
     }
 
     /// `isDeskHidden`: the shield hides it now, and a locker's late window is worth waiting for.
@@ -84,10 +86,12 @@ struct ProvenLock {
         lastInput = now
     }
 
-    mutating func judge(_ scene: Scene, isHintSet: Bool, processes: LockerProcesses, at now: Instant) -> End? {
+    mutating func judge(
+        _ scene: Scene, _ circumstances: Episode.Circumstances, processes: LockerProcesses, at now: Instant
+    ) -> End? {
         guard let locker else {
             if let exit = command?.end?.exit, exit.isCrash || exit.isError { return .fault(exit) }
-            guard isHintSet else { return .orderly(.logind) }
+            guard circumstances.isHintSet else { return .orderly(.logind) }
             let isInputLate = lastInput.map { $0 - since >= LockTiming.watch } ?? false
             return isInputLate && !scene.probe.grabbed.contains(.keyboard) ? .lapsed : nil
         }
@@ -98,7 +102,10 @@ struct ProvenLock {
             return nil
         }
         if isHolding { phase = .letGo(at: now) }
-        return end(of: locker, processes, at: now)
+        let end = end(of: locker, processes, at: now)
+        // A log-off ends the locker too, and that is neither an unlock nor a crash.
+        let mayBeLogoffs = circumstances.isLoggingOff && end != .orderly(.exit)
+        return mayBeLogoffs && !now.hasReached(letGoAt.map { $0 + LockTiming.sessionsEnd }) ? nil : end
     }
 
     private func isHeld(by locker: Locker, looking currentLook: Look, in scene: Scene) -> Bool {
@@ -111,7 +118,7 @@ struct ProvenLock {
     }
 
     private func end(of locker: Locker, _ processes: LockerProcesses, at now: Instant) -> End? {
-        guard case .letGo(let letGoAt) = phase else { return nil }
+        guard let letGoAt else { return nil }
         let ownExit = processes.worstEnd?.exit
         if let ownExit, ownExit.isCrash { return .fault(ownExit) }
         let patience = locker.isResident ? LockTiming.residentExitNotice : LockTiming.exitNotice

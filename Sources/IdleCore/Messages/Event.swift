@@ -3,7 +3,7 @@ package enum Event: Sendable {
     case timePassed
     case inputHeard(Input)
     case idleSampled(IdleSample)
-    case saverActivated(SaverNotice)
+    case saverActivated(SaverCause)
 
     /// Windows that are new or have changed. Also the answer to `WindowEffect.watch(true)`.
     case windowsSeen([WindowInfo])
@@ -32,6 +32,10 @@ package enum Event: Sendable {
     case unlockDemanded
     /// Another program set or cleared logind's LockedHint.
     case lockedHintChanged(Bool)
+    /// It was set before xlull could see by whom.
+    case lockedHintFound
+    /// A console or another user's session has taken this one's place on the screen, or has given it back.
+    case sessionSwitched(isInFront: Bool)
 
     case desktopInspected(InhibitorFacts)
     case inhibitorsChanged(Inhibitor.Source, [Inhibitor])
@@ -63,8 +67,16 @@ package enum Input: Equatable, Sendable {
     case motion
 }
 
+/// Why the X server's own screensaver has come on. The monitor's power saving turns it on too, and is not told.
+package enum SaverCause: Equatable, Sendable {
+    case timeout
+    /// As by `xset s activate`.
+    case request
+}
+
 package enum LockReason: String, Sendable {
     case timeout, request, sleep, logind, screensaver, corner, reveal, adopted
+    case sessionSwitch = "switch"
 }
 
 /// How a lock ended.

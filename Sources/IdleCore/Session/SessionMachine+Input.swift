@@ -45,12 +45,13 @@ extension SessionMachine {
         count.takeBack(&context)
     }
 
-    mutating func saverActivated(_ notice: SaverNotice, _ context: inout EventContext) {
-        if notice.asksForLock {
+    mutating func saverActivated(by cause: SaverCause, _ context: inout EventContext) {
+        switch cause {
+        case .request:
             demandLock(.screensaver, &context)
-        } else if !notice.isForced, configuration.followsServer {
-            // The server's own timeout may be one that `xset s` has shortened since it was last read.
-            context.desktop(.sampleIdle)
+        case .timeout:
+            // It may be one that `xset s` has shortened since it was last read.
+            if configuration.followsServer { context.desktop(.sampleIdle) }
         }
     }
 }

@@ -15,6 +15,8 @@ extension SessionMachine {
     }
 
     mutating func reconfigure(_ new: Configuration, _ context: inout EventContext) {
+        // logind ends a session with SIGTERM and then SIGHUP.
+        guard lifecycle.isRunning else { return }
         configuration = new
         context.configuration = new
         context.desktop(.setInterests(DesktopInterests(new)))
@@ -29,17 +31,24 @@ extension SessionMachine {
 
     /// Puts back all that xlull has changed. A lock screen stays.
     mutating func stop(_ reason: StopReason, by client: Client?, _ context: inout EventContext) {
+        if reason == .displayClosed { lifecycle.displayClosed() }
         guard lifecycle.isRunning else { return }
-        lifecycle = .stopping(Lifecycle.Stop(reason, by: client, at: context.now))
+        let isLoggingOff = lock.isLoggingOff(at: context.now)
+        lifecycle = .stopping(
+            Stop(reason, by: client, isLocked: lock.hasBeenProven, isLoggingOff: isLoggingOff, at: context.now))
         count.stop(&context)
-        lock.withdraw(&context)
-        protection.withdraw(&context)
         pending.fail(.lock, because: "the daemon exited before the lock was proven", &context)
     }
 
     mutating func advanceStop(_ context: inout EventContext) {
-        guard case .stopping(let stop) = lifecycle else { return }
-        guard count.finishUndoing(isOutOfTime: context.hasReached(stop.deadline), &context) else { return }
+        guard case .stopping(var stop) = lifecycle else { return }
+        if let withdrawal = stop.advance(&context) {
+            lock.withdraw(isSessionOver: withdrawal == .withSession, &context)
+            protection.withdraw(isSessionOver: withdrawal == .withSession, &context)
+        }
+        lifecycle = .stopping(stop)
+        let areStepsUndone = count.finishUndoing(isOutOfTime: stop.isOutOfTime(at: context.now), &context)
+        guard areStepsUndone, stop.hasWithdrawn else { return }
         lifecycle = .stopped
         context.report(.stopped(stop.reason, by: stop.client))
         pending.answerAll(&context)

@@ -8,7 +8,7 @@ extension SessionMachine {
     }
 
     mutating func probed(_ probe: DisplayProbe?, _ context: inout EventContext) {
-        guard lifecycle.isRunning else { return }
+        guard lifecycle.isRunning else { return lifecycle.probed(probe) }
         if let probe, let locker = Scene(probe: probe, configuration: configuration).lockScreen {
             count.spareNotifier(locker.client.job)
             if lock.isIdle { return demandLock(.adopted, &context) }
@@ -50,6 +50,12 @@ extension SessionMachine {
         }
     }
 
+    mutating func sessionSwitched(isInFront: Bool, _ context: inout EventContext) {
+        if isInFront { activity.expectServerReset(at: context.now) }
+        if !isInFront, configuration.lockOnSwitch { demandLock(.sessionSwitch, &context) }
+        lock.sessionSwitched(isInFront: isInFront, at: context.now)
+    }
+
     mutating func prepareForSleep(limit: Duration, _ context: inout EventContext) {
         sleep.announce(limit: limit, &context)
         lock.noteSleep(at: context.now)
@@ -60,7 +66,7 @@ extension SessionMachine {
         guard let wake = sleep.wake(after: slept, &context) else { return }
         lock.resumed(from: wake, context)
         credit(activity.wake(sample, slept: slept, at: context.now), &context)
-        count.woke(at: context.now)
+        count.woke(at: context.now, slept: slept)
         if lock.wasLoopback { return count.retry(from: context.now) }
         switch configuration.onSleep {
         case .lock:

@@ -26,7 +26,11 @@ package struct SessionMachine {
 
     package mutating func handle(_ event: Event, at now: Instant) -> [Effect] {
         var context = outputs.beginEvent(at: now, configuration: configuration, idle: now - count.lastInput)
-        if case .new = lifecycle { start(&context) }
+        switch lifecycle {
+        case .new: start(&context)
+        case .running, .stopping: break
+        case .stopped: return []
+        }
         // Late input does not undo a lock.
         if !event.bearsOnPastDeadlines { advance(&context) }
         apply(event, &context)
@@ -80,7 +84,8 @@ package struct SessionMachine {
         Outputs.Levels(
             inputSelection: activity.selection,
             holdsSleep: configuration.onSleep == .lock && sleep.mayBeHeld(isLockPending: lock.isPending, at: now),
-            lockedHint: lock.setsLockedHint, idleHint: count.isAway && lifecycle.isRunning)
+            // The hints go with the daemon, or nobody would clear them after the unlock.
+            lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: count.isAway && lifecycle.isRunning)
     }
 
     private mutating func apply(_ event: Event, _ context: inout EventContext) {
@@ -89,7 +94,7 @@ package struct SessionMachine {
         case .timePassed: break
         case .inputHeard(let input): hear(input, &context)
         case .idleSampled(let sample): read(sample, &context)
-        case .saverActivated(let notice): saverActivated(notice, &context)
+        case .saverActivated(let cause): saverActivated(by: cause, &context)
         case .windowsSeen(let windows): protection.see(windows, &context)
         case .windowsClosed(let ids): protection.forget(ids, &context)
         case .windowUsed(let id): protection.use(id, at: now)
@@ -111,6 +116,8 @@ package struct SessionMachine {
         case .lockedHintChanged(let isSet):
             lock.setHint(isSet, at: now)
             if isSet, lock.isIdle { demandLock(.adopted, &context) }
+        case .lockedHintFound: lock.hintFound(&context)
+        case .sessionSwitched(let isInFront): sessionSwitched(isInFront: isInFront, &context)
         case .desktopInspected(let facts): count.desktopAnswered(facts.inhibitors(under: configuration))
         case .inhibitorsChanged(let source, let list):
             count.setInhibitors(list, where: { $0.source == source }, &context)

@@ -154,10 +154,12 @@ struct Protection {
     }
 
     /// At the daemon's exit every window comes back, and the seals stay for the next daemon.
-    mutating func withdraw(_ context: inout EventContext) {
+    /// Where the session is over, nobody will see them, and no return is announced.
+    mutating func withdraw(isSessionOver: Bool, _ context: inout EventContext) {
         login.cancel(&context)
         CoverPlan().order(after: outlook.plan, &context)
         outlook = Roster.Outlook()
+        if isSessionOver { announcements = Announcements() }
         announcements.update(to: [:], &context)
         setWatching(false, &context)
     }

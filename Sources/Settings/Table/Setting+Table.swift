@@ -20,6 +20,9 @@ extension Setting {
                 "on-sleep", .choice(\.configuration.onSleep), "what sleep does (lock)",
                 traits: [.canLoosen], implied: Implied("lock", by: ["timeout"])),
             Setting(
+                "lock-on-switch", .toggle(\.configuration.lockOnSwitch),
+                "lock when a console or another user takes over"),
+            Setting(
                 "start-disabled", .toggle(\.configuration.startDisabled), "wait for --enable",
                 traits: [.canLoosen], implied: Implied("no", by: ["timeout", "allow-disable", "max-disable"])),
         ]
@@ -58,7 +61,7 @@ extension Setting {
                 "logoff", .command(\.configuration.logoff), "how to log off (end the logind session)",
                 implied: Implied("", by: ["logoff-after"])),
             Setting(
-                "session", .identifier(\.configuration.session), "the logind session (the daemon's own)",
+                "session", .identifier(\.configuration.session), "the logind session (the display's)",
                 implied: Implied("", by: ["logoff-after"])),
         ]
     }
