@@ -59,6 +59,7 @@ prefix=${prefix%/}
 root=${DESTDIR:-}
 top=$(cd "$(dirname "$0")" && pwd)
 program=$prefix/bin/xlull
+starter=$prefix/bin/xlull-start
 case $prefix in
 /usr | /usr/local) units=lib/systemd/user entry=/etc/xdg/autostart/xlull.desktop ;;
 *) units=share/systemd/user entry=${XDG_CONFIG_HOME:-$HOME/.config}/autostart/xlull.desktop ;;
@@ -79,7 +80,7 @@ desktop_word() {
 # The autostart entry, for the program with these flags.
 desktop_entry() {
     grep -v '^Exec=' "$top/packaging/xlull.desktop"
-    printf 'Exec=%s' "$(desktop_word "$program")"
+    printf 'Exec=%s' "$(desktop_word "$starter")"
     for flag; do printf ' %s' "$(desktop_word "$flag")"; done
     echo
 }
@@ -139,6 +140,8 @@ umask 022
 place "$prefix/libexec/xlull/xlull-painter" 755 cat "$painter"
 place "$program" 755 cat "$binary"
 place "$prefix/share/man/man1/xlull.1" 644 cat "$top/man/xlull.1"
+place "$starter" 755 cat "$top/packaging/xlull-start"
+place "$prefix/share/man/man1/xlull-start.1" 644 echo .so man1/xlull.1
 place "$prefix/share/man/man5/xlull.conf.5" 644 cat "$top/man/xlull.conf.5"
 place "$prefix/share/doc/xlull/examples/login.py" 755 cat "$top/docs/login.py"
 place "$prefix/share/xlull/xlull.desktop" 644 desktop_entry
@@ -151,7 +154,10 @@ if [ $uninstall = yes ]; then
     for name in xautolock xss-lock; do
         if is_our_link "$root$prefix/bin/$name"; then rm "$root$prefix/bin/$name"; fi
     done
-    if grep -qF "Exec=$(desktop_word "$program")" "$root$entry" 2>/dev/null; then rm "$root$entry"; fi
+    # The entry of an earlier release runs the program itself.
+    for command in "$starter" "$program"; do
+        if grep -qF "Exec=$(desktop_word "$command")" "$root$entry" 2>/dev/null; then rm "$root$entry"; fi
+    done
     for folder in share/xlull share/doc/xlull/examples share/doc/xlull libexec/xlull; do
         if [ -d "$root$prefix/$folder" ]; then rmdir "$root$prefix/$folder"; fi
     done

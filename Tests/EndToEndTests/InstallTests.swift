@@ -91,11 +91,13 @@ import Testing
         try home.run(Self.install, "--prefix", "/usr/local")
         let programs = ["bin/xlull", "libexec/xlull/xlull-painter"]
         let others = [
+            "bin/xlull-start",
             "lib/systemd/user/xlull.service",
             "share/bash-completion/completions/xlull",
             "share/doc/xlull/examples/login.py",
             "share/fish/vendor_completions.d/xlull.fish",
             "share/man/man1/xlull.1",
+            "share/man/man1/xlull-start.1",
             "share/man/man5/xlull.conf.5",
             "share/xlull/xlull.desktop",
             "share/zsh/site-functions/_xlull",
