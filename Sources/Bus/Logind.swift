@@ -23,7 +23,8 @@ package final class Logind {
     private var sleepDelay: Descriptor?
     private var wantsSleepDelay = false
     private var isLocked = false
-    private var isIdle = false
+    /// Nil where xlull only looks on.
+    private var isIdle: Bool?
     /// LockedHint as it was last read.
     private var lastHint: Bool?
     private var isInFront = true
@@ -105,7 +106,7 @@ package final class Logind {
             bus.subscribe(to: "sender='\(Self.service)',path='\(sessionPath)'")
             readSession()
             if isLocked { setLockedHint(true) }
-            if isIdle { setIdleHint(true) }
+            if let isIdle { setIdleHint(isIdle) }
         } else {
             complain("logind has no session for this display (see --session): \(Self.sessionsLoss)")
         }

@@ -66,6 +66,8 @@ package final class Daemon {
         }
         desktop.tidyUp()
         logind = Logind(session: sessionChoice, on: loop, emit: inbox.post, complain: complain)
+        // A daemon that was killed may have left it set.
+        logind?.setIdleHint(false)
         screenSaver = ScreenSaverService(on: loop, emit: inbox.post, complain: complain)
         do { server = try ControlServer(for: display, on: loop, jobs: jobs, inbox: inbox) } catch {
             throw Failure(error)

@@ -27,6 +27,22 @@ import Testing
         try until("the text to be back") { try !stage.x.windows(titled: title).isEmpty }
     }
 
+    @Test func theBannerFollowsTheSizeOfTheScreen() throws {
+        let stage = try Stage()
+        let x = try stage.x
+        _ = try Daemon(on: stage, Self.warning)
+        try stage.run("xrandr", "--newmode", "small", "0", "400", "0", "0", "400", "300", "0", "0", "300")
+        try stage.run("xrandr", "--addmode", "screen", "small")
+        for (mode, width) in [("800x600", 800), ("small", 400), ("800x600", 800)] {
+            try stage.run("xrandr", "--output", "screen", "--mode", mode)
+            try until("the banner in the middle of \(width) pixels") {
+                guard let banner = x.windows(titled: "xlull warning").first.map(x.place) else { return false }
+                let centre = Int(banner.left + banner.width / 2)
+                return abs(centre - width / 2) <= 1
+            }
+        }
+    }
+
     @Test func aNewPainterDrawsTheCaptionsAgain() throws {
         let stage = try Stage()
         let window = try stage.x.makeWindow()

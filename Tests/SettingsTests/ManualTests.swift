@@ -44,6 +44,7 @@ struct ManualTests {
             try [example, uncommented, Checkout.examples(in: "xlull.conf.5", section: "DESCRIPTION")[0]]
             + Checkout.examples(in: "xlull.conf.5", section: "POLICY").suffix(1)
             + Checkout.blocks(in: "docs/administrators.md", language: "conf")
+            + Checkout.blocks(in: "docs/recipes.md", language: "conf")
         #expect(files.count >= 5)
         for file in files {
             #expect(try FakeEnvironment(user: file).settings().problems == [])

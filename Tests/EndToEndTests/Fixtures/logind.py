@@ -12,6 +12,7 @@ from gi.repository import GLib
 BUS_NAME = template.BUS_NAME
 MAIN_OBJ = template.MAIN_OBJ
 SYSTEM_BUS = template.SYSTEM_BUS
+ListSessions = template.ListSessions
 
 SESSION = "/org/freedesktop/login1/session/c1"
 held = []
@@ -34,8 +35,8 @@ def load(mock, parameters):
     mock.AddMethod(MAIN_IFACE, "Suspend", "b", "", prepare.format(True))
     mock.AddMethod(MOCK_IFACE, "Wake", "", "", prepare.format(False))
     AddSeat(mock, "seat0")
-    AddUser(mock, 1000, "user", True)
-    AddSession(mock, "c1", "seat0", 1000, "user", True)
+    AddUser(mock, os.getuid(), "user", True)
+    AddSession(mock, "c1", "seat0", os.getuid(), "user", True)
     hint = 'self.UpdateProperties("", {"IdleHint": args[0]})'
     mockobject.objects[SESSION].AddMethod("org.freedesktop.login1.Session", "SetIdleHint", "b", "", hint)
 

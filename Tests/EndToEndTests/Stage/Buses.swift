@@ -22,7 +22,8 @@ extension Stage {
 /// python3-dbusmock's logind, on the stage's system bus.
 final class Logind {
     private static let name = "org.freedesktop.login1"
-    private static let session = "/org/freedesktop/login1/session/c1"
+    private static let sessions = "/org/freedesktop/login1/session"
+    private static let session = sessions + "/c1"
 
     let process: Child
     private unowned let stage: Stage
@@ -41,6 +42,32 @@ final class Logind {
     static let lock = "\(manager) LockSession s c1"
     static let unlock = "\(manager) UnlockSession s c1"
     private static let manager = "busctl call \(name) /org/freedesktop/login1 \(name).Manager"
+
+    /// What a switch to a console does.
+    static let switchAway = setting("Active", to: "b false")
+
+    /// A command that changes a session's property. The value starts with its type.
+    static func setting(_ property: String, to value: String, of id: String = "c1") -> String {
+        "busctl call \(name) \(sessions)/\(id) org.freedesktop.DBus.Mock UpdateProperties 'sa{sv}' \(name).Session "
+            + "1 \(property) \(value)"
+    }
+
+    func addSession(_ id: String, showing display: String) throws {
+        try stage.run(
+            "busctl", "call", Self.name, "/org/freedesktop/login1", "org.freedesktop.DBus.Mock", "AddSession", "ssusb",
+            id, "seat0", "\(getuid())", "user", "true")
+        try stage.run("sh", "-c", Self.setting("Display", to: "s \(display)", of: id))
+    }
+
+    var endedSessions: [String] {
+        get throws {
+            let paths = try stage.run("busctl", "tree", "--list", Self.name).split(separator: "\n").map(String.init)
+            return try paths.filter { $0.hasPrefix(Self.sessions + "/") }.filter { path in
+                try stage.run("busctl", "call", Self.name, path, "org.freedesktop.DBus.Mock", "GetCalls")
+                    .contains("Terminate")
+            }.map { String($0.dropFirst(Self.sessions.count + 1)) }
+        }
+    }
 
     var isSleepDelayed: Bool {
         get throws {

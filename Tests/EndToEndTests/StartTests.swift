@@ -1,0 +1,78 @@
+import Foundation
+import Testing
+
+/// `xlull-start`, which keeps a daemon running for as long as the display lasts.
+@Suite(.ownThreads) struct StartTests {
+    @discardableResult
+    private func awaitDaemon(on stage: Stage, otherThan last: pid_t? = nil) throws -> pid_t {
+        var pid: pid_t?
+        try until("a daemon") {
+            pid = (try? Record(stage.xlull("--status", "--json").output))?.pid.map(pid_t.init)
+            return pid != nil && pid != last
+        }
+        return try #require(pid)
+    }
+
+    /// While it stands by, it watches the daemon that has the display.
+    private func awaitStandBy(on stage: Stage) throws {
+        try until("the second keeper to stand by") {
+            stage.processes(named: "xlull").contains { contents(of: "/proc/\($0)/cmdline").contains("--watch") }
+        }
+    }
+
+    @Test func aKilledDaemonComesBackWithItsFlagsAndExitEndsBoth() throws {
+        let stage = try Stage()
+        let keeper = try stage.start("xlull-start", "--timeout", "7m")
+        var pid = try awaitDaemon(on: stage)
+        for number in [SIGKILL, SIGUSR1] {
+            kill(pid, number)
+            pid = try awaitDaemon(on: stage, otherThan: pid)
+        }
+        #expect(try Record(stage.run("xlull", "--status", "--json")).timeoutMs == 420_000)
+        try stage.run("xlull", "--exit")
+        #expect(try keeper.wait().status == 0)
+    }
+
+    @Test(arguments: [SIGKILL, SIGTERM])
+    func itStandsByBesideAnotherDaemonAndTakesOver(number: Int32) throws {
+        let stage = try Stage()
+        let first = try stage.daemon()
+        let keeper = try stage.start("xlull-start")
+        try awaitStandBy(on: stage)
+        first.process.signal(number)
+        try awaitDaemon(on: stage, otherThan: first.process.pid)
+        #expect(keeper.status == nil)
+    }
+
+    @Test(arguments: [true, false])
+    func twoOfThemEndAtExitAndWithTheDisplay(isAsked: Bool) throws {
+        let stage = try Stage()
+        let keepers = [try stage.start("xlull-start"), try stage.start("xlull-start")]
+        try awaitStandBy(on: stage)
+        keep(for: 1)
+        if isAsked {
+            try stage.run("xlull", "--exit")
+        } else {
+            try stage.stopServer()
+        }
+        for keeper in keepers { try keeper.wait() }
+        #expect(stage.processes(named: "xlull").isEmpty)
+    }
+
+    @Test func badFlagsEndItWithTheDaemonsMessage() throws {
+        let stage = try Stage()
+        let keeper = try stage.start("xlull-start", "--timeot", "5m").wait()
+        #expect(keeper.status == 2)
+        #expect(keeper.errors.contains("--timeout"))
+    }
+
+    @Test func checkTellsOfAUnitThatNeverRuns() throws {
+        let stage = try Stage()
+        let warning = "xlull.service is enabled, but no daemon is running"
+        #expect(try !stage.xlull("--check").errors.contains(warning))
+        try stage.write(".config/systemd/user/graphical-session.target.wants/xlull.service", "")
+        #expect(try stage.xlull("--check").errors.contains(warning))
+        _ = try stage.daemon()
+        #expect(try !stage.xlull("--check").errors.contains(warning))
+    }
+}
