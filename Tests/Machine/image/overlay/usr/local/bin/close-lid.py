@@ -1,0 +1,13 @@
+"""Gives the guest a laptop's lid, closes it, and opens it again."""
+
+import time
+
+from evdev import UInput, ecodes
+
+with UInput({ecodes.EV_SW: [ecodes.SW_LID]}, name="Lid Switch") as lid:
+    # For udev and logind to find it.
+    time.sleep(5)
+    for is_closed in (1, 0):
+        lid.write(ecodes.EV_SW, ecodes.SW_LID, is_closed)
+        lid.syn()
+        time.sleep(2)
