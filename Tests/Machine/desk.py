@@ -116,7 +116,8 @@ class DeskTest(unittest.TestCase):
         """Until it asks for the password."""
         is_active = "loginctl show-session $(loginctl show-seat seat0 --value -p ActiveSession) -p Class | grep greeter"
         until("the greeter", lambda: self.guest.succeeds(is_active))
-        until("the greeter's box", lambda: self.guest.look().shows(GREETER_COLOUR))
+        # After a lock it blanks the screen.
+        until("the greeter's box", lambda: self.guest.press("shift") or self.guest.look().shows(GREETER_COLOUR))
         time.sleep(3)
 
     def come_back(self) -> None:
@@ -150,7 +151,7 @@ class DeskTest(unittest.TestCase):
     def story(self) -> list[object]:
         return [event["event"] for event in self.events()]
 
-    def next(self, name: str, **fields: object) -> Fields:
+    def next(self, name: str, /, **fields: object) -> Fields:
         """Waits for such an event, after the one that was last waited for."""
         wanted = fields | {"event": name}
 

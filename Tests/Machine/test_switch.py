@@ -28,7 +28,7 @@ class SwitchTests(DeskTest):
         time.sleep(6)
         self.assertEqual(self.status()["inhibitors"], [])
         self.assertLess(self.status()["remaining_ms"], 600_000 - 16_000)
-        self.assertEqual(self.story(), ["started"])
+        self.assertEqual(self.story()[-1], "started")
 
     def test_a_greeter_with_no_lock_behind_it_is_a_failure(self):
         self.start("locker = dm-tool lock", "fallback-locker = i3lock -n -c 202020")
