@@ -46,6 +46,12 @@ package final class BusConnection {
         send(handle, arguments, then: handler)
     }
 
+    func signal(_ path: String, _ interface: String, _ member: String, _ arguments: [Argument]) {
+        var handle: OpaquePointer?
+        guard let bus, library.newSignal(bus, &handle, path, interface, member) >= 0 else { return }
+        send(handle, arguments)
+    }
+
     /// A call to the bus itself.
     func callBus(_ member: String, _ arguments: [Argument], then handler: ((Message) -> Void)? = nil) {
         call(Self.busName, "/org/freedesktop/DBus", Self.busName, member, arguments, then: handler)

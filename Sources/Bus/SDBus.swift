@@ -17,6 +17,7 @@ final class SDBus {
     let send: @convention(c) (OpaquePointer, OpaquePointer, UnsafeMutablePointer<UInt64>?) -> Int32
 
     let newCall: @convention(c) (OpaquePointer, Out, Text, Text, Text, Text) -> Int32
+    let newSignal: @convention(c) (OpaquePointer, Out, Text, Text, Text) -> Int32
     let newReturn: @convention(c) (OpaquePointer, Out) -> Int32
     let newError: @convention(c) (OpaquePointer, Out, UnsafeRawPointer) -> Int32
     let append: @convention(c) (OpaquePointer, CChar, UnsafeRawPointer) -> Int32
@@ -42,6 +43,7 @@ final class SDBus {
         process = try library.function("sd_bus_process")
         send = try library.function("sd_bus_send")
         newCall = try library.function("sd_bus_message_new_method_call")
+        newSignal = try library.function("sd_bus_message_new_signal")
         newReturn = try library.function("sd_bus_message_new_method_return")
         newError = try library.function("sd_bus_message_new_method_error")
         append = try library.function("sd_bus_message_append_basic")

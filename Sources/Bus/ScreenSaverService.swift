@@ -1,35 +1,47 @@
 import IdleCore
 import Linux
 
-/// `org.freedesktop.ScreenSaver` on the session bus, through which browsers and players ask not to be locked.
+/// `org.freedesktop.ScreenSaver` on the session bus. Browsers and players hold the lock off through it, desktops ask
+/// for the lock, and password vaults hear of it. Nothing here unlocks.
 package final class ScreenSaverService {
-    private static let name = "org.freedesktop.ScreenSaver"
-    private static let loss = "programs cannot hold the lock off through \(name)"
-    private static let limitPerClient = 32
-    private static let limitInAll = 256
+    private typealias Interface = ScreenSaverInterface
+
+    private static let loss = "programs can neither inhibit nor hear of a lock through \(Interface.name)"
+    /// Of calls that wait for the bus to name their caller, and of those that wait for the core.
+    private static let mostWaiting = 256
+    /// RequestName's answer where the name is someone else's.
+    private static let inQueue = 2
 
     private let bus: BusConnection
+    private let inhibitors: BusInhibitors
+    private let jobOf: (Process) -> JobID?
     private let emit: (Event) -> Void
-    /// An inhibitor's key is its cookie.
-    private var held: [(client: String, inhibitor: Inhibitor)] = []
-    private var lastCookie: UInt32 = 0
+    private let complain: (String) -> Void
+    private var hasName = false
+    /// On the clock that counts sleep.
+    private var activeSince: Duration?
+    /// By client.
+    private var unanswered: [Int: Message] = [:]
+    private var lastClientID = 0
+    private var unnamedCallers = 0
 
-    package init?(on loop: EventLoop, emit: @escaping (Event) -> Void, complain: @escaping (String) -> Void) {
+    /// `jobOf` tells which job a process belongs to.
+    package init?(
+        on loop: EventLoop, jobOf: @escaping (Process) -> JobID?, emit: @escaping (Event) -> Void,
+        complain: @escaping (String) -> Void
+    ) {
         do { bus = try BusConnection(.session, on: loop) } catch {
             complain("\(error.text): \(Self.loss)")
             return nil
         }
+        inhibitors = BusInhibitors(on: bus, emit: emit)
+        self.jobOf = jobOf
         self.emit = emit
-        bus.onMessage = { [unowned self] in receive($0) }
+        self.complain = complain
+        bus.onMessage = { [unowned self] in $0.kind == .call ? serve($0) : notice($0) }
         bus.onLost = { [unowned self] in
-            release { _ in true }
+            setHasName(false)
             complain("the session bus has gone: \(Self.loss)")
-        }
-        // With no flags we wait in line, and get the name if its owner goes.
-        bus.callBus("RequestName", [.text(Self.name), .number(0)]) { reply in
-            if reply.number("u") != 1 {
-                complain("another program owns \(Self.name): inhibitors sent to it do not reach xlull")
-            }
         }
     }
 
@@ -37,9 +49,9 @@ package final class ScreenSaverService {
     package static func describe(on loop: EventLoop, then say: @escaping (String) -> Void) -> BusConnection? {
         do {
             let bus = try BusConnection(.session, on: loop)
-            bus.callBus("GetConnectionUnixProcessID", [.text(name)]) { reply in
+            bus.callBus("GetConnectionUnixProcessID", [.text(Interface.name)]) { reply in
                 let owner = reply.number("u").map { "\(Process(pid: $0).name) (pid \($0))" } ?? "nobody yet"
-                say("yes; \(name) is served by \(owner)")
+                say("yes; \(Interface.name) is served by \(owner)")
             }
             return bus
         } catch {
@@ -48,74 +60,122 @@ package final class ScreenSaverService {
         }
     }
 
-    private func receive(_ message: Message) {
-        guard message.kind == .call else {
-            if let change = message.ownerChange(), change.newOwner.isEmpty { release { $0.client == change.name } }
-            return
-        }
-        // Firefox and VLC use the first path, Chromium the second.
-        guard message.path == "/ScreenSaver" || message.path == "/org/freedesktop/ScreenSaver" else {
-            return bus.refuse(message, as: "UnknownObject", "there is no such object")
-        }
-        switch message.member {
-        case "Inhibit": inhibit(message)
-        case "UnInhibit": uninhibit(message)
-        case "Introspect": bus.reply(to: message, [.text(Self.introspection)])
-        default: bus.refuse(message, as: "UnknownMethod", "xlull serves only Inhibit and UnInhibit")
-        }
-    }
+    // MARK: Orders
 
-    private func inhibit(_ call: Message) {
-        guard let name = call.text(), let reason = call.text() else {
-            return bus.refuse(call, as: "InvalidArgs", "Inhibit takes a name and a reason")
-        }
-        guard max(name.utf8.count, reason.utf8.count) <= Inhibitor.textLimit else {
-            return bus.refuse(
-                call, as: "LimitsExceeded", "a name or a reason is at most \(Inhibitor.textLimit) bytes long")
-        }
-        let client = call.sender
-        let count = held.count { $0.client == client }
-        guard count < Self.limitPerClient, held.count < Self.limitInAll else {
-            return bus.refuse(
-                call, as: "LimitsExceeded",
-                "at most \(Self.limitPerClient) inhibitors a client, and \(Self.limitInAll) in all")
-        }
-        if count == 0 {
-            bus.subscribeToOwner(of: client)
-            // It may have left before the subscription began.
-            bus.callBus("NameHasOwner", [.text(client)]) { [unowned self] in
-                if $0.number("b") == 0 { release { $0.client == client } }
+    package func claimName(_ isWanted: Bool) {
+        guard isWanted else { return bus.callBus("ReleaseName", [.text(Interface.name)]) }
+        // With no flags we wait in line, and get the name if its owner goes.
+        bus.callBus("RequestName", [.text(Interface.name), .number(0)]) { [complain] reply in
+            if reply.number("u") == Self.inQueue {
+                complain("another program owns \(Interface.name): inhibitors sent to it do not reach xlull")
             }
         }
-        lastCookie = lastCookie == .max ? 1 : lastCookie + 1
-        held.append((client, Inhibitor(source: .dbus, name: name, reason: reason, key: Int(lastCookie))))
-        emit(.inhibitorsChanged(.dbus, held.map { $0.inhibitor }))
-        bus.reply(to: call, [.number(lastCookie)])
     }
 
-    private func uninhibit(_ call: Message) {
-        guard let cookie = call.number("u") else {
-            return bus.refuse(call, as: "InvalidArgs", "UnInhibit takes a cookie")
+    package func setActive(_ isActive: Bool) {
+        activeSince = isActive ? Clocks.sinceBoot : nil
+        announce()
+    }
+
+    package func reply(to client: Int, _ reply: Reply) {
+        guard let call = unanswered.removeValue(forKey: client) else { return }
+        switch reply {
+        case .status(let status): bus.reply(to: call, [.seconds(status.idle)])
+        case _ where call.member == "SetActive": bus.reply(to: call, [.flag(reply == .done)])
+        case .error(_, let text): bus.refuse(call, as: "Failed", text)
+        case .done, .switched, .watching, .inhibiting: bus.reply(to: call, [])
         }
-        release { $0.inhibitor.key == cookie }
-        bus.reply(to: call, [])
     }
 
-    private func release(where isOver: ((client: String, inhibitor: Inhibitor)) -> Bool) {
-        while let index = held.firstIndex(where: isOver) {
-            let client = held.remove(at: index).client
-            if !held.contains(where: { $0.client == client }) { bus.subscribeToOwner(of: client, false) }
+    private func announce() {
+        guard hasName else { return }
+        for path in Interface.paths { bus.signal(path, Interface.name, "ActiveChanged", [.flag(activeSince != nil)]) }
+    }
+
+    // MARK: The bus's own signals
+
+    private func notice(_ signal: Message) {
+        guard signal.sender == BusConnection.busName else { return }
+        if let change = signal.ownerChange() {
+            if change.newOwner.isEmpty { inhibitors.clientLeft(change.name) }
+        } else if signal.text() == Interface.name {
+            setHasName(signal.member == "NameAcquired")
         }
-        emit(.inhibitorsChanged(.dbus, held.map { $0.inhibitor }))
     }
 
-    private static var introspection: String {
-        """
-        <node><interface name="\(name)">
-        <method name="Inhibit"><arg name="application" type="s" direction="in"/><arg name="reason" type="s" direction="in"/>
-        <arg name="cookie" type="u" direction="out"/></method>
-        <method name="UnInhibit"><arg name="cookie" type="u" direction="in"/></method>
-        </interface></node>
-        """
+    private func setHasName(_ hasName: Bool) {
+        self.hasName = hasName
+        // Their holders would give the cookies back to the name's next owner.
+        if !hasName { inhibitors.releaseAll() }
+        if activeSince != nil { announce() }
+        emit(.serviceChanged(isServing: hasName))
+    }
+
+    // MARK: Calls
+
+    private func serve(_ call: Message) {
+        if call.member == "Introspect", let description = Interface.introspection(of: call.path) {
+            return bus.reply(to: call, [.text(description)])
+        }
+        guard Interface.paths.contains(call.path) else {
+            return bus.refuse(call, as: "UnknownObject", "there is no such object")
+        }
+        switch call.member {
+        case "Lock": ask(for: .lock, call)
+        case "SetActive": serveSetActive(call)
+        case "GetActive": bus.reply(to: call, [.flag(activeSince != nil)])
+        case "GetActiveTime": bus.reply(to: call, [.seconds(activeSince.map { Clocks.sinceBoot - $0 } ?? .zero)])
+        case "GetSessionIdleTime": ask(for: .status, call)
+        case "SimulateUserActivity": serveHeartbeat(call)
+        case "Inhibit": inhibitors.inhibit(call)
+        case "UnInhibit": inhibitors.uninhibit(call)
+        default: bus.refuse(call, as: "UnknownMethod", "xlull has no such method")
+        }
+    }
+
+    private func serveSetActive(_ call: Message) {
+        switch call.number("b") {
+        case nil: bus.refuse(call, as: "InvalidArgs", "SetActive takes a boolean")
+        case 0: bus.reply(to: call, [.flag(false)])
+        default: ask(for: .lock, call)
+        }
+    }
+
+    private func serveHeartbeat(_ call: Message) {
+        // Those that are waiting already will count.
+        guard unnamedCallers < Self.mostWaiting else { return bus.reply(to: call, []) }
+        findCaller(of: call) { [unowned self] caller in
+            emit(.heartbeat(from: caller.map { $0.name }.flatMap { $0.isEmpty ? nil : $0 }))
+            bus.reply(to: call, [])
+        }
+    }
+
+    private func ask(for request: Request, _ call: Message) {
+        // A flood of other calls never keeps a lock out.
+        guard unanswered.values.count(where: { $0.member == call.member }) < Self.mostWaiting else {
+            return bus.refuse(call, as: "LimitsExceeded", "\(Self.mostWaiting) such calls are waiting already")
+        }
+        lastClientID -= 1
+        let id = lastClientID
+        unanswered[id] = call
+        findCaller(of: call) { [unowned self] caller in
+            let client = Client(id: id, pid: caller?.pid ?? 0, uid: Process.uid, job: caller.flatMap(jobOf))
+            emit(.requested(request, by: client))
+        }
+    }
+
+    /// With nil if it has left the bus, as one that wants no reply may have.
+    private func findCaller(of call: Message, then handler: @escaping (Process?) -> Void) {
+        unnamedCallers += 1
+        bus.callBus("GetConnectionUnixProcessID", [.text(call.sender)]) { [unowned self] reply in
+            unnamedCallers -= 1
+            handler(reply.number("u").map(Process.init))
+        }
+    }
+}
+
+extension Argument {
+    fileprivate static func seconds(_ duration: Duration) -> Argument {
+        .number(UInt32(clamping: duration.components.seconds))
     }
 }

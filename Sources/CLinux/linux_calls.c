@@ -15,6 +15,8 @@ int xlull_accept(int listener) { return accept4(listener, NULL, NULL, SOCK_CLOEX
 
 int xlull_pipe(int ends[2]) { return pipe2(ends, O_CLOEXEC | O_NONBLOCK); }
 
+int xlull_memory_file(void) { return memfd_create("output", MFD_CLOEXEC); }
+
 // glibc has wrappers for pidfds only since 2.36.
 int xlull_pidfd_open(pid_t pid) { return (int)syscall(SYS_pidfd_open, pid, 0); }
 

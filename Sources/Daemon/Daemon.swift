@@ -7,7 +7,7 @@ import Settings
 
 /// Turns what the adapters see into events, and carries the core's orders out. It decides nothing.
 package final class Daemon {
-    /// The id of requests that the process makes of itself. Clients' ids start at 1.
+    /// The id of requests that the process makes of itself. Those from the bus are below it, and the socket's above.
     private static let ownClientID = 0
     /// A storm of X events can last for any time, and must leave room for all else.
     private static let batchesPerTurn = 8
@@ -68,7 +68,7 @@ package final class Daemon {
         logind = Logind(session: sessionChoice, on: loop, emit: inbox.post, complain: complain)
         // A daemon that was killed may have left it set.
         logind?.setIdleHint(false)
-        screenSaver = ScreenSaverService(on: loop, emit: inbox.post, complain: complain)
+        screenSaver = ScreenSaverService(on: loop, jobOf: jobs.job, emit: inbox.post, complain: complain)
         do { server = try ControlServer(for: display, on: loop, jobs: jobs, inbox: inbox) } catch {
             throw Failure(error)
         }
@@ -182,6 +182,8 @@ package final class Daemon {
         case .holdSleep(let isHeld): logind?.holdSleep(isHeld)
         case .setLockedHint(let isSet): logind?.setLockedHint(isSet)
         case .setIdleHint(let isSet): logind?.setIdleHint(isSet)
+        case .claimService(let isWanted): screenSaver?.claimName(isWanted)
+        case .setSaverActive(let isActive): screenSaver?.setActive(isActive)
         case .endSession:
             if logind?.endSession() != true {
                 complain("cannot log off: there is no logind session, and no --logoff command")
@@ -206,6 +208,8 @@ package final class Daemon {
     private func answer(_ id: Int, _ reply: Reply) {
         if id == Self.ownClientID {
             exitStatus = reply == .done ? .done : .failed
+        } else if id < Self.ownClientID {
+            screenSaver?.reply(to: id, reply)
         } else if case .status(var status) = reply, let problem = reporter.audit.problem {
             status.problems.append(problem)
             server?.reply(to: id, .status(status))

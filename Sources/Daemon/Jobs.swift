@@ -6,6 +6,7 @@ final class Jobs {
     private struct Running {
         let job: Job
         let group: Int
+        let output: CapturedOutput?
     }
 
     static let systemPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
@@ -50,9 +51,11 @@ final class Jobs {
         let environment =
             Process.environment.filter { entry in !stale.contains { entry.utf8.starts(with: $0) } } + facts
         do {
-            let pid = try Children.start(words[0], arguments: words, environment: environment, handing: signal)
+            let output = job.capturesOutput ? try CapturedOutput() : nil
+            let pid = try Children.start(
+                words[0], arguments: words, environment: environment, handing: signal, output: output)
             // The number can be that of a group whose last process went unseen.
-            running = running.filter { $0.group != pid } + [Running(job: job, group: pid)]
+            running = running.filter { $0.group != pid } + [Running(job: job, group: pid, output: output)]
         } catch {
             ended(
                 job, ProcessExit(status: error.isMissing ? ProcessExit.notFoundStatus : ProcessExit.notRunnableStatus))
@@ -76,6 +79,9 @@ final class Jobs {
             let entry = running[index]
             let othersRemain = Children.hasMembers(group: entry.group)
             if !othersRemain { running.remove(at: index) }
+            if child.pid == entry.group, let output = entry.output {
+                inbox.post(.outputCaptured(entry.job.id, output.text))
+            }
             ended(
                 entry.job,
                 ProcessExit(status: child.status, isLeader: child.pid == entry.group, othersRemain: othersRemain))

@@ -22,10 +22,14 @@ package final class SystemEnvironment: SettingsEnvironment {
     }
 
     package func isInstalled(_ program: String) -> Bool {
-        guard program.splitOnce(at: "/") == nil else { return Files.isProgram(program) }
-        return (variable("PATH") ?? Jobs.systemPath).split(separator: ":", omittingEmptySubsequences: false).contains {
-            Files.isProgram($0.isEmpty ? "./\(program)" : "\($0)/\(program)")
-        }
+        path(of: program) != nil
+    }
+
+    /// Where a shell would find it.
+    package func path(of program: String) -> String? {
+        guard program.splitOnce(at: "/") == nil else { return Files.isProgram(program) ? program : nil }
+        let folders = (variable("PATH") ?? Jobs.systemPath).split(separator: ":", omittingEmptySubsequences: false)
+        return folders.map { "\($0.isEmpty ? "." : $0)/\(program)" }.first(where: Files.isProgram)
     }
 }
 

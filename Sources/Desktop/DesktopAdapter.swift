@@ -54,7 +54,9 @@ package final class DesktopAdapter {
         case .setInterests(let new): setInterests(new)
         case .selectInput(let selection): activity.rawInput.select(selection)
         case .sampleIdle: return activity.sample().map { [.idleSampled($0)] } ?? []
-        case .findInhibitors: return [.desktopInspected(connection.inhibitorFacts())]
+        case .findInhibitors:
+            return [.desktopInspected(connection.inhibitorFacts(fullscreenWindows: interests.fullscreenWindows))]
+        case .findResetSuspects: return [.resetSuspectsFound(connection.resetSuspects())]
         case .findWindowsUnderPointer: return [.pointerFound(over: windows.recipients(ofKey: false))]
         case .probeDisplay(let depth): return probe(depth)
         case .witnessGrabs(true): witness?.start()
@@ -124,7 +126,7 @@ package final class DesktopAdapter {
     }
 
     private func notice(_ event: XEvent) -> [Event] {
-        saver.cause(in: event).map { [.saverActivated($0)] } ?? windows.notice(event)
+        saver.meaning(of: event).map { [$0] } ?? windows.notice(event)
     }
 
     private func windowsUsed(by heard: RawInput.Heard) -> [Event] {

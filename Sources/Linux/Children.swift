@@ -22,7 +22,8 @@ package enum Children {
     /// Starts a program in a process group of its own, with default signals, no input, and no other descriptor than
     /// stdout, stderr and `handing`. Returns its pid, which is also the group's.
     package static func start(
-        _ program: String, arguments: [String], environment: [String], handing: Descriptor? = nil
+        _ program: String, arguments: [String], environment: [String], handing: Descriptor? = nil,
+        output: CapturedOutput? = nil
     ) throws(SystemError) -> Int {
         var attributes = posix_spawnattr_t()
         var actions = posix_spawn_file_actions_t()
@@ -40,6 +41,7 @@ package enum Children {
         posix_spawnattr_setflags(
             &attributes, Int16(POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
         posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0)
+        if let output { posix_spawn_file_actions_adddup2(&actions, output.file.number, STDOUT_FILENO) }
         let firstPrivate = STDERR_FILENO + 1
         if let handing {
             posix_spawn_file_actions_adddup2(&actions, handing.number, handedDescriptor)
@@ -52,6 +54,17 @@ package enum Children {
         }
         guard code == 0 else { throw SystemError(code: code) }
         return Int(pid)
+    }
+
+    /// Runs a program and waits for it, so this is not for the daemon. Nil if it cannot be run, or takes too long.
+    package static func output(of words: [String], within limit: Duration) -> String? {
+        guard let output = try? CapturedOutput(),
+            let pid = try? start(words[0], arguments: words, environment: Process.environment, output: output)
+        else { return nil }
+        let hasEnded = (try? ProcessHandle(pid: pid))?.awaitEnd(within: limit) ?? false
+        end(group: pid, forcibly: true)
+        waitpid(pid_t(pid), nil, 0)
+        return hasEnded ? output.text : nil
     }
 
     /// Replaces this process. It returns only if it could not.

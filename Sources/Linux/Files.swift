@@ -27,7 +27,13 @@ package enum Files {
         String(decoding: (try? read(path, limit: kernelTextLimit)) ?? [], as: UTF8.self)
     }
 
-    static func names(in folder: String) -> [String] {
+    package static func target(ofLink path: String) -> String? {
+        var bytes = [UInt8](repeating: 0, count: Int(PATH_MAX))
+        let count = readlink(path, &bytes, Int(PATH_MAX))
+        return count < 0 ? nil : String(decoding: bytes[..<count], as: UTF8.self)
+    }
+
+    package static func names(in folder: String) -> [String] {
         guard let stream = opendir(folder) else { return [] }
         defer { closedir(stream) }
         var names: [String] = []

@@ -17,6 +17,14 @@ package struct Process {
     /// False for one that has ended, also if it has not been reaped.
     package var isRunning: Bool { !file("cmdline").isEmpty }
 
+    /// Whether a file lies in the folder of its program, which may be inside a container.
+    package func hasFileBesideProgram(_ name: String) -> Bool {
+        guard let program = Files.target(ofLink: "/proc/\(pid)/exe"), let slash = program.lastIndex(of: "/") else {
+            return false
+        }
+        return Files.exists("/proc/\(pid)/root\(program[...slash])\(name)")
+    }
+
     package var group: Int { Int(getpgid(pid_t(pid))) }
 
     package var parent: Process? {

@@ -23,6 +23,11 @@ package struct ProcessHandle {
         loop.watch(pidfd, trigger: .edge, handler)
     }
 
+    /// Returns whether it has ended.
+    func awaitEnd(within limit: Duration) -> Bool {
+        awaitReady(pidfd.number, within: limit)
+    }
+
     /// Of a process that has ended.
     package var fate: Fate {
         // What /proc says is of this process only if it is still not reaped afterwards.

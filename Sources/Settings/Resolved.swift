@@ -10,6 +10,7 @@ package struct Resolved {
     init(_ builder: ConfigurationBuilder) {
         var fields = builder.fields
         fields.configuration.problems = Problem.inReadingOrder(builder.problems).map { $0.message }
+        fields.configuration.leavesServiceToLocker = fields.configuration.needsServiceForLocker(in: builder.environment)
         self.fields = fields
         origins = builder.origins
         warnings = fields.configuration.warnings(in: builder.environment)

@@ -18,10 +18,10 @@ enum Checkup {
         if let display = try? DisplayName() {
             let connection = try? display.connect()
             let session = display.session(named: resolved.configuration.session, serverPid: connection?.serverPid)
-            let findings = describe(display, connection) + describeBuses(session: session) + otherLockers(on: display)
+            let neighbours = Neighbours(on: display, resolved.configuration)
+            let findings = describe(display, connection) + describeBuses(session: session) + [neighbours.otherLockers]
             lines += [""] + findings.map { "# " + $0 }
-            desktopWarnings = unitWarnings(on: display)
-            if resolved.configuration.clearClipboard { desktopWarnings += clipboardWarnings(on: display) }
+            desktopWarnings = neighbours.warnings
         }
         Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
         let installation = PainterProcess.path == nil ? ["no text can be shown: \(PainterProcess.absence)"] : []
@@ -62,42 +62,5 @@ enum Checkup {
             "logind: " + (logindLine ?? sessionLine),
             "session bus: " + (busLine ?? "no answer"),
         ]
-    }
-
-    private static func otherLockers(on display: DisplayName) -> [String] {
-        let names = ["xautolock", "xss-lock", "xidle", "xidlehook", "xssstart"]
-        let found = programs(on: display) { names.contains($0) || KnownLockers.isResident($0) }
-        return ["other idle lockers: " + (found.isEmpty ? "none" : found.joined(separator: ", "))]
-    }
-
-    /// systemd says nothing of a unit whose target is never started.
-    private static func unitWarnings(on display: DisplayName) -> [String] {
-        let usersFolder = Process.variable("XDG_CONFIG_HOME") ?? "\(Process.variable("HOME") ?? "")/.config"
-        let links = ["/etc", usersFolder].map { $0 + "/systemd/user/graphical-session.target.wants/xlull.service" }
-        guard links.contains(where: Files.exists), ControlClient(for: display) == nil else { return [] }
-        return [
-            "xlull.service is enabled, but no daemon is running on \(display.text): Xfce, i3 and most window managers "
-                + "never start that unit. Have the session run xlull-start; see INSTALLATION in 'man xlull'"
-        ]
-    }
-
-    /// Not every clipboard manager makes itself known to X.
-    private static func clipboardWarnings(on display: DisplayName) -> [String] {
-        let names = [
-            "xfce4-clipman", "parcellite", "clipit", "copyq", "klipper", "gpaste-daemon", "diodon", "qlipper",
-            "greenclip",
-            "clipmenud", "clipcatd",
-        ]
-        var found = programs(on: display, named: names.contains)
-        if found.isEmpty, (try? display.connect())?.clipboardManager != nil { found = ["a clipboard manager"] }
-        return found.map { "\($0) is running: clear-clipboard cannot reach any history that it keeps" }
-    }
-
-    /// Those of this user that run on this display.
-    private static func programs(on display: DisplayName, named isWanted: (String) -> Bool) -> [String] {
-        Process.all.compactMap { process in
-            let name = process.name
-            return isWanted(name) && display.isDisplay(of: process) ? "\(name) (pid \(process.pid))" : nil
-        }
     }
 }

@@ -4,13 +4,14 @@ import Testing
 @Suite(.ownThreads) struct InhibitionTests {
     /// Shows that an inhibitor is named and holds, and that a whole timeout follows its end.
     private func check(
-        _ source: String, on stage: Stage, _ flags: [String] = [], begin: () throws -> Child?,
+        _ source: String, named name: String? = nil, on stage: Stage, _ flags: [String] = [],
+        begin: () throws -> Child?,
         end: (() throws -> Void)? = nil
     ) throws {
         let daemon = try Daemon(on: stage, flags + ["--timeout", "1s", "--grace", "1h", "--start-disabled"])
         let holder = try begin()
         try stage.run("xlull", "--enable")
-        try daemon.next("inhibited") { $0.source == source }
+        try daemon.next("inhibited") { $0.source == source && $0.name == name ?? $0.name }
         keep(for: 1.5)
         #expect(try daemon.status.inhibitors?.contains { $0.source == source } == true)
         #expect(daemon.count("timeout") == 0)
@@ -77,14 +78,17 @@ import Testing
         }
     }
 
+    @discardableResult
+    private func startFilm(on stage: Stage) throws -> Child {
+        let player = try stage.start(
+            "mpv", "--no-config", "--vo=x11", "--ao=null", "av://lavfi:color=red:size=64x64:rate=2")
+        try until("the film") { try stage.x.shows(where: { $0 >> 16 > 0xe0 && $0 & 0xffff < 0x3000 }) }
+        return player
+    }
+
     @Test func mpv() throws {
         let stage = try Stage()
-        try check("saver-suspend", on: stage) {
-            let player = try stage.start(
-                "mpv", "--no-config", "--vo=x11", "--ao=null", "av://lavfi:color=red:size=64x64:rate=2")
-            try until("the film") { try stage.x.shows(where: { $0 >> 16 > 0xe0 && $0 & 0xffff < 0x3000 }) }
-            return player
-        }
+        try check("saver-suspend", on: stage) { try startFilm(on: stage) }
     }
 
     @Test func aProgramRunUnderInhibit() throws {
@@ -106,18 +110,45 @@ import Testing
         try check("fullscreen", on: stage, ["--not-when-fullscreen"]) { app.process }
     }
 
-    @Test(arguments: [["--playback", "/dev/zero"], ["--record", "/dev/null"]])
-    func sound(direction: [String]) throws {
+    @Test func aFullscreenWindowOnAnotherMonitorButNotOnAHiddenWorkspace() throws {
         let stage = try Stage()
-        stage.environment["PULSE_SERVER"] = "unix:\(stage.folder)/sound"
-        let socket = "module-native-protocol-unix auth-anonymous=1 socket=\(stage.folder)/sound"
-        try stage.start(
-            "pulseaudio", "-n", "--exit-idle-time=-1", "--realtime=no", "--high-priority=no", "-L", "module-null-sink",
-            "-L", socket)
-        try until("PulseAudio") { (try? stage.run("pactl", "info")) != nil }
-        let stream = try stage.start(["pacat", "-v", "--raw"] + direction)
-        try stream.awaitOutput("Connected to device")
-        try check("audio", on: stage, ["--not-when-audio"]) { stream }
+        let settings = "# i3 config file (v4)\nfont pango:mono 8\nfake-outputs 400x600+0+0,400x600+400+0\n"
+        try stage.start("i3", "-c", stage.write("i3.conf", settings))
+        try until("i3") { try stage.x.hasManager }
+        let film = try App(.xterm, on: stage)
+        try stage.run("i3-msg", "fullscreen enable; focus output right")
+        try until("fullscreen") { try stage.run("xprop", "-id", "\(film.window)").contains("STATE_FULLSCREEN") }
+        try check(
+            "fullscreen", on: stage, ["--not-when-fullscreen", "any"], begin: { nil },
+            end: { try stage.run("i3-msg", "focus output left; workspace empty") })
+    }
+
+    @Test func aFullscreenWindowBehindAnotherIsNotSeen() throws {
+        let stage = try Stage(.xfwm4)
+        let film = try App(.gtk, on: stage)
+        try stage.run("wmctrl", "-ir", "\(film.window)", "-b", "add,fullscreen")
+        try until("fullscreen") { try stage.x.place(of: film.window).width == 800 }
+        let notes = try App(.xterm, on: stage, title: "Notes")
+        try until("the focus") { try stage.x.focus == notes.window }
+        try check(
+            "fullscreen", on: stage, ["--not-when-fullscreen=any"], begin: { nil },
+            end: { try stage.run("wmctrl", "-ir", "\(notes.window)", "-b", "add,maximized_vert,maximized_horz") })
+    }
+
+    @Test(arguments: Stage.SoundServer.allCases, [["--playback", "/dev/zero"], ["--record", "/dev/null"]])
+    func sound(server: Stage.SoundServer, direction: [String]) throws {
+        let stage = try Stage()
+        try stage.startSound(server)
+        let stream = try stage.startStream(["--client-name=Dictation"] + direction)
+        try check("audio", named: "Dictation", on: stage, ["--not-when-audio"]) { stream }
+    }
+
+    @Test func anIgnoredPlayerHoldsNothing() throws {
+        let stage = try Stage()
+        try startFilm(on: stage)
+        let daemon = try stage.daemon("--timeout", "1s", "--ignore-inhibitor", "MPV")
+        try daemon.next("locked")
+        #expect(daemon.count("inhibited") == 0)
     }
 
     @Test func aCommand() throws {

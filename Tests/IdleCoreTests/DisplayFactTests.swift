@@ -20,10 +20,10 @@ struct DisplayFactTests {
         #expect(world.status.timeout == 1.m)
     }
 
-    @Test(arguments: [(true, "game", true), (false, "game", false), (true, "i3lock", false)])
-    func aFullscreenWindowInhibitsOnRequestUnlessItIsALocker(isWanted: Bool, name: String, inhibits: Bool) {
-        let world = World { $0.notWhenFullscreen = isWanted }
-        world.desktopInhibitors = InhibitorFacts(fullscreenClass: name)
+    @Test(arguments: [(FullscreenScope.active, "game", true), (.none, "game", false), (.any, "i3lock", false)])
+    func aFullscreenWindowInhibitsOnRequestUnlessItIsALocker(scope: FullscreenScope, name: String, inhibits: Bool) {
+        let world = World { $0.notWhenFullscreen = scope }
+        world.desktopInhibitors = InhibitorFacts(fullscreenClasses: [name])
         world.wait(11.m)
         #expect(world.lockTimes.isEmpty == inhibits)
     }

@@ -27,7 +27,7 @@ struct FlagTests {
         ("--lock --exit", "cannot be used together"), ("--for 5m", "goes with --disable"), ("--json", "goes with"),
         ("--toggle --timeout 5m", "takes no settings"), ("--inhibit film", "needs a program"), ("status", "--status"),
         ("--locker i3lock -n", "--locker 'i3lock -n'"), ("--locker a -- b", "once"), ("--locker=", "needs a command"),
-        ("--status=no", "takes no value"),
+        ("--status=no", "takes no value"), ("--not-when-fullscreen=ani", "did you mean any?"),
     ])
     func aUsageErrorNamesItsCause(line: String, cause: String) {
         #expect(
@@ -42,6 +42,26 @@ struct FlagTests {
         #expect(settings.rules.map(\.action) == [.close, .close])
         #expect(settings.rules.map(\.timeout) == [.seconds(120), .seconds(120)])
         #expect(settings.locker == .program(["slock", "-v"]))
+    }
+
+    @Test(arguments: [
+        ("", FullscreenScope.none), ("--not-when-fullscreen", .active), ("--not-when-fullscreen=no", .none),
+        ("--not-when-fullscreen=any", .any), ("--not-when-fullscreen ANY --timeout 1m", .any),
+        ("--not-when-fullscreen any -time 5", .any), ("--not-when-fullscreen -time 5", .active),
+    ])
+    func fullscreenIsASwitchWithAThirdValue(line: String, scope: FullscreenScope) throws {
+        #expect(try environment.settings(line).notWhenFullscreen == scope)
+    }
+
+    @Test(arguments: [
+        ("--locker 'light-locker-command -l'", true), ("--locker 'pause; /usr/bin/light-locker-command -l'", true),
+        ("--fallback-locker xflock4", true), ("--locker ~/lock --known-locker light-*", true), ("", false),
+        ("--locker 'xscreensaver-command --lock'", false),
+    ])
+    func aResidentLockerThatIsInUseGetsTheService(line: String, getsIt: Bool) throws {
+        #expect(try !environment.settings("--locker xflock4").leavesServiceToLocker)
+        environment.programs.insert("light-locker")
+        #expect(try environment.settings(line).leavesServiceToLocker == getsIt)
     }
 
     @Test func theDefaultLockerIsAnInstalledOneAndAMissingOneIsWarnedOf() throws {

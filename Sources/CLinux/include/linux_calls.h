@@ -13,6 +13,9 @@ int xlull_accept(int listener);
 int xlull_pipe(int ends[2]);
 int xlull_pidfd_open(pid_t pid);
 
+// A file that has no name and lives in memory. It is close-on-exec.
+int xlull_memory_file(void);
+
 int xlull_pidfd_signal(int pidfd, int number);
 // The wait status of a process that has been reaped, or -1. Linux tells it from 6.15 on.
 int xlull_pidfd_wait_status(int pidfd);

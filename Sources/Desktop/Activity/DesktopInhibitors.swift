@@ -4,19 +4,29 @@ import Linux
 
 /// What only the X server knows of inhibitors.
 extension XConnection {
-    func inhibitorFacts() -> InhibitorFacts {
+    func inhibitorFacts(fullscreenWindows scope: FullscreenScope) -> InhibitorFacts {
         guard !isStalled else { return InhibitorFacts() }
-        let suspenders = saverSuspenders().map { client in
-            InhibitorFacts.Suspender(client: client, name: pid(of: client).map { Process(pid: $0).name })
+        let classes = fullscreenWindows(scope).map {
+            property(.windowClass, of: $0)?.classNames.className ?? "a window"
         }
-        return InhibitorFacts(saverSuspenders: suspenders, fullscreenClass: fullscreenClass)
+        return InhibitorFacts(saverSuspenders: saverSuspenders().map(program), fullscreenClasses: classes)
     }
 
-    /// The class of the active window, if that is fullscreen.
-    private var fullscreenClass: String? {
-        guard let window = property(.activeWindow, of: rootID)?.numbers.first, window != 0 else { return nil }
-        let state = property(.netState, of: window)?.numbers.map { Atom($0) } ?? []
-        guard state.contains(atoms[.fullscreen]), !state.contains(atoms[.hidden]) else { return nil }
-        return property(.windowClass, of: window)?.classNames.className ?? "a window"
+    func resetSuspects() -> ResetSuspects {
+        ResetSuspects(
+            saverSuspenders: saverSuspenders().map(program),
+            includeChromium: clients().contains { program(behind: $0).isChromium })
+    }
+
+    private func program(behind client: WindowID) -> InhibitorFacts.Program {
+        let process = pid(of: client).map(Process.init)
+        return InhibitorFacts.Program(client: client, name: process?.name, isChromium: process?.isChromium ?? false)
+    }
+}
+
+extension Process {
+    /// Other browsers and Electron's programs have names of their own, but all come with this file.
+    fileprivate var isChromium: Bool {
+        name.hasPrefix("chromium") || name == "chrome" || hasFileBesideProgram("resources.pak")
     }
 }

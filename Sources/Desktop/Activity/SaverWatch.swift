@@ -2,7 +2,7 @@ import CX11
 import IdleCore
 import Linux
 
-/// Tells why the server's own screensaver has come on.
+/// Tells why the server's own screensaver has come on, and when a program resets it.
 ///
 /// The server's notice is the same for `xset s activate` and for a monitor that is turned off, and a moving mouse has
 /// turned that on again before one can ask. So where there is DPMS, RECORD tells of the ForceScreenSaver request itself.
@@ -25,16 +25,18 @@ final class SaverWatch {
         XScreenSaverSelectInput(connection.display, connection.root, UInt(ScreenSaverNotifyMask))
     }
 
-    /// Nil unless the event is the server's own word that its screensaver has come on.
-    func cause(in event: XEvent) -> SaverCause? {
+    /// Nil unless the event is the server's own word that its screensaver has come on, or was reset.
+    func meaning(of event: XEvent) -> Event? {
         guard event.type == noticeType else { return nil }
         let notice = withUnsafeBytes(of: event) { $0.load(as: XScreenSaverNotifyEvent.self) }
-        guard notice.state == ScreenSaverOn, notice.send_event == 0 else { return nil }
-        guard notice.forced != 0 else { return .timeout }
+        guard notice.send_event == 0 else { return nil }
+        if notice.state == ScreenSaverOff, notice.forced != 0 { return .saverReset }
+        guard notice.state == ScreenSaverOn else { return nil }
+        guard notice.forced != 0 else { return .saverActivated(.timeout) }
         // The server sends what it has recorded when it next writes to anyone.
         let isAnswering = connection.isAnswering()
         guard recorderWatch == nil else { return nil }
-        return isAnswering && isMonitorOff ? nil : .request
+        return isAnswering && isMonitorOff ? nil : .saverActivated(.request)
     }
 
     /// The requests that have been recorded since the last call. Nil if nothing has been read.

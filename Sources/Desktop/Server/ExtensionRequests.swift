@@ -25,15 +25,20 @@ extension XConnection {
         return pid.flatMap { $0 > 0 ? Int($0) : nil }
     }
 
-    /// The first resource id of each client that holds `XScreenSaverSuspend`, which shows nowhere else.
-    func saverSuspenders() -> [WindowID] {
+    /// The first resource id of each.
+    func clients() -> [WindowID] {
         guard hasXResource, !isStalled else { return [] }
         let clients = reply(to: xcb_res_query_clients(xcb).sequence) { raw in
             let count = Int(xcb_res_query_clients_clients_length(raw.typed()))
             return UnsafeBufferPointer(start: xcb_res_query_clients_clients(raw.typed()), count: count)
                 .map { $0.resource_base }
         }
-        let cookies = (clients ?? []).map { (client: $0, resources: xcb_res_query_client_resources(xcb, $0)) }
+        return clients ?? []
+    }
+
+    /// The clients that hold `XScreenSaverSuspend`, which shows nowhere else.
+    func saverSuspenders() -> [WindowID] {
+        let cookies = clients().map { (client: $0, resources: xcb_res_query_client_resources(xcb, $0)) }
         return cookies.filter { listsSaverSuspend($0.resources) }.map { $0.client }
     }
 

@@ -16,6 +16,8 @@ package struct Configuration: Equatable, Sendable {
     package var failClosed: Bool = false
     /// Beside the built-in ones.
     package var knownLockers: [Glob] = []
+    /// The lock depends on a resident locker that runs only if it can have `org.freedesktop.ScreenSaver`.
+    package var leavesServiceToLocker: Bool = false
     package var showNotifications: Bool = false
     package var onLock: Command?
     package var onUnlock: Command?
@@ -38,8 +40,9 @@ package struct Configuration: Equatable, Sendable {
     /// Nil is no limit.
     package var maxInhibit: Duration? = .seconds(4 * 3600)
     package var notWhen: [Command] = []
-    package var notWhenFullscreen: Bool = false
+    package var notWhenFullscreen: FullscreenScope = .none
     package var notWhenAudio: Bool = false
+    package var ignoredInhibitors: [Glob] = []
     package var corners: Corners = Corners()
     package var ignoredDevices: [Glob] = []
     /// In pixels; 0 lets all motion count.
@@ -68,6 +71,13 @@ package struct Configuration: Equatable, Sendable {
 
 package enum SleepMode: String, CaseIterable, Sendable {
     case lock, count, restart
+}
+
+/// Which fullscreen windows inhibit.
+package enum FullscreenScope: Sendable {
+    case none, active
+    /// Any that can be seen.
+    case any
 }
 
 package enum AuditDestination: Equatable, Sendable {

@@ -12,10 +12,13 @@ package enum KnownLockers {
     fileprivate static let processNameLimit = 15
 
     /// Programs that stay all session long, and unlock by their own means. Their helpers' names start alike.
-    private static let resident = [
-        "xscreensaver", "xfce4-screensav", "mate-screensave", "cinnamon-screen", "gnome-screensav", "light-locker",
-        "kscreenlocker",
+    private static let residents = [
+        "xscreensaver", "xfce4-screensaver", "mate-screensaver", "cinnamon-screensaver", "gnome-screensaver",
+        "light-locker", "kscreenlocker",
     ]
+
+    /// The residents that exit if `org.freedesktop.ScreenSaver` is taken.
+    package static let wantingService: [String] = ["light-locker", "mate-screensaver"]
 
     /// Any program may run under one of these names, with or without a version number.
     private static let interpreters = [
@@ -26,8 +29,13 @@ package enum KnownLockers {
     /// xsecurelock's dimmer has the locker's window class, covers the screen, and locks nothing.
     static let lookalikes = ["dimmer"]
 
+    /// The one that a program or a process of this name belongs to.
+    package static func resident(named name: String) -> String? {
+        residents.first { name.lowercased().hasPrefix($0.prefix(processNameLimit)) }
+    }
+
     package static func isResident(_ name: String) -> Bool {
-        resident.contains { name.lowercased().hasPrefix($0) }
+        resident(named: name) != nil
     }
 
     fileprivate static func isInterpreter(_ name: String) -> Bool {

@@ -7,7 +7,7 @@ struct ActivityMonitor {
         case release
         /// Someone gave input then, unheard.
         case pastInput(at: Instant)
-        case softwareReset(at: Instant)
+        case softwareReset(CounterReset)
     }
 
     /// A key that xlull fakes has moved the counter by then, also on a busy server.
@@ -17,6 +17,8 @@ struct ActivityMonitor {
     private var corner = CornerWatch()
     /// Where it was at the last sample.
     private(set) var pointer: Pointer?
+    /// The server's last notice of a reset, until a sample has shown that reset.
+    private var resetRequestedAt: Instant?
 
     init(_ configuration: Configuration, at now: Instant) {
         listener = Listener(at: now)
@@ -36,13 +38,20 @@ struct ActivityMonitor {
     }
 
     mutating func read(_ sample: IdleSample, at now: Instant) -> Finding? {
+        let hasPointerMoved = pointer != sample.pointer
         pointer = sample.pointer
-        return switch listener.read(sample, at: now) {
-        case .nothing: nil
-        case .movement: .person
-        case .input(let moment): .pastInput(at: moment)
-        case .reset(let moment): .softwareReset(at: moment)
+        switch listener.read(sample, at: now) {
+        case .nothing: return nil
+        case .movement: return .person
+        case .input(let moment): return .pastInput(at: moment)
+        case .reset(let moment):
+            let requestedAt = resetRequestedAt.take()
+            return .softwareReset(CounterReset(at: moment, onPurposeAt: hasPointerMoved ? moment : requestedAt))
         }
+    }
+
+    mutating func saverWasReset(at now: Instant) {
+        resetRequestedAt = now
     }
 
     mutating func wake(_ sample: IdleSample?, slept: Duration, at now: Instant) -> Finding? {

@@ -21,6 +21,8 @@ struct IdleCount {
 
     /// However short the timeout, an inhibitor is not asked after more often than this.
     private static let shortestRecheck: Duration = .milliseconds(250)
+    /// Of those that have reset the count, the latest are listed.
+    private static let mostResetters = 8
 
     private var timeline: Timeline
     private var warning = Warning()
@@ -28,6 +30,8 @@ struct IdleCount {
     private(set) var inhibitors = Inhibitors()
     private var checking: Checking
     private var saverTimes: SaverTimes?
+    /// It waits for the server to say who is there.
+    private var doubtfulReset: CounterReset?
     /// The timeout has come, and no person since.
     private(set) var isAway = false
 
@@ -123,11 +127,30 @@ struct IdleCount {
         timeline.setInhibited(inhibitors.areHolding, at: context.now)
     }
 
-    /// A program reset the idle counter then.
-    mutating func postpone(from moment: Instant, _ context: inout EventContext) {
+    /// After a change of the settings.
+    mutating func weighInhibitorsAgain(_ context: inout EventContext) {
+        setInhibitors([], where: { _ in false }, &context)
+    }
+
+    mutating func counterWasReset(_ reset: CounterReset, hearsBus: Bool, _ context: inout EventContext) {
+        guard reset.isInDoubt(under: context.configuration, hearsBus: hearsBus) else {
+            return postpone(from: reset.at, for: .counterReset, &context)
+        }
+        doubtfulReset = reset
+        context.desktop(.findResetSuspects)
+    }
+
+    mutating func judgeReset(given suspects: ResetSuspects, hearsBus: Bool, _ context: inout EventContext) {
+        let moment = doubtfulReset.take()?.moment(given: suspects, under: context.configuration, hearsBus: hearsBus)
+        if let moment { postpone(from: moment, for: .counterReset, &context) }
+    }
+
+    /// For an inhibitor that held for an instant.
+    mutating func postpone(from moment: Instant, for resetter: Inhibitor, _ context: inout EventContext) {
+        guard context.configuration.heeds(resetter) else { return }
         timeline.postpone(from: moment)
-        let reset = Inhibitor(source: .reset, name: "a program", reason: "resets the idle counter")
-        setInhibitors([reset], where: { $0.source == .reset }, &context)
+        let others = inhibitors.offered.filter { $0.source == .reset && $0 != resetter }
+        setInhibitors(others.suffix(Self.mostResetters - 1) + [resetter], where: { $0.source == .reset }, &context)
     }
 
     mutating func inhibitIfSaverIsOff(_ context: inout EventContext) {
@@ -136,8 +159,13 @@ struct IdleCount {
         setInhibitors(isOff ? [off] : [], where: { $0.source == .xset }, &context)
     }
 
-    mutating func desktopAnswered(_ found: [Inhibitor]) {
-        changeCheck { $0.desktopAnswered(found) }
+    mutating func desktopAnswered(_ found: [Inhibitor], _ context: inout EventContext) {
+        let announced = inhibitors.offered.filter { !$0.source.isPolled }
+        changeCheck { $0.desktopAnswered(found, announced: announced, &context) }
+    }
+
+    mutating func outputCaptured(_ job: JobID, _ output: String) {
+        changeCheck { $0.outputCaptured(job, output) }
     }
 
     private mutating func changeCheck(_ change: (inout InhibitorCheck) -> Void) {
@@ -227,6 +255,8 @@ struct IdleCount {
             setInhibitors(check.found, where: { $0.source.isPolled }, &context)
             return true
         case .last(let time):
+            // The answer about a reset comes before anything else can happen.
+            guard doubtfulReset == nil else { return false }
             guard let due = nextCheck(in: mode, after: time), context.now >= due else { return true }
             // After a sleep or a stall it is too late to ask, and so it is at the ceiling.
             var limit = due + InhibitorCheck.timeLimit

@@ -1,25 +1,31 @@
 /// The round of questions that comes before a warning, a timeout or a step: does anything want it put off?
 struct InhibitorCheck {
     private struct Question {
-        var job: JobID
-        var inhibitor: Inhibitor
+        enum Subject {
+            /// A `not-when` command.
+            case command(Command)
+            case sound
+            /// Whether one of these browsers' sounds is a call.
+            case calls(among: [Inhibitor])
+        }
+
+        let job: JobID
+        let subject: Subject
     }
 
     /// The longest that an answer can delay a deadline.
     static let timeLimit: Duration = .seconds(2)
 
-    /// PipeWire answers `pactl` too. A paused stream is corked.
-    private static let audioQuestion =
-        "command -v pactl >/dev/null || exit 127; export LC_ALL=C; "
-        + "{ pactl list sink-inputs; pactl list source-outputs; } | grep -q '^[[:space:]]*Corked: no'"
-
     let deadline: Instant
+    /// False once nothing could put the deadline off.
+    private let asks: Bool
     private var questions: [Question] = []
     private var awaitsDesktop = true
     private(set) var found: [Inhibitor] = []
 
     init(until deadline: Instant, pointer: Pointer?, asks: Bool, _ context: inout EventContext) {
         self.deadline = deadline
+        self.asks = asks
         // A lock screen that the user started is adopted before anything warns over it.
         context.desktop(.probeDisplay(.windowsIfGrabbed))
         context.desktop(.findInhibitors)
@@ -28,40 +34,54 @@ struct InhibitorCheck {
             found.append(Inhibitor(source: .corner, name: "pointer", reason: "rests in a corner"))
         }
         for command in context.configuration.notWhen {
-            ask(command, Inhibitor(source: .command, name: "not-when", reason: command.text), &context)
+            let job = context.run(command, as: "not-when", reason: "timeout")
+            questions.append(Question(job: job, subject: .command(command)))
         }
-        if context.configuration.notWhenAudio {
-            let inhibitor = Inhibitor(source: .audio, name: "not-when-audio", reason: "sound is playing or recording")
-            ask(.shell(Self.audioQuestion), inhibitor, &context)
-        }
+        if context.configuration.notWhenAudio { askSoundServer(about: .sound, SoundStreams.listingCommand, &context) }
     }
 
-    private mutating func ask(_ command: Command, _ inhibitor: Inhibitor, _ context: inout EventContext) {
-        questions.append(
-            Question(job: context.run(command, as: inhibitor.name, reason: "timeout"), inhibitor: inhibitor))
+    private mutating func askSoundServer(about subject: Question.Subject, _ line: String, _ context: inout EventContext)
+    {
+        let job = context.run(.shell(line), as: "not-when-audio", reason: "timeout", capturesOutput: true)
+        questions.append(Question(job: job, subject: subject))
     }
 
     func isOver(at now: Instant) -> Bool {
         now >= deadline || (!awaitsDesktop && questions.isEmpty)
     }
 
-    mutating func desktopAnswered(_ inhibitors: [Inhibitor]) {
+    /// `announced`: the inhibitors that need no asking.
+    mutating func desktopAnswered(_ inhibitors: [Inhibitor], announced: [Inhibitor], _ context: inout EventContext) {
+        guard awaitsDesktop else { return }
         awaitsDesktop = false
         found += inhibitors
+        let sounding = (announced + inhibitors).filter { $0.isForSound && !context.configuration.ignores($0) }
+        guard asks, !sounding.isEmpty, !context.configuration.notWhenAudio else { return }
+        // No setting has asked for pactl, so nothing is said if it is missing.
+        askSoundServer(about: .calls(among: sounding), "exec 2>/dev/null; \(SoundStreams.listingCommand); :", &context)
+    }
+
+    mutating func outputCaptured(_ job: JobID, _ output: String) {
+        switch questions.first(where: { $0.job == job })?.subject {
+        case .sound: found += SoundStreams(listing: output).inhibitors
+        case .calls(let sounding): found += SoundStreams(listing: output).calls(among: sounding)
+        case .command, nil: break
+        }
     }
 
     mutating func processEnded(_ job: JobID, _ exit: ProcessExit) {
         guard exit.isLeader, let index = questions.firstIndex(where: { $0.job == job }) else { return }
-        let question = questions.remove(at: index)
-        if exit.status == 0 { found.append(question.inhibitor) }
+        guard case .command(let command) = questions.remove(at: index).subject, exit.status == 0 else { return }
+        found.append(Inhibitor(source: .command, name: "not-when", reason: command.text))
     }
 
     func close(_ context: inout EventContext) {
         for question in questions {
             context.order(.kill(question.job))
             guard context.now >= deadline else { continue }
-            let asked = question.inhibitor
-            context.order(.complain("\(asked.name) (\(asked.reason)) gave no answer in time, and does not inhibit"))
+            let asked =
+                if case .command(let command) = question.subject { "not-when (\(command.text))" } else { "pactl" }
+            context.order(.complain("\(asked) gave no answer in time, and does not inhibit"))
         }
     }
 }

@@ -16,27 +16,53 @@ package struct Inhibitor: Equatable, Sendable {
 
     /// The most bytes in a name or a reason.
     package static let textLimit: Int = 256
+    static let unknownName = "a program"
 
     package var source: Source
     package var name: String
     package var reason: String
     /// Tells apart holders that give the same name and reason.
     package var key: Int
+    /// A browser holds it because a page makes a sound, which may be no more than music.
+    var isForSound: Bool
 
     package init(source: Source, name: String, reason: String, key: Int = 0) {
+        let isForSound = source == .dbus && FirefoxReasons.meanSound(reason)
+        self.init(source: source, name: name, reason: reason, key: key, isForSound: isForSound)
+    }
+
+    init(source: Source, name: String, reason: String, key: Int, isForSound: Bool) {
         self.source = source
         self.name = name
         self.reason = reason
         self.key = key
+        self.isForSound = isForSound
     }
 }
 
-/// The inhibitors in force.
+extension Inhibitor {
+    static var counterReset: Inhibitor {
+        Inhibitor(source: .reset, name: unknownName, reason: "resets the idle counter")
+    }
+
+    static func heartbeat(from name: String?) -> Inhibitor {
+        Inhibitor(source: .reset, name: name ?? unknownName, reason: "simulates user activity")
+    }
+}
+
+extension [Inhibitor] {
+    var withoutRepeats: [Inhibitor] {
+        reduce(into: []) { if !$0.contains($1) { $0.append($1) } }
+    }
+}
+
+/// What asks for the timeout to be put off, and which of that the settings heed.
 struct Inhibitors {
-    private(set) var all: [Inhibitor] = []
+    private(set) var offered: [Inhibitor] = []
+    private(set) var heeded: [Inhibitor] = []
 
     /// A software reset is over as soon as it is made. It is listed only to explain the delay.
-    private var holding: [Inhibitor] { all.filter { $0.source != .reset } }
+    private var holding: [Inhibitor] { heeded.filter { $0.source != .reset } }
 
     var areHolding: Bool { !holding.isEmpty }
 
@@ -44,14 +70,23 @@ struct Inhibitors {
     var needPolling: Bool { holding.contains { $0.source == .xset || $0.source.isPolled } }
 
     mutating func replace(where isOld: (Inhibitor) -> Bool, with new: [Inhibitor], _ context: inout EventContext) {
-        let old = all.filter(isOld)
-        all = all.filter { !isOld($0) } + new
-        guard context.configuration.heedsInhibitors else { return }
-        for inhibitor in new where !old.contains(inhibitor) { context.report(.inhibited(inhibitor)) }
-        for inhibitor in old where !new.contains(inhibitor) { context.report(.uninhibited(inhibitor)) }
+        let before = heeded
+        offered = offered.filter { !isOld($0) } + new
+        heeded = offered.filter(context.configuration.heeds)
+        guard context.configuration.heedsInhibitors, heeded != before else { return }
+        for inhibitor in heeded where !before.contains(inhibitor) { context.report(.inhibited(inhibitor)) }
+        for inhibitor in before where !heeded.contains(inhibitor) { context.report(.uninhibited(inhibitor)) }
     }
 }
 
 extension Configuration {
     package var heedsInhibitors: Bool { maxInhibit != .zero }
+
+    func ignores(_ inhibitor: Inhibitor) -> Bool {
+        ignoredInhibitors.contains { $0.matches(inhibitor.name) || $0.matches(inhibitor.reason) }
+    }
+
+    func heeds(_ inhibitor: Inhibitor) -> Bool {
+        (notWhenAudio || !inhibitor.isForSound) && !ignores(inhibitor)
+    }
 }

@@ -6,6 +6,8 @@ package enum DesktopEffect: Equatable, Sendable {
     case sampleIdle
     /// Answered by `Event.desktopInspected`.
     case findInhibitors
+    /// Answered by `Event.resetSuspectsFound`.
+    case findResetSuspects
     /// Answered by `Event.pointerFound`.
     case findWindowsUnderPointer
 
@@ -54,6 +56,7 @@ package struct DesktopInterests: Equatable, Sendable {
     package var wantsProcesses: Bool = false
     /// Which window each key and click went to.
     package var wantsWindowUse: Bool = false
+    package var fullscreenWindows: FullscreenScope = .none
 
     package init() {}
 
@@ -61,6 +64,7 @@ package struct DesktopInterests: Equatable, Sendable {
         ignoredDevices = configuration.ignoredDevices
         wantsProcesses = configuration.needsWindowProcesses
         wantsWindowUse = configuration.hasWindowTimeouts
+        fullscreenWindows = configuration.notWhenFullscreen
     }
 }
 

@@ -23,6 +23,10 @@ package enum Effect: Equatable, Sendable {
     case setLockedHint(Bool)
     case setIdleHint(Bool)
     case endSession
+    /// Ask for the name `org.freedesktop.ScreenSaver`, or give it up. `Event.serviceChanged` tells what came of it.
+    case claimService(Bool)
+    /// What the service tells other programs.
+    case setSaverActive(Bool)
 
     case report(Notice)
     case complain(String)

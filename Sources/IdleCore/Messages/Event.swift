@@ -4,6 +4,8 @@ package enum Event: Sendable {
     case inputHeard(Input)
     case idleSampled(IdleSample)
     case saverActivated(SaverCause)
+    /// A program has asked the server to reset its screensaver, and with it the idle counter.
+    case saverReset
 
     /// Windows that are new or have changed. Also the answer to `WindowEffect.watch(true)`.
     case windowsSeen([WindowInfo])
@@ -26,6 +28,8 @@ package enum Event: Sendable {
     case processesFound([NamedProcess])
     /// One process of a job has ended.
     case processEnded(JobID, ProcessExit)
+    /// All that a job has printed, if it was asked for. It comes just before the job's end.
+    case outputCaptured(JobID, String)
     /// The locker closed `XSS_SLEEP_LOCK_FD`, which it does when it is ready, and also when it fails.
     case lockerSignalled
     case lockDemanded(LockReason)
@@ -38,7 +42,12 @@ package enum Event: Sendable {
     case sessionSwitched(isInFront: Bool)
 
     case desktopInspected(InhibitorFacts)
+    case resetSuspectsFound(ResetSuspects)
     case inhibitorsChanged(Inhibitor.Source, [Inhibitor])
+    /// xlull has got the name `org.freedesktop.ScreenSaver`, or has it no longer.
+    case serviceChanged(isServing: Bool)
+    /// The program of this name has called `SimulateUserActivity`.
+    case heartbeat(from: String?)
 
     /// The machine will sleep once xlull lets it, or after `limit`.
     case sleepAnnounced(limit: Duration)
@@ -54,7 +63,7 @@ package enum Event: Sendable {
     var bearsOnPastDeadlines: Bool {
         switch self {
         case .idleSampled, .resumed, .timePassed, .displayProbed, .processEnded: true
-        case .grabsWitnessed, .followedProcessEnded, .processesFound: true
+        case .grabsWitnessed, .followedProcessEnded, .processesFound, .outputCaptured, .resetSuspectsFound: true
         default: false
         }
     }

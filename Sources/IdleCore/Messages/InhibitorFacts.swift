@@ -1,36 +1,54 @@
 /// What the X server shows that may be an inhibitor.
 package struct InhibitorFacts: Equatable, Sendable {
-    /// A client that holds `XScreenSaverSuspend`.
-    package struct Suspender: Equatable, Sendable {
+    /// The program behind an X client.
+    package struct Program: Equatable, Sendable {
         package var client: UInt32
         package var name: String?
+        /// It is built on Chromium, which holds `XScreenSaverSuspend` for any sound.
+        package var isChromium: Bool
 
-        package init(client: UInt32, name: String?) {
+        package init(client: UInt32, name: String?, isChromium: Bool = false) {
             self.client = client
             self.name = name
+            self.isChromium = isChromium
         }
     }
 
-    package var saverSuspenders: [Suspender]
-    /// The class of the active window, if that is fullscreen.
-    package var fullscreenClass: String?
+    /// Those that hold `XScreenSaverSuspend`.
+    package var saverSuspenders: [Program]
+    /// Of the fullscreen windows that the settings ask about.
+    package var fullscreenClasses: [String]
 
-    package init(saverSuspenders: [Suspender] = [], fullscreenClass: String? = nil) {
+    package init(saverSuspenders: [Program] = [], fullscreenClasses: [String] = []) {
         self.saverSuspenders = saverSuspenders
-        self.fullscreenClass = fullscreenClass
+        self.fullscreenClasses = fullscreenClasses
     }
 
-    func inhibitors(under configuration: Configuration) -> [Inhibitor] {
-        guard configuration.heedsInhibitors else { return [] }
-        var found = saverSuspenders.map {
-            Inhibitor(
-                source: .saverSuspend, name: $0.name ?? "a program", reason: "holds XScreenSaverSuspend",
-                key: Int($0.client))
+    /// `hearsBus`: xlull is the session's screensaver service, which Chromium tells of a film.
+    func inhibitors(under configuration: Configuration, hearsBus: Bool) -> [Inhibitor] {
+        let windows = fullscreenClasses.filter { !configuration.isLocker(named: $0) }.map {
+            Inhibitor(source: .fullscreen, name: $0.clipped(to: Inhibitor.textLimit), reason: "is fullscreen")
         }
-        if configuration.notWhenFullscreen, let name = fullscreenClass, !configuration.isLocker(named: name) {
-            found.append(
-                Inhibitor(source: .fullscreen, name: name.clipped(to: Inhibitor.textLimit), reason: "is fullscreen"))
-        }
-        return found
+        return saverSuspenders.map { $0.suspension(hearsBus: hearsBus) } + windows.withoutRepeats
+    }
+}
+
+extension InhibitorFacts.Program {
+    func suspension(hearsBus: Bool) -> Inhibitor {
+        Inhibitor(
+            source: .saverSuspend, name: name ?? Inhibitor.unknownName, reason: "holds XScreenSaverSuspend",
+            key: Int(client), isForSound: isChromium && hearsBus)
+    }
+}
+
+/// Who may have reset the idle counter.
+package struct ResetSuspects: Equatable, Sendable {
+    package var saverSuspenders: [InhibitorFacts.Program]
+    /// Some client is built on Chromium.
+    package var includeChromium: Bool
+
+    package init(saverSuspenders: [InhibitorFacts.Program] = [], includeChromium: Bool = false) {
+        self.saverSuspenders = saverSuspenders
+        self.includeChromium = includeChromium
     }
 }

@@ -10,6 +10,8 @@ package struct Job: Equatable, Sendable {
     package var facts: [String]
     /// Give it `XSS_SLEEP_LOCK_FD`.
     package var holdsSleep: Bool
+    /// Answer with `Event.outputCaptured`.
+    package var capturesOutput: Bool
 
     package var isLocker: Bool { role == "locker" }
 }

@@ -67,6 +67,9 @@ package struct Client: Equatable, Sendable {
     /// The job whose process group the client is in, if xlull itself started it.
     package var job: JobID?
 
+    /// It called on the session bus. Ids on the control socket are positive.
+    package var isOnBus: Bool { id < 0 }
+
     package init(id: Int, pid: Int, uid: Int, job: JobID? = nil) {
         self.id = id
         self.pid = pid

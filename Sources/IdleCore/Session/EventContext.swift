@@ -36,11 +36,15 @@ struct EventContext {
 
     @discardableResult
     mutating func run(
-        _ command: Command, as role: String, reason: String, facts: [String] = [], holdsSleep: Bool = false
+        _ command: Command, as role: String, reason: String, facts: [String] = [], holdsSleep: Bool = false,
+        capturesOutput: Bool = false
     ) -> JobID {
         lastJob += 1
         let facts = ["XLULL_REASON=\(reason)", "XLULL_IDLE_MS=\(idle.wholeMilliseconds)"] + facts
-        order(.run(Job(id: lastJob, role: role, command: command, facts: facts, holdsSleep: holdsSleep)))
+        let job = Job(
+            id: lastJob, role: role, command: command, facts: facts, holdsSleep: holdsSleep,
+            capturesOutput: capturesOutput)
+        order(.run(job))
         return lastJob
     }
 

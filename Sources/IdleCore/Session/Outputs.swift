@@ -6,6 +6,8 @@ struct Outputs {
         var holdsSleep = false
         var lockedHint = false
         var idleHint = false
+        var claimsService = false
+        var isSaverActive = false
     }
 
     private(set) var levels = Levels()
@@ -22,6 +24,8 @@ struct Outputs {
         if new.inputSelection != levels.inputSelection { context.desktop(.selectInput(new.inputSelection)) }
         if new.lockedHint != levels.lockedHint { context.order(.setLockedHint(new.lockedHint)) }
         if new.idleHint != levels.idleHint { context.order(.setIdleHint(new.idleHint)) }
+        if new.claimsService != levels.claimsService { context.order(.claimService(new.claimsService)) }
+        if new.isSaverActive != levels.isSaverActive { context.order(.setSaverActive(new.isSaverActive)) }
         if new.holdsSleep != levels.holdsSleep { context.order(.holdSleep(new.holdsSleep)) }
         levels = new
         lastJob = context.lastJob

@@ -22,7 +22,7 @@ extension SessionMachine {
         case .pastInput(let moment): count.credit(inputAt: moment, in: countMode)
         // A release restores nothing: it may be the end of the shortcut that asked for the lock.
         case .release: count.credit(inputAt: context.now, in: .off)
-        case .softwareReset(let moment): count.postpone(from: moment, &context)
+        case .softwareReset(let reset): count.counterWasReset(reset, hearsBus: service.isServing, &context)
         case nil: break
         }
     }

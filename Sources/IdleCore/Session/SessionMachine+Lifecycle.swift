@@ -21,6 +21,7 @@ extension SessionMachine {
         context.configuration = new
         context.desktop(.setInterests(DesktopInterests(new)))
         count.configure(new)
+        count.weighInhibitorsAgain(&context)
         protection.reconfigure(&context)
         lock.probeSoon(at: context.now)
         if !lock.isFailedClosed { outputs.showMessage(nil, &context) }

@@ -22,8 +22,12 @@ extension SessionMachine {
         case .toggle: enable(by: client, &context)
         case .lock where lock.isPending(on: client.job):
             lock.noteLoopback(.certain, at: context.now)
-            return .now(.error(.failed, "the lock command cannot be xlull --lock"))
-        case .lock: demandLock(.request, &context)
+            return .now(
+                .error(.failed, "the lock command cannot be \(client.isOnBus ? "xlull's own Lock" : "xlull --lock")"))
+        case .lock:
+            // The caller may be a go-between, or may have gone before its job could be told.
+            if client.isOnBus { lock.noteLoopback(.possible, at: context.now) }
+            demandLock(.request, &context)
         case .unlock: lock.requestUnlock(.request, at: context.now)
         case .reset: personArrived(&context)
         case .clear: protection.clearAll(.request, &context)

@@ -11,6 +11,7 @@ package struct SessionMachine {
     var count: IdleCount
     var protection: Protection
     var lock: Lock
+    var service = SaverService()
     var pending = PendingRequests()
     var outputs = Outputs()
 
@@ -48,7 +49,7 @@ package struct SessionMachine {
             return .earliest(
                 activity.deadline, count.deadline(in: countMode), lock.deadline(under: configuration),
                 protection.deadline, enablement.pauseEnd,
-                outputs.levels.holdsSleep ? sleep.releaseAt : nil)
+                outputs.levels.holdsSleep ? sleep.releaseAt : nil, sleep.isAnnounced ? service.closingUntil : nil)
         }
     }
 
@@ -62,7 +63,7 @@ package struct SessionMachine {
         Status(
             state: lockState ?? count.state, isEnabled: enablement.isEnabled, idle: now - count.lastInput,
             remaining: countMode == .everything ? count.remaining(at: now) : nil, timeout: count.timeout,
-            isConfirmed: lock.isConfirmed, inhibitors: configuration.heedsInhibitors ? count.inhibitors.all : [],
+            isConfirmed: lock.isConfirmed, inhibitors: configuration.heedsInhibitors ? count.inhibitors.heeded : [],
             cleared: protection.cleared, sealed: protection.sealed, disabledFor: enablement.pauseEnd.map { $0 - now },
             lockError: lock.error,
             problems: configuration.problems)
@@ -81,11 +82,13 @@ package struct SessionMachine {
     }
 
     private func levels(at now: Instant) -> Outputs.Levels {
-        Outputs.Levels(
+        let isSleepEarly = lock.isPending || service.closingUntil != nil
+        return Outputs.Levels(
             inputSelection: activity.selection,
-            holdsSleep: configuration.onSleep == .lock && sleep.mayBeHeld(isLockPending: lock.isPending, at: now),
+            holdsSleep: configuration.onSleep == .lock && sleep.mayBeHeld(isEarly: isSleepEarly, at: now),
             // The hints go with the daemon, or nobody would clear them after the unlock.
-            lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: count.isAway && lifecycle.isRunning)
+            lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: count.isAway && lifecycle.isRunning,
+            claimsService: !configuration.leavesServiceToLocker, isSaverActive: service.isActive)
     }
 
     private mutating func apply(_ event: Event, _ context: inout EventContext) {
@@ -95,6 +98,7 @@ package struct SessionMachine {
         case .inputHeard(let input): hear(input, &context)
         case .idleSampled(let sample): read(sample, &context)
         case .saverActivated(let cause): saverActivated(by: cause, &context)
+        case .saverReset: activity.saverWasReset(at: now)
         case .windowsSeen(let windows): protection.see(windows, &context)
         case .windowsClosed(let ids): protection.forget(ids, &context)
         case .windowUsed(let id): protection.use(id, at: now)
@@ -107,6 +111,7 @@ package struct SessionMachine {
             lock.processEnded(job, exit, at: now)
             count.processEnded(job, exit)
             protection.processEnded(job, exit, &context)
+        case .outputCaptured(let job, let output): count.outputCaptured(job, output)
         case .grabsWitnessed(let reports): lock.witnessed(reports, &context)
         case .followedProcessEnded(let pid, let exit): lock.followedProcessEnded(pid, exit, at: now)
         case .processesFound(let found): lock.heirsFound(found, &context)
@@ -118,7 +123,11 @@ package struct SessionMachine {
             if isSet, lock.isIdle { demandLock(.adopted, &context) }
         case .lockedHintFound: lock.hintFound(&context)
         case .sessionSwitched(let isInFront): sessionSwitched(isInFront: isInFront, &context)
-        case .desktopInspected(let facts): count.desktopAnswered(facts.inhibitors(under: configuration))
+        case .desktopInspected(let facts):
+            count.desktopAnswered(facts.inhibitors(under: configuration, hearsBus: service.isServing), &context)
+        case .resetSuspectsFound(let found): count.judgeReset(given: found, hearsBus: service.isServing, &context)
+        case .serviceChanged(let isServing): service.isServing = isServing
+        case .heartbeat(let name): count.postpone(from: now, for: .heartbeat(from: name), &context)
         case .inhibitorsChanged(let source, let list):
             count.setInhibitors(list, where: { $0.source == source }, &context)
         case .sleepAnnounced(let limit): prepareForSleep(limit: limit, &context)
@@ -139,6 +148,7 @@ package struct SessionMachine {
         let lockProgress = lock.advance(
             areWindowsCovered: windows.areSettled,
             sleepReleaseAt: configuration.onSleep == .lock ? sleep.releaseAt : nil, &context)
+        service.follow(lock, isBeforeSleep: sleep.isAnnounced, at: context.now)
         let pace = count.finishAdvance(isLocking: lockProgress.state == .locking, &context)
         activity.advance(at: pace, isExpectant: windows.awaitInput || !lockProgress.isIdle, context)
         pending.answerFinished(windows: windows, lock: lockProgress, isEnabled: mode != .off, &context)

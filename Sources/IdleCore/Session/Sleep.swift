@@ -16,9 +16,9 @@ enum Sleep {
     }
 
     /// The delay is taken while awake, and let go once an announced sleep has nothing more to wait for.
-    func mayBeHeld(isLockPending: Bool, at now: Instant) -> Bool {
+    func mayBeHeld(isEarly: Bool, at now: Instant) -> Bool {
         guard let releaseAt else { return true }
-        return isLockPending && now < releaseAt
+        return isEarly && now < releaseAt
     }
 
     mutating func announce(limit: Duration, _ context: inout EventContext) {

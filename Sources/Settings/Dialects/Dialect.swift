@@ -10,8 +10,8 @@ enum Dialect {
         mutating func passOwnFlag(_ word: String, from words: inout ArraySlice<String>) -> Bool {
             let flagWord = FlagWord(word)
             guard let flag = flagWord.flag else { return false }
-            let missingOperands = flag.operands.dropFirst(flagWord.attachedValue == nil ? 0 : 1)
-            let values = words.prefix(missingOperands.count)
+            let missingCount = flag.valueCount(before: words.first) - (flagWord.attachedValue == nil ? 0 : 1)
+            let values = words.prefix(max(missingCount, 0))
             arguments += [word] + values
             words = words.dropFirst(values.count)
             return true

@@ -42,7 +42,8 @@ struct ArgumentParser {
     /// Never empty: a flag that has no value gets `yes`.
     private mutating func takeValues(of flag: Flag, attached: String?) throws(UsageError) -> [String] {
         var values = attached.map { [$0] } ?? []
-        while values.count < flag.operands.count {
+        let count = flag.valueCount(before: words.first)
+        while values.count < count {
             guard let next = words.popFirst(), !Self.showsThatValueWasForgotten(next) else {
                 throw UsageError("--\(flag.name) needs \(flag.placeholder)")
             }

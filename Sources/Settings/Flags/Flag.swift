@@ -17,23 +17,30 @@ struct Flag: Sendable {
     let name: String
     let meaning: Meaning
     let operands: [Operand]
+    let optionalWord: String?
     let summary: String
     let companions: [Companion]
 
     private init(
-        _ name: String, _ meaning: Meaning, operands: [Operand] = [], _ summary: String,
+        _ name: String, _ meaning: Meaning, operands: [Operand] = [], optionalWord: String? = nil, _ summary: String,
         with companions: [Companion] = []
     ) {
         self.name = name
         self.meaning = meaning
         self.operands = operands
+        self.optionalWord = optionalWord
         self.summary = summary
         self.companions = companions
     }
 
     /// What follows the flag, as the manual writes it. Empty for a switch.
-    var placeholder: String { operands.map { $0.placeholder }.joined(separator: " ") }
+    var placeholder: String { optionalWord.map { "[\($0)]" } ?? operands.map { $0.placeholder }.joined(separator: " ") }
     var takesCommand: Bool { operands == [.command] }
+
+    /// How many values it has, where this word follows it.
+    func valueCount(before next: String?) -> Int {
+        optionalWord != nil && next?.lowercased() == optionalWord ? 1 : operands.count
+    }
 
     static let all: [Flag] = settings + control + other
 
@@ -47,7 +54,11 @@ struct Flag: Sendable {
     }
 
     static var settings: [Flag] {
-        Setting.all.map { Flag($0.name, .setting, operands: $0.value.form.operands, $0.summary) }
+        Setting.all.map { setting in
+            let form = setting.value.form
+            return Flag(
+                setting.name, .setting, operands: form.operands, optionalWord: form.optionalWord, setting.summary)
+        }
     }
 
     static var control: [Flag] {

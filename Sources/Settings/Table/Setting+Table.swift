@@ -102,9 +102,12 @@ extension Setting {
                 "not-when", .commands(\.configuration.notWhen), "inhibit while CMD exits 0; repeatable",
                 traits: [.replacedByPolicy]),
             Setting(
-                "not-when-fullscreen", .toggle(\.configuration.notWhenFullscreen),
-                "inhibit while the active window is fullscreen"),
+                "not-when-fullscreen", .fullscreenScope(\.configuration.notWhenFullscreen),
+                "inhibit while the active window, or any, is fullscreen"),
             Setting("not-when-audio", .toggle(\.configuration.notWhenAudio), "inhibit while sound plays or records"),
+            Setting(
+                "ignore-inhibitor", .globs(\.configuration.ignoredInhibitors),
+                "an inhibitor's name or reason; repeatable"),
             Setting("corners", .corners(\.configuration.corners.actions), "+ locks, - inhibits, 0 neither (0000)"),
             Setting("corner-size", .pixels(\.configuration.corners.size, atLeast: 1), "the size of a corner (10)"),
             Setting(

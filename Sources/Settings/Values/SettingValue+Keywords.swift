@@ -12,6 +12,20 @@ extension SettingValue {
             })
     }
 
+    static func fullscreenScope(_ field: @autoclosure @escaping Field<FullscreenScope>) -> SettingValue {
+        let form = ValueForm(operands: [], syntax: .keyword, optionalWord: "any")
+        return replacing(
+            field(), form: form,
+            show: { $0 == .any ? "any" : ($0 == .active).yesOrNo },
+            parse: { input throws(UsageError) in
+                if input.keyword == "any" { return .any }
+                guard let isOn = try? input.yesOrNo() else {
+                    throw UsageError(unknown: "value", input.text, among: ["yes", "no", "any"])
+                }
+                return isOn ? .active : .none
+            })
+    }
+
     /// Something that a policy can forbid, and never allow again.
     static func permission(_ field: @autoclosure @escaping Field<Bool>) -> SettingValue {
         SettingValue(

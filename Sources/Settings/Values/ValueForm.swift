@@ -14,6 +14,8 @@ struct ValueForm: Sendable {
     var syntax: Syntax
     /// The value may have an `=` after its first word, which is then not the line's own: `protect class=emr`.
     var startsWithOwnKey: Bool = false
+    /// A third value of a switch, which may also follow its flag as a word.
+    var optionalWord: String?
 
     var isSwitch: Bool { operands.isEmpty }
 }

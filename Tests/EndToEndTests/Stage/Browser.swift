@@ -8,6 +8,24 @@ extension Stage {
         try site.awaitOutput("\n")
         return "http://127.0.0.1:" + site.output.trimmingCharacters(in: .newlines)
     }
+
+    /// It can reach no other machine.
+    func startChromium(_ arguments: [String]) throws {
+        let flags = [
+            "--no-sandbox", "--test-type", "--no-first-run", "--disable-gpu", "--disable-dev-shm-usage",
+            "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--password-store=basic",
+            "--force-color-profile=srgb", "--hide-crash-restore-bubble", "--user-data-dir=\(folder)/chromium",
+            "--window-size=500,400", "--window-position=10,10",
+        ]
+        try start(["chromium"] + flags + arguments)
+    }
+
+    /// Nor can this, and a page may play and record without asking.
+    func startFirefox(_ page: String) throws {
+        try write("firefox/user.js", contents(of: "\(Self.fixtures)/firefox.js"))
+        try start("firefox-esr", "--offline", "--no-remote", "--profile", "\(folder)/firefox", page)
+    }
 }
 
 /// Chromium under xfwm4 and its compositor, with the red records in one tab and a green lunch menu in another.
@@ -38,16 +56,8 @@ final class Browser {
         }
     }
 
-    /// It can reach no other machine.
     func launch(pages: [String]) throws {
-        let flags = [
-            "--no-sandbox", "--test-type", "--no-first-run", "--disable-gpu", "--disable-dev-shm-usage",
-            "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--password-store=basic",
-            "--force-color-profile=srgb", "--hide-crash-restore-bubble", "--user-data-dir=\(stage.folder)/chromium",
-            "--window-size=500,400", "--window-position=10,10",
-        ]
-        try stage.start(["chromium"] + flags + pages.map { site + $0 })
+        try stage.startChromium(pages.map { site + $0 })
     }
 
     /// Gives the records the keyboard, with a click on the page.

@@ -48,10 +48,15 @@ final class Stage: Home {
         try until("\(manager)") { try x.hasManager }
     }
 
-    private func startXfwm4() throws {
+    /// With the session bus that it needs.
+    func startXfconf() throws {
         try startBus("session")
         try start("sh", "-c", "exec /usr/lib/*/xfce4/xfconf/xfconfd")
         try awaitSessionService("org.xfce.Xfconf")
+    }
+
+    private func startXfwm4() throws {
+        try startXfconf()
         try start("xfwm4", "--sm-client-disable", "--compositor=on", "--vblank=off")
         try until("xfwm4's compositor") { try x.isOwned(selection: "_NET_WM_CM_S0") }
     }

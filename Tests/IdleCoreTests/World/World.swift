@@ -27,6 +27,9 @@ final class World {
     /// What SIGTERM does to each lock command.
     var runningJobs: [JobID: () -> Void] = [:]
     var desktopInhibitors = InhibitorFacts()
+    var isChromiumOpen = false
+    /// What pactl lists.
+    var soundListing = ""
     /// How long other commands take, and their status. Nil never ends.
     var commandResult: (Job) -> (Duration, Int)? = { _ in (10.ms, 0) }
     var isKeyHeld = false
@@ -42,6 +45,7 @@ final class World {
     private(set) var isWatching = false
     private var sealedOnRoot: [String] = []
     private var selection = InputSelection.nothing
+    private var interests = DesktopInterests()
     private var counterResetAt = Duration.zero
     private var followed: Set<Int> = []
     private var inbox: [Event] = []
@@ -243,6 +247,7 @@ final class World {
         case .end(let job): runningJobs.removeValue(forKey: job)?()
         case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job: job.id)
         case .run(let job):
+            if job.capturesOutput { post(.outputCaptured(job.id, soundListing)) }
             if let (time, status) = commandResult(job) { end(job.id, after: time, ProcessExit(status: status)) }
         case .followProcess(let pid):
             guard display.programs.contains(where: { $0.pid == pid }) else {
@@ -264,7 +269,14 @@ final class World {
         case .selectInput(let new): selection = new
         case .sampleIdle: return [.idleSampled(sample())]
         case .sync: return [.serverSynced(didAnswer: display.isAnswering)]
-        case .findInhibitors: return [.desktopInspected(desktopInhibitors)]
+        case .setInterests(let new): interests = new
+        case .findInhibitors:
+            var facts = desktopInhibitors
+            if interests.fullscreenWindows == .none { facts.fullscreenClasses = [] }
+            return [.desktopInspected(facts)]
+        case .findResetSuspects:
+            let suspenders = desktopInhibitors.saverSuspenders
+            return [.resetSuspectsFound(ResetSuspects(saverSuspenders: suspenders, includeChromium: isChromiumOpen))]
         case .probeDisplay:
             let witnessed = inbox.filter { if case .grabsWitnessed = $0 { true } else { false } }
             inbox.removeAll { if case .grabsWitnessed = $0 { true } else { false } }

@@ -1,0 +1,70 @@
+import IdleCore
+
+/// The cookies that `Inhibit` has given out. A client that leaves the bus loses its own.
+final class BusInhibitors {
+    private static let limitPerClient = 32
+    private static let limitInAll = 256
+
+    private let bus: BusConnection
+    private let emit: (Event) -> Void
+    /// An inhibitor's key is its cookie.
+    private var held: [(client: String, inhibitor: Inhibitor)] = []
+    private var lastCookie: UInt32 = 0
+
+    init(on bus: BusConnection, emit: @escaping (Event) -> Void) {
+        self.bus = bus
+        self.emit = emit
+    }
+
+    func clientLeft(_ client: String) {
+        release { $0.client == client }
+    }
+
+    func releaseAll() {
+        release { _ in true }
+    }
+
+    func inhibit(_ call: Message) {
+        guard let name = call.text(), let reason = call.text() else {
+            return bus.refuse(call, as: "InvalidArgs", "Inhibit takes a name and a reason")
+        }
+        guard max(name.utf8.count, reason.utf8.count) <= Inhibitor.textLimit else {
+            return bus.refuse(
+                call, as: "LimitsExceeded", "a name or a reason is at most \(Inhibitor.textLimit) bytes long")
+        }
+        let client = call.sender
+        let count = held.count { $0.client == client }
+        guard count < Self.limitPerClient, held.count < Self.limitInAll else {
+            return bus.refuse(
+                call, as: "LimitsExceeded",
+                "at most \(Self.limitPerClient) inhibitors a client, and \(Self.limitInAll) in all")
+        }
+        if count == 0 {
+            bus.subscribeToOwner(of: client)
+            // It may have left before the subscription began.
+            bus.callBus("NameHasOwner", [.text(client)]) { [unowned self] in
+                if $0.number("b") == 0 { clientLeft(client) }
+            }
+        }
+        lastCookie = lastCookie == .max ? 1 : lastCookie + 1
+        held.append((client, Inhibitor(source: .dbus, name: name, reason: reason, key: Int(lastCookie))))
+        emit(.inhibitorsChanged(.dbus, held.map { $0.inhibitor }))
+        bus.reply(to: call, [.number(lastCookie)])
+    }
+
+    func uninhibit(_ call: Message) {
+        guard let cookie = call.number("u") else {
+            return bus.refuse(call, as: "InvalidArgs", "UnInhibit takes a cookie")
+        }
+        release { $0.inhibitor.key == cookie }
+        bus.reply(to: call, [])
+    }
+
+    private func release(where isOver: ((client: String, inhibitor: Inhibitor)) -> Bool) {
+        while let index = held.firstIndex(where: isOver) {
+            let client = held.remove(at: index).client
+            if !held.contains(where: { $0.client == client }) { bus.subscribeToOwner(of: client, false) }
+        }
+        emit(.inhibitorsChanged(.dbus, held.map { $0.inhibitor }))
+    }
+}

@@ -1,0 +1,120 @@
+import Daemon
+import Desktop
+import IdleCore
+import Linux
+import Settings
+
+/// What `--check` has to say of the other programs of a desktop.
+struct Neighbours {
+    private static let idleLockers = ["xautolock", "xss-lock", "xidle", "xidlehook", "xssstart"]
+    /// Not every one makes itself known to X.
+    private static let clipboardManagers = [
+        "xfce4-clipman", "parcellite", "clipit", "copyq", "klipper", "gpaste-daemon", "diodon", "qlipper", "greenclip",
+        "clipmenud", "clipcatd",
+    ]
+    private static let xfconfPatience: Duration = .seconds(2)
+    private static let scriptLimit = 1 << 16
+
+    private let display: DisplayName
+    private let configuration: Configuration
+    private let environment = SystemEnvironment()
+    /// Those of this user that run on this display.
+    private let running: [Process]
+    private let autostart: [AutostartEntry]
+
+    init(on display: DisplayName, _ configuration: Configuration) {
+        self.display = display
+        self.configuration = configuration
+        running = Process.all.filter(display.isDisplay)
+        autostart = AutostartEntry.all(isInstalled: environment.isInstalled)
+    }
+
+    var otherLockers: String {
+        let found = programs(named: Self.isIdleLocker)
+        return "other idle lockers: " + (found.isEmpty ? "none" : found.joined(separator: ", "))
+    }
+
+    var warnings: [String] { unitWarnings + rivalWarnings + lockKeyWarnings + clipboardWarnings }
+
+    private static func isIdleLocker(_ name: String) -> Bool {
+        idleLockers.contains(name) || KnownLockers.isResident(name)
+    }
+
+    private func programs(named isWanted: (String) -> Bool) -> [String] {
+        running.filter { isWanted($0.name) }.map { "\($0.name) (pid \($0.pid))" }
+    }
+
+    /// systemd says nothing of a unit whose target is never started.
+    private var unitWarnings: [String] {
+        let links = ["/etc", AutostartEntry.usersFolder].map {
+            $0 + "/systemd/user/graphical-session.target.wants/xlull.service"
+        }
+        guard links.contains(where: Files.exists), ControlClient(for: display) == nil else { return [] }
+        return [
+            "xlull.service is enabled, but no daemon is running on \(display.text): Xfce, i3 and most window managers "
+                + "never start that unit. Have the session run xlull-start; see INSTALLATION in 'man xlull'"
+        ]
+    }
+
+    private var rivalWarnings: [String] {
+        autostart.filter { isRival($0.program) }.map { entry in
+            let trouble =
+                losesService(entry.program)
+                ? "and whichever starts first takes org.freedesktop.ScreenSaver from the other"
+                : "with a timeout of its own"
+            let override = "\(AutostartEntry.usersFolder)/autostart/\(entry.path.lastPathComponent)"
+            return "\(entry.program) will start with the session (\(entry.path)), \(trouble). "
+                + "To stop that, copy the entry to \(override) and add Hidden=true"
+        }
+    }
+
+    private func isRival(_ program: String) -> Bool {
+        guard let resident = KnownLockers.resident(named: program) else {
+            return Self.idleLockers.contains(program) && !isLinkToXlull(program)
+        }
+        return !configuration.locks(through: resident)
+    }
+
+    private func isLinkToXlull(_ program: String) -> Bool {
+        environment.path(of: program).flatMap(Files.target(ofLink:))?.lastPathComponent == "xlull"
+    }
+
+    /// It exits where xlull has started first.
+    private func losesService(_ program: String) -> Bool {
+        guard let resident = KnownLockers.resident(named: program), !configuration.leavesServiceToLocker else {
+            return false
+        }
+        return KnownLockers.wantingService.contains(resident)
+    }
+
+    /// Up to Xfce 4.18, xflock4 runs LockCommand, or else tries the resident lockers. Later it asks the bus.
+    private var lockKeyWarnings: [String] {
+        let isXfce = AutostartEntry.desktopNames.contains("XFCE") || !programs { $0 == "xfce4-session" }.isEmpty
+        guard isXfce, !xflock4AsksBus else { return [] }
+        let query = ["sh", "-c", "exec xfconf-query -c xfce4-session -p /general/LockCommand 2>/dev/null"]
+        guard let command = Children.output(of: query, within: Self.xfconfPatience)?.trimmed else { return [] }
+        let program = Command.shell(command).firstWord
+        if !command.isEmpty, program.map(environment.isInstalled) ?? true { return [] }
+        let residents = (running.map { $0.name } + autostart.map { $0.program }).filter(KnownLockers.isResident)
+        guard residents.allSatisfy(losesService) else { return [] }
+        let verb =
+            running.contains { KnownLockers.isResident($0.name) }
+            ? "will do nothing once xlull starts first" : "does nothing"
+        return [
+            "Xfce's lock key (xflock4) \(verb). Set its LockCommand: "
+                + "xfconf-query -c xfce4-session -p /general/LockCommand -n -t string -s \"$(command -v xlull) --lock\""
+        ]
+    }
+
+    private var xflock4AsksBus: Bool {
+        let script = environment.path(of: "xflock4").flatMap { try? Files.read($0, limit: Self.scriptLimit) } ?? []
+        return Glob("*org.xfce.SessionManager*").matches(String(decoding: script, as: UTF8.self))
+    }
+
+    private var clipboardWarnings: [String] {
+        guard configuration.clearClipboard else { return [] }
+        var found = programs(named: Self.clipboardManagers.contains)
+        if found.isEmpty, (try? display.connect())?.clipboardManager != nil { found = ["a clipboard manager"] }
+        return found.map { "\($0) is running: clear-clipboard cannot reach any history that it keeps" }
+    }
+}
