@@ -3,8 +3,8 @@ import Linux
 /// Which of logind's sessions xlull serves.
 package enum SessionChoice {
     case named(String)
-    /// The one that shows a display. `serverPid` is nil if the X server is not on this machine.
-    case showing(isDisplay: (String) -> Bool, serverPid: Int?)
+    /// The one that shows a display. If none names it, that of the `host` process, where there is one.
+    case showing(isDisplay: (String) -> Bool, host: Int?)
 }
 
 /// Finds that session's path. The daemon's own session will not do: it may have been started from a remote log-in,
@@ -20,7 +20,7 @@ struct SessionSearch {
         case .named(let id):
             bus.callManager("GetSession", [.text(id)]) { finish($0.sender, $0.text("o")) }
         case .showing:
-            bus.callManager("ListSessions") { tryDisplays(of: Self.candidates(in: $0)[...]) }
+            bus.callManager("ListSessions") { tryDisplays(of: Self.candidates(in: $0)[...], logind: $0.sender) }
         }
     }
 
@@ -42,22 +42,31 @@ struct SessionSearch {
         return (uid, path)
     }
 
-    private func tryDisplays(of paths: ArraySlice<String>) {
-        guard let path = paths.first else { return tryServersSession() }
+    /// The last log-in's session keeps its display's name for as long as any of its processes lives. So the active
+    /// one goes first, then one in the background, and never one that is closing.
+    private func tryDisplays(of paths: ArraySlice<String>, logind: String, inBackground: String? = nil) {
+        guard let path = paths.first else {
+            return inBackground.map { finish(logind, $0) } ?? tryHostsSession(logind: logind)
+        }
+        func goOn(inBackground: String?) {
+            tryDisplays(of: paths.dropFirst(), logind: logind, inBackground: inBackground)
+        }
         bus.getProperty("Display", of: "Session", at: path) { reply in
-            guard isOurs(reply.variantText() ?? "") else { return tryDisplays(of: paths.dropFirst()) }
-            // The last log-in's session keeps its display's name for as long as any of its processes lives.
+            guard isOurs(reply.variantText() ?? "") else { return goOn(inBackground: inBackground) }
             bus.getProperty("State", of: "Session", at: path) { reply in
-                guard reply.variantText() != "closing" else { return tryDisplays(of: paths.dropFirst()) }
-                finish(reply.sender, path)
+                switch reply.variantText() {
+                case "active": finish(logind, path)
+                case "closing": goOn(inBackground: inBackground)
+                default: goOn(inBackground: path)
+                }
             }
         }
     }
 
     /// Under startx and GDM the session names no display, and has the X server among its processes.
-    private func tryServersSession() {
-        guard case .showing(_, let serverPid) = choice else { return }
-        bus.callManager("GetSessionByPID", [.number(UInt32(serverPid ?? Process.current.pid))]) { reply in
+    private func tryHostsSession(logind: String) {
+        guard case .showing(_, let host?) = choice else { return finish(logind, nil) }
+        bus.callManager("GetSessionByPID", [.number(UInt32(host))]) { reply in
             guard let path = reply.text("o") else { return finish(reply.sender, nil) }
             bus.getProperty("Display", of: "Session", at: path) { reply in
                 let display = reply.variantText() ?? ""

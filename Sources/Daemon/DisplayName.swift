@@ -36,7 +36,12 @@ package struct DisplayName {
 
     /// The logind session with this id, or with nil the one that shows this display.
     package func session(named id: String?, serverPid: Int?) -> SessionChoice {
-        id.map { .named($0) } ?? .showing(isDisplay: { DisplayName($0).socket == socket }, serverPid: serverPid)
+        if let id { return .named(id) }
+        // For a server on another machine, xlull's own session stands in. One that was started on another display is only a guest
+        // in that display's session.
+        let host = serverPid.map(Process.init) ?? .current
+        let isGuest = host.variable("DISPLAY") != nil && !isDisplay(of: host)
+        return .showing(isDisplay: { DisplayName($0).socket == socket }, host: isGuest ? nil : host.pid)
     }
 
     package func connect() throws(Failure) -> XConnection {

@@ -11,6 +11,8 @@ import Testing
         try logind.addSession("c2", showing: ":9999")
         try logind.addSession("c3", showing: stage.display)
         try stage.run("sh", "-c", Logind.setting("State", to: "s closing", of: "c3"))
+        try logind.addSession("c35", showing: stage.display)
+        try stage.run("sh", "-c", Logind.setting("State", to: "s online", of: "c35"))
         try logind.addSession("c4", showing: stage.display + ".0")
         let daemon = try stage.daemon("--logoff-after", "100ms")
         try until("xlull") { try logind.isSleepDelayed }
@@ -26,6 +28,17 @@ import Testing
         _ = try Logind(on: stage)
         try stage.run("sh", "-c", Logind.setting("Display", to: "s :9999"))
         try stage.daemon().process.awaitOutput("logind has no session for this display")
+    }
+
+    @Test func aNestedServerDoesNotTakeItsHostsSession() throws {
+        let stage = try Stage()
+        _ = try Logind(on: stage)
+        try stage.run("sh", "-c", Logind.setting("Display", to: "s ''"))
+        let nested = try stage.start("Xephyr", "-displayfd", "1", "-noreset", "-nolisten", "tcp")
+        try until("Xephyr's display") { nested.output.hasSuffix("\n") }
+        defer { nested.signal(SIGTERM) }
+        let display = "DISPLAY=:" + nested.output.trimmingCharacters(in: .newlines)
+        try stage.daemon(launcher: ["env", display, "xlull"]).process.awaitOutput("logind has no session")
     }
 
     @Test(arguments: [true, false])

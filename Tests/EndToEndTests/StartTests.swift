@@ -66,6 +66,11 @@ import Testing
         #expect(keeper.errors.contains("--timeout"))
     }
 
+    @Test func aRequestIsNotRepeated() throws {
+        let stage = try Stage()
+        #expect(try stage.start("xlull-start", "--status").wait().status == 3)
+    }
+
     @Test func checkTellsOfAUnitThatNeverRuns() throws {
         let stage = try Stage()
         let warning = "xlull.service is enabled, but no daemon is running"

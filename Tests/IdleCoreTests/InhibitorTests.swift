@@ -67,6 +67,16 @@ struct InhibitorTests {
         #expect(world.lockTimes == [60.m])
     }
 
+    @Test func aScreenThatShrinksUnderThePointerIsNoInhibitor() {
+        let world = World()
+        world.wait(5.m)
+        world.screenWidth = 400
+        world.pointer.x = 399
+        world.resetCounter()
+        world.wait(20.m)
+        #expect(world.lockTimes == [10.m])
+    }
+
     @Test func aHeldKeyIsNeitherAPersonNorAnInhibitor() {
         let world = World()
         world.input(at: 1.m)

@@ -13,7 +13,8 @@ CHECKOUT = Path(__file__).parents[2]
 SCREENSHOTS = CHECKOUT / ".build/machine/screenshots"
 RECORDS_COLOUR = bytes.fromhex("ff00ff")
 NEIGHBOUR_COLOUR = bytes.fromhex("00ff00")
-GREETER_COLOUR = bytes.fromhex("f6f5f4")
+# The frame of the field that has the focus.
+GREETER_COLOUR = bytes.fromhex("3584e4")
 PASSWORD = "secret"
 XFCE = "xfce"
 I3 = "i3"

@@ -16,7 +16,7 @@ Value = TypeVar("Value")
 
 # Software emulation is slow, and slower on a busy host.
 PATIENCE = 120.0
-KEY_NAMES = {" ": "spc", "\n": "ret"}
+KEY_NAMES = {" ": "spc", "\n": "ret", "\t": "tab"}
 
 
 def until(what: str, find: Callable[[], Value | None], limit: float = PATIENCE) -> Value:

@@ -73,7 +73,7 @@ class SessionTests(DeskTest):
         self.guest.run("rm /tmp/session-environment; i3-msg -s /run/user/1000/i3/ipc-socket.* exit || true")
         self.await_greeter()
         self.await_no_daemon()
-        self.guest.type(PASSWORD + "\n")
+        self.guest.type(f"tester\t{PASSWORD}\n")
         self.await_desktop()
         self.check_daemon()
 

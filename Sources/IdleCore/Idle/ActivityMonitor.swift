@@ -39,11 +39,15 @@ struct ActivityMonitor {
 
     mutating func read(_ sample: IdleSample, at now: Instant) -> Finding? {
         let hasPointerMoved = pointer != sample.pointer
+        let isResized = pointer?.isOnOtherScreen(than: sample.pointer) ?? false
         pointer = sample.pointer
         switch listener.read(sample, at: now) {
         case .nothing: return nil
         case .movement: return .person
         case .input(let moment): return .pastInput(at: moment)
+        case .reset where isResized:
+            // The server has pulled the pointer into a smaller screen.
+            return resetRequestedAt.take().map { .softwareReset(CounterReset(at: $0, onPurposeAt: $0)) }
         case .reset(let moment):
             let requestedAt = resetRequestedAt.take()
             return .softwareReset(CounterReset(at: moment, onPurposeAt: hasPointerMoved ? moment : requestedAt))
@@ -79,6 +83,12 @@ struct ActivityMonitor {
         corner.advance(to: context.now)
         listener.needs = Listener.Needs(context.configuration)
         listener.advance(to: context.now, at: pace)
+    }
+}
+
+extension Pointer {
+    fileprivate func isOnOtherScreen(than other: Pointer?) -> Bool {
+        screenWidth != other?.screenWidth || screenHeight != other?.screenHeight
     }
 }
 

@@ -34,6 +34,7 @@ final class World {
     var commandResult: (Job) -> (Duration, Int)? = { _ in (10.ms, 0) }
     var isKeyHeld = false
     var pointer = (x: 500, y: 500)
+    var screenWidth = 1000
     var saver = (timeout: Duration.zero, cycle: Duration.zero)
     /// Called before each order is carried out.
     var inspect: (Effect) -> Void = { _ in }
@@ -213,7 +214,7 @@ final class World {
         var sample = IdleSample(idle: now - counterResetAt)
         sample.isKeyHeld = isKeyHeld
         sample.saverTimes = SaverTimes(timeout: saver.timeout, cycle: saver.cycle)
-        sample.pointer = Pointer(x: pointer.x, y: pointer.y, screenWidth: 1000, screenHeight: 1000)
+        sample.pointer = Pointer(x: pointer.x, y: pointer.y, screenWidth: screenWidth, screenHeight: 1000)
         if isKeyHeld { sample.idle = .zero }
         return sample
     }
