@@ -138,6 +138,10 @@ fi
 
 umask 022
 place "$prefix/libexec/xlull/xlull-painter" 755 cat "$painter"
+if [ $uninstall = yes ]; then catalogs=$root$prefix/share; else catalogs=$built; fi
+for catalog in "$catalogs"/locale/*/LC_MESSAGES/xlull.mo; do
+    place "$prefix/share${catalog#"$catalogs"}" 644 cat "$catalog"
+done
 place "$program" 755 cat "$binary"
 place "$prefix/share/man/man1/xlull.1" 644 cat "$top/man/xlull.1"
 place "$starter" 755 cat "$top/packaging/xlull-start"

@@ -8,7 +8,7 @@ package struct JSONObject {
     package init() {}
 
     package var text: String {
-        "{" + fields.map { "\"\($0.key)\":\($0.value)" }.joined(separator: ",") + "}"
+        "{" + fields.map { "\($0.key.jsonQuoted):\($0.value)" }.joined(separator: ",") + "}"
     }
 
     package mutating func add(_ key: String, _ value: String?) {

@@ -2,53 +2,73 @@ import IdleCore
 
 /// What the daemon asks the painter to show, and its form as a line between the two.
 package enum Overlay: Equatable, Sendable {
-    /// Text on a cover, in the middle of the window that it hides.
-    case caption(cover: WindowID, window: WindowID, text: String)
-    /// The countdown to the lock.
-    case banner(until: Instant)
+    /// The site's own line, for all that follows.
+    case notice(String)
+    /// On a cover, in the middle of the window that it hides.
+    case caption(cover: WindowID, window: WindowID, Caption)
+    case banner(LockCountdown)
     case windowWarning(WindowWarning)
     case message(ScreenMessage)
+    case switched(isEnabled: Bool, until: Instant?)
 
     /// The one line that the painter ever sends back: the message has been clicked away.
     package static let dismissal: String = "dismissed"
 
     /// In bytes. More would not be read on a screen.
-    private static let textLimit = 600
+    private static let causeLimit = 600
 
     package init?(line: String) {
-        let fields = line.split(separator: "\t", omittingEmptySubsequences: false).map(String.init)
+        let fields = Fields.split(line)
         switch (fields.first, fields.count) {
-        case ("caption", 4):
-            guard let cover = WindowID(fields[1]), let window = WindowID(fields[2]) else { return nil }
-            self = .caption(cover: cover, window: window, text: fields[3])
-        case ("banner", 2):
-            guard let milliseconds = Int(fields[1]) else { return nil }
-            self = .banner(until: Instant(sinceBoot: .milliseconds(milliseconds)))
+        case ("notice", 2):
+            self = .notice(fields[1])
+        case ("caption", 5):
+            guard let cover = WindowID(fields[1]), let window = WindowID(fields[2]),
+                let cause = Caption.Cause(rawValue: fields[3]), let remedy = Caption.Remedy(rawValue: fields[4])
+            else { return nil }
+            self = .caption(cover: cover, window: window, Caption(cause, remedy))
+        case ("banner", 3):
+            guard let lockingAt = Self.instant(in: fields[2]) else { return nil }
+            self = .banner(LockCountdown(hidingAt: Self.instant(in: fields[1]), lockingAt: lockingAt))
         case ("window-warning", 3):
-            guard let window = WindowID(fields[1]), let milliseconds = Int(fields[2]) else { return nil }
-            self = .windowWarning(WindowWarning(window: window, end: Instant(sinceBoot: .milliseconds(milliseconds))))
-        case ("message", 2):
-            self = .message(.alarm(fields[1]))
-        case ("failed-closed", 2):
-            self = .message(.failedClosed(fields[1]))
+            guard let window = WindowID(fields[1]), let end = Self.instant(in: fields[2]) else { return nil }
+            self = .windowWarning(WindowWarning(window: window, end: end))
+        case ("not-locked", 2): self = .message(.notLocked(fields[1]))
+        case ("bad-settings", 2): self = .message(.badSettings(fields[1]))
+        case ("failed-closed", 2): self = .message(.failedClosed(fields[1]))
+        case ("enabled", 2), ("disabled", 2):
+            self = .switched(isEnabled: fields[0] == "enabled", until: Self.instant(in: fields[1]))
         default:
             return nil
         }
     }
 
     /// With its newline.
-    package var line: String {
+    package var line: String { Fields.line(fields) }
+
+    private var fields: [String] {
         switch self {
-        case .caption(let cover, let window, let text): "caption\t\(cover)\t\(window)\t\(Self.field(text))\n"
-        case .banner(let end): "banner\t\(end.sinceBoot.wholeMilliseconds)\n"
-        case .windowWarning(let warning):
-            "window-warning\t\(warning.window)\t\(warning.end.sinceBoot.wholeMilliseconds)\n"
-        case .message(.alarm(let text)): "message\t\(Self.field(text))\n"
-        case .message(.failedClosed(let text)): "failed-closed\t\(Self.field(text))\n"
+        case .notice(let text): ["notice", text]
+        case .caption(let cover, let window, let caption):
+            ["caption", "\(cover)", "\(window)", caption.cause.rawValue, caption.remedy.rawValue]
+        case .banner(let countdown): ["banner", Self.field(countdown.hidingAt), Self.field(countdown.lockingAt)]
+        case .windowWarning(let warning): ["window-warning", "\(warning.window)", Self.field(warning.end)]
+        case .message(.notLocked(let cause)): ["not-locked", Self.field(cause)]
+        case .message(.badSettings(let cause)): ["bad-settings", Self.field(cause)]
+        case .message(.failedClosed(let cause)): ["failed-closed", Self.field(cause)]
+        case .switched(let isEnabled, let end): [isEnabled ? "enabled" : "disabled", Self.field(end)]
         }
     }
 
-    private static func field(_ text: String) -> String {
-        text.printable.clipped(to: textLimit)
+    private static func field(_ cause: String) -> String {
+        cause.printable.clipped(to: causeLimit)
+    }
+
+    private static func field(_ instant: Instant?) -> String {
+        instant.map { "\($0.sinceBoot.wholeMilliseconds)" } ?? ""
+    }
+
+    private static func instant(in field: String) -> Instant? {
+        Int(field).map { Instant(sinceBoot: .milliseconds($0)) }
     }
 }

@@ -27,8 +27,9 @@ extension Record {
         switch notice {
         case .started(let timeout, let policy, let problems):
             details.add("timeout_ms", timeout)
-            details.add("policy", policy.isEmpty ? nil : policy)
+            details.add("policy", policy.source.isEmpty ? nil : policy.source)
             details.add("problems", elements: problems.map { $0.jsonQuoted })
+            add(settingsOf: policy)
         case .warning(let remaining):
             details.add("remaining_ms", remaining)
         case .windowWarning(let windows, let rules, let remaining):
@@ -63,8 +64,14 @@ extension Record {
         case .step(let name, let isUndo):
             details.add("name", name)
             details.add("undo", isUndo)
-        case .reloaded(let timeout):
+        case .reloaded(let timeout, let policy):
             details.add("timeout_ms", timeout)
+            add(settingsOf: policy)
+        case .set(let change, let timeout):
+            details.add("settings", JSONObject(change.settings))
+            details.add("for_ms", change.duration)
+            details.add("timeout_ms", timeout)
+            details.add("by", change.client.map(describe))
         case .refused(let request, let client, let policy):
             details.add("request", request.word)
             details.add("policy", policy)
@@ -80,6 +87,10 @@ extension Record {
     private mutating func add(_ windows: [WindowID], rules: [String]) {
         details.add("windows", elements: windows.map { "\($0)" })
         details.add("rules", elements: rules.map { $0.jsonQuoted })
+    }
+
+    private mutating func add(settingsOf policy: Policy) {
+        details.add("policy_settings", policy.written.isEmpty ? nil : JSONObject(policy.written))
     }
 
     private static func name(of notice: Notice) -> String {
@@ -107,6 +118,7 @@ extension Record {
         case .step: "step"
         case .logoff: "logoff"
         case .reloaded: "reloaded"
+        case .set: "set"
         case .refused: "refused"
         case .stopped: "stopped"
         }

@@ -3,7 +3,7 @@ import IdleCore
 /// A request on the socket: one line of fields with tabs between them, such as `disable`, `text`, `60000`.
 package struct RequestLine: Equatable, Sendable {
     /// In bytes, with the newline.
-    package static let limit: Int = 4096
+    package static let limit: Int = 65536
 
     package var request: Request
     package var format: OutputFormat
@@ -14,7 +14,7 @@ package struct RequestLine: Equatable, Sendable {
     }
 
     package init?(parsing line: String) {
-        let fields = line.split(separator: "\t", omittingEmptySubsequences: false).map(String.init)
+        let fields = Fields.split(line)
         guard fields.count >= 2, let format = OutputFormat(rawValue: fields[1]) else { return nil }
         guard let request = Self.request(named: fields[0], arguments: Array(fields.dropFirst(2))) else { return nil }
         self.init(request, format: format)
@@ -25,9 +25,10 @@ package struct RequestLine: Equatable, Sendable {
         case (_, 0):
             return Request(word: word)
         case ("disable", 1):
-            let allowed = 1...Duration.longestSetting.wholeMilliseconds
-            guard let milliseconds = Int(arguments[0]), allowed.contains(milliseconds) else { return nil }
-            return .disable(for: .milliseconds(milliseconds))
+            return duration(in: arguments[0]).map { .disable(for: $0) }
+        case ("set", _):
+            let duration = duration(in: arguments[0])
+            return duration != nil || arguments[0].isEmpty ? .set(Array(arguments.dropFirst()), for: duration) : nil
         case ("inhibit", 2):
             return .inhibit(name: arguments[0], reason: arguments[1])
         default:
@@ -35,12 +36,19 @@ package struct RequestLine: Equatable, Sendable {
         }
     }
 
+    private static func duration(in field: String) -> Duration? {
+        let allowed = 1...Duration.longestSetting.wholeMilliseconds
+        return Int(field).flatMap { allowed.contains($0) ? .milliseconds($0) : nil }
+    }
+
     package var text: String {
-        var fields = [request.word, format.rawValue]
-        if case .disable(let duration?) = request { fields.append("\(duration.wholeMilliseconds)") }
-        if case .inhibit(let name, let reason) = request {
-            fields += [name, reason].map { $0.clipped(to: Inhibitor.textLimit).printable }
-        }
-        return fields.joined(separator: "\t") + "\n"
+        let arguments: [String] =
+            switch request {
+            case .disable(let duration?): ["\(duration.wholeMilliseconds)"]
+            case .set(let words, let duration): [duration.map { "\($0.wholeMilliseconds)" } ?? ""] + words
+            case .inhibit(let name, let reason): [name, reason].map { $0.clipped(to: Inhibitor.textLimit).printable }
+            default: []
+            }
+        return Fields.line([request.word, format.rawValue] + arguments)
     }
 }

@@ -36,8 +36,9 @@ extension Status {
     }
 
     private var stateText: String {
-        guard state == .locked else { return state.rawValue }
-        return isConfirmed ? "locked (confirmed)" : "locked (no lock screen seen)"
+        if state == .active { return isEnabled ? "active" : "disabled" }
+        let proof = isConfirmed ? " (confirmed)" : " (no lock screen seen)"
+        return state.rawValue + (state == .locked ? proof : "") + (isEnabled ? "" : ", and disabled")
     }
 
     private var enabledText: String {

@@ -4,7 +4,7 @@ import Linux
 
 /// One JSON line an event, in a file or in syslog.
 struct AuditLog {
-    var destination: AuditDestination?
+    private(set) var destination: AuditDestination?
     private let display: DisplayName
     private let userNames: UserNames
     private var waiting: [Record] = []
@@ -16,6 +16,12 @@ struct AuditLog {
     init(display: DisplayName, userNames: UserNames) {
         self.userNames = userNames
         self.display = display
+    }
+
+    /// What is waiting goes to the old place.
+    mutating func move(to new: AuditDestination?) {
+        if new != destination { flush() }
+        destination = new
     }
 
     mutating func add(_ record: Record) {

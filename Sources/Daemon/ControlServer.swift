@@ -11,6 +11,8 @@ final class ControlServer {
         /// Nil until it has asked for something.
         var line: RequestLine?
         var isWatching = false
+        /// What it was last sent, if it is a status bar.
+        var barText: String?
 
         var format: OutputFormat { line?.format ?? .text }
     }
@@ -56,6 +58,7 @@ final class ControlServer {
     }
 
     var hasWatchers: Bool { peers.contains { $0.isWatching } }
+    var hasBars: Bool { peers.contains { $0.barText != nil } }
 
     func reply(to id: Int, _ reply: Reply) {
         guard let index = peers.firstIndex(where: { $0.client.id == id }) else {
@@ -63,18 +66,26 @@ final class ControlServer {
             return
         }
         if case .watching = reply { peers[index].isWatching = true }
+        if reply == .feedingBar { peers[index].barText = "" }
         let peer = peers[index]
         let reply = reply == .inhibiting ? follow(peer.client) : reply
         // `--exit` returns when the socket closes, which is when the daemon has gone.
         let awaitsExit = peer.line?.request == .exit && reply == .done
         peer.channel.send(reply.wireText(peer.format, pid: Process.current.pid, time: .now))
-        if !peer.isWatching, !awaitsExit { peer.channel.closeWhenSent() }
+        if !peer.isWatching, peer.barText == nil, !awaitsExit { peer.channel.closeWhenSent() }
     }
 
     func broadcast(_ record: Record) {
         let text = record.line(.text)
         let json = record.line(.json)
         for peer in peers where peer.isWatching { peer.channel.send(peer.format == .json ? json : text) }
+    }
+
+    func showOnBars(_ text: String) {
+        let stale = peers.indices.filter { peers[$0].barText != nil && peers[$0].barText != text }
+        for index in stale { peers[index].barText = text }
+        // Sending can drop a peer.
+        for channel in stale.map({ peers[$0].channel }) { channel.send(text + "\n") }
     }
 
     /// Those who have asked for something are not dropped for a newcomer, who waits in the listener's queue.
@@ -112,7 +123,9 @@ final class ControlServer {
             return
         }
         lastID += 1
-        let client = Client(id: lastID, pid: pid, uid: uid, job: jobs.job(of: Process(pid: pid)))
+        let process = Process(pid: pid)
+        let client = Client(
+            id: lastID, pid: pid, uid: uid, job: jobs.job(of: process), hasTerminal: process.printsToTerminal)
         let channel = Channel(socket, on: loop, lineLimit: RequestLine.limit, backlogLimit: Self.backlogLimit)
         peers.append(Peer(client: client, channel: channel))
         channel.start(
@@ -136,7 +149,7 @@ final class ControlServer {
             return reply(to: client.id, .error(.badUsage, "the daemon does not understand this request"))
         }
         // A quarter of the room is kept for requests that end.
-        if line.request == .watch, peers.count(where: { $0.line?.request == .watch }) > peerLimit * 3 / 4 {
+        if line.request.isEndless, peers.count(where: { $0.line?.request.isEndless == true }) > peerLimit * 3 / 4 {
             return reply(to: client.id, .error(.failed, "the daemon has as many watchers as it can take"))
         }
         inbox.post(.requested(line.request, by: client))
@@ -155,6 +168,10 @@ final class ControlServer {
         }
         return .inhibiting
     }
+}
+
+extension Request {
+    fileprivate var isEndless: Bool { self == .watch || self == .bar }
 }
 
 extension Timestamp {

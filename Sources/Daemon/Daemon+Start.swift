@@ -11,7 +11,7 @@ extension Daemon {
 
     /// What only the start needs is freed when this returns.
     private static func prepare(_ invocation: Invocation) throws(Failure) -> Daemon {
-        let resolved = try invocation.sources.resolve()
+        let (settings, resolved) = try settings(of: invocation)
         let configuration = resolved.configuration
         for problem in configuration.problems { complain(problem) }
         let display = try DisplayName()
@@ -22,9 +22,10 @@ extension Daemon {
         }
         let connection = try display.connect()
         if let pid = connection.claimDisplay(pid: Process.current.pid) {
-            throw Failure(.failed, "a daemon is already running on \(display.text), with pid \(pid)")
+            throw Failure(
+                .failed, "a daemon is already running on \(display.text) (xlull --set changes it), with pid \(pid)")
         }
-        let daemon = try Daemon(configuration, invocation, display, connection)
+        let daemon = try Daemon(configuration, settings, display, connection, isVerbose: invocation.isVerbose)
         for line in invocation.notices + resolved.warnings { complain(line) }
         if let note = daemon.saverTimeout.flatMap(resolved.note) { complain(note) }
         return daemon
@@ -32,11 +33,17 @@ extension Daemon {
 
     /// `--lock` with no daemon: the same lock, with its tries and its fallback, and nothing else.
     package static func lockOnce(_ invocation: Invocation, on display: DisplayName) throws(Failure) -> ExitStatus {
-        let resolved = try invocation.sources.resolve()
+        let (settings, resolved) = try settings(of: invocation)
         if let error = resolved.missingLocker { throw Failure(.badUsage, error.text) }
         guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
         // As its own lock command, it would start itself without end.
         guard Process.variable("XLULL_REASON") == nil else { throw Failure(noDaemonOn: display) }
-        return try Daemon(resolved.configuration.lockOnly, invocation, display, try display.connect()).lock()
+        let configuration = resolved.configuration.lockOnly
+        return try Daemon(configuration, settings, display, display.connect(), isVerbose: invocation.isVerbose).lock()
+    }
+
+    private static func settings(of invocation: Invocation) throws(Failure) -> (RunningSettings, Resolved) {
+        let settings = RunningSettings(invocation.sources, on: SystemEnvironment())
+        do { return (settings, try settings.load()) } catch { throw Failure(.badUsage, error.text) }
     }
 }

@@ -21,7 +21,7 @@ package final class Daemon {
     private let desktop: DesktopAdapter
     private let driver: ActivityDriver
     private let overlays: Overlays
-    private let sources: Sources
+    private var settings: RunningSettings
     private var machine: SessionMachine
     private var reporter: Reporter
     private var signalWatch: EventLoop.Watch?
@@ -32,9 +32,14 @@ package final class Daemon {
     private var screenSaver: ScreenSaverService?
 
     private var exitStatus: ExitStatus?
+    /// When the status bars' line changes, unless there has been input.
+    private var barDeadline: Instant?
+    /// Memory has been given back, and nothing has taken much since.
+    private var isTrim = false
 
     init(
-        _ configuration: Configuration, _ invocation: Invocation, _ display: DisplayName, _ connection: XConnection
+        _ configuration: Configuration, _ settings: RunningSettings, _ display: DisplayName, _ connection: XConnection,
+        isVerbose: Bool
     ) throws(Failure) {
         do { loop = try EventLoop() } catch { throw Failure(error) }
         jobs = Jobs(on: loop, inbox: inbox)
@@ -44,9 +49,9 @@ package final class Daemon {
             throw Failure(error, on: display)
         }
         overlays = Overlays(for: desktop.covers, on: loop)
-        sources = invocation.sources
-        reporter = Reporter(display: display, isVerbose: invocation.isVerbose)
-        reporter.audit.destination = configuration.auditLog
+        self.settings = settings
+        reporter = Reporter(display: display, isVerbose: isVerbose)
+        reporter.audit.move(to: configuration.auditLog)
         do {
             driver = try ActivityDriver(desktop.activity, on: loop)
             machine = SessionMachine(
@@ -72,6 +77,7 @@ package final class Daemon {
         do { server = try ControlServer(for: display, on: loop, jobs: jobs, inbox: inbox) } catch {
             throw Failure(error)
         }
+        desktop.announceDaemon()
         reporter.awaitUserNames()
         catchUp()
         defer { awaitLogind() }
@@ -107,22 +113,35 @@ package final class Daemon {
     }
 
     private func run() -> ExitStatus {
-        var wasAtRest = false
         while true {
             let isDrained = handleWaitingEvents()
             reporter.audit.flush()
             if let exitStatus { return exitStatus }
             overlays.flush()
+            feedBars()
             // What the start or an absence took is given back before the long wait.
             let isAtRest = machine.isAtRest && desktop.covers.isEmpty
-            if isAtRest, !wasAtRest { Process.trimMemory() }
-            wasAtRest = isAtRest
-            driver.wake(
-                at: isDrained
-                    ? .earliest(machine.deadline, desktop.deadline, overlays.deadline, server?.deadline) : .now)
+            if isAtRest, !isTrim { Process.trimMemory() }
+            isTrim = isAtRest
+            driver.wake(at: isDrained ? deadline : .now)
             loop.turn(first: catchUp)
+            if let event = settings.expire() { inbox.post(event) }
             if Instant.now.hasReached(server?.deadline) { server?.acceptWaiting() }
         }
+    }
+
+    private var deadline: Instant? {
+        .earliest(
+            machine.deadline, desktop.deadline, overlays.deadline, server?.deadline, settings.deadline, barDeadline)
+    }
+
+    private func feedBars() {
+        barDeadline = nil
+        guard let server, server.hasBars else { return }
+        let now = Instant.now
+        let line = BarLine(machine.status(at: now))
+        server.showOnBars(line.text)
+        barDeadline = line.lifetime.map { now + $0 }
     }
 
     /// Returns whether none are left.
@@ -137,7 +156,7 @@ package final class Daemon {
     }
 
     private func catchUp() {
-        driver.catchUp(wantsSample: { machine.wantsSample(at: $0) }, deliver: handle)
+        driver.catchUp(wantsSample: { machine.wantsSample(at: $0) || $0.hasReached(barDeadline) }, deliver: handle)
     }
 
     private func receive(_ signal: Signals.Meaning) {
@@ -146,7 +165,7 @@ package final class Daemon {
             jobs.reap { followed.ended($0.pid, status: $0.status) }
             followed.lookAtZombies()
         case .reload:
-            if server != nil { reload(for: nil).forEach(inbox.post) }
+            if server != nil { consultSettings(.reload, for: nil).forEach(inbox.post) }
         case .terminate:
             inbox.post(.terminated(.signal))
         }
@@ -162,8 +181,16 @@ package final class Daemon {
 
     /// The answers to its orders come after all of those orders, and before anything else.
     private func handle(_ event: Event, at time: Instant = .now) {
-        var answers = machine.handle(event, at: time).flatMap(perform)
-        while !answers.isEmpty { answers += machine.handle(answers.removeFirst(), at: .now).flatMap(perform) }
+        var answers = decide(event, at: time)
+        while !answers.isEmpty { answers += decide(answers.removeFirst(), at: .now) }
+    }
+
+    private func decide(_ event: Event, at time: Instant) -> [Event] {
+        guard case .reconfigured(let new, _) = event else { return machine.handle(event, at: time).flatMap(perform) }
+        // A change that ends the log is its last line.
+        reporter.audit.move(to: new.auditLog ?? reporter.audit.destination)
+        defer { reporter.audit.move(to: new.auditLog) }
+        return machine.handle(event, at: time).flatMap(perform)
     }
 
     /// Returns the order's answers.
@@ -176,9 +203,11 @@ package final class Daemon {
         case .followProcess(let pid): followed.follow(pid)
         case .findProcesses(let names): return [.processesFound(processes(named: names))]
         case .endProcess(let pid, let forcibly): followed.end(pid, forcibly: forcibly)
-        case .showBanner(let end): overlays.showBanner(until: end)
+        case .showBanner(let countdown): overlays.showBanner(countdown)
         case .showWindowWarnings(let warnings): overlays.showWindowWarnings(warnings)
         case .showMessage(let message): overlays.showMessage(message)
+        case .showSwitch(let isEnabled, let end): overlays.showSwitch(isEnabled: isEnabled, until: end)
+        case .setNotice(let text): overlays.setNotice(text)
         case .holdSleep(let isHeld): logind?.holdSleep(isHeld)
         case .setLockedHint(let isSet): logind?.setLockedHint(isSet)
         case .setIdleHint(let isSet): logind?.setIdleHint(isSet)
@@ -191,7 +220,7 @@ package final class Daemon {
         case .report(let notice): reporter.report(notice, to: server)
         case .complain(let text): complain(text)
         case .reply(let id, let reply): answer(id, reply)
-        case .reload(let id): return reload(for: id)
+        case .consultSettings(let request, let client): return consultSettings(request, for: client)
         case .quit(let status): exitStatus = status
         }
         return []
@@ -218,25 +247,20 @@ package final class Daemon {
         }
     }
 
-    /// A bad file changes nothing. The client is nil for SIGHUP.
-    private func reload(for client: Int?) -> [Event] {
-        do {
-            let configuration = try sources.resolveAgain()
-            reporter.audit.flush()
-            reporter.audit.destination = configuration.auditLog
-            if let client { answer(client, .done) }
-            return [.reconfigured(configuration)]
-        } catch {
-            if let client {
-                answer(client, .error(error.status, error.text))
-            } else {
-                error.text.printableLines.forEach(complain)
-            }
-            return []
+    /// The client is nil for SIGHUP.
+    private func consultSettings(_ request: Request, for client: Client?) -> [Event] {
+        let outcome = settings.serve(request, for: client)
+        isTrim = false
+        if let refusal = outcome.refusal { reporter.report(refusal, to: server) }
+        if let client {
+            answer(client.id, outcome.reply)
+        } else if case .error(_, let text) = outcome.reply {
+            text.printableLines.forEach(complain)
         }
+        return outcome.event.map { [$0] } ?? []
     }
 }
 
 extension Request {
-    fileprivate var reportsIdleTime: Bool { self == .status || self == .watch }
+    fileprivate var reportsIdleTime: Bool { self == .status || self == .watch || self == .bar }
 }

@@ -4,7 +4,7 @@ import IdleCore
 import Linux
 
 /// What ends a run of xlull early: one line for stderr, and the status.
-package struct Failure: Error {
+package struct Failure: Error, Equatable {
     package let status: ExitStatus
     package let text: String
 
@@ -14,6 +14,7 @@ package struct Failure: Error {
     }
 
     package static let anotherUsersDaemon: Failure = Failure(.failed, "the daemon on this display is another user's")
+    package static let hungUp: Failure = Failure(.failed, "the daemon hung up without an answer")
 
     package init(noDaemonOn display: DisplayName) {
         self.init(.noDaemon, "no daemon is running on \(display.text)")

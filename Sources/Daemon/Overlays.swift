@@ -3,60 +3,88 @@ import Desktop
 import IdleCore
 import Linux
 
-/// The banner, the windows' warnings, the message and the captions. Each has a painter of its own, so that each is
-/// taken away by ending a process, which works whatever state that process is in.
+/// The banner, the windows' warnings, the message, the word of a switch, and the captions. Each has a painter of its
+/// own, so that each is taken away by ending a process, which works whatever state that process is in.
 final class Overlays {
+    /// A painter, and what it is to show.
+    private final class Slot {
+        let painter: PainterProcess
+        var overlays: [Overlay] = [] {
+            didSet { painter.stop() }
+        }
+
+        init(on loop: EventLoop) {
+            painter = PainterProcess(on: loop)
+        }
+    }
+
+    /// Long enough to read two lines.
+    private static let switchTime: Duration = .seconds(3)
+
     private let covers: Covers
-    private let bannerPainter: PainterProcess
-    private let warningPainter: PainterProcess
-    private let messagePainter: PainterProcess
     private let captionPainter: PainterProcess
-    private var banner: Overlay?
-    private var warnings: [Overlay] = []
-    private var message: Overlay?
+    private let banner: Slot
+    private let warnings: Slot
+    private let message: Slot
+    private let switchWord: Slot
+    private var switchWordEnd: Instant?
+    private var notice = Overlay.notice("")
 
     init(for covers: Covers, on loop: EventLoop) {
         self.covers = covers
-        bannerPainter = PainterProcess(on: loop)
-        warningPainter = PainterProcess(on: loop)
-        messagePainter = PainterProcess(on: loop)
         captionPainter = PainterProcess(on: loop)
-        messagePainter.onDismissal = { [weak self] in self?.showMessage(nil) }
+        banner = Slot(on: loop)
+        warnings = Slot(on: loop)
+        message = Slot(on: loop)
+        switchWord = Slot(on: loop)
+        message.painter.onDismissal = { [weak self] in self?.showMessage(nil) }
     }
 
-    /// When a painter that has died is next started.
+    private var slots: [Slot] { [banner, warnings, message, switchWord] }
+
+    /// When a painter that has died is next started, or something has been shown for long enough.
     var deadline: Instant? {
-        .earliest(bannerPainter.deadline, warningPainter.deadline, messagePainter.deadline, captionPainter.deadline)
+        .earliest(slots.compactMap { $0.painter.deadline }.min(), captionPainter.deadline, switchWordEnd)
     }
 
-    func showBanner(until end: Instant?) {
-        bannerPainter.stop()
-        banner = end.map { .banner(until: $0) }
+    func showBanner(_ countdown: LockCountdown?) {
+        banner.overlays = countdown.map { [.banner($0)] } ?? []
     }
 
     func showWindowWarnings(_ new: [WindowWarning]) {
-        warningPainter.stop()
-        warnings = new.map { .windowWarning($0) }
+        warnings.overlays = new.map { .windowWarning($0) }
     }
 
     func showMessage(_ new: ScreenMessage?) {
-        messagePainter.stop()
-        message = new.map { .message($0) }
+        message.overlays = new.map { [.message($0)] } ?? []
+    }
+
+    func showSwitch(isEnabled: Bool, until end: Instant?) {
+        switchWord.overlays = [.switched(isEnabled: isEnabled, until: end)]
+        switchWordEnd = .now + Self.switchTime
+    }
+
+    func setNotice(_ text: String) {
+        notice = .notice(text)
+        for painter in slots.map({ $0.painter }) + [captionPainter] { painter.stop() }
     }
 
     /// Called once the orders are carried out, so that no painter starts before the locker.
     func flush() {
-        if let banner { bannerPainter.keepShowing([banner]) }
-        if !warnings.isEmpty { warningPainter.keepShowing(warnings) }
-        if let message { messagePainter.keepShowing([message]) }
+        if Instant.now.hasReached(switchWordEnd) {
+            switchWord.overlays = []
+            switchWordEnd = nil
+        }
+        for slot in slots where !slot.overlays.isEmpty { slot.painter.keepShowing([notice] + slot.overlays) }
         let newCaptions = covers.takeNewCaptions()
         guard !covers.isEmpty else { return captionPainter.stop() }
-        captionPainter.keepShowing(covers.allCaptions.map(Overlay.init), changes: newCaptions.map(Overlay.init))
+        captionPainter.keepShowing(
+            [notice] + covers.allCaptions.map(Overlay.init), changes: newCaptions.map(Overlay.init))
     }
 }
 
 extension Overlay {
-    fileprivate init(_ caption: Covers.Caption) {
-        self = .caption(cover: caption.cover, window: caption.window, text: caption.text)
+    fileprivate init(_ label: Covers.Label) {
+        self = .caption(cover: label.cover, window: label.window, label.caption)
     }
 }

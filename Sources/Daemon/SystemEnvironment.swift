@@ -37,14 +37,4 @@ extension Sources {
     package func resolve() throws(Failure) -> Resolved {
         do { return try load(from: SystemEnvironment()) } catch { throw Failure(.badUsage, error.text) }
     }
-
-    /// For a reload, which unlike the start can refuse a file with a mistake.
-    func resolveAgain() throws(Failure) -> Configuration {
-        let resolved = try resolve()
-        guard resolved.problems.isEmpty else {
-            throw Failure(.badUsage, (resolved.problems + ["the running settings stay"]).joined(separator: "\n"))
-        }
-        resolved.warnings.forEach(complain)
-        return resolved.configuration
-    }
 }

@@ -41,11 +41,15 @@ package final class DesktopAdapter {
     /// When `takeEvents` is to be called, though nothing happens.
     package var deadline: Instant? { windows.deadline }
     /// The names that an earlier daemon left on the root window.
-    package var sealedRules: [String] { connection.property(.sealedRules, of: connection.rootID)?.texts ?? [] }
+    package var sealedRules: [String] { connection.sealedRules }
 
     /// Puts back the titles that a daemon left hidden when it was killed.
     package func tidyUp() {
         Titles(connection: connection).revealLeftovers()
+    }
+
+    package func announceDaemon() {
+        connection.announceDaemon()
     }
 
     /// Carries an order out, and returns its answers. Those that the core waits for come even from a stalled server.

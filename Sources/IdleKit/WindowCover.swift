@@ -35,7 +35,7 @@ public final class WindowCover: Sendable {
     public init(window: UInt32, display: String? = nil) throws(IdleError) {
         worker = try Worker { loop, _ in try Engine(display: display, on: loop) }
         let error: IdleError? = worker.use { engine in
-            engine.covers.cover([Cover(window: window, caption: "")])
+            engine.covers.cover([Cover(window: window, caption: Caption(.request, .click))])
             guard engine.connection.isAnswering() else { return .displayLost }
             return engine.covers.contains(window) ? nil : .noSuchWindow(window)
         }

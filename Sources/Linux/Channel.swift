@@ -70,7 +70,7 @@ package final class Channel {
     package func receive() {
         guard isReading, let socket else { return }
         do {
-            let bytes = try socket.read(upTo: lineLimit)
+            let bytes = try socket.read()
             guard !bytes.isEmpty else { return close() }
             inbox += bytes
         } catch {

@@ -25,6 +25,13 @@ package struct Process {
         return Files.exists("/proc/\(pid)/root\(program[...slash])\(name)")
     }
 
+    /// Its output goes to a terminal's window. A console does not count: under startx, all of a session prints there.
+    package var printsToTerminal: Bool {
+        [STDOUT_FILENO, STDERR_FILENO].contains {
+            Files.target(ofLink: "/proc/\(pid)/fd/\($0)")?.hasPrefix("/dev/pts/") == true
+        }
+    }
+
     package var group: Int { Int(getpgid(pid_t(pid))) }
 
     package var parent: Process? {

@@ -20,11 +20,5 @@ extension Configuration {
         KnownLockers.wantingService.contains { names($0) || (locks(through: $0) && environment.isInstalled($0)) }
     }
 
-    /// Without their folders and quotes.
-    private var lockCommandWords: [String] {
-        let separators = " \t\n/;&|()'\"=".unicodeScalars
-        return [locker, nowLocker, fallbackLocker].compactMap { $0?.text }.flatMap {
-            $0.unicodeScalars.split(whereSeparator: separators.contains).map(String.init)
-        }
-    }
+    private var lockCommandWords: [String] { [locker, nowLocker, fallbackLocker].flatMap { $0?.names ?? [] } }
 }

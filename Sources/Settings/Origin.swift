@@ -1,6 +1,8 @@
 /// Where a value was written.
 package enum Origin: Hashable, Sendable {
     case flag
+    /// Laid over a running daemon's settings.
+    case layer
     case file(String, line: Int)
     /// Not written anywhere: a policy implies it.
     case policy(String)
@@ -8,6 +10,7 @@ package enum Origin: Hashable, Sendable {
     var text: String {
         switch self {
         case .flag: "command line"
+        case .layer: "--set"
         case .file(let path, let line): "\(path):\(line)"
         case .policy(let path): "implied by \(path)"
         }
@@ -17,6 +20,7 @@ package enum Origin: Hashable, Sendable {
     var source: String {
         switch self {
         case .flag: "command line"
+        case .layer: "--set"
         case .file(let path, _), .policy(let path): path
         }
     }

@@ -16,6 +16,23 @@ package struct Resolved {
         warnings = fields.configuration.warnings(in: builder.environment)
     }
 
+    /// Reads back what `listing` has written, which may have a section for each of many `protect` lines.
+    package init(listing: [String], on environment: any SettingsEnvironment) {
+        var builder = ConfigurationBuilder(environment: environment, mostSections: .max)
+        builder.apply(Document(text: listing.joined(separator: "\n"), path: "the daemon"))
+        self.init(builder)
+    }
+
+    package var report: SettingsReport { SettingsReport(listing: listing, warnings: warnings, problems: problems) }
+
+    /// Whether a setting has the values here that it has in `wanted`. A policy may have added its own.
+    func grants(_ key: String, asIn wanted: Resolved) -> Bool {
+        guard let setting = Setting.named(key) else { return true }
+        let asked = setting.value.show(wanted.fields)
+        let given = setting.value.show(fields)
+        return asked.isEmpty ? given.isEmpty : asked.allSatisfy(given.contains)
+    }
+
     package var configuration: Configuration { fields.configuration }
 
     /// Why the daemon cannot start.
@@ -32,7 +49,7 @@ package struct Resolved {
     }
 
     /// The settings as a configuration file, each with where it came from.
-    package var listing: [String] { Listing(fields: fields, origins: origins).lines }
+    var listing: [String] { Listing(fields: fields, origins: origins).lines }
 
     /// A bare `xlull -- LOCKER` may have been xss-lock's line, whose timeout was the server's.
     package func note(onServerTimeout serverTimeout: Duration) -> String? {

@@ -1,6 +1,6 @@
 import IdleCore
 
-/// Where the settings come from. It is kept for as long as the daemon runs, for `--reload`.
+/// Where the settings come from.
 package struct Sources: Equatable, Sendable {
     package static let systemPolicy: String = "/etc/xlull/policy.conf"
 
@@ -9,13 +9,28 @@ package struct Sources: Equatable, Sendable {
     var program: [String] = []
     var configPath: String?
     var policyPath: String?
+    /// From the oldest to the newest.
+    var layers: [Layer] = []
 
-    /// Reads the files, and lays the flags and the policies over them. It throws only for a mistake in the flags;
-    /// what is wrong in a file is in the result's `problems`, and the rest of the file is in force.
+    /// The flags and the program, as words that give them again.
+    var words: [String] {
+        let settings = flags.flatMap {
+            $0.words.count == 1 ? ["--\($0.key)=\($0.words[0])"] : ["--\($0.key)"] + $0.words
+        }
+        return settings + (program.isEmpty ? [] : ["--"] + program)
+    }
+
+    /// Reads the files, and lays the flags, the layers and the policies over them. It throws only for a mistake in the
+    /// flags; what is wrong in a file is in the result's `problems`, and the rest of the file is in force.
     package func load(from environment: some SettingsEnvironment) throws(UsageError) -> Resolved {
-        var builder = try usersSettings(in: environment)
+        try load(from: environment, isLimited: true)
+    }
+
+    /// Unless `isLimited`, the result is what the user asks for, whether or not it is allowed.
+    func load(from environment: some SettingsEnvironment, isLimited: Bool) throws(UsageError) -> Resolved {
+        var builder = try usersSettings(in: environment, isLimited: isLimited)
         let knownLocker = KnownLockers.commands.first { environment.isInstalled($0[0]) }.map(Command.program)
-        for policy in policies(in: environment) { builder.impose(policy, knownLocker: knownLocker) }
+        for policy in isLimited ? policies(in: environment) : [] { builder.impose(policy, knownLocker: knownLocker) }
         if builder.fields.configuration.locker == nil { builder.fields.configuration.locker = knownLocker }
         // A policy may have shortened the timeout under a warning that fitted before.
         let timeout = builder.fields.configuration.timeout
@@ -23,7 +38,9 @@ package struct Sources: Equatable, Sendable {
         return Resolved(builder)
     }
 
-    private func usersSettings(in environment: some SettingsEnvironment) throws(UsageError) -> ConfigurationBuilder {
+    private func usersSettings(in environment: some SettingsEnvironment, isLimited: Bool) throws(UsageError)
+        -> ConfigurationBuilder
+    {
         var builder = ConfigurationBuilder(environment: environment)
         for path in configPaths(in: environment) {
             guard let file = Document(path: path, isRequired: configPath != nil, environment: environment) else {
@@ -32,9 +49,12 @@ package struct Sources: Equatable, Sendable {
             builder.apply(file)
         }
         builder.apply(Document(assignments: flags))
-        if !program.isEmpty {
-            builder.fields.configuration.locker = .program(program)
-            builder.origins[.setting("locker")] = .flag
+        builder.apply(program: program, from: .flag)
+        for layer in layers {
+            for assignment in layer.assignments {
+                builder.apply(assignment, asCeiling: isLimited && assignment.isOfSetting(with: .refusesRequest))
+            }
+            builder.apply(program: layer.program, from: .layer)
         }
         builder.finishRules()
         builder.checkWarning()

@@ -2,20 +2,43 @@ import CPango
 import CX11
 import Desktop
 
-/// A line of text near the top of each monitor, above all other windows. It never takes the focus or a key.
+/// A sign on each monitor, above all other windows. It never takes the focus or a key.
 final class BannerWindows {
     enum Kind {
-        /// It lets clicks through.
+        /// At the top.
         case warning
-        /// It takes the click that dismisses it.
+        /// Under the warning's place. It takes the click that dismisses it, and the others let clicks through.
         case alarm
-        /// An alarm that stays.
+        /// In the middle of the shield.
         case shieldNotice
+        /// At the bottom.
+        case switchWord
 
-        fileprivate var title: String { self == .warning ? "xlull warning" : "xlull message" }
-        fileprivate var color: UInt { self == .warning ? Palette.calm : Palette.alarm }
-        /// How far down it stands, in margins, so that the two do not overlap.
-        fileprivate var row: Int { self == .warning ? 2 : 5 }
+        fileprivate var title: String {
+            switch self {
+            case .warning: "xlull warning"
+            case .alarm, .shieldNotice: "xlull message"
+            case .switchWord: "xlull state"
+            }
+        }
+
+        fileprivate var color: UInt {
+            switch self {
+            case .warning, .switchWord: Palette.calm
+            case .alarm: Palette.alarm
+            case .shieldNotice: Palette.black
+            }
+        }
+
+        /// `spare` is the monitor's height less the window's.
+        fileprivate func top(spare: Int, line: Int) -> Int {
+            switch self {
+            case .warning: min(2 * line, spare / 2)
+            case .alarm: min(9 * line, spare)
+            case .shieldNotice: spare / 2
+            case .switchWord: spare * 5 / 6
+            }
+        }
     }
 
     private struct Panel {
@@ -27,7 +50,7 @@ final class BannerWindows {
     private let connection: XConnection
     private let typesetter: Typesetter
     private var panels: [Panel] = []
-    private var text = ""
+    private var sign: Sign?
 
     init(_ kind: Kind, _ connection: XConnection, _ typesetter: Typesetter) {
         self.kind = kind
@@ -42,9 +65,9 @@ final class BannerWindows {
         destroyPanels()
     }
 
-    func show(_ new: String) {
-        guard new != text else { return }
-        text = new
+    func show(_ new: Sign) {
+        guard new != sign else { return }
+        sign = new
         for panel in panels { draw(panel, isNew: true) }
     }
 
@@ -67,17 +90,22 @@ final class BannerWindows {
     }
 
     private func draw(_ panel: Panel, isNew: Bool) {
-        let margin = typesetter.margin
-        let paragraph = typesetter.layOut(text, within: Int(panel.monitor.width) - 4 * margin)
-        let width = paragraph.width + 2 * margin
-        let height = paragraph.height + margin
+        guard let sign else { return }
+        let line = typesetter.line
+        let room = (width: Int(panel.monitor.width), height: Int(panel.monitor.height))
+        let card =
+            kind == .shieldNotice
+            ? Card(column: sign, width: room.width, height: room.height, typesetter)
+            : Card(row: sign, within: room.width - 4 * line, typesetter)
+        let width = card.width + 2 * line + line / 2
+        let height = card.height + line * 3 / 2
         if isNew {
-            let left = panel.monitor.x + (panel.monitor.width - Int32(width)) / 2
-            let top = panel.monitor.y + Int32(kind.row * margin)
+            let left = panel.monitor.x + Int32(room.width - width) / 2
+            let top = panel.monitor.y + Int32(max(kind.top(spare: room.height - height, line: line), 0))
             XMoveResizeWindow(connection.display, panel.window, left, top, UInt32(width), UInt32(height))
             XMapRaised(connection.display, panel.window)
         }
-        typesetter.draw(paragraph, on: panel.window, width: width, height: height)
+        typesetter.draw(card, on: panel.window, width: width, height: height)
     }
 
     private static func makeWindow(_ kind: Kind, _ connection: XConnection) -> Window {
@@ -85,7 +113,7 @@ final class BannerWindows {
         let depth = Int(XDefaultDepth(display, XDefaultScreen(display)))
         var attributes = XSetWindowAttributes()
         attributes.background_pixel = Palette.pixel(kind.color, depth: depth)
-        attributes.border_pixel = Palette.ink
+        attributes.border_pixel = Palette.pixel(kind.color == Palette.calm ? Palette.edge : kind.color, depth: depth)
         attributes.override_redirect = 1
         attributes.event_mask = kind == .alarm ? ExposureMask | ButtonPressMask | ButtonReleaseMask : ExposureMask
         let window = XCreateWindow(
@@ -105,7 +133,9 @@ final class BannerWindows {
             if count > 0 { return Array(UnsafeBufferPointer(start: list, count: Int(count))) }
         }
         var whole = XRRMonitorInfo()
-        whole.width = Int32(connection.size(of: connection.rootID)?.width ?? 0)
+        let size = connection.size(of: connection.rootID)
+        whole.width = Int32(size?.width ?? 0)
+        whole.height = Int32(size?.height ?? 0)
         return [whole]
     }
 }

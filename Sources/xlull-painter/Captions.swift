@@ -2,12 +2,12 @@ import CX11
 import Desktop
 import IdleCore
 
-/// The text on covers, which are the daemon's windows.
+/// The signs on covers, which are the daemon's windows.
 final class Captions {
-    private struct Caption {
+    private struct Entry {
         /// The window that the cover hides. A cover may be far larger.
         let window: WindowID
-        let text: String
+        let sign: Sign
     }
 
     /// mutter can miss what is drawn just after a cover has appeared, and then shows the cover without it.
@@ -15,20 +15,22 @@ final class Captions {
 
     private let connection: XConnection
     private let typesetter: Typesetter
-    private var byCover: [WindowID: Caption] = [:]
+    private var byCover: [WindowID: Entry] = [:]
     private var coversByWindow: [WindowID: Set<WindowID>] = [:]
     private var staleCovers: Set<WindowID> = []
     private var secondCoats: [WindowID: Instant] = [:]
+    /// Many covers are alike, and laying a sign out takes longer than drawing it.
+    private var last: (sign: Sign, size: (width: Int, height: Int), card: Card)?
 
     init(_ connection: XConnection, _ typesetter: Typesetter) {
         self.connection = connection
         self.typesetter = typesetter
     }
 
-    func set(_ text: String, on cover: WindowID, over window: WindowID) {
+    func set(_ sign: Sign, on cover: WindowID, over window: WindowID) {
         XSelectInput(connection.display, Window(cover), ExposureMask | StructureNotifyMask)
         XSelectInput(connection.display, Window(window), StructureNotifyMask)
-        byCover[cover] = Caption(window: window, text: text)
+        byCover[cover] = Entry(window: window, sign: sign)
         coversByWindow[window, default: []].insert(cover)
         staleCovers.insert(cover)
         secondCoats[cover] = .now + Self.secondCoatDelay
@@ -59,11 +61,15 @@ final class Captions {
         secondCoats = secondCoats.filter { now < $0.value }
         for cover in covers {
             guard let caption = byCover[cover], let size = connection.size(of: caption.window) else { continue }
-            // A narrow window needs its room for whole words.
-            let margin = min(typesetter.margin, size.width / 20)
-            let paragraph = typesetter.layOut(caption.text, within: size.width - 2 * margin)
-            typesetter.draw(paragraph, on: Window(cover), width: size.width, height: size.height)
+            typesetter.draw(card(for: caption.sign, size), on: Window(cover), width: size.width, height: size.height)
         }
         return !covers.isEmpty
+    }
+
+    private func card(for sign: Sign, _ size: (width: Int, height: Int)) -> Card {
+        if let last, last.sign == sign, last.size == size { return last.card }
+        let card = Card(column: sign, width: size.width, height: size.height, typesetter)
+        last = (sign, size, card)
+        return card
     }
 }

@@ -6,11 +6,6 @@ import Linux
 
 /// Shows the overlays that come over a socket, and keeps them drawn.
 final class Painter {
-    private struct Countdown {
-        let windows: BannerWindows
-        let end: Instant
-    }
-
     /// The longest line that the daemon sends is far shorter.
     private static let lineLimit = 65536
 
@@ -21,8 +16,10 @@ final class Painter {
     private let typesetter: Typesetter
     private let captions: Captions
     private let strips: WarningStrips
-    private var countdown: Countdown?
-    private var message: BannerWindows?
+    private var banner: BannerWindows?
+    /// What the banner shows, if it counts.
+    private var countdown: LockCountdown?
+    private var siteNotice = ""
     private var isWanted = true
 
     init(_ connection: XConnection, serving socket: Descriptor) throws(SystemError) {
@@ -54,40 +51,42 @@ final class Painter {
 
     private func show(_ overlay: Overlay) {
         switch overlay {
-        case .caption(let cover, let window, let text):
-            captions.set(text, on: cover, over: window)
+        case .notice(let text):
+            siteNotice = text
+        case .caption(let cover, let window, let caption):
+            captions.set(Sign(caption, notice: siteNotice), on: cover, over: window)
         case .windowWarning(let warning):
-            strips.add(warning)
-        case .banner(let end):
-            countdown = Countdown(windows: BannerWindows(.warning, connection, typesetter), end: end)
-        case .message(.alarm(let text)):
-            message = BannerWindows(.alarm, connection, typesetter)
-            message?.show(text + " Click to dismiss.")
-        case .message(.failedClosed(let cause)):
-            message = BannerWindows(.shieldNotice, connection, typesetter)
-            message?.show(
-                """
-                The screen stays shut, because \(cause).
-
-                Press a key to try again. Or go to a console with Ctrl+Alt+F3, log in, and run:
-                DISPLAY=\(Process.variable("DISPLAY") ?? ":0") xlull --unlock
-                """)
+            strips.add(warning, notice: siteNotice)
+        case .banner(let new):
+            banner = BannerWindows(.warning, connection, typesetter)
+            countdown = new
+        case .message(let message):
+            let kind: BannerWindows.Kind = if case .failedClosed = message { .shieldNotice } else { .alarm }
+            banner = BannerWindows(kind, connection, typesetter)
+            banner?.show(Sign(message, notice: siteNotice))
+        case .switched(let isEnabled, let end):
+            banner = BannerWindows(.switchWord, connection, typesetter)
+            banner?.show(.switched(isEnabled: isEnabled, until: end))
         }
     }
 
-    /// Returns when the number next changes.
+    /// Returns when the text next changes.
     private func countDown() -> Instant? {
         guard let countdown else { return nil }
-        let left = SecondsLeft(until: countdown.end)
-        countdown.windows.show("Locking in \(left.count) s. Move the mouse or press a key to stay.")
+        if let hidingAt = countdown.hidingAt, .now < hidingAt {
+            let left = SecondsLeft(until: hidingAt)
+            banner?.show(.hidingWindows(in: left, notice: siteNotice))
+            return left.nextChange ?? hidingAt
+        }
+        let left = SecondsLeft(until: countdown.lockingAt)
+        banner?.show(.locking(in: left, notice: siteNotice))
         return left.nextChange
     }
 
     private func notice(_ event: XEvent) {
         captions.notice(event)
         strips.notice(event)
-        countdown?.windows.notice(event)
-        message?.notice(event)
+        banner?.notice(event)
         // Only a message's windows take clicks.
         if event.type == ButtonRelease { channel.send(Overlay.dismissal + "\n") }
     }

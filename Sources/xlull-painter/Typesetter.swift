@@ -2,9 +2,9 @@ import CPango
 import CX11
 import Desktop
 
-/// Text in any script through Pango, at a size that follows `Xft.dpi`.
-struct Typesetter {
-    /// Text that is broken into centred lines, and its size in pixels.
+/// Text in any script through Pango, at a size that follows `Xft.dpi`. It is never taken for markup.
+final class Typesetter {
+    /// Text that is broken into lines, and its size in pixels.
     final class Paragraph {
         fileprivate let layout: OpaquePointer
         private let extents: PangoRectangle
@@ -22,49 +22,92 @@ struct Typesetter {
 
         var width: Int { Int(extents.width) }
         var height: Int { Int(extents.height) }
-        /// Centred lines start this far into the width that they were allowed.
+        /// Lines that are centred, or run from the right, start this far into the width that they were allowed.
         fileprivate var indent: Int { Int(extents.x) }
     }
 
-    private static let font = "sans-serif 11"
+    struct Style {
+        var points: Double
+        var isBold = false
+        var isCentred: Bool
+        /// Or else a long word sticks out.
+        var breaksWords = true
+    }
 
-    /// A little more than a line, so that margins grow with the text.
-    let margin: Int
+    static let usualPoints = 11.0
+
+    /// The height of a line of the usual size. All other lengths are measured in it.
+    private(set) var line = 0
     private let connection: XConnection
     private let context: OpaquePointer?
+    private var padlockMasks: [Padlock: Picture] = [:]
 
     init(_ connection: XConnection) {
         self.connection = connection
         let fonts = pango_xft_get_font_map(connection.display, XDefaultScreen(connection.display))
         context = pango_font_map_create_context(fonts)
-        let description = pango_font_description_from_string(Self.font)
-        pango_context_set_font_description(context, description)
-        pango_font_description_free(description)
-        // An empty layout is one line high.
-        margin = Paragraph(pango_layout_new(context)).height * 5 / 4
+        line = max(layOut("", in: Style(points: Self.usualPoints, isCentred: false), within: 1).height, 1)
     }
 
-    func layOut(_ text: String, within width: Int) -> Paragraph {
+    func layOut(_ text: String, in style: Style, within width: Int) -> Paragraph {
         let layout: OpaquePointer = pango_layout_new(context)
+        let font = pango_font_description_from_string(style.isBold ? "sans-serif bold" : "sans-serif")
+        pango_font_description_set_size(font, Int32(style.points * Double(PANGO_SCALE)))
+        pango_layout_set_font_description(layout, font)
+        pango_font_description_free(font)
         pango_layout_set_text(layout, text, -1)
-        pango_layout_set_width(layout, Int32(max(width, margin)) * PANGO_SCALE)
-        pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR)
-        pango_layout_set_alignment(layout, PANGO_ALIGN_CENTER)
+        pango_layout_set_width(layout, Int32(max(width, line)) * PANGO_SCALE)
+        pango_layout_set_wrap(layout, style.breaksWords ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD)
+        pango_layout_set_alignment(layout, style.isCentred ? PANGO_ALIGN_CENTER : PANGO_ALIGN_LEFT)
         return Paragraph(layout)
     }
 
-    /// Wipes a window, and draws the paragraph in the middle of an area at its top left.
-    func draw(_ paragraph: Paragraph, on window: Window, width: Int, height: Int) {
+    /// Wipes a window, and draws the card in the middle of an area at its top left.
+    func draw(_ card: Card, on window: Window, width: Int, height: Int) {
         var attributes = XWindowAttributes()
         guard XGetWindowAttributes(connection.display, window, &attributes) != 0,
             let canvas = XftDrawCreate(connection.display, window, attributes.visual, attributes.colormap)
         else { return }
         defer { XftDrawDestroy(canvas) }
-        var ink = Self.color(Palette.ink)
-        let left = (width - paragraph.width) / 2 - paragraph.indent
-        let top = (height - paragraph.height) / 2
         XClearWindow(connection.display, window)
-        pango_xft_render_layout(canvas, &ink, paragraph.layout, Int32(left) * PANGO_SCALE, Int32(top) * PANGO_SCALE)
+        for part in card.parts {
+            var color = Self.color(part.color)
+            let x = Int32((width - card.width) / 2 + part.x)
+            let y = Int32((height - card.height) / 2 + part.y)
+            switch part.content {
+            case .text(let text):
+                let left = x - Int32(text.indent)
+                pango_xft_render_layout(canvas, &color, text.layout, left * PANGO_SCALE, y * PANGO_SCALE)
+            // A server with no RENDER shows only the text.
+            case .padlock(let padlock) where XftDrawPicture(canvas) != 0:
+                let size = UInt32(padlock.size)
+                XRenderComposite(
+                    connection.display, PictOpOver, XftDrawSrcPicture(canvas, &color), mask(of: padlock),
+                    XftDrawPicture(canvas), 0, 0, 0, 0, x, y, size, size)
+            case .padlock:
+                break
+            }
+        }
+    }
+
+    private func mask(of padlock: Padlock) -> Picture {
+        if let mask = padlockMasks[padlock] { return mask }
+        let display = connection.display
+        let size = UInt32(padlock.size)
+        let pixmap = XCreatePixmap(display, connection.root, size, size, 8)
+        let pen = XCreateGC(display, pixmap, 0, nil)
+        var coverage = padlock.coverage.map { CChar(truncatingIfNeeded: $0) }
+        coverage.withUnsafeMutableBufferPointer { bytes in
+            let image = XCreateImage(
+                display, nil, 8, ZPixmap, 0, bytes.baseAddress, size, size, 32, Int32(padlock.stride))
+            XPutImage(display, pixmap, pen, image, 0, 0, 0, 0, size, size)
+            XFree(image)
+        }
+        let mask = XRenderCreatePicture(display, pixmap, XRenderFindStandardFormat(display, PictStandardA8), 0, nil)
+        XFreeGC(display, pen)
+        XFreePixmap(display, pixmap)
+        padlockMasks[padlock] = mask
+        return mask
     }
 
     private static func color(_ rgb: UInt) -> XftColor {

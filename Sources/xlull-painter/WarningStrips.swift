@@ -8,7 +8,9 @@ final class WarningStrips {
     private struct Strip {
         let id: Window
         let end: Instant
-        var text = ""
+        let notice: String
+        /// As it is drawn.
+        var sign: Sign?
     }
 
     private let connection: XConnection
@@ -21,20 +23,20 @@ final class WarningStrips {
         self.typesetter = typesetter
     }
 
-    func add(_ warning: WindowWarning) {
+    func add(_ warning: WindowWarning, notice: String) {
         guard let depth = connection.depth(of: warning.window) else { return }
         let strip = connection.makePanel(in: warning.window, depth: depth, size: 1)
         connection.nameOverlay(strip, title: "xlull window warning")
         connection.makeTransparentToInput(strip)
         XSelectInput(connection.display, strip, ExposureMask)
         XSelectInput(connection.display, Window(warning.window), StructureNotifyMask)
-        byWindow[warning.window] = Strip(id: strip, end: warning.end)
+        byWindow[warning.window] = Strip(id: strip, end: warning.end, notice: notice)
         windowsByStrip[strip] = warning.window
     }
 
     func notice(_ event: XEvent) {
         guard event.type == Expose || event.type == ConfigureNotify else { return }
-        byWindow[windowsByStrip[event.xany.window] ?? WindowID(event.xany.window)]?.text = ""
+        byWindow[windowsByStrip[event.xany.window] ?? WindowID(event.xany.window)]?.sign = nil
     }
 
     /// When a number next changes.
@@ -44,21 +46,26 @@ final class WarningStrips {
     func drawStale() -> Bool {
         var hasDrawn = false
         for (window, strip) in byWindow {
-            let text = "Hiding in \(SecondsLeft(until: strip.end).count) s. Move the mouse over this window to keep it."
-            guard text != strip.text else { continue }
-            byWindow[window]?.text = text
-            draw(text, on: strip.id, in: window)
+            let sign = Sign.hidingWindow(in: SecondsLeft(until: strip.end), notice: strip.notice)
+            guard sign != strip.sign else { continue }
+            byWindow[window]?.sign = sign
+            draw(sign, on: strip.id, in: window)
             hasDrawn = true
         }
         return hasDrawn
     }
 
-    private func draw(_ text: String, on strip: Window, in window: WindowID) {
-        guard let width = connection.size(of: window)?.width else { return }
-        let paragraph = typesetter.layOut(text, within: width - typesetter.margin)
-        let height = paragraph.height + typesetter.margin
+    private func draw(_ sign: Sign, on strip: Window, in window: WindowID) {
+        guard let (width, windowHeight) = connection.size(of: window) else { return }
+        var card = Card(row: sign, within: width - typesetter.line, typesetter)
+        var height = card.height + typesetter.line
+        // The window is still in use, so a small one gets little more than the headline.
+        if height > windowHeight / 3 {
+            height = min(2 * typesetter.line, windowHeight)
+            card = Card(column: sign, width: width, height: height, typesetter)
+        }
         XResizeWindow(connection.display, strip, UInt32(width), UInt32(height))
         XMapRaised(connection.display, strip)
-        typesetter.draw(paragraph, on: strip, width: width, height: height)
+        typesetter.draw(card, on: strip, width: width, height: height)
     }
 }

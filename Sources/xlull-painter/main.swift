@@ -11,6 +11,7 @@ guard let socket = try? Descriptor.handed(), socket.peer != nil else {
     Process.exit(2)
 }
 Process.dieWithParent()
+Translation.start()
 // The daemon reports a painter that cannot be kept running, and a display that has gone.
 guard let connection = try? XConnection(to: nil), let painter = try? Painter(connection, serving: socket) else {
     Process.exit(1)

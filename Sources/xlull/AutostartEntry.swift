@@ -6,8 +6,7 @@ struct AutostartEntry {
     private static let sizeLimit = 1 << 20
 
     let path: String
-    /// Without its folder.
-    let program: String
+    let command: Command
 
     /// What `XDG_CURRENT_DESKTOP` calls this desktop.
     static var desktopNames: [String] { list(Process.variable("XDG_CURRENT_DESKTOP"), separatedBy: ":") }
@@ -31,11 +30,11 @@ struct AutostartEntry {
             keys[key].map { Self.list($0, separatedBy: ";").contains(where: Self.desktopNames.contains) }
         }
         guard keys["Hidden"] != "true", namesThisDesktop("OnlyShowIn") != false, namesThisDesktop("NotShowIn") != true,
-            let program = keys["Exec"].flatMap({ Command.shell($0).firstWord }),
+            let line = keys["Exec"], let program = Command.shell(line).firstWord,
             isInstalled(program), isInstalled(keys["TryExec"] ?? program)
         else { return nil }
         self.path = path
-        self.program = program.lastPathComponent
+        command = .shell(line)
     }
 
     /// Those of the first group.

@@ -12,23 +12,25 @@ enum Checkup {
     private static let busPatience: Duration = .seconds(2)
 
     static func run(_ invocation: Invocation) throws(Failure) -> ExitStatus {
-        let resolved = try invocation.sources.resolve()
-        var lines = resolved.listing
+        let subject = try Subject(of: invocation)
+        let report = subject.report
+        var lines = subject.daemonPid.map { ["# The settings of the running daemon (pid \($0))."] } ?? []
+        lines += report.listing
         var desktopWarnings: [String] = []
         if let display = try? DisplayName() {
             let connection = try? display.connect()
-            let session = display.session(named: resolved.configuration.session, serverPid: connection?.serverPid)
-            let neighbours = Neighbours(on: display, resolved.configuration)
+            let session = display.session(named: subject.configuration.session, serverPid: connection?.serverPid)
+            let neighbours = Neighbours(on: display, subject.configuration)
             let findings = describe(display, connection) + describeBuses(session: session) + [neighbours.otherLockers]
             lines += [""] + findings.map { "# " + $0 }
             desktopWarnings = neighbours.warnings
         }
         Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
         let installation = PainterProcess.path == nil ? ["no text can be shown: \(PainterProcess.absence)"] : []
-        for line in invocation.notices + installation + resolved.warnings + desktopWarnings + resolved.problems {
+        for line in invocation.notices + installation + report.warnings + desktopWarnings + report.problems {
             Output.error.line("xlull: " + line.printable)
         }
-        return resolved.problems.isEmpty ? .done : .badUsage
+        return report.problems.isEmpty ? .done : .badUsage
     }
 
     private static func describe(_ display: DisplayName, _ connection: XConnection?) -> [String] {

@@ -5,11 +5,6 @@ import Linux
 
 /// The other end of the control socket.
 struct ControlClient {
-    /// Longer than the daemon waits for anything but a lock.
-    private static let patience: Duration = .seconds(10)
-    /// A lock can take several tries, and the fallback after them.
-    private static let patienceForLock: Duration = .seconds(60)
-
     private let socket: Descriptor
 
     /// Nil if the display has no daemon.
@@ -31,25 +26,67 @@ struct ControlClient {
         socket = found
     }
 
+    var pid: Int { socket.peer?.pid ?? 0 }
+
     /// Prints the reply as it comes, and returns the status that the daemon gave.
-    func ask(_ request: Request, format: OutputFormat) throws(Failure) -> ExitStatus {
+    func ask(_ request: Request, format: OutputFormat = .text) throws(Failure) -> ExitStatus {
+        let status = try send(request, format: format)
+        guard status == .done, !request.getsRemarks else {
+            readToEnd().printableLines.forEach(complain)
+            return status
+        }
+        while let bytes = read() {
+            guard Output.standard.write(bytes) else { return .failed }
+        }
+        return .done
+    }
+
+    /// Nil where the daemon cannot be asked, which is said. One from an earlier release does not know the request.
+    func settings() -> SettingsReport? {
+        if (try? send(.check, format: .text)) == .done, let report = SettingsReport(wireText: readToEnd()) {
+            return report
+        }
+        complain("the daemon (pid \(pid)) does not tell its settings; these are the files'")
+        return nil
+    }
+
+    private func send(_ request: Request, format: OutputFormat) throws(Failure) -> ExitStatus {
         // A stranger's word that the screen is locked is worth nothing.
         guard let uid = socket.peer?.uid, uid == Process.uid || Process.uid == 0 else { throw .anotherUsersDaemon }
-        _ = try? socket.send(Array(RequestLine(request, format: format).text.utf8))
-        guard awaitReady(socket.number, within: request == .lock ? Self.patienceForLock : Self.patience) else {
-            throw Failure(.failed, "the daemon (pid \(socket.peer?.pid ?? 0)) does not answer")
+        let line = Array(RequestLine(request, format: format).text.utf8)
+        guard line.count < RequestLine.limit else {
+            throw Failure(.badUsage, "a request is at most \(RequestLine.limit >> 10) kB long")
+        }
+        _ = try? socket.send(line)
+        guard awaitReady(socket.number, within: Self.patience(for: request)) else {
+            throw Failure(.failed, "the daemon (pid \(pid)) does not answer")
         }
         guard let head = try? socket.read(upTo: 2),
             let status = Int32(String(decoding: head, as: UTF8.self).trimmed).flatMap(ExitStatus.init)
-        else {
-            throw Failure(.failed, "the daemon hung up without an answer")
-        }
-        var error: [UInt8] = []
-        while awaitReady(socket.number, within: nil), let bytes = try? socket.read(), !bytes.isEmpty {
-            if status != .done { error += bytes } else if !Output.standard.write(bytes) { return .failed }
-        }
-        String(decoding: error, as: UTF8.self).printableLines.forEach(complain)
+        else { throw .hungUp }
         return status
+    }
+
+    private static func patience(for request: Request) -> Duration? {
+        switch request {
+        case .bar: nil
+        // A lock can take several tries, and the fallback after them.
+        case .lock: .seconds(60)
+        // Longer than the daemon waits for anything else.
+        default: .seconds(10)
+        }
+    }
+
+    /// Nil once the daemon has hung up.
+    private func read() -> [UInt8]? {
+        guard awaitReady(socket.number, within: nil), let bytes = try? socket.read(), !bytes.isEmpty else { return nil }
+        return bytes
+    }
+
+    private func readToEnd() -> String {
+        var all: [UInt8] = []
+        while let bytes = read() { all += bytes }
+        return String(decoding: all, as: UTF8.self)
     }
 
     /// Becomes the program, so that its signals and its exit status are its own. It runs even if nothing is inhibited.
@@ -64,5 +101,12 @@ struct ControlClient {
         let error = Children.become(program)
         complain("cannot run \(program[0]): \(error.text)")
         Process.exit(Int32(error.isMissing ? ProcessExit.notFoundStatus : ProcessExit.notRunnableStatus))
+    }
+}
+
+extension Request {
+    /// What the daemon says to it is no output for a script.
+    fileprivate var getsRemarks: Bool {
+        if case .set = self { true } else { self == .clear }
     }
 }

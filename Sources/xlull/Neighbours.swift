@@ -20,13 +20,16 @@ struct Neighbours {
     private let environment = SystemEnvironment()
     /// Those of this user that run on this display.
     private let running: [Process]
-    private let autostart: [AutostartEntry]
+    /// The idle lockers that autostart will start, and the entry for each.
+    private let autostart: [(program: String, path: String)]
 
     init(on display: DisplayName, _ configuration: Configuration) {
         self.display = display
         self.configuration = configuration
         running = Process.all.filter(display.isDisplay)
-        autostart = AutostartEntry.all(isInstalled: environment.isInstalled)
+        autostart = AutostartEntry.all(isInstalled: environment.isInstalled).compactMap { entry in
+            entry.command.names.last(where: Self.isIdleLocker).map { ($0, entry.path) }
+        }.filter { !Self.isRemoteControl($0.program) }
     }
 
     var otherLockers: String {
@@ -38,6 +41,11 @@ struct Neighbours {
 
     private static func isIdleLocker(_ name: String) -> Bool {
         idleLockers.contains(name) || KnownLockers.isResident(name)
+    }
+
+    /// It only talks to a resident locker.
+    private static func isRemoteControl(_ name: String) -> Bool {
+        KnownLockers.isResident(name) && name.hasSuffix("-command")
     }
 
     private func programs(named isWanted: (String) -> Bool) -> [String] {
@@ -94,7 +102,8 @@ struct Neighbours {
         let query = ["sh", "-c", "exec xfconf-query -c xfce4-session -p /general/LockCommand 2>/dev/null"]
         guard let command = Children.output(of: query, within: Self.xfconfPatience)?.trimmed else { return [] }
         let program = Command.shell(command).firstWord
-        if !command.isEmpty, program.map(environment.isInstalled) ?? true { return [] }
+        let locksByItself = program.map { environment.isInstalled($0) && !Self.isRemoteControl($0.lastPathComponent) }
+        if !command.isEmpty, locksByItself ?? true { return [] }
         let residents = (running.map { $0.name } + autostart.map { $0.program }).filter(KnownLockers.isResident)
         guard residents.allSatisfy(losesService) else { return [] }
         let verb =

@@ -1,6 +1,4 @@
-import Control
 import Daemon
-import Desktop
 import IdleCore
 import Linux
 import Settings
@@ -14,10 +12,11 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
     case .check:
         return try Checkup.run(invocation)
     case .windows:
-        let configuration = try invocation.sources.resolve().configuration
-        configuration.problems.forEach(complain)
-        let windows = try DisplayName().connect().openWindows()
-        return Output.standard.line(configuration.listing(of: windows, format: invocation.format)) ? .done : .failed
+        return try WindowCommands.list(invocation)
+    case .pick(let duration):
+        return try WindowCommands.pick(for: duration)
+    case .request(.bar):
+        return try StatusBar.run(on: DisplayName())
     case .print(let text):
         return Output.standard.line(text) ? .done : .failed
     case .request(let request):
@@ -26,7 +25,7 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
             if request == .lock { return try Daemon.lockOnce(invocation, on: display) }
             throw Failure(noDaemonOn: display)
         }
-        if invocation.hasSettings {
+        if request == .lock, invocation.hasSettings {
             complain("the running daemon locks with its own settings; those given here are not used")
         }
         return try daemon.ask(request, format: invocation.format)

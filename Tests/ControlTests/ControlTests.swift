@@ -8,7 +8,8 @@ import Testing
 struct ControlTests {
     private static let requests: [Request] = [
         .enable, .disable(for: nil), .disable(for: .seconds(90)), .toggle, .lock, .unlock, .reset, .clear, .restore,
-        .inhibit(name: "mpv", reason: "a film"), .status, .watch, .reload, .exit,
+        .inhibit(name: "mpv", reason: "a film"), .status, .watch, .reload, .exit, .bar, .unset, .check,
+        .set(["--timeout=1h"], for: nil), .set(["--notice=a\tb\\n\n", "", "\u{301}"], for: .seconds(60)),
     ]
 
     @Test(arguments: requests)
@@ -59,17 +60,19 @@ struct ControlTests {
     }
 
     @Test(arguments: [
-        Overlay.caption(cover: 7, window: 8, text: "隠されています"), .banner(until: Instant(sinceBoot: .seconds(5))),
-        .message(.alarm("\u{301}not locked")), .message(.failedClosed("no locker")),
+        Overlay.caption(cover: 7, window: 8, Caption(.disuse, .login)), .notice("隠\t\u{202b}א\n"),
+        .banner(LockCountdown(hidingAt: nil, lockingAt: Instant(sinceBoot: .seconds(5)))),
+        .message(.notLocked("\u{301}not locked")), .message(.failedClosed("no locker")), .message(.badSettings("x")),
         .windowWarning(WindowWarning(window: 8, end: Instant(sinceBoot: .seconds(5)))),
+        .switched(isEnabled: false, until: Instant(sinceBoot: .seconds(5))), .switched(isEnabled: true, until: nil),
     ])
     func anOverlaySurvivesTheSocket(_ overlay: Overlay) {
         #expect(Overlay(line: String(overlay.line.dropLast())) == overlay)
     }
 
     @Test func anOverlaysTextCannotStartAnotherLine() {
-        let line = Overlay.message(.alarm("a\nbanner\t1")).line
-        #expect(Overlay(line: String(line.dropLast())) == .message(.alarm("a\\u000abanner\\u00091")))
+        let line = Overlay.message(.notLocked("a\nbanner\t1")).line
+        #expect(Overlay(line: String(line.dropLast())) == .message(.notLocked("a\\u000abanner\\u00091")))
     }
 
     @Test func anUnlockSaysWhetherTheLockWasProvenAndHowItEnded() {

@@ -102,7 +102,8 @@ import Testing
             "share/xlull/xlull.desktop",
             "share/zsh/site-functions/_xlull",
         ]
-        #expect(try files() == Set((programs + others).map { "/usr/local/" + $0 }))
+        let catalogs = ["de", "es", "fr", "ja", "pt"].map { "share/locale/\($0)/LC_MESSAGES/xlull.mo" }
+        #expect(try files() == Set((programs + others + catalogs).map { "/usr/local/" + $0 }))
         for program in programs {
             let libraries = try home.run("ldd", "\(home.folder)/root/usr/local/\(program)")
             #expect(libraries.contains("libX11.so"), "\(program)")

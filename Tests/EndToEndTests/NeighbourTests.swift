@@ -32,7 +32,14 @@ import Testing
         #expect(try !warnings().contains("will start"))
     }
 
-    @Test(arguments: ["OnlyShowIn=MATE;", "NotShowIn=KDE;XFCE;", "TryExec=no-such-program"])
+    @Test func aRivalIsFoundInsideAShellsLine() throws {
+        try autostart("Exec=sh -c \"sleep 5; light-locker\"")
+        #expect(try warnings().contains("light-locker will start with the session"))
+    }
+
+    @Test(arguments: [
+        "Exec=env light-locker-command -l", "OnlyShowIn=MATE;", "NotShowIn=KDE;XFCE;", "TryExec=no-such-program",
+    ])
     func anEntryThatWillNotStartIsNoRival(line: String) throws {
         try autostart(line)
         #expect(try !warnings().contains("will start"))

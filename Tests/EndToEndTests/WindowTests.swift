@@ -25,7 +25,8 @@ import Testing
             try app.tell("redraw")
             try app.tell("title Record 8")
             try until("the new title to be hidden") {
-                try stage.run("xlull", "--windows").contains("Record 8") && x.title(of: app.window) == "Hidden by xlull"
+                try stage.run("xprop", "-id", "\(app.window)").contains("Record 8")
+                    && x.title(of: app.window) == "Hidden by xlull"
             }
             try until("the cover over what was drawn") { !x.shows(Eyes.red) }
         }

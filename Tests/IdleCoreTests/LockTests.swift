@@ -39,7 +39,7 @@ struct LockTests {
         #expect(world.lockTimes.count == 3 * tries)
         #expect(world.jobs.count { $0.job.facts.contains { $0.hasPrefix("XLULL_ERROR=the lock command") } } == 3)
         world.input()
-        #expect(world.covered[10]?.contains("the lock command (locker)") == true)
+        #expect(world.covered[10]?.cause == .failure)
         world.send(.coverClicked(10))
         #expect(world.covered.isEmpty)
     }

@@ -146,9 +146,9 @@ struct PromiseTests {
                     if !isExiting { #expect(![.locking, .locked].contains(world.state)) }
                 case .report(.step(let name, let isUndo)):
                     if isUndo { #expect(steps.popLast() == name) } else { steps.append(name) }
-                case .showBanner(let end):
-                    #expect(hasBanner == (end == nil))
-                    hasBanner = end != nil
+                case .showBanner(let countdown):
+                    #expect(hasBanner || countdown != nil)
+                    hasBanner = countdown != nil
                 default:
                     break
                 }

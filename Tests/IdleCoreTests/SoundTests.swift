@@ -42,19 +42,23 @@ struct SoundTests {
         #expect(world.lockTimes.isEmpty == !isServing)
     }
 
-    @Test func theEndOfEachSongDoesNotPostponeTheLock() {
-        let world = serving()
-        world.isChromiumOpen = true
+    @Test(arguments: [false, true])
+    func theEndOfEachSongDoesNotPostponeTheLock(isIgnoredByName: Bool) {
+        let world = serving {
+            $0.notWhenAudio = isIgnoredByName
+            $0.ignoredInhibitors = isIgnoredByName ? [Glob("chromium")] : []
+        }
+        world.chromiums = [Self.chromium]
         for song in 1...5 {
             world.wait(until: (3 * song).m)
             world.resetCounter()
         }
-        #expect(world.lockTimes == [10.m])
+        #expect(world.lockTimes.map(\.components.seconds) == [600])
     }
 
     @Test func aPlayersResetCountsBesideChromium() {
         let world = serving()
-        world.isChromiumOpen = true
+        world.chromiums = [Self.chromium]
         world.wait(until: 3.m)
         world.resetCounter()
         world.send(.saverReset)

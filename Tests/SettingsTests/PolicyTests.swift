@@ -82,7 +82,7 @@ struct PolicyTests {
     }
 
     @Test(arguments: 0..<4)
-    func noFileFlagOrSecondPolicyYieldsLessThanThePolicyAlone(seed: Int) throws {
+    func noFileFlagSetOrSecondPolicyYieldsLessThanThePolicyAlone(seed: Int) throws {
         var random = Seeded(seed)
         func file(_ settings: [(key: String, value: String)]) -> String { settings.map { "\($0)=\($1)\n" }.joined() }
         for _ in 0..<100 {
@@ -99,6 +99,12 @@ struct PolicyTests {
                 ]
             let mixed = try environment.resolve(["xlull", "--policy", "/mine"] + flags.reversed()).configuration
             expect(mixed, isNoWeakerThan: alone, named: policy.map(\.key))
+
+            var running = RunningSettings(try Invocation(arguments: ["xlull"]).sources, on: environment)
+            for (key, value) in Self.randomSettings(&random).prefix(3) {
+                guard let set = try? running.set(["--\(key)=\(value)"], until: nil) else { continue }
+                expect(set.configuration, isNoWeakerThan: alone, named: policy.map(\.key))
+            }
         }
     }
 

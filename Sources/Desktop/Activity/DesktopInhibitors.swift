@@ -15,7 +15,7 @@ extension XConnection {
     func resetSuspects() -> ResetSuspects {
         ResetSuspects(
             saverSuspenders: saverSuspenders().map(program),
-            includeChromium: clients().contains { program(behind: $0).isChromium })
+            chromiums: clients().map(program).filter { $0.isChromium })
     }
 
     private func program(behind client: WindowID) -> InhibitorFacts.Program {

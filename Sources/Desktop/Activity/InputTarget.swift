@@ -38,7 +38,7 @@ extension XConnection {
         return chain
     }
 
-    private func windowsUnderPointer() -> [WindowID] {
+    func windowsUnderPointer() -> [WindowID] {
         var chain: [WindowID] = []
         while chain.count < Self.depthLimit {
             guard let child = reply(to: queryPointer(over: chain.last ?? rootID))?.child, child != 0 else { break }

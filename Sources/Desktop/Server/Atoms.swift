@@ -46,6 +46,7 @@ struct Atoms {
         case matchedTitles = "_XLULL_MATCHED_TITLES"
         case heldUnder = "_XLULL_HELD_UNDER"
         case sealedRules = "_XLULL_SEALED_RULES"
+        case manager = "MANAGER"
         case daemon = "_XLULL_DAEMON"
     }
 

@@ -10,16 +10,16 @@ package final class Covers {
         let inner: Window
         var outer: Window?
         /// Nil until the window is wholly covered.
-        var caption: String?
+        var caption: Caption?
 
         var covers: [Window] { [outer, inner].compactMap { $0 } }
     }
 
-    /// The text for one cover, and the window that the cover hides.
-    package struct Caption {
+    /// The caption for one cover, and the window that the cover hides.
+    package struct Label {
         package let cover: WindowID
         package let window: WindowID
-        package let text: String
+        package let caption: Caption
     }
 
     private let connection: XConnection
@@ -38,10 +38,10 @@ package final class Covers {
 
     package var isEmpty: Bool { entries.isEmpty }
 
-    package var allCaptions: [Caption] { entries.keys.flatMap(captions) }
+    package var allCaptions: [Label] { entries.keys.flatMap(captions) }
 
     /// Those that have changed since the last call.
-    package func takeNewCaptions() -> [Caption] {
+    package func takeNewCaptions() -> [Label] {
         defer { recaptioned = [] }
         return recaptioned.flatMap(captions)
     }
@@ -165,9 +165,9 @@ package final class Covers {
         recaptioned.remove(window)
     }
 
-    private func captions(of window: WindowID) -> [Caption] {
-        guard let entry = entries[window], let text = entry.caption else { return [] }
-        return entry.covers.map { Caption(cover: WindowID($0), window: window, text: text) }
+    private func captions(of window: WindowID) -> [Label] {
+        guard let entry = entries[window], let caption = entry.caption else { return [] }
+        return entry.covers.map { Label(cover: WindowID($0), window: window, caption: caption) }
     }
 
     private func makeInner(in window: WindowID, depth: UInt8) -> Window {

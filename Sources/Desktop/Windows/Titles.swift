@@ -21,6 +21,10 @@ struct Titles {
         Self.pairs.contains { connection.atoms[$0.shown] == atom }
     }
 
+    func areHidden(of window: WindowID) -> Bool {
+        Self.pairs.contains { connection.property($0.real, of: window) != nil }
+    }
+
     func hide(_ windows: [WindowID]) {
         forEachTitle(of: windows) { window, pair, shown in
             guard let shown, !Self.isPlaceholder(shown) else { return }

@@ -14,6 +14,21 @@ extension XConnection {
         }
     }
 
+    /// The names that a daemon has left on the root window.
+    var sealedRules: [String] { property(.sealedRules, of: rootID)?.texts ?? [] }
+
+    /// Those under a sealed rule. The rules given may not be the daemon's, so while any is sealed, all that the daemon
+    /// has hidden counts too.
+    package func sealedWindows(among windows: [WindowInfo], rules: (WindowInfo) -> [Rule]) -> Set<WindowID> {
+        let names = sealedRules
+        guard !names.isEmpty else { return [] }
+        let sealed = windows.filter { window in
+            let isUnderRule = (rules(window).map { $0.name } + window.heldUnder).contains(where: names.contains)
+            return isUnderRule || Titles(connection: self).areHidden(of: window.id)
+        }
+        return Set(sealed.map { $0.id })
+    }
+
     /// The client that is the window manager. One that has died leaves its mark on the root.
     var managerClient: UInt32? {
         guard let window = property(.managerCheck, of: rootID)?.numbers.first else { return nil }

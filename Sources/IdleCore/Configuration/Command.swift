@@ -15,6 +15,12 @@ package enum Command: Equatable, Sendable {
         }
     }
 
+    /// All that may name a program in it, without folders and quotes.
+    package var names: [String] {
+        let separators = " \t\n/;&|()'\"=".unicodeScalars
+        return text.unicodeScalars.split(whereSeparator: separators.contains).map(String.init)
+    }
+
     /// The program that it starts with, without its quotes, or nil where only a shell could tell.
     package var firstWord: String? {
         switch self {

@@ -48,6 +48,8 @@ package struct Configuration: Equatable, Sendable {
     /// In pixels; 0 lets all motion count.
     package var ignoredMotion: Int = 0
 
+    /// One more line on covers, the warning and the shield. Empty is none.
+    package var notice: String = ""
     package var auditLog: AuditDestination?
     package var policy: Policy = Policy()
     /// What was wrong with the files, if the daemon runs in spite of it. One line each.

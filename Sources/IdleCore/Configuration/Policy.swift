@@ -7,6 +7,8 @@ package struct Policy: Equatable, Sendable {
     package var allowDisable: Bool = true
     package var maxDisable: Duration?
     package var allowExit: Bool = true
+    /// What the policy files say, the system's last.
+    package var written: [WrittenSetting] = []
 
     package init() {}
 }
@@ -30,7 +32,9 @@ extension Configuration {
         case .unlock where isFailedClosed: return nil
         case .unlock: return fixesTimeout || !policy.allowExit ? "ending the lock screen" : nil
         case .exit: return policy.allowExit ? nil : "exiting"
-        case .enable, .lock, .clear, .restore, .status, .watch, .reload: return nil
+        case .enable, .lock, .clear, .restore, .status, .watch, .bar, .reload, .check: return nil
+        // They are judged by what they would change.
+        case .set, .unset: return nil
         }
     }
 }

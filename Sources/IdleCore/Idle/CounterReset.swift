@@ -22,6 +22,7 @@ struct CounterReset {
         // mpv and others both hold a suspension and reset the counter.
         let suspensions = suspects.saverSuspenders.map { $0.suspension(hearsBus: hearsBus) }
         if suspensions.contains(where: configuration.ignores) { return nil }
-        return suspects.includeChromium && hearsBus && !configuration.notWhenAudio ? onPurposeAt : at
+        let possible = suspects.chromiums.map { $0.suspension(hearsBus: hearsBus) }
+        return possible.allSatisfy(configuration.heeds) ? at : onPurposeAt
     }
 }

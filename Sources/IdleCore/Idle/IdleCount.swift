@@ -58,6 +58,16 @@ struct IdleCount {
         timeline.isInGrace ? nil : timeline.timeoutAt.map { max($0 - now, .zero) }
     }
 
+    var showsBanner: Bool { warning.showsBanner }
+
+    /// `hidesWindows`: there are some for the timeout to clear.
+    func banner(hidesWindows: Bool) -> LockCountdown? {
+        guard showsBanner, let end = timeline.deadline else { return nil }
+        let grace = timeline.grace ?? .zero
+        let timeoutAt = timeline.isInGrace ? end - grace : end
+        return LockCountdown(hidingAt: hidesWindows && grace > .zero ? timeoutAt : nil, lockingAt: timeoutAt + grace)
+    }
+
     // MARK: Settings
 
     mutating func configure(_ configuration: Configuration) {
@@ -105,9 +115,9 @@ struct IdleCount {
     }
 
     /// A lock takes the place of the warning or the grace. The notifier runs on until the lock is up.
-    mutating func yieldToLock(_ context: inout EventContext) {
+    mutating func yieldToLock() {
         _ = timeline.cancel()
-        warning.hideBanner(&context)
+        warning.hideBanner()
     }
 
     /// Leaves the notifier running if it is this job, which has put up a lock screen.

@@ -1,7 +1,7 @@
 /// The notifier or the banner, from the start of the warning until it is cancelled or the lock is up.
 struct Warning {
     private var notifier: JobID?
-    private var showsBanner = false
+    private(set) var showsBanner = false
 
     mutating func begin(timeoutAt: Instant, _ context: inout EventContext) {
         end(&context)
@@ -9,18 +9,16 @@ struct Warning {
             notifier = context.run(command, as: "notifier", reason: "timeout")
         } else {
             showsBanner = true
-            context.order(.showBanner(until: timeoutAt + context.configuration.grace))
         }
         context.report(.warning(remaining: timeoutAt - context.now))
     }
 
-    mutating func hideBanner(_ context: inout EventContext) {
-        if showsBanner { context.order(.showBanner(until: nil)) }
+    mutating func hideBanner() {
         showsBanner = false
     }
 
     mutating func end(_ context: inout EventContext) {
-        hideBanner(&context)
+        hideBanner()
         if let notifier, !context.configuration.keepNotifier { context.order(.end(notifier)) }
         notifier = nil
     }

@@ -78,9 +78,9 @@ package enum InputSelection: Equatable, Sendable {
 
 package struct Cover: Equatable, Sendable {
     package var window: WindowID
-    package var caption: String
+    package var caption: Caption
 
-    package init(window: WindowID, caption: String) {
+    package init(window: WindowID, caption: Caption) {
         self.window = window
         self.caption = caption
     }

@@ -12,12 +12,16 @@ package enum Effect: Equatable, Sendable {
     /// Send SIGTERM, or by force SIGKILL, to a process that is followed.
     case endProcess(pid: Int, forcibly: Bool)
 
-    /// Count down to the lock, or with nil take the banner away.
-    case showBanner(until: Instant?)
+    /// With nil the banner goes.
+    case showBanner(LockCountdown?)
     /// These take the place of those that are shown.
     case showWindowWarnings([WindowWarning])
     /// Show a line on the screen, or with nil take it away.
     case showMessage(ScreenMessage?)
+    /// Say for a moment that xlull is on now, or off, and until when.
+    case showSwitch(isEnabled: Bool, until: Instant?)
+    /// The site's own line, on all that is shown.
+    case setNotice(String)
 
     case holdSleep(Bool)
     case setLockedHint(Bool)
@@ -31,25 +35,7 @@ package enum Effect: Equatable, Sendable {
     case report(Notice)
     case complain(String)
     case reply(to: Int, Reply)
-    /// Read the settings again, and answer this client.
-    case reload(for: Int)
+    /// Carry out a request about the settings, and answer it.
+    case consultSettings(Request, for: Client)
     case quit(ExitStatus)
-}
-
-/// A countdown on a window that is about to be cleared.
-package struct WindowWarning: Equatable, Sendable {
-    package let window: WindowID
-    package let end: Instant
-
-    package init(window: WindowID, end: Instant) {
-        self.window = window
-        self.end = end
-    }
-}
-
-package enum ScreenMessage: Equatable, Sendable {
-    /// A click takes it away.
-    case alarm(String)
-    /// Why the lock failed, on a shield that keeps the screen shut.
-    case failedClosed(String)
 }

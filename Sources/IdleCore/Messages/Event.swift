@@ -56,7 +56,8 @@ package enum Event: Sendable {
 
     case requested(Request, by: Client)
     case clientEnded(id: Int)
-    case reconfigured(Configuration)
+    /// With no change named, the files were read again.
+    case reconfigured(Configuration, SettingsChange? = nil)
     case terminated(StopReason)
 
     /// It tells of what happened before a deadline, or settles what to do about one, and so comes before it.

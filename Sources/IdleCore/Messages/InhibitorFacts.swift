@@ -44,11 +44,10 @@ extension InhibitorFacts.Program {
 /// Who may have reset the idle counter.
 package struct ResetSuspects: Equatable, Sendable {
     package var saverSuspenders: [InhibitorFacts.Program]
-    /// Some client is built on Chromium.
-    package var includeChromium: Bool
+    package var chromiums: [InhibitorFacts.Program]
 
-    package init(saverSuspenders: [InhibitorFacts.Program] = [], includeChromium: Bool = false) {
+    package init(saverSuspenders: [InhibitorFacts.Program] = [], chromiums: [InhibitorFacts.Program] = []) {
         self.saverSuspenders = saverSuspenders
-        self.includeChromium = includeChromium
+        self.chromiums = chromiums
     }
 }

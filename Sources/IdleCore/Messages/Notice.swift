@@ -1,6 +1,6 @@
 /// What subscribers and the audit log are told. None holds a window's title or a key.
 package enum Notice: Equatable, Sendable {
-    case started(timeout: Duration, policy: String, problems: [String])
+    case started(timeout: Duration, policy: Policy, problems: [String])
     case warning(remaining: Duration)
     case active
     case timeout
@@ -25,9 +25,26 @@ package enum Notice: Equatable, Sendable {
     case uninhibited(Inhibitor)
     case step(String, isUndo: Bool)
     case logoff
-    case reloaded(timeout: Duration)
+    case reloaded(timeout: Duration, policy: Policy)
+    case set(SettingsChange, timeout: Duration)
     case refused(Request, by: Client, policy: String)
     case stopped(StopReason, by: Client?)
+}
+
+/// A change to what `--set` has laid over the other settings.
+package struct SettingsChange: Equatable, Sendable {
+    /// All that lies over them now.
+    package let settings: [WrittenSetting]
+    /// How long the newest part lasts.
+    package let duration: Duration?
+    /// Nil where a part's time has run out.
+    package let client: Client?
+
+    package init(settings: [WrittenSetting], duration: Duration?, client: Client?) {
+        self.settings = settings
+        self.duration = duration
+        self.client = client
+    }
 }
 
 package enum State: String, Sendable {

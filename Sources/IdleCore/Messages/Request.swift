@@ -13,7 +13,14 @@ package enum Request: Equatable, Sendable {
     case inhibit(name: String, reason: String)
     case status
     case watch
+    /// Be sent each new line for a status bar.
+    case bar
     case reload
+    /// Lay the settings that these flags give over the others.
+    case set([String], for: Duration?)
+    case unset
+    /// Describe the settings in force.
+    case check
     case exit
 
     /// Its name as a flag, on the socket and in the audit log.
@@ -30,7 +37,11 @@ package enum Request: Equatable, Sendable {
         case .inhibit: "inhibit"
         case .status: "status"
         case .watch: "watch"
+        case .bar: "bar"
         case .reload: "reload"
+        case .set: "set"
+        case .unset: "unset"
+        case .check: "check"
         case .exit: "exit"
         }
     }
@@ -38,8 +49,8 @@ package enum Request: Equatable, Sendable {
     /// The request that a word is by itself.
     package init?(word: String) {
         let all: [Request] = [
-            .enable, .disable(for: nil), .toggle, .lock, .unlock, .reset, .clear, .restore, .status, .watch, .reload,
-            .exit,
+            .enable, .disable(for: nil), .toggle, .lock, .unlock, .reset, .clear, .restore, .status, .watch, .bar,
+            .reload, .unset, .check, .exit,
         ]
         guard let request = all.first(where: { $0.word == word }) else { return nil }
         self = request
@@ -67,20 +78,29 @@ package struct Client: Equatable, Sendable {
     /// The job whose process group the client is in, if xlull itself started it.
     package var job: JobID?
 
+    /// It prints to a terminal, where someone reads the answer.
+    package var hasTerminal: Bool
+
     /// It called on the session bus. Ids on the control socket are positive.
     package var isOnBus: Bool { id < 0 }
 
-    package init(id: Int, pid: Int, uid: Int, job: JobID? = nil) {
+    package init(id: Int, pid: Int, uid: Int, job: JobID? = nil, hasTerminal: Bool = false) {
         self.id = id
         self.pid = pid
         self.uid = uid
         self.job = job
+        self.hasTerminal = hasTerminal
     }
 }
 
 /// The answer that every request gets.
 package enum Reply: Equatable, Sendable {
     case done
+    /// Done, with something to say on stderr.
+    case remark(String)
+    case settings(SettingsReport)
+    /// Lines for a status bar follow.
+    case feedingBar
     case switched(isEnabled: Bool)
     case status(Status)
     /// Events follow.
@@ -88,4 +108,9 @@ package enum Reply: Equatable, Sendable {
     /// The daemon waits for the client's process to end.
     case inhibiting
     case error(ExitStatus, String)
+
+    /// `what` ends the sentence.
+    package static func refusal(of what: String, by policy: String) -> Reply {
+        .error(.refused, "the policy (\(policy)) does not allow \(what)")
+    }
 }

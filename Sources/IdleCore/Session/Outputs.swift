@@ -3,6 +3,8 @@ struct Outputs {
     /// Orders that are states and not acts.
     struct Levels {
         var inputSelection = InputSelection.nothing
+        var notice = ""
+        var banner: LockCountdown?
         var holdsSleep = false
         var lockedHint = false
         var idleHint = false
@@ -22,6 +24,8 @@ struct Outputs {
     mutating func endEvent(_ context: EventContext, levels new: Levels) -> [Effect] {
         var context = context
         if new.inputSelection != levels.inputSelection { context.desktop(.selectInput(new.inputSelection)) }
+        if new.notice != levels.notice { context.order(.setNotice(new.notice)) }
+        if new.banner != levels.banner { context.order(.showBanner(new.banner)) }
         if new.lockedHint != levels.lockedHint { context.order(.setLockedHint(new.lockedHint)) }
         if new.idleHint != levels.idleHint { context.order(.setIdleHint(new.idleHint)) }
         if new.claimsService != levels.claimsService { context.order(.claimService(new.claimsService)) }

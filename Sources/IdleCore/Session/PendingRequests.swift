@@ -4,8 +4,8 @@ enum Answer {
     /// The policy does not allow this, which is the end of a sentence.
     case forbidden(String)
     case whenDone
-    /// By whoever reads the files.
-    case afterReload
+    /// By whoever keeps the settings' sources.
+    case bySettings
 }
 
 /// The clients whose requests take time. Each hears once the thing is done, so after the orders that do it.
@@ -28,11 +28,11 @@ struct PendingRequests {
         case .forbidden(let what):
             let policy = context.configuration.policy.source
             context.report(.refused(request, by: client, policy: policy))
-            context.order(.reply(to: client.id, .error(.refused, "the policy (\(policy)) does not allow \(what)")))
+            context.order(.reply(to: client.id, .refusal(of: what, by: policy)))
         case .whenDone:
             underWay.append(Entry(request: request, client: client))
-        case .afterReload:
-            context.order(.reload(for: client.id))
+        case .bySettings:
+            context.order(.consultSettings(request, for: client))
         }
     }
 
@@ -50,10 +50,14 @@ struct PendingRequests {
                 context.order(.reply(to: entry.client.id, .error(.failed, "the lock screen did not end")))
             case .enable, .disable, .toggle:
                 context.order(.reply(to: entry.client.id, .switched(isEnabled: isEnabled)))
+            case .clear where !windows.areAnyCleared:
+                let cause = context.configuration.rules.isEmpty ? "there is no rule" : "no open window matches a rule"
+                let remark = "nothing is protected: \(cause); see xlull --windows and xlull --pick"
+                context.order(.reply(to: entry.client.id, .remark(remark)))
             case .clear, .restore:
                 awaitingServer.append(entry)
                 context.desktop(.sync)
-            case .lock, .unlock, .reset, .inhibit, .status, .watch, .reload, .exit:
+            case .lock, .unlock, .reset, .inhibit, .status, .watch, .bar, .reload, .set, .unset, .check, .exit:
                 context.order(.reply(to: entry.client.id, .done))
             }
         }

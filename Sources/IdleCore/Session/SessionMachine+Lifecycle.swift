@@ -4,17 +4,14 @@ extension SessionMachine {
         lifecycle = .running
         context.desktop(.setInterests(DesktopInterests(configuration)))
         let problems = configuration.problems
-        context.report(.started(timeout: count.timeout, policy: configuration.policy.source, problems: problems))
+        context.report(.started(timeout: count.timeout, policy: configuration.policy, problems: problems))
         if !enablement.isEnabled { context.report(.disabled(for: nil, by: nil)) }
-        if let first = problems.first {
-            let more = problems.count > 1 ? " (and \(problems.count - 1) more: see xlull --check)" : ""
-            outputs.showMessage(.alarm("xlull: \(first)\(more)"), &context)
-        }
+        if let first = problems.first { outputs.showMessage(.badSettings(first), &context) }
         // An earlier daemon may have left a lock screen up.
         context.desktop(.probeDisplay(.windowsIfGrabbed))
     }
 
-    mutating func reconfigure(_ new: Configuration, _ context: inout EventContext) {
+    mutating func reconfigure(_ new: Configuration, after change: SettingsChange?, _ context: inout EventContext) {
         // logind ends a session with SIGTERM and then SIGHUP.
         guard lifecycle.isRunning else { return }
         configuration = new
@@ -24,8 +21,12 @@ extension SessionMachine {
         count.weighInhibitorsAgain(&context)
         protection.reconfigure(&context)
         lock.probeSoon(at: context.now)
-        if !lock.isFailedClosed { outputs.showMessage(nil, &context) }
-        context.report(.reloaded(timeout: count.timeout))
+        if let change {
+            context.report(.set(change, timeout: count.timeout))
+        } else {
+            if !lock.isFailedClosed { outputs.showMessage(nil, &context) }
+            context.report(.reloaded(timeout: count.timeout, policy: new.policy))
+        }
         let limit = new.policy.latestPauseEnd(lastInput: count.lastInput, now: context.now)
         enablement.shortenPause(to: new.policy.allowDisable ? limit : context.now)
     }

@@ -2,7 +2,7 @@
 extension SessionMachine {
     mutating func demandLock(_ reason: LockReason, _ context: inout EventContext) {
         guard lifecycle.isRunning, lock.demand(reason, &context) else { return }
-        count.yieldToLock(&context)
+        count.yieldToLock()
         if !lock.isFailedClosed { outputs.showMessage(nil, &context) }
         protection.clearAll(.lock, &context)
     }
@@ -20,7 +20,7 @@ extension SessionMachine {
         case .proven:
             // Another program may lock after the user has come back to a command that locked nothing.
             if count.state != .active { protection.clearAll(.lock, &context) }
-            count.yieldToLock(&context)
+            count.yieldToLock()
             outputs.showMessage(nil, &context)
         case .concluded(let outcome, _):
             conclude(outcome, &context)
@@ -44,8 +44,8 @@ extension SessionMachine {
             protection.restoreAll(sparing: .allSeals, untilInput: count.state == .grace, context)
         case .failed(let text, let isClosed):
             count.retry(from: context.now)
-            protection.clearAll(.failure(text), &context)
-            outputs.showMessage(isClosed ? .failedClosed(text) : .alarm("The screen is not locked: \(text)."), &context)
+            protection.clearAll(.failure, &context)
+            outputs.showMessage(isClosed ? .failedClosed(text) : .notLocked(text), &context)
             pending.fail(.lock, because: text, &context)
         }
     }

@@ -9,7 +9,12 @@ extension SessionMachine {
         {
             answer = .forbidden(forbidden)
         } else {
+            let before = enablement
             answer = grant(request, to: client, &context)
+            // Over a lock screen it would only tell a passer-by.
+            if enablement != before, !client.hasTerminal, !isLockingOrLocked {
+                context.order(.showSwitch(isEnabled: enablement.isEnabled, until: enablement.pauseEnd))
+            }
         }
         pending.take(answer, to: request, from: client, &context)
     }
@@ -42,7 +47,8 @@ extension SessionMachine {
             return .now(.inhibiting)
         case .status: return .now(.status(status(at: context.now)))
         case .watch: return .now(.watching(status(at: context.now)))
-        case .reload: return .afterReload
+        case .bar: return .now(.feedingBar)
+        case .reload, .set, .unset, .check: return .bySettings
         case .exit: stop(.request, by: client, &context)
         }
         return .whenDone

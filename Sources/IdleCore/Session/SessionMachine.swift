@@ -84,7 +84,8 @@ package struct SessionMachine {
     private func levels(at now: Instant) -> Outputs.Levels {
         let isSleepEarly = lock.isPending || service.closingUntil != nil
         return Outputs.Levels(
-            inputSelection: activity.selection,
+            inputSelection: activity.selection, notice: configuration.notice,
+            banner: count.banner(hidesWindows: protection.areAnyWithinReach),
             holdsSleep: configuration.onSleep == .lock && sleep.mayBeHeld(isEarly: isSleepEarly, at: now),
             // The hints go with the daemon, or nobody would clear them after the unlock.
             lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: count.isAway && lifecycle.isRunning,
@@ -134,7 +135,7 @@ package struct SessionMachine {
         case .resumed(let slept, let sample): resume(slept: slept, sample: sample, &context)
         case .requested(let request, let client): serve(request, for: client, &context)
         case .clientEnded(let id): count.setInhibitors([], where: { $0.source == .program && $0.key == id }, &context)
-        case .reconfigured(let new): reconfigure(new, &context)
+        case .reconfigured(let new, let change): reconfigure(new, after: change, &context)
         case .terminated(let reason): stop(reason, by: nil, &context)
         }
     }
@@ -159,6 +160,7 @@ package struct SessionMachine {
     ) -> Protection.Progress {
         if absence.timedOut { protection.clearAll(.idle, &context) }
         if absence.isLockDue { demandLock(.timeout, &context) }
-        return protection.advance(isCounting: enablement.isEnabled, &context)
+        let isForetelling = count.showsBanner && count.state != .active && configuration.grace > .zero
+        return protection.advance(isCounting: enablement.isEnabled, isForetelling: isForetelling, &context)
     }
 }

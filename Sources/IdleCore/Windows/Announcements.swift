@@ -3,6 +3,7 @@ struct Announcements {
     private var announced: [WindowID: RulesInForce] = [:]
 
     var cleared: [WindowID] { announced.keys.sorted() }
+    var areAnyCleared: Bool { !announced.isEmpty }
 
     mutating func update(to windows: Windows, _ context: inout EventContext) {
         let fresh = windows.values.filter { $0.clearing != nil && announced[$0.info.id] == nil }

@@ -7,7 +7,8 @@ enum Clearing: Equatable {
     case ownTimeout
     /// It matches a rule that is sealed.
     case sealed
-    case failure(String)
+    /// The lock has failed.
+    case failure
 
     /// It outlasts input: only its `WayBack`, `--restore` or an unlock ends it.
     var isSticky: Bool { self != .idle && self != .lock }
@@ -36,21 +37,20 @@ enum Clearing: Equatable {
         return rule.policy == nil && rule.login == nil
     }
 
-    /// The line on the cover. `runningLogin` is the one that is asking now.
-    func caption(under rules: RulesInForce, runningLogin: Command?) -> String {
-        let advice =
+    /// `runningLogin` is the one that is asking now.
+    func caption(under rules: RulesInForce, runningLogin: Command?) -> Caption {
+        let remedy: Caption.Remedy =
             switch wayBack(under: rules) {
-            case .click: "Click or press Enter to show it."
-            case .login(let command):
-                command == runningLogin ? "Waiting for the login." : "Click or press Enter to log in."
-            case .unlock: "Click or press Enter to unlock it."
+            case .click: .click
+            case .login(let command): command == runningLogin ? .runningLogin : .login
+            case .unlock: .locker
             }
         return switch self {
-        case .idle: "Hidden while idle. Move the mouse to show it."
-        case .lock: "Hidden until the screen is unlocked."
-        case .request, .sealed: "This window is hidden. \(advice)"
-        case .ownTimeout: "Hidden after \(rules.timeout?.text ?? "a while") without use. \(advice)"
-        case .failure(let text): "Hidden because \(text). \(advice)"
+        case .idle: Caption(.idle, .input)
+        case .lock: Caption(.lock, .screensUnlock)
+        case .request, .sealed: Caption(.request, remedy)
+        case .ownTimeout: Caption(.disuse, remedy)
+        case .failure: Caption(.failure, remedy)
         }
     }
 }

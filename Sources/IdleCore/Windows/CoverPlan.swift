@@ -1,6 +1,6 @@
 /// How the desktop is to look. Two plans in a row give the orders.
 struct CoverPlan {
-    private var captions: [WindowID: String] = [:]
+    private var captions: [WindowID: Caption] = [:]
     /// The covered popups that are open, and so may hold a grab.
     private var popups: [WindowID: WindowInfo.Kind] = [:]
     private var warnings: [WindowWarning] = []
@@ -16,7 +16,7 @@ struct CoverPlan {
         return warnings.filter { !old.contains($0.window) }
     }
 
-    mutating func cover(_ window: WindowInfo, caption: String) {
+    mutating func cover(_ window: WindowInfo, caption: Caption) {
         captions[window.id] = caption
         if window.isOpen, window.isPopup { popups[window.id] = window.kind }
     }

@@ -20,6 +20,7 @@ struct Protection {
         /// Every cover that is called for has been ordered.
         let areSettled: Bool
         let awaitInput: Bool
+        let areAnyCleared: Bool
     }
 
     private enum Watch {
@@ -36,6 +37,10 @@ struct Protection {
     private var outlook = Roster.Outlook()
     private var isStale = true
     private var wasCounting = false
+    private var wasForetelling = false
+    /// Some protected window is open, and would be gone or is gone only for the desk's timeout. It is known while
+    /// windows are followed.
+    private(set) var areAnyWithinReach = false
     private var secondLookAt: Instant?
     /// As the root window has them.
     private(set) var sealed: [String]
@@ -166,7 +171,10 @@ struct Protection {
 
     // MARK: Advancing
 
-    mutating func advance(isCounting: Bool, _ context: inout EventContext) -> Progress {
+    /// `isForetelling`: a warning has to say whether windows will be hidden.
+    mutating func advance(isCounting: Bool, isForetelling: Bool, _ context: inout EventContext) -> Progress {
+        if isForetelling != wasForetelling { isStale = true }
+        wasForetelling = isForetelling
         if context.hasReached(secondLookAt) {
             secondLookAt = nil
             context.desktop(.findWindowsUnderPointer)
@@ -179,7 +187,8 @@ struct Protection {
             replan(isCounting: isCounting, &context)
         }
         return Progress(
-            areSettled: watch != .scanning, awaitInput: roster.clearingForAll == .idle || outlook.plan.hasWarnings)
+            areSettled: watch != .scanning, awaitInput: roster.clearingForAll == .idle || outlook.plan.hasWarnings,
+            areAnyCleared: announcements.areAnyCleared)
     }
 
     private mutating func replan(isCounting: Bool, _ context: inout EventContext) {
@@ -198,7 +207,8 @@ struct Protection {
         roster.noteHeldWindows(&context)
         announcements.update(to: roster.windows, &context)
         announcements.warn(of: outlook.plan.warnings(newSince: last), in: roster.windows, &context)
-        let isNeeded = roster.isAnythingHidden || context.configuration.alwaysFollowsWindows
+        areAnyWithinReach = roster.windows.values.contains { $0.info.isOpen && $0.isWithinReach }
+        let isNeeded = roster.isAnythingHidden || context.configuration.alwaysFollowsWindows || wasForetelling
         setWatching(isNeeded && !context.configuration.rules.isEmpty, &context)
     }
 

@@ -15,6 +15,7 @@ extension ConfigurationBuilder {
         }
         addRulesAndSteps(of: policy)
         fields.configuration.policy.source = policy.path
+        fields.configuration.policy.written += policy.written
 
         guard let timeout = policy.timeout else { return }
         fields.configuration.policy.timeout = min(fields.configuration.policy.timeout ?? timeout, timeout)

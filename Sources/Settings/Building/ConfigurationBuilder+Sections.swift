@@ -1,14 +1,11 @@
 import IdleCore
 
 extension ConfigurationBuilder {
-    /// Of each kind. Every rule is tried on every window, and every step is looked at for the next deadline.
-    private static let mostSections: Int = 256
-
     /// A section replaces one of the same name from an earlier file.
     mutating func add(_ section: Section) {
         let count = section.kind == .protect ? fields.configuration.rules.count : fields.configuration.steps.count
-        guard count < Self.mostSections else {
-            return report(section, "is one too many; the limit is \(Self.mostSections)")
+        guard count < mostSections else {
+            return report(section, "is one too many; the limit is \(mostSections)")
         }
         let name = name(for: section, number: count + 1)
         switch section.kind {

@@ -14,6 +14,10 @@ struct ConfigurationBuilder {
     var problems: [Problem] = []
     /// The values now being applied come from the system's policy.
     var isReadingSystemPolicy: Bool = false
+    /// Of each kind. Every rule is tried on every window, and every step is looked at for the next deadline.
+    var mostSections: Int = 256
+    /// Where each `protect` line was written.
+    var matchOrigins: [Origin] = []
 
     func origin(ofSetting name: String) -> Origin? {
         origins[.setting(name)]
@@ -23,6 +27,13 @@ struct ConfigurationBuilder {
         problems += document.problems
         for assignment in document.assignments { apply(assignment) }
         for section in document.sections { add(section) }
+    }
+
+    /// The lock command as a program and its arguments, unless there are none.
+    mutating func apply(program: [String], from origin: Origin) {
+        guard !program.isEmpty else { return }
+        fields.configuration.locker = .program(program)
+        origins[.setting("locker")] = origin
     }
 
     /// A bad value leaves the old one.
@@ -37,6 +48,7 @@ struct ConfigurationBuilder {
             return report(error, in: assignment)
         }
         origins[.setting(setting.name)] = assignment.origin
+        if fields.sharedRule.matches.count > matchOrigins.count { matchOrigins.append(assignment.origin) }
         for step in fields.configuration.steps[earlierStepCount...] {
             origins[.section(.step, name: step.name)] = assignment.origin
         }
@@ -55,8 +67,7 @@ struct ConfigurationBuilder {
 
     /// Turns each `protect` line into a rule. `window-timeout` also serves every section that has no timeout.
     mutating func finishRules() {
-        let origin = origin(ofSetting: "protect") ?? .flag
-        for match in fields.sharedRule.matches {
+        for (match, origin) in zip(fields.sharedRule.matches, matchOrigins) {
             var rule = fields.sharedRule
             rule.name = match.written
             rule.matches = [match]
@@ -64,6 +75,7 @@ struct ConfigurationBuilder {
             origins[.section(.protect, name: rule.name)] = origin
         }
         fields.sharedRule.matches = []
+        matchOrigins = []
         for index in fields.configuration.rules.indices where fields.configuration.rules[index].timeout == nil {
             fields.configuration.rules[index].timeout = fields.sharedRule.timeout
         }
@@ -76,8 +88,9 @@ struct ConfigurationBuilder {
         guard warn > timeout, !fields.configuration.followsServer else { return }
         // A file must not stop the daemon, so the flags are blamed only if no file has a part in it.
         let parts = [origin(ofSetting: "warn"), origin(ofSetting: "timeout")].compactMap { $0 }
+        let blamed = parts.contains(.layer) ? .layer : parts.first { $0 != .flag }
         let text = "the warning (\(warn.text)) is longer than the timeout (\(timeout.text))"
-        problems.append(Problem(origin: parts.first { $0 != .flag } ?? .flag, text: text))
+        problems.append(Problem(origin: blamed ?? .flag, text: text))
         fields.configuration.warn = .zero
     }
 

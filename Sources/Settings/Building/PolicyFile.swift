@@ -11,6 +11,8 @@ struct PolicyFile {
     private let names: Set<String>
     /// Nil if it sets none.
     let timeout: Duration?
+    /// The lines that count, and the sections.
+    let written: [WrittenSetting]
 
     init(_ document: Document, path: String, isSystem: Bool, environment: any SettingsEnvironment) {
         var alone = ConfigurationBuilder(environment: environment, isReadingSystemPolicy: isSystem)
@@ -35,6 +37,13 @@ struct PolicyFile {
         self.assignments = assignments
         self.names = Set(assignments.map { $0.key })
         self.timeout = names.contains("timeout") ? timeout : nil
+        let keys = Setting.all.map { $0.key }
+        written =
+            assignments.map { $0.written(among: keys) }
+            + document.sections.enumerated().flatMap { index, section in
+                let title = "\(section.kind.rawValue) \(section.name.isEmpty ? "\(index + 1)" : section.name)"
+                return section.assignments.map { $0.written(among: section.kind.keys, section: title) }
+            }
     }
 
     func names(_ setting: String) -> Bool {
@@ -58,11 +67,5 @@ struct PolicyFile {
 
     private func unwritten(_ setting: Setting, _ text: String) -> Assignment {
         Assignment(key: setting.name, words: [text], origin: .policy(path))
-    }
-}
-
-extension Assignment {
-    fileprivate func isOfSetting(with trait: Setting.Trait) -> Bool {
-        Setting.named(key)?.has(trait) == true
     }
 }

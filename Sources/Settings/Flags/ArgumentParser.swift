@@ -9,7 +9,7 @@ struct ArgumentParser {
     private var invocation: Invocation = Invocation()
     /// The flag that chose the action.
     private var actionFlag: Flag?
-    private var disableDuration: Duration?
+    private var duration: Duration?
 
     private init(_ arguments: [String]) {
         words = arguments[...]
@@ -33,7 +33,9 @@ struct ArgumentParser {
             words = []
             return
         }
-        let flagWord = FlagWord(word == "-h" ? "--help" : word)
+        var flagWord = FlagWord(word == "-h" ? "--help" : word)
+        // After --set, a setting may be written as in a file.
+        if actionFlag?.meaning == .set, Setting.named(flagWord.spelling) != nil { flagWord = FlagWord("--" + word) }
         guard let flag = flagWord.flag else { throw error(forStray: flagWord.spelling) }
         let values = try takeValues(of: flag, attached: flagWord.attachedValue)
         try apply(flag, values)
@@ -69,6 +71,9 @@ struct ArgumentParser {
         if word.hasScalarPrefix("-") {
             return UsageError(unknown: "flag", word, among: Flag.all.map { "--" + $0.name })
         }
+        if actionFlag?.meaning == .set {
+            return UsageError(unknown: "setting", word, among: Setting.all.map { $0.name })
+        }
         let asLocker = "-- \(word.clipped(to: Self.longestSuggestedLocker).shellQuoted), to run it as the locker"
         let guess = Flag.named(word) == nil ? asLocker : "--" + word
         return UsageError("unexpected word \(word.quoted); did you mean \(guess)?")
@@ -83,12 +88,14 @@ struct ArgumentParser {
         case .request:
             guard let request = Request(word: flag.name) else { throw UsageError("--\(flag.name) is no request") }
             try choose(.request(request), by: flag)
-        case .disableFor:
+        case .duration:
             do {
-                disableDuration = try Duration(parsing: value, canBeZero: false)
+                duration = try Duration(parsing: value, canBeZero: false)
             } catch {
                 throw UsageError("--\(flag.name): \(error.text)")
             }
+        case .set: try choose(.request(.set([], for: nil)), by: flag)
+        case .pick: try choose(.pick(for: nil), by: flag)
         case .inhibit: try choose(.inhibit(reason: value, program: []), by: flag)
         case .windows: try choose(.windows, by: flag)
         case .check: try choose(.check, by: flag)
@@ -119,10 +126,21 @@ struct ArgumentParser {
             invocation.action = .inhibit(reason: reason, program: invocation.sources.program)
             invocation.sources.program = []
         }
-        if let disableDuration {
-            guard case .request(.disable) = invocation.action else { throw UsageError("--for goes with --disable") }
-            invocation.action = .request(.disable(for: disableDuration))
+        switch invocation.action {
+        case .request(.set): invocation.action = .request(.set(try wordsToSet(), for: duration))
+        case .request(.disable): invocation.action = .request(.disable(for: duration))
+        case .pick: invocation.action = .pick(for: duration)
+        default: if duration != nil { throw UsageError("--for goes with --disable, --set or --pick") }
         }
+    }
+
+    private func wordsToSet() throws(UsageError) -> [String] {
+        let sources = invocation.sources
+        let files = [sources.configPath.map { _ in "config" }, sources.policyPath.map { _ in "policy" }]
+        let fixed = files.compactMap { $0 } + sources.flags.filter { $0.isOfSetting(with: .onlyAtStart) }.map { $0.key }
+        if let name = fixed.first { throw UsageError("--\(name) can be given only when the daemon starts") }
+        guard !sources.words.isEmpty else { throw UsageError("--set needs a setting, as in --set --timeout 1h") }
+        return sources.words
     }
 
     private func checkCompanions() throws(UsageError) {
@@ -135,7 +153,7 @@ struct ArgumentParser {
         }
         guard let actionFlag else { return }
         if sources != Sources(), !actionFlag.companions.contains(.settings) {
-            throw UsageError("--\(actionFlag.name) takes no settings; they are given when the daemon starts")
+            throw UsageError("--\(actionFlag.name) takes no settings; they are given at the start, or with --set")
         }
     }
 }

@@ -6,7 +6,7 @@ struct Flag: Sendable {
         case setting
         /// The request of the same name.
         case request
-        case disableFor, inhibit, windows, check, json, config, policy, verbose, completions, help, version
+        case duration, set, pick, inhibit, windows, check, json, config, policy, verbose, completions, help, version
     }
 
     /// What may stand beside a flag that chooses the action.
@@ -65,7 +65,7 @@ struct Flag: Sendable {
         [
             Flag("enable", .request, "start counting idle time"),
             Flag("disable", .request, "stop counting idle time"),
-            Flag("for", .disableFor, operands: [.duration], "with --disable: enable again after this long"),
+            Flag("for", .duration, operands: [.duration], "with --disable, --set or --pick: for this long"),
             Flag("toggle", .request, "enable or disable, and print which"),
             Flag("lock", .request, "lock now, and return once locked", with: [.settings]),
             Flag("unlock", .request, "end the lock screen"),
@@ -75,6 +75,10 @@ struct Flag: Sendable {
             Flag("inhibit", .inhibit, operands: [.other("REASON")], "inhibit while the program after -- runs"),
             Flag("status", .request, "print the state", with: [.json]),
             Flag("watch", .request, "print events as they happen", with: [.json]),
+            Flag("bar", .request, "print a line for a status bar whenever it changes"),
+            Flag("set", .set, "lay the settings given over the daemon's", with: [.settings]),
+            Flag("unset", .request, "take all of those away"),
+            Flag("pick", .pick, "protect the window that is clicked, and print a rule to keep"),
             Flag("reload", .request, "read the configuration again"),
             Flag("exit", .request, "end the daemon"),
         ]

@@ -6,6 +6,7 @@ package struct Invocation: Equatable, Sendable {
         case run
         case check
         case windows
+        case pick(for: Duration?)
         /// Print this, and exit.
         case print(String)
         case request(Request)

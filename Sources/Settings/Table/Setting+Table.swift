@@ -24,7 +24,8 @@ extension Setting {
                 "lock when a console or another user takes over"),
             Setting(
                 "start-disabled", .toggle(\.configuration.startDisabled), "wait for --enable",
-                traits: [.canLoosen], implied: Implied("no", by: ["timeout", "allow-disable", "max-disable"])),
+                traits: [.canLoosen, .onlyAtStart],
+                implied: Implied("no", by: ["timeout", "allow-disable", "max-disable"])),
         ]
     }
 
@@ -62,6 +63,7 @@ extension Setting {
                 implied: Implied("", by: ["logoff-after"])),
             Setting(
                 "session", .identifier(\.configuration.session), "the logind session (the display's)",
+                traits: [.onlyAtStart],
                 implied: Implied("", by: ["logoff-after"])),
         ]
     }
@@ -123,13 +125,15 @@ extension Setting {
 
     private static var oversight: [Setting] {
         [
+            Setting(
+                "notice", .line(\.configuration.notice, limit: 300), "a line on covers, the warning and the shield"),
             Setting("audit-log", .auditDestination(\.configuration.auditLog), "a JSON line for each event; or syslog"),
             Setting(
                 "allow-disable", .permission(\.configuration.policy.allowDisable), "no refuses --disable",
                 traits: [.canLoosen, .refusesRequest], implied: Implied("no", by: ["timeout"], unless: ["max-disable"])),
             Setting(
                 "max-disable", .durationOrOff(\.configuration.policy.maxDisable), "the longest --disable (off)",
-                traits: [.canLoosen]),
+                traits: [.canLoosen, .refusesRequest]),
             Setting(
                 "allow-exit", .permission(\.configuration.policy.allowExit), "no refuses --exit",
                 traits: [.canLoosen, .refusesRequest], implied: Implied("no", by: ["timeout"])),

@@ -11,8 +11,10 @@ struct Setting: Sendable {
         case canLoosen
         /// It is repeatable, and a policy's values take the place of the user's. An empty value must clear it.
         case replacedByPolicy
-        /// It refuses a request, and the refusal names the file that it is in.
+        /// It limits a request. A refusal names the file that it is in, and `--set` can only tighten it.
         case refusesRequest
+        /// A running daemon no longer looks at it.
+        case onlyAtStart
     }
 
     /// The value that a policy gives a setting without naming it, to close a way round what it does name.

@@ -28,7 +28,7 @@ extension SettingValue {
     /// A whole step in one line. It is named by its number, and shown as a section.
     static func steps(_ field: @autoclosure @escaping Field<[Step]>) -> SettingValue {
         SettingValue(
-            form: ValueForm(operands: [.duration, .command, .other("UNDO")], syntax: .command),
+            form: ValueForm(operands: [.duration, .command, .other("UNDO")], syntax: .command, isRepeatable: true),
             show: { _ in [] },
             read: { input, target throws(UsageError) in
                 let step = try input.step(named: "\(target[keyPath: field()].count + 1)")

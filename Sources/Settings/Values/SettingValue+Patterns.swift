@@ -14,6 +14,21 @@ extension SettingValue {
             })
     }
 
+    /// A line to be read on the screen. As in a pattern, `Room # 4` has no comment in it.
+    static func line(_ field: @autoclosure @escaping Field<String>, limit: Int) -> SettingValue {
+        replacing(
+            field(), form: ValueForm(operands: [.other("TEXT")], syntax: .pattern),
+            show: { $0.isEmpty ? nil : $0 },
+            parse: { input throws(UsageError) in
+                let text = input.text.trimmed
+                guard text.scalars.count <= limit else { throw UsageError("it is at most \(limit) characters long") }
+                guard !text.scalars.contains(where: { $0 < " " && $0 != "\t" }) else {
+                    throw UsageError("it is one line, with no control character")
+                }
+                return text
+            })
+    }
+
     /// Matches that say their own kind, like `class=emr`. A match is shown by its rule, under the key of its kind.
     static func matches(_ field: @autoclosure @escaping Field<[Match]>, startsWithOwnKey: Bool = false) -> SettingValue
     {

@@ -37,7 +37,9 @@ extension SettingValue {
         show: @escaping @Sendable (Element) -> String?,
         parse: @escaping @Sendable (ValueInput) throws(UsageError) -> Element?
     ) -> SettingValue {
-        SettingValue(
+        var form = form
+        form.isRepeatable = true
+        return SettingValue(
             form: form,
             show: { target in target[keyPath: field()].compactMap(show) },
             read: { input, target throws(UsageError) in

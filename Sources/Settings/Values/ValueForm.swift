@@ -16,6 +16,8 @@ struct ValueForm: Sendable {
     var startsWithOwnKey: Bool = false
     /// A third value of a switch, which may also follow its flag as a word.
     var optionalWord: String?
+    /// Its values add up.
+    var isRepeatable: Bool = false
 
     var isSwitch: Bool { operands.isEmpty }
 }

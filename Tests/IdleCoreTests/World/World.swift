@@ -15,7 +15,7 @@ final class World {
     private(set) var now = Duration.zero
     private(set) var log: [(at: Duration, effect: Effect)] = []
     private(set) var wakeUps = 0
-    private(set) var covered: [WindowID: String] = [:]
+    private(set) var covered: [WindowID: Caption] = [:]
     private(set) var warnings: [WindowWarning] = []
     private(set) var holdsSleep = false
 
@@ -27,7 +27,7 @@ final class World {
     /// What SIGTERM does to each lock command.
     var runningJobs: [JobID: () -> Void] = [:]
     var desktopInhibitors = InhibitorFacts()
-    var isChromiumOpen = false
+    var chromiums: [InhibitorFacts.Program] = []
     /// What pactl lists.
     var soundListing = ""
     /// How long other commands take, and their status. Nil never ends.
@@ -277,7 +277,7 @@ final class World {
             return [.desktopInspected(facts)]
         case .findResetSuspects:
             let suspenders = desktopInhibitors.saverSuspenders
-            return [.resetSuspectsFound(ResetSuspects(saverSuspenders: suspenders, includeChromium: isChromiumOpen))]
+            return [.resetSuspectsFound(ResetSuspects(saverSuspenders: suspenders, chromiums: chromiums))]
         case .probeDisplay:
             let witnessed = inbox.filter { if case .grabsWitnessed = $0 { true } else { false } }
             inbox.removeAll { if case .grabsWitnessed = $0 { true } else { false } }

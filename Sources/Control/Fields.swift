@@ -1,0 +1,36 @@
+/// A line of fields with tabs between them. A field may hold any text.
+enum Fields {
+    /// With its newline.
+    static func line(_ fields: [String]) -> String {
+        fields.map(escaped).joined(separator: "\t") + "\n"
+    }
+
+    /// Of a line without its newline.
+    static func split(_ line: some StringProtocol) -> [String] {
+        String(line).unicodeScalars.split(separator: "\t", omittingEmptySubsequences: false).map(unescaped)
+    }
+
+    private static func escaped(_ field: String) -> String {
+        field.unicodeScalars.map { scalar in
+            switch scalar {
+            case "\t": #"\t"#
+            case "\n": #"\n"#
+            case "\\": #"\\"#
+            default: String(scalar)
+            }
+        }.joined()
+    }
+
+    private static func unescaped(_ field: Substring.UnicodeScalarView) -> String {
+        var rest = field
+        var text = String.UnicodeScalarView()
+        while let scalar = rest.popFirst() {
+            switch scalar == "\\" ? rest.popFirst() : nil {
+            case "t": text.append("\t")
+            case "n": text.append("\n")
+            case let other: text.append(other ?? scalar)
+            }
+        }
+        return String(text)
+    }
+}

@@ -1,0 +1,30 @@
+/// What a status bar shows.
+package struct BarLine: Equatable, Sendable {
+    package static let noDaemon: String = "not running"
+
+    package let text: String
+    /// Nil if time alone does not change it.
+    package let lifetime: Duration?
+
+    package init(_ status: Status) {
+        if let word = Self.word(for: status) {
+            text = word
+            lifetime = nil
+            return
+        }
+        let left = (status.remaining ?? .zero).wholeMilliseconds
+        // Whole minutes, and in the last one seconds, rounded up.
+        let step = left > 60_000 ? 60_000 : 1000
+        let shown = (left + step - 1) / step * step
+        text = shown == 0 ? "0s" : Duration.milliseconds(shown).text
+        lifetime = shown == 0 ? nil : .milliseconds(left - (shown - step))
+    }
+
+    private static func word(for status: Status) -> String? {
+        if status.state == .locked { return "locked" }
+        if !status.isEnabled { return "off" }
+        // A reset holds for an instant, and the time tells of it.
+        let isHeld = status.inhibitors.contains { $0.source != .reset }
+        return status.state == .active && isHeld ? "held" : nil
+    }
+}

@@ -1,0 +1,51 @@
+/// What a cover says. The painter has the words.
+package struct Caption: Equatable, Sendable {
+    package enum Cause: String, CaseIterable, Sendable {
+        case idle, lock, request, disuse, failure
+    }
+
+    /// What brings the window back.
+    package enum Remedy: String, CaseIterable, Sendable {
+        case input, screensUnlock, click, login, runningLogin, locker
+    }
+
+    package let cause: Cause
+    package let remedy: Remedy
+
+    package init(_ cause: Cause, _ remedy: Remedy) {
+        self.cause = cause
+        self.remedy = remedy
+    }
+}
+
+/// What the banner counts down to.
+package struct LockCountdown: Equatable, Sendable {
+    /// Nil unless windows will be hidden before the lock.
+    package let hidingAt: Instant?
+    package let lockingAt: Instant
+
+    package init(hidingAt: Instant?, lockingAt: Instant) {
+        self.hidingAt = hidingAt
+        self.lockingAt = lockingAt
+    }
+}
+
+/// A countdown on a window that is about to be cleared.
+package struct WindowWarning: Equatable, Sendable {
+    package let window: WindowID
+    package let end: Instant
+
+    package init(window: WindowID, end: Instant) {
+        self.window = window
+        self.end = end
+    }
+}
+
+/// Each has its cause, in the words of the log.
+package enum ScreenMessage: Equatable, Sendable {
+    /// A click takes these two away.
+    case notLocked(String)
+    case badSettings(String)
+    /// On a shield that keeps the screen shut.
+    case failedClosed(String)
+}

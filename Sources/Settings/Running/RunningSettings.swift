@@ -1,0 +1,103 @@
+import IdleCore
+
+/// A daemon's settings, and the ways in which they change while it runs. What throws has changed nothing.
+package struct RunningSettings {
+    package enum Refusal: Error, Equatable {
+        case bad(String)
+        /// `what` ends a sentence that starts with the policy.
+        case forbidden(what: String, policy: String)
+    }
+
+    private static let mostValues: Int = 256
+    private static let mostBytes: Int = 256 << 10
+
+    private var sources: Sources
+    private var files: RememberedFiles
+
+    package init(_ sources: Sources, on machine: any SettingsEnvironment) {
+        self.sources = sources
+        files = RememberedFiles(of: machine)
+    }
+
+    /// When the next layer ends.
+    package var deadline: Instant? { sources.layers.compactMap { $0.end }.min() }
+
+    /// What lies over the files and the flags.
+    package var laidOver: [WrittenSetting] { sources.layers.flatMap { $0.written } }
+
+    /// For the start.
+    package func load() throws(UsageError) -> Resolved {
+        try sources.load(from: files)
+    }
+
+    private func resolve(isLimited: Bool = true) throws(Refusal) -> Resolved {
+        do { return try sources.load(from: files, isLimited: isLimited) } catch { throw .bad(error.text) }
+    }
+
+    private var withFreshFiles: RunningSettings { RunningSettings(sources, on: files.machine) }
+
+    /// Unlike the start, it can refuse a file with a mistake.
+    package mutating func reload() throws(Refusal) -> Resolved {
+        let fresh = withFreshFiles
+        let resolved = try fresh.resolve()
+        guard resolved.problems.isEmpty else {
+            throw .bad((resolved.problems + ["the running settings stay"]).joined(separator: "\n"))
+        }
+        self = fresh
+        return resolved
+    }
+
+    /// The settings in force, and the problems of the files as they are now, for someone who is about to reload.
+    package func report() throws(Refusal) -> SettingsReport {
+        let running = try resolve()
+        let fresh = try withFreshFiles.resolve()
+        let change = "the files have changed since the daemon read them; xlull --reload applies that"
+        let warnings = running.warnings + (fresh.configuration == running.configuration ? [] : [change])
+        return SettingsReport(listing: running.listing, warnings: warnings, problems: fresh.problems)
+    }
+
+    package mutating func unset() throws(Refusal) -> Resolved {
+        sources.layers = []
+        return try resolve()
+    }
+
+    package mutating func dropLayers(endedBy now: Instant) throws(Refusal) -> Resolved {
+        sources.layers.removeAll { now.hasReached($0.end) }
+        return try resolve()
+    }
+
+    package mutating func set(_ words: [String], until end: Instant?) throws(Refusal) -> Resolved {
+        let layer: Layer
+        do { layer = try Layer(words: words, until: end) } catch { throw .bad(error.text) }
+        var changed = self
+        changed.sources.layers = sources.layers.filter { !layer.buries($0) } + [layer]
+        try changed.checkSize()
+        let wanted = try changed.resolve(isLimited: false)
+        let known = try resolve(isLimited: false).problems
+        if let problem = wanted.problems.first(where: { !known.contains($0) }) { throw .bad(problem) }
+        try checkGuard(against: layer)
+        let resolved = try changed.resolve()
+        if let key = layer.keys.first(where: { !resolved.grants($0, asIn: wanted) }) {
+            throw .forbidden(what: "that value of \(key)", policy: resolved.configuration.policy.source)
+        }
+        self = changed
+        return resolved
+    }
+
+    private func checkSize() throws(Refusal) {
+        let count = sources.layers.reduce(0) { $0 + $1.keys.count }
+        let bytes = sources.layers.reduce(0) { $0 + $1.byteCount }
+        guard count > Self.mostValues || bytes > Self.mostBytes else { return }
+        throw .bad("--set holds at most \(Self.mostValues) values and \(Self.mostBytes >> 10) kB; see --unset")
+    }
+
+    /// Whoever has started a daemon that cannot be disabled does not want it given a month's timeout either. A policy
+    /// says for itself what is fixed.
+    private func checkGuard(against layer: Layer) throws(Refusal) {
+        var started = self
+        started.sources.layers = []
+        let own = try started.resolve(isLimited: false).configuration.policy
+        guard !own.allowDisable, let key = layer.keys.first(where: { $0 != "protect" }) else { return }
+        throw .forbidden(what: "setting \(key), since it does not allow disabling", policy: own.source)
+    }
+}

@@ -1,0 +1,59 @@
+import Testing
+
+@testable import IdleCore
+
+/// What the banner, the word of a switch and a status bar say.
+struct SignTests {
+    private static func at(_ time: Duration) -> Instant { Instant(sinceBoot: time) }
+
+    @Test(arguments: [("emr", 10.s, true), ("emr", .zero, false), ("editor", 10.s, false)])
+    func theWarningTellsOfHidingOnlyWhereThatComesFirst(className: String, grace: Duration, hides: Bool) {
+        let world = World(windows: [.make(10, className)]) {
+            $0.rules = [.emr()]
+            $0.warn = 30.s
+            $0.grace = grace
+        }
+        world.wait(20.m)
+        let banners = world.log.compactMap { if case .showBanner(let countdown) = $0.effect { countdown } else { nil } }
+        let expected = LockCountdown(hidingAt: hides ? Self.at(10.m) : nil, lockingAt: Self.at(10.m + grace))
+        #expect(banners.last == expected)
+        #expect(world.times(of: .showBanner(expected)) == [9.m + 30.s])
+    }
+
+    @Test func aSwitchShowsOnlyWhereNobodyReadsTheAnswer() {
+        let world = World()
+        world.send(.requested(.toggle, by: Client(id: 99, pid: 1, uid: 1, hasTerminal: true)))
+        world.request(.enable)
+        world.request(.enable)
+        world.request(.disable(for: 5.m))
+        world.wait(20.m)
+        world.request(.disable(for: nil))
+        let shown = world.log.map(\.effect).filter { if case .showSwitch = $0 { true } else { false } }
+        #expect(
+            shown == [.showSwitch(isEnabled: true, until: nil), .showSwitch(isEnabled: false, until: Self.at(5.m))])
+    }
+
+    @Test func aBarsLineLastsExactlyAsLongAsItSays() throws {
+        let world = World { $0.timeout = 62.m }
+        var texts: [String] = []
+        while let lifetime = BarLine(world.status).lifetime {
+            texts.append(BarLine(world.status).text)
+            world.wait(lifetime - 1.ms)
+            #expect(BarLine(world.status).text == texts.last)
+            world.wait(1.ms)
+        }
+        #expect(texts.prefix(4) == ["1h2m", "1h1m", "1h", "59m"])
+        #expect(texts.suffix(61).prefix(3) == ["2m", "1m", "59s"])
+        #expect(Set(texts).count == texts.count)
+        world.wait(1.s)
+        #expect(BarLine(world.status).text == "locked")
+    }
+
+    @Test func aBarTellsOfAHoldAndOfAPause() {
+        let world = World()
+        world.send(.inhibitorsChanged(.dbus, [.film]))
+        #expect(BarLine(world.status).text == "held")
+        world.request(.toggle)
+        #expect(BarLine(world.status).text == "off")
+    }
+}
