@@ -83,7 +83,7 @@ package final class ScreenSaverService {
         case .status(let status): bus.reply(to: call, [.seconds(status.idle)])
         case _ where call.member == "SetActive": bus.reply(to: call, [.flag(reply == .done)])
         case .error(_, let text): bus.refuse(call, as: "Failed", text)
-        case .done, .remark, .settings, .feedingBar, .switched, .watching, .inhibiting: bus.reply(to: call, [])
+        case .done, .remark, .settings, .feedingBar, .joined, .switched, .watching, .inhibiting: bus.reply(to: call, [])
         }
     }
 

@@ -12,6 +12,7 @@
 #include <X11/extensions/shape.h>
 #include <X11/keysym.h>
 #include <stdlib.h>
+#include <string.h>
 #include <xcb/record.h>
 #include <xcb/res.h>
 #include <xcb/xcbext.h>

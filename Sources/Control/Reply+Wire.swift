@@ -4,7 +4,7 @@ extension Reply {
     /// On the socket: a line with the client's exit status, and then what it prints.
     package func wireText(_ format: OutputFormat, pid: Int, time: Timestamp) -> String {
         switch self {
-        case .done, .inhibiting, .feedingBar:
+        case .done, .inhibiting, .feedingBar, .joined:
             return "0\n"
         case .remark(let text):
             return "0\n\(text)\n"

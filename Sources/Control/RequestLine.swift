@@ -5,6 +5,9 @@ package struct RequestLine: Equatable, Sendable {
     /// In bytes, with the newline.
     package static let limit: Int = 65536
 
+    /// What a client that has joined is sent when it is to end, and not to take the daemon's place.
+    package static let dismissal: String = "exit\n"
+
     package var request: Request
     package var format: OutputFormat
 
@@ -29,6 +32,10 @@ package struct RequestLine: Equatable, Sendable {
         case ("set", _):
             let duration = duration(in: arguments[0])
             return duration != nil || arguments[0].isEmpty ? .set(Array(arguments.dropFirst()), for: duration) : nil
+        case ("join", _):
+            return .join(arguments)
+        case ("exit", 1):
+            return .exitXAutolock
         case ("inhibit", 2):
             return .inhibit(name: arguments[0], reason: arguments[1])
         default:
@@ -47,6 +54,8 @@ package struct RequestLine: Equatable, Sendable {
             case .disable(let duration?): ["\(duration.wholeMilliseconds)"]
             case .set(let words, let duration): [duration.map { "\($0.wholeMilliseconds)" } ?? ""] + words
             case .inhibit(let name, let reason): [name, reason].map { $0.clipped(to: Inhibitor.textLimit).printable }
+            case .join(let words): words
+            case .exitXAutolock: [Manner.xautolock.rawValue]
             default: []
             }
         return Fields.line([request.word, format.rawValue] + arguments)

@@ -24,7 +24,7 @@ extension Status {
             ("state", stateText),
             ("enabled", enabledText),
             ("idle", idle.wholeSecondsText),
-            ("timeout", timeout.text + (remaining.map { ", in \($0.wholeSecondsText)" } ?? "")),
+            ("timeout", (timeout?.text ?? "off") + (remaining.map { ", in \($0.wholeSecondsText)" } ?? "")),
         ]
         rows += inhibitors.map { ("inhibitor", "\($0.name): \($0.reason) (\($0.source.rawValue))") }
         if !cleared.isEmpty { rows.append(("cleared", cleared.map { $0.hex }.joined(separator: " "))) }

@@ -4,7 +4,8 @@ import Linux
 
 /// One JSON line an event, in a file or in syslog.
 struct AuditLog {
-    private(set) var destination: AuditDestination?
+    private var destination: AuditDestination?
+    private var former: AuditDestination?
     private let display: DisplayName
     private let userNames: UserNames
     private var waiting: [Record] = []
@@ -18,14 +19,18 @@ struct AuditLog {
         self.display = display
     }
 
-    /// What is waiting goes to the old place.
+    var isWanted: Bool { destination != nil || former != nil }
+
+    /// What is waiting goes to the old place. The lines that tell of the change go to both.
     mutating func move(to new: AuditDestination?) {
-        if new != destination { flush() }
+        guard new != destination else { return }
+        flush()
+        former = destination
         destination = new
     }
 
     mutating func add(_ record: Record) {
-        if destination != nil { waiting.append(record) }
+        if isWanted { waiting.append(record) }
     }
 
     /// Called once the orders are carried out, so that a slow disk comes after the lock and not before it.
@@ -34,8 +39,9 @@ struct AuditLog {
             record.details.add("user", userNames[Process.uid])
             record.details.add("display", display.text)
             if lost > 0 { record.details.add("lost_before", lost) }
+            try? write(record.line(.json), to: former)
             do {
-                try write(record.line(.json))
+                try write(record.line(.json), to: destination)
                 lost = 0
                 problem = nil
             } catch {
@@ -46,10 +52,11 @@ struct AuditLog {
             }
         }
         waiting = []
+        former = nil
     }
 
     /// It is opened anew for each line, and so follows a rotation or a restart of syslog.
-    private func write(_ line: String) throws(SystemError) {
+    private func write(_ line: String, to destination: AuditDestination?) throws(SystemError) {
         switch destination {
         case .file(let path):
             if !Files.exists(path) { Files.makeFolders(above: path) }

@@ -14,6 +14,10 @@ final class ControlServer {
         /// What it was last sent, if it is a status bar.
         var barText: String?
 
+        /// It is the other line of a renamed pair.
+        var isPartner = false
+
+        var staysConnected: Bool { isWatching || barText != nil || isPartner }
         var format: OutputFormat { line?.format ?? .text }
     }
 
@@ -60,25 +64,33 @@ final class ControlServer {
     var hasWatchers: Bool { peers.contains { $0.isWatching } }
     var hasBars: Bool { peers.contains { $0.barText != nil } }
 
-    func reply(to id: Int, _ reply: Reply) {
+    func reply(to id: Int, _ reply: Reply, isExiting: Bool = false) {
         guard let index = peers.firstIndex(where: { $0.client.id == id }) else {
-            if reply == .inhibiting { inbox.post(.clientEnded(id: id)) }
+            if reply == .inhibiting || reply == .joined { inbox.post(.clientEnded(id: id)) }
             return
         }
         if case .watching = reply { peers[index].isWatching = true }
         if reply == .feedingBar { peers[index].barText = "" }
+        if reply == .joined { peers[index].isPartner = true }
         let peer = peers[index]
         let reply = reply == .inhibiting ? follow(peer.client) : reply
         // `--exit` returns when the socket closes, which is when the daemon has gone.
-        let awaitsExit = peer.line?.request == .exit && reply == .done
+        let awaitsExit = reply == .done && isExiting
+        if awaitsExit, peer.line?.request == .exit { dismissPartner() }
         peer.channel.send(reply.wireText(peer.format, pid: Process.current.pid, time: .now))
-        if !peer.isWatching, peer.barText == nil, !awaitsExit { peer.channel.closeWhenSent() }
+        if !peer.staysConnected, !awaitsExit { peer.channel.closeWhenSent() }
     }
 
     func broadcast(_ record: Record) {
         let text = record.line(.text)
         let json = record.line(.json)
         for peer in peers where peer.isWatching { peer.channel.send(peer.format == .json ? json : text) }
+    }
+
+    func dismissPartner() {
+        guard let channel = peers.first(where: { $0.isPartner })?.channel else { return }
+        channel.send(RequestLine.dismissal)
+        channel.closeWhenSent()
     }
 
     func showOnBars(_ text: String) {
@@ -134,6 +146,7 @@ final class ControlServer {
     }
 
     private func forget(_ client: Client) {
+        if peers.contains(where: { $0.client == client && $0.isPartner }) { inbox.post(.clientEnded(id: client.id)) }
         peers.removeAll { $0.client.id == client.id }
         // Someone may be waiting for the room.
         listenerWatch?.rearm()

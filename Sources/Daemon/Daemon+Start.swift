@@ -5,12 +5,12 @@ import Settings
 
 /// The two ways in, and all that can stop a start.
 extension Daemon {
-    package static func serve(_ invocation: Invocation) throws(Failure) -> ExitStatus {
-        try prepare(invocation).serve()
+    package static func serve(_ invocation: Invocation, on machine: SystemEnvironment) throws(Failure) -> ExitStatus {
+        try prepare(invocation, on: machine).serve()
     }
 
     /// What only the start needs is freed when this returns.
-    private static func prepare(_ invocation: Invocation) throws(Failure) -> Daemon {
+    private static func prepare(_ invocation: Invocation, on machine: SystemEnvironment) throws(Failure) -> Daemon {
         let (settings, resolved) = try settings(of: invocation)
         let configuration = resolved.configuration
         for problem in configuration.problems { complain(problem) }
@@ -20,14 +20,14 @@ extension Daemon {
         if let error = resolved.missingLocker, configuration.policy.timeout == nil {
             throw Failure(.badUsage, error.text)
         }
-        let connection = try display.connect()
+        let connection = try machine.connect(to: display)
         if let pid = connection.claimDisplay(pid: Process.current.pid) {
-            throw Failure(
-                .failed, "a daemon is already running on \(display.text) (xlull --set changes it), with pid \(pid)")
+            throw Failure(daemon: pid, isRunningOn: display)
         }
         let daemon = try Daemon(configuration, settings, display, connection, isVerbose: invocation.isVerbose)
-        for line in invocation.notices + resolved.warnings { complain(line) }
-        if let note = daemon.saverTimeout.flatMap(resolved.note) { complain(note) }
+        for line in invocation.notices + resolved.warnings + invocation.notices(on: connection, configuration) {
+            complain(line)
+        }
         return daemon
     }
 

@@ -62,8 +62,6 @@ package final class Daemon {
         }
     }
 
-    var saverTimeout: Duration? { desktop.activity.sample()?.saverTimes.timeout }
-
     /// Opens the socket and the buses, and serves the display until told to stop.
     func serve() throws(Failure) -> ExitStatus {
         if !desktop.canWitness {
@@ -176,6 +174,7 @@ package final class Daemon {
         if case .requested(let request, _) = event, request.reportsIdleTime, let sample = desktop.activity.sample() {
             handle(.idleSampled(sample))
         }
+        if case .clientEnded(let id) = event, let change = settings.partnerEnded(id) { handle(change) }
         handle(event)
     }
 
@@ -186,10 +185,7 @@ package final class Daemon {
     }
 
     private func decide(_ event: Event, at time: Instant) -> [Event] {
-        guard case .reconfigured(let new, _) = event else { return machine.handle(event, at: time).flatMap(perform) }
-        // A change that ends the log is its last line.
-        reporter.audit.move(to: new.auditLog ?? reporter.audit.destination)
-        defer { reporter.audit.move(to: new.auditLog) }
+        if case .reconfigured(let new, _) = event { reporter.audit.move(to: new.auditLog) }
         return machine.handle(event, at: time).flatMap(perform)
     }
 
@@ -198,8 +194,13 @@ package final class Daemon {
         switch effect {
         case .desktop(let order): return desktop.perform(order)
         case .run(let job): jobs.start(job)
-        case .end(let job): jobs.end(job, forcibly: false)
-        case .kill(let job): jobs.end(job, forcibly: true)
+        case .end(let job): jobs.end(job, by: .terminate)
+        case .hangUp(let job): jobs.end(job, by: .hangUp)
+        case .kill(let job): jobs.end(job, by: .kill)
+        case .findXSSLock:
+            // A process of that name may be xlull under a link.
+            let programs = processes(named: [Manner.xssLock.rawValue]).map { Process(pid: $0.pid).program }
+            return [.xssLockSought(isRunning: programs.contains { $0 != Process.current.program })]
         case .followProcess(let pid): followed.follow(pid)
         case .findProcesses(let names): return [.processesFound(processes(named: names))]
         case .endProcess(let pid, let forcibly): followed.end(pid, forcibly: forcibly)
@@ -243,7 +244,7 @@ package final class Daemon {
             status.problems.append(problem)
             server?.reply(to: id, .status(status))
         } else {
-            server?.reply(to: id, reply)
+            server?.reply(to: id, reply, isExiting: machine.hasStopped)
         }
     }
 
@@ -252,8 +253,9 @@ package final class Daemon {
         let outcome = settings.serve(request, for: client)
         isTrim = false
         if let refusal = outcome.refusal { reporter.report(refusal, to: server) }
+        if outcome.dismissesPartner { server?.dismissPartner() }
         if let client {
-            answer(client.id, outcome.reply)
+            if let reply = outcome.reply { answer(client.id, reply) }
         } else if case .error(_, let text) = outcome.reply {
             text.printableLines.forEach(complain)
         }

@@ -7,6 +7,8 @@ import Linux
 package struct Failure: Error, Equatable {
     package let status: ExitStatus
     package let text: String
+    /// Another daemon has the display.
+    package private(set) var isDisplayTaken: Bool = false
 
     package init(_ status: ExitStatus, _ text: String) {
         self.status = status
@@ -18,6 +20,11 @@ package struct Failure: Error, Equatable {
 
     package init(noDaemonOn display: DisplayName) {
         self.init(.noDaemon, "no daemon is running on \(display.text)")
+    }
+
+    init(daemon pid: Int, isRunningOn display: DisplayName) {
+        self.init(.failed, "a daemon is already running on \(display.text) (xlull --set changes it), with pid \(pid)")
+        isDisplayTaken = true
     }
 
     init(_ error: SystemError) {

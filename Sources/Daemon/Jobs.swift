@@ -62,9 +62,9 @@ final class Jobs {
         }
     }
 
-    func end(_ id: JobID, forcibly: Bool) {
+    func end(_ id: JobID, by signal: Children.Signal) {
         if let entry = running.first(where: { $0.job.id == id }) {
-            Children.end(group: entry.group, forcibly: forcibly)
+            Children.end(group: entry.group, by: signal)
         }
     }
 

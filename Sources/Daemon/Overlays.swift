@@ -57,6 +57,7 @@ final class Overlays {
 
     func showMessage(_ new: ScreenMessage?) {
         message.overlays = new.map { [.message($0)] } ?? []
+        if new != nil { switchWord.overlays = [] }
     }
 
     func showSwitch(isEnabled: Bool, until end: Instant?) {

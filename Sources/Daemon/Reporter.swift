@@ -24,7 +24,7 @@ struct Reporter {
         if case .lockFailed(let text, let isRetrying) = notice {
             complain(text + (isRetrying ? "; trying again" : "; the screen is NOT locked"))
         }
-        let isLogged = isVerbose || audit.destination != nil
+        let isLogged = isVerbose || audit.isWanted
         guard isLogged || server?.hasWatchers == true else { return }
         let record = Record(notice, at: .now, describe: describe)
         if isVerbose { Output.error.offer(record.line(.text)) }

@@ -5,7 +5,9 @@ import Settings
 extension RunningSettings {
     /// What has come of a request.
     struct Outcome {
-        var reply: Reply = .done
+        /// Nil where the event will lead to one.
+        var reply: Reply? = .done
+        var dismissesPartner = false
         /// For the core, if the settings have changed.
         var event: Event?
         var refusal: Notice?
@@ -21,7 +23,18 @@ extension RunningSettings {
                 if !resolved.warnings.isEmpty { outcome.reply = .remark(resolved.warnings.joined(separator: "\n")) }
                 return outcome
             case .unset:
-                return laying(try unset(), for: nil, by: client)
+                let resolved = try unset()
+                return laying(resolved, for: nil, by: client)
+            case .join(let words):
+                guard let resolved = try join(words, for: client?.id ?? 0) else {
+                    return Outcome(reply: .error(.failed, ""))
+                }
+                return Outcome(reply: .joined, event: laying(resolved, for: nil, by: client).event)
+            case .exitXAutolock:
+                guard let resolved = try dropXAutolockPartner() else {
+                    return Outcome(reply: nil, event: client.map { .requested(.exit, by: $0) })
+                }
+                return Outcome(dismissesPartner: true, event: laying(resolved, for: nil, by: client).event)
             case .check:
                 return Outcome(reply: .settings(try report()))
             default:
@@ -44,6 +57,12 @@ extension RunningSettings {
     /// Nil unless the time of a `--set` has run out.
     mutating func expire() -> Event? {
         guard Instant.now.hasReached(deadline), let resolved = try? dropLayers(endedBy: .now) else { return nil }
+        return laying(resolved, for: nil, by: nil).event
+    }
+
+    /// Nil unless the client had joined.
+    mutating func partnerEnded(_ id: Int) -> Event? {
+        guard let resolved = try? dropPartner(heldBy: id) else { return nil }
         return laying(resolved, for: nil, by: nil).event
     }
 

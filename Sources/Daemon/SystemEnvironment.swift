@@ -1,10 +1,24 @@
+import Desktop
 import IdleCore
 import Linux
 import Settings
 
 /// The real files and environment, for `Settings`.
 package final class SystemEnvironment: SettingsEnvironment {
+    /// Opened for the resources. It is handed on, since a server resets itself when its last client has gone.
+    private var connection: XConnection?
+
     package init() {}
+
+    package func resource(_ name: String, of program: String) -> String? {
+        connection = connection ?? (try? DisplayName().connect())
+        return connection?.resource(name, of: program)
+    }
+
+    func connect(to display: DisplayName) throws(Failure) -> XConnection {
+        if let connection = connection.take() { return connection }
+        return try display.connect()
+    }
 
     package func variable(_ name: String) -> String? {
         Process.variable(name)

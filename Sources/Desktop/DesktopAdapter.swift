@@ -60,6 +60,7 @@ package final class DesktopAdapter {
         case .sampleIdle: return activity.sample().map { [.idleSampled($0)] } ?? []
         case .findInhibitors:
             return [.desktopInspected(connection.inhibitorFacts(fullscreenWindows: interests.fullscreenWindows))]
+        case .suspendSaver(let isOn): XScreenSaverSuspend(connection.display, isOn ? 1 : 0)
         case .findResetSuspects: return [.resetSuspectsFound(connection.resetSuspects())]
         case .findWindowsUnderPointer: return [.pointerFound(over: windows.recipients(ofKey: false))]
         case .probeDisplay(let depth): return probe(depth)
@@ -124,6 +125,9 @@ package final class DesktopAdapter {
     }
 
     private func setInterests(_ new: DesktopInterests) {
+        if new.keepsServerFromBlanking != interests.keepsServerFromBlanking {
+            saver.setKeepsFromBlanking(new.keepsServerFromBlanking)
+        }
         interests = new
         windows.setWantsProcesses(new.wantsProcesses)
         activity.rawInput.ignore(devices: new.ignoredDevices)

@@ -10,6 +10,18 @@ package enum Children {
         package let status: Int
     }
 
+    package enum Signal {
+        case hangUp, terminate, kill
+
+        fileprivate var number: Int32 {
+            switch self {
+            case .hangUp: SIGHUP
+            case .terminate: SIGTERM
+            case .kill: SIGKILL
+            }
+        }
+    }
+
     /// The number under which a child finds the descriptor that it is handed. A script may close it for a locker that
     /// closes it again later, so it must be one that the locker has not used by then. dash takes only one digit.
     package static let handedDescriptor: Int32 = 9
@@ -62,7 +74,7 @@ package enum Children {
             let pid = try? start(words[0], arguments: words, environment: Process.environment, output: output)
         else { return nil }
         let hasEnded = (try? ProcessHandle(pid: pid))?.awaitEnd(within: limit) ?? false
-        end(group: pid, forcibly: true)
+        end(group: pid, by: .kill)
         waitpid(pid_t(pid), nil, 0)
         return hasEnded ? output.text : nil
     }
@@ -89,8 +101,8 @@ package enum Children {
         kill(-pid_t(group), 0) == 0 || errno == EPERM
     }
 
-    package static func end(group: Int, forcibly: Bool) {
-        kill(-pid_t(group), forcibly ? SIGKILL : SIGTERM)
+    package static func end(group: Int, by signal: Signal) {
+        kill(-pid_t(group), signal.number)
     }
 
     private static func withCStrings<Result>(_ strings: [String], _ body: ([UnsafeMutablePointer<CChar>?]) -> Result)

@@ -1,6 +1,11 @@
 import Glibc
 
 package enum Clocks {
+    /// For a client. The daemon never waits like this.
+    package static func pause(for duration: Duration) {
+        usleep(UInt32(duration.nanoseconds / 1000))
+    }
+
     /// Goes on through sleep, and is never set.
     package static var sinceBoot: Duration { read(CLOCK_BOOTTIME) }
     package static var since1970: Duration { read(CLOCK_REALTIME) }

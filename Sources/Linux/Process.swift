@@ -17,9 +17,12 @@ package struct Process {
     /// False for one that has ended, also if it has not been reaped.
     package var isRunning: Bool { !file("cmdline").isEmpty }
 
+    /// The path of its program. Other users' cannot be read.
+    package var program: String? { Files.target(ofLink: "/proc/\(pid)/exe") }
+
     /// Whether a file lies in the folder of its program, which may be inside a container.
     package func hasFileBesideProgram(_ name: String) -> Bool {
-        guard let program = Files.target(ofLink: "/proc/\(pid)/exe"), let slash = program.lastIndex(of: "/") else {
+        guard let program, let slash = program.lastIndex(of: "/") else {
             return false
         }
         return Files.exists("/proc/\(pid)/root\(program[...slash])\(name)")

@@ -20,5 +20,5 @@ extension Configuration {
         KnownLockers.wantingService.contains { names($0) || (locks(through: $0) && environment.isInstalled($0)) }
     }
 
-    private var lockCommandWords: [String] { [locker, nowLocker, fallbackLocker].flatMap { $0?.names ?? [] } }
+    private var lockCommandWords: [String] { lockCommands.flatMap { $0.names } }
 }

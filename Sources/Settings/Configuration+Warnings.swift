@@ -14,7 +14,7 @@ extension Configuration {
                 !Self.shellWords.contains($0) && !environment.isInstalled($0)
             }
         }
-        var warnings = missing([locker, nowLocker, fallbackLocker]).map {
+        var warnings = missing(lockCommands).map {
             "the lock command \($0.quoted) is not installed"
         }
         warnings += Set(missing(rules.map { $0.login })).sorted().map { "the login \($0.quoted) is not installed" }

@@ -37,7 +37,7 @@ package struct Resolved {
 
     /// Why the daemon cannot start.
     package var missingLocker: UsageError? {
-        guard configuration.locker == nil else { return nil }
+        guard configuration.locker == nil, configuration.timeoutLocker == nil else { return nil }
         let known = KnownLockers.commands.compactMap { $0.first }.joined(separator: ", ")
         return UsageError("no lock command: give --locker, or install one of \(known)")
     }
@@ -50,17 +50,4 @@ package struct Resolved {
 
     /// The settings as a configuration file, each with where it came from.
     var listing: [String] { Listing(fields: fields, origins: origins).lines }
-
-    /// A bare `xlull -- LOCKER` may have been xss-lock's line, whose timeout was the server's.
-    package func note(onServerTimeout serverTimeout: Duration) -> String? {
-        let timeout = configuration.timeout
-        guard isBareLockerLine, serverTimeout != timeout else { return nil }
-        let servers = serverTimeout == .zero ? "off" : serverTimeout.text
-        return "the timeout is \(timeout.text), not the server's (\(servers)); --timeout xset follows xset s"
-    }
-
-    private var isBareLockerLine: Bool {
-        guard case .program = configuration.locker else { return false }
-        return origins[.setting("locker")] == .flag && origins[.setting("timeout")] == nil
-    }
 }

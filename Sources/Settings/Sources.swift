@@ -9,6 +9,8 @@ package struct Sources: Equatable, Sendable {
     var program: [String] = []
     var configPath: String?
     var policyPath: String?
+    /// The other line of a pair, under all that `--set` adds.
+    var partner: Layer?
     /// From the oldest to the newest.
     var layers: [Layer] = []
 
@@ -28,19 +30,21 @@ package struct Sources: Equatable, Sendable {
 
     /// Unless `isLimited`, the result is what the user asks for, whether or not it is allowed.
     func load(from environment: some SettingsEnvironment, isLimited: Bool) throws(UsageError) -> Resolved {
-        var builder = try usersSettings(in: environment, isLimited: isLimited)
+        let policies = policies(in: environment)
+        var builder = usersSettings(in: environment, isLimited: isLimited)
+        // Where the policy gives the timeout, or a layer has come to clash with it, the warning is cut to fit.
+        let isTimeoutPolicys = builder.origin(ofSetting: "timeout") == nil && policies.contains { $0.timeout != nil }
+        let isLayered = ["warn", "timeout"].contains { builder.origin(ofSetting: $0) == .layer }
+        if !isTimeoutPolicys, !(isLimited && isLayered) { builder.checkWarning() }
+        if let problem = builder.problems.first(where: { $0.origin == .flag }) { throw UsageError(problem.text) }
         let knownLocker = KnownLockers.commands.first { environment.isInstalled($0[0]) }.map(Command.program)
-        for policy in isLimited ? policies(in: environment) : [] { builder.impose(policy, knownLocker: knownLocker) }
+        for policy in isLimited ? policies : [] { builder.impose(policy, knownLocker: knownLocker) }
         if builder.fields.configuration.locker == nil { builder.fields.configuration.locker = knownLocker }
-        // A policy may have shortened the timeout under a warning that fitted before.
-        let timeout = builder.fields.configuration.timeout
-        if builder.fields.configuration.warn > timeout { builder.fields.configuration.warn = timeout / 2 }
+        if isLimited { builder.fitWarning() }
         return Resolved(builder)
     }
 
-    private func usersSettings(in environment: some SettingsEnvironment, isLimited: Bool) throws(UsageError)
-        -> ConfigurationBuilder
-    {
+    private func usersSettings(in environment: some SettingsEnvironment, isLimited: Bool) -> ConfigurationBuilder {
         var builder = ConfigurationBuilder(environment: environment)
         for path in configPaths(in: environment) {
             guard let file = Document(path: path, isRequired: configPath != nil, environment: environment) else {
@@ -50,15 +54,13 @@ package struct Sources: Equatable, Sendable {
         }
         builder.apply(Document(assignments: flags))
         builder.apply(program: program, from: .flag)
-        for layer in layers {
+        for layer in [partner].compactMap({ $0 }) + layers {
             for assignment in layer.assignments {
                 builder.apply(assignment, asCeiling: isLimited && assignment.isOfSetting(with: .refusesRequest))
             }
             builder.apply(program: layer.program, from: .layer)
         }
         builder.finishRules()
-        builder.checkWarning()
-        if let problem = builder.problems.first(where: { $0.origin == .flag }) { throw UsageError(problem.text) }
         builder.noteSourceOfRefusals()
         return builder
     }

@@ -24,6 +24,9 @@ enum Checkup {
             let findings = describe(display, connection) + describeBuses(session: session) + [neighbours.otherLockers]
             lines += [""] + findings.map { "# " + $0 }
             desktopWarnings = neighbours.warnings
+            if let connection, subject.daemonPid == nil {
+                desktopWarnings += invocation.notices(on: connection, subject.configuration)
+            }
         }
         Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
         let installation = PainterProcess.path == nil ? ["no text can be shown: \(PainterProcess.absence)"] : []

@@ -43,14 +43,15 @@ struct ControlClient {
 
     /// Nil where the daemon cannot be asked, which is said. One from an earlier release does not know the request.
     func settings() -> SettingsReport? {
-        if (try? send(.check, format: .text)) == .done, let report = SettingsReport(wireText: readToEnd()) {
+        if (try? send(.check)) == .done, let report = SettingsReport(wireText: readToEnd()) {
             return report
         }
         complain("the daemon (pid \(pid)) does not tell its settings; these are the files'")
         return nil
     }
 
-    private func send(_ request: Request, format: OutputFormat) throws(Failure) -> ExitStatus {
+    /// Returns the status with which the reply starts.
+    func send(_ request: Request, format: OutputFormat = .text) throws(Failure) -> ExitStatus {
         // A stranger's word that the screen is locked is worth nothing.
         guard let uid = socket.peer?.uid, uid == Process.uid || Process.uid == 0 else { throw .anotherUsersDaemon }
         let line = Array(RequestLine(request, format: format).text.utf8)
@@ -83,7 +84,7 @@ struct ControlClient {
         return bytes
     }
 
-    private func readToEnd() -> String {
+    func readToEnd() -> String {
         var all: [UInt8] = []
         while let bytes = read() { all += bytes }
         return String(decoding: all, as: UTF8.self)

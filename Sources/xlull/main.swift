@@ -5,10 +5,11 @@ import Settings
 
 func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
     let invocation: Invocation
-    do { invocation = try Invocation(arguments: arguments) } catch { throw Failure(.badUsage, error.text) }
+    let machine = SystemEnvironment()
+    do { invocation = try Invocation(arguments: arguments, on: machine) } catch { throw Failure(.badUsage, error.text) }
     switch invocation.action {
     case .run:
-        return try Daemon.serve(invocation)
+        return try PairedLine.run(invocation, on: machine)
     case .check:
         return try Checkup.run(invocation)
     case .windows:
@@ -17,9 +18,15 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
         return try WindowCommands.pick(for: duration)
     case .request(.bar):
         return try StatusBar.run(on: DisplayName())
+    case .findDaemon:
+        invocation.notices.forEach(complain)
+        let display = try DisplayName()
+        guard ControlClient(for: display) != nil else { throw Failure(noDaemonOn: display) }
+        return .done
     case .print(let text):
         return Output.standard.line(text) ? .done : .failed
     case .request(let request):
+        invocation.notices.forEach(complain)
         let display = try DisplayName()
         guard let daemon = ControlClient(for: display) else {
             if request == .lock { return try Daemon.lockOnce(invocation, on: display) }

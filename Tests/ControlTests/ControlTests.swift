@@ -8,7 +8,8 @@ import Testing
 struct ControlTests {
     private static let requests: [Request] = [
         .enable, .disable(for: nil), .disable(for: .seconds(90)), .toggle, .lock, .unlock, .reset, .clear, .restore,
-        .inhibit(name: "mpv", reason: "a film"), .status, .watch, .reload, .exit, .bar, .unset, .check,
+        .inhibit(name: "mpv", reason: "a film"), .status, .watch, .reload, .exit, .bar, .unset, .check, .exitXAutolock,
+        .join(["--", "slock"]),
         .set(["--timeout=1h"], for: nil), .set(["--notice=a\tb\\n\n", "", "\u{301}"], for: .seconds(60)),
     ]
 

@@ -16,7 +16,8 @@ import Testing
         #expect(try stage.xlull("--set", "--timeout", "5").status == 2)
         #expect(try stage.xlull("--set", "--notice", String(repeating: "x", count: 70000)).errors.contains("at most"))
         try stage.run("xlull", "--unset")
-        #expect(try daemon.status.timeoutMs == 300_000)
+        #expect(try daemon.next("set").timeoutMs == 300_000)
+        #expect(try stage.run("sh", "-c", "tail -n 1 ~/audit-* | jq -c .settings") == "{}")
         #expect(try stage.xlull().errors.contains("--set"))
     }
 

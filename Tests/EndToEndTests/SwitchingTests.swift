@@ -93,11 +93,12 @@ import Testing
         try until("the unlock") { run.stage.processes(named: "i3lock").isEmpty }
     }
 
-    @Test func xsetOffIsAVisibleInhibitorAndLaterTimesAreFollowed() throws {
+    @Test func xsetOffIsNoTimeoutAndLaterTimesAreFollowed() throws {
         let stage = try Stage()
         try stage.run("xset", "s", "off")
         let daemon = try stage.daemon("--transfer-sleep-lock", "--", "i3lock", "--nofork")
         #expect(try daemon.status.inhibitors?.map(\.source) == ["xset"])
+        #expect(try daemon.status.timeoutMs == nil)
         try stage.run("xset", "s", "1")
         #expect(try daemon.next("locking").reason == "timeout")
     }
@@ -105,6 +106,7 @@ import Testing
     @Test func aBareLockerMentionsTheServersOtherTime() throws {
         let stage = try Stage()
         try stage.run("xset", "s", "300")
+        #expect(try stage.xlull("--check", "--", "i3lock").errors.contains("not the server's (5m)"))
         #expect(try stage.daemon("--", "i3lock").process.errors.contains("not the server's (5m)"))
     }
 }

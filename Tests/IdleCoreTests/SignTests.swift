@@ -20,6 +20,22 @@ struct SignTests {
         #expect(world.times(of: .showBanner(expected)) == [9.m + 30.s])
     }
 
+    @Test(arguments: [(60.m, 20.m + 30.s), (20.m + 10.s, 20.m + 10.s)])
+    func aShorterTimeoutStillWarnsAndDelaysNothing(earlier: Duration, locksAt time: Duration) {
+        let world = World {
+            $0.timeout = earlier
+            $0.warn = 30.s
+        }
+        world.wait(20.m)
+        var shorter = world.machine.configuration
+        shorter.timeout = 5.m
+        for _ in 0..<60 {
+            world.send(.reconfigured(shorter))
+            world.wait(1.s)
+        }
+        #expect(world.lockTimes == [time])
+    }
+
     @Test func aSwitchShowsOnlyWhereNobodyReadsTheAnswer() {
         let world = World()
         world.send(.requested(.toggle, by: Client(id: 99, pid: 1, uid: 1, hasTerminal: true)))

@@ -67,6 +67,7 @@ class DeskTest(unittest.TestCase):
             systemctl stop user-1000.slice
             systemctl --global --quiet disable xlull.service
             rm -rf /home/tester /tmp/session-environment /etc/xdg/autostart/xlull.desktop /etc/X11/Xsession.d/*xlull*
+            rm -rf /var/lib/lightdm/.cache/lightdm-gtk-greeter /var/cache/lightdm/dmrc/*
             mkdir -p /home/tester/.config/i3 /home/tester/.config/autostart
             cd /home/tester/.config
             printf '# i3 config file (v4)\\nfont pango:mono 8\\n' >i3/config

@@ -103,6 +103,13 @@ class DeskTests(DeskTest):
         self.await_proven_lock()
         self.unlock()
 
+    def test_power_saving_locks_for_a_line_that_was_xss_locks(self):
+        self.start(program="xlull -l -- i3lock -n")
+        self.user("xset dpms force off")
+        self.next("locking", reason="screensaver")
+        self.await_proven_lock()
+        self.unlock()
+
     def test_the_warning_follows_the_size_of_the_screen(self):
         self.start("timeout = 10m", "warn = 590s")
         self.next("warning")

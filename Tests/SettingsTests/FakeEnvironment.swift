@@ -8,6 +8,7 @@ final class FakeEnvironment: SettingsEnvironment {
 
     var files: [String: FileReading] = [:]
     var programs: Set<String> = ["i3lock"]
+    var resources: [String: String] = [:]
     var variables = ["HOME": "/home/u"]
 
     init(user: String? = nil, policy: String? = nil) {
@@ -22,10 +23,11 @@ final class FakeEnvironment: SettingsEnvironment {
 
     func variable(_ name: String) -> String? { variables[name] }
     func file(at path: String, limit: Int) -> FileReading { files[path] ?? .missing }
+    func resource(_ name: String, of program: String) -> String? { resources["\(program).\(name)"] }
     func isInstalled(_ program: String) -> Bool { programs.contains(program) }
 
     func resolve(_ arguments: [String]) throws(UsageError) -> Resolved {
-        try Invocation(arguments: arguments).sources.load(from: self)
+        try Invocation(arguments: arguments, on: self).sources.load(from: self)
     }
 
     /// The settings for a command line, written as for a shell.
@@ -37,5 +39,11 @@ final class FakeEnvironment: SettingsEnvironment {
     func complaint(_ line: String) -> String? {
         do { _ = try settings(line) } catch { return error.text }
         return nil
+    }
+}
+
+extension Invocation {
+    init(arguments: [String]) throws(UsageError) {
+        try self.init(arguments: arguments, on: FakeEnvironment())
     }
 }

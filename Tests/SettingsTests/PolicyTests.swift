@@ -68,7 +68,7 @@ struct PolicyTests {
     private static let values: [(String, [String])] = [
         ("timeout", ["1m", "20m", "9h"]), ("grace", ["0", "10s", "9h"]), ("max-inhibit", ["0", "1h", "off"]),
         ("locker", ["true", "slock"]), ("now-locker", ["true"]), ("fallback-locker", ["true"]),
-        ("require-lock", ["yes", "no"]),
+        ("require-lock", ["yes", "no"]), ("timeout-locker", ["true"]),
         ("on-sleep", ["lock", "count", "restart"]), ("start-disabled", ["yes", "no"]),
         ("logoff-after", ["1h", "9h", "off"]),
         ("logoff", ["true"]), ("allow-disable", ["yes", "no"]), ("allow-exit", ["yes", "no"]), ("session", ["c9"]),
@@ -95,7 +95,7 @@ struct PolicyTests {
             environment["/mine"] = file(Self.randomSettings(&random))
             let flags =
                 Self.randomSettings(&random).map { "--\($0)=\($1)" } + [
-                    random.pick(["--timeout=xset", "-detectsleep"])
+                    random.pick(["--timeout=xset", "--timeout=off", "-detectsleep"])
                 ]
             let mixed = try environment.resolve(["xlull", "--policy", "/mine"] + flags.reversed()).configuration
             expect(mixed, isNoWeakerThan: alone, named: policy.map(\.key))
@@ -116,6 +116,7 @@ struct PolicyTests {
     }
 
     private func expect(_ mixed: Configuration, isNoWeakerThan alone: Configuration, named: [String]) {
+        #expect(mixed.hasTimeout)
         #expect(mixed.timeout <= alone.timeout)
         #expect(mixed.grace <= alone.grace)
         #expect(isWithin(mixed.policy.timeout, alone.policy.timeout))
@@ -131,6 +132,7 @@ struct PolicyTests {
         if named.contains("locker") {
             #expect(mixed.locker == alone.locker)
             #expect(mixed.nowLocker == alone.nowLocker)
+            #expect(mixed.timeoutLocker == alone.timeoutLocker)
         }
         if alone.logoffAfter != nil {
             #expect(mixed.logoff == alone.logoff)

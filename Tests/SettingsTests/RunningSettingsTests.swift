@@ -34,6 +34,16 @@ struct RunningSettingsTests {
         #expect(settings.deadline == nil)
     }
 
+    @Test func aWarningIsJudgedByTheTimeoutInForceAndCutWhenThatEnds() throws {
+        var underPolicy = try start(on: FakeEnvironment(policy: "timeout = 30m"))
+        #expect(refusal(of: "warn 15m fail-closed no", by: &underPolicy) == nil)
+        var settings = try start("--timeout 20s")
+        _ = try settings.set(["--timeout=1h"], until: Self.at(1))
+        _ = try settings.set(["--warn=10m"], until: nil)
+        #expect(try settings.dropLayers(endedBy: Self.at(1)).configuration.warn == .seconds(10))
+        #expect(try settings.reload().problems == [])
+    }
+
     @Test func onlyAReloadTakesUpAnEditAndTheLayersStay() throws {
         let environment = FakeEnvironment(user: "timeout = 5m")
         var settings = try start(on: environment)

@@ -35,8 +35,7 @@ final class SaverWatch {
         guard notice.forced != 0 else { return .saverActivated(.timeout) }
         // The server sends what it has recorded when it next writes to anyone.
         let isAnswering = connection.isAnswering()
-        guard recorderWatch == nil else { return nil }
-        return isAnswering && isMonitorOff ? nil : .saverActivated(.request)
+        return .saverActivated(recorderWatch != nil || (isAnswering && isMonitorOff) ? .powerSaving : .request)
     }
 
     /// The requests that have been recorded since the last call. Nil if nothing has been read.
@@ -52,6 +51,16 @@ final class SaverWatch {
         if recorder.isLost { recorderWatch = nil }
         guard hasRead else { return nil }
         return isRequested ? [.request] : []
+    }
+
+    /// The server then shows a window of one pixel, beside the screen, as its screensaver.
+    func setKeepsFromBlanking(_ isOn: Bool) {
+        guard isOn else { return XScreenSaverUnsetAttributes(connection.display, connection.root) }
+        var attributes = XSetWindowAttributes()
+        let visual = XDefaultVisual(connection.display, Int32(connection.defaultScreen))
+        XScreenSaverSetAttributes(
+            connection.display, connection.root, -1, -1, 1, 1, 0, Int32(CopyFromParent), UInt32(InputOutput), visual, 0,
+            &attributes)
     }
 
     private var isMonitorOff: Bool {

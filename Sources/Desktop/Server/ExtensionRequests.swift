@@ -25,7 +25,7 @@ extension XConnection {
         return pid.flatMap { $0 > 0 ? Int($0) : nil }
     }
 
-    /// The first resource id of each.
+    /// The first resource id of each of the others.
     func clients() -> [WindowID] {
         guard hasXResource, !isStalled else { return [] }
         let clients = reply(to: xcb_res_query_clients(xcb).sequence) { raw in
@@ -33,7 +33,7 @@ extension XConnection {
             return UnsafeBufferPointer(start: xcb_res_query_clients_clients(raw.typed()), count: count)
                 .map { $0.resource_base }
         }
-        return clients ?? []
+        return (clients ?? []).filter { !isOurs($0) }
     }
 
     /// The clients that hold `XScreenSaverSuspend`, which shows nowhere else.

@@ -1,6 +1,8 @@
 /// The settings in force, validated and with the policy applied. A new value holds the defaults.
 package struct Configuration: Equatable, Sendable {
     package var timeout: Duration = .seconds(600)
+    /// False under `timeout = off`. `timeout` then only sets the pace of listening.
+    package var hasTimeout: Bool = true
     /// Take the times from the X server's screensaver. `timeout` then applies only while that is off.
     package var followsServer: Bool = false
     package var grace: Duration = .zero
@@ -11,7 +13,10 @@ package struct Configuration: Equatable, Sendable {
 
     package var locker: Command?
     package var nowLocker: Command?
+    /// Tried first at the timeout and in a corner. It may only ask for a lock, or for sleep.
+    package var timeoutLocker: Command?
     package var fallbackLocker: Command?
+    package var repeatLocker: Bool = false
     package var requireLock: Bool = false
     package var failClosed: Bool = false
     /// Beside the built-in ones.
@@ -25,6 +30,9 @@ package struct Configuration: Equatable, Sendable {
     package var logoffAfter: Duration?
     /// Nil ends the logind session.
     package var logoff: Command?
+    package var killer: Command?
+    package var killTime: Duration = .seconds(20 * 60)
+    package var manners: [Manner] = []
 
     package var onSleep: SleepMode = .lock
     package var lockOnSwitch: Bool = false
@@ -57,6 +65,12 @@ package struct Configuration: Equatable, Sendable {
 
     package init() {}
 
+    package var timeoutText: String { followsServer ? "xset" : hasTimeout ? timeout.text : "off" }
+
+    package func isLike(_ manner: Manner) -> Bool {
+        manners.contains(manner)
+    }
+
     /// What serves one lock by hand in a process that ends once the screen is locked.
     package var lockOnly: Configuration {
         var part = Configuration()
@@ -73,6 +87,12 @@ package struct Configuration: Equatable, Sendable {
 
 package enum SleepMode: String, CaseIterable, Sendable {
     case lock, count, restart
+}
+
+/// Another idle locker, whose ways xlull keeps to where no setting tells the two apart.
+package enum Manner: String, CaseIterable, Sendable {
+    case xautolock
+    case xssLock = "xss-lock"
 }
 
 /// Which fullscreen windows inhibit.

@@ -6,7 +6,7 @@ package enum KnownLockers {
     ]
 
     /// Programs that live for one lock, so that ending them unlocks the screen.
-    fileprivate static let oneShot = commands.compactMap { $0.first } + ["alock", "sxlock", "sflock"]
+    static let oneShot = commands.compactMap { $0.first } + ["alock", "sxlock", "sflock"]
 
     /// The kernel cuts a process's name to this many bytes.
     fileprivate static let processNameLimit = 15
@@ -44,12 +44,14 @@ package enum KnownLockers {
 }
 
 extension Configuration {
+    package var lockCommands: [Command] { [locker, nowLocker, timeoutLocker, fallbackLocker].compactMap { $0 } }
+
     /// Whether a window class or a process's name is that of a well-known or a configured locker.
     package func isLocker(named name: String) -> Bool {
         let name = name.lowercased()
         guard !KnownLockers.isInterpreter(name) else { return false }
         if KnownLockers.oneShot.contains(name) || KnownLockers.isResident(name) { return true }
-        let commands = [locker, nowLocker, fallbackLocker].compactMap { $0?.firstWord?.lastPathComponent }
+        let commands = lockCommands.compactMap { $0.firstWord?.lastPathComponent }
         let mayBeCutShort = name.utf8.count == KnownLockers.processNameLimit
         let isNamed = (commands + knownLockers.map { $0.text }).map { $0.lowercased() }.contains {
             mayBeCutShort ? $0.hasPrefix(name) : $0 == name

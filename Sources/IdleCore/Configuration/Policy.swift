@@ -31,10 +31,10 @@ extension Configuration {
         // No locker will ever ask for the password, so this is the owner's way back in.
         case .unlock where isFailedClosed: return nil
         case .unlock: return fixesTimeout || !policy.allowExit ? "ending the lock screen" : nil
-        case .exit: return policy.allowExit ? nil : "exiting"
+        case .exit, .exitXAutolock: return policy.allowExit ? nil : "exiting"
         case .enable, .lock, .clear, .restore, .status, .watch, .bar, .reload, .check: return nil
         // They are judged by what they would change.
-        case .set, .unset: return nil
+        case .set, .unset, .join: return nil
         }
     }
 }

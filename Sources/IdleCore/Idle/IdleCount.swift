@@ -30,6 +30,7 @@ struct IdleCount {
     private(set) var inhibitors = Inhibitors()
     private var checking: Checking
     private var saverTimes: SaverTimes?
+    private var hasTimeout = true
     /// It waits for the server to say who is there.
     private var doubtfulReset: CounterReset?
     /// The timeout has come, and no person since.
@@ -42,7 +43,9 @@ struct IdleCount {
         configure(configuration)
     }
 
-    var timeout: Duration { timeline.timeout }
+    /// Nil while it is off.
+    var timeout: Duration? { hasTimeout ? timeline.timeout : nil }
+    var timeoutAt: Instant? { timeline.timeoutAt }
     var lastInput: Instant { timeline.lastInput }
     var stepQueueDeadline: Instant? { steps.deadline }
 
@@ -70,18 +73,30 @@ struct IdleCount {
 
     // MARK: Settings
 
-    mutating func configure(_ configuration: Configuration) {
+    private mutating func configure(_ configuration: Configuration) {
         steps.configured = configuration.steps
         timeline.timeout = configuration.timeout
         timeline.warn = configuration.warn
         timeline.grace = configuration.grace
         timeline.maxInhibit = configuration.maxInhibit
-        guard configuration.followsServer, let saverTimes, !saverTimes.isOff else { return }
+        hasTimeout = configuration.hasTimeout
+        guard configuration.followsServer, let saverTimes else { return }
+        guard !saverTimes.isOff else {
+            hasTimeout = !configuration.takesXsetOffForNoTimeout
+            return
+        }
         // The server's first time starts a notifier, and its second is how long that lasts.
         let cycle = configuration.notifier == nil ? .zero : saverTimes.cycle
         let timeout = saverTimes.timeout + cycle
         timeline.timeout = min(timeout, configuration.policy.timeout ?? timeout)
         timeline.warn = min(cycle > .zero ? cycle : configuration.warn, timeline.timeout)
+    }
+
+    mutating func reconfigure(_ context: inout EventContext) {
+        let earlierTimeout = hasTimeout ? timeline.timeoutAt : nil
+        configure(context.configuration)
+        if timeline.warn > .zero { timeline.leaveTimeToWarn(from: context.now, atMostUntil: earlierTimeout) }
+        setInhibitors([], where: { _ in false }, &context)
     }
 
     mutating func follow(_ times: SaverTimes, under configuration: Configuration) {
@@ -117,7 +132,7 @@ struct IdleCount {
     /// A lock takes the place of the warning or the grace. The notifier runs on until the lock is up.
     mutating func yieldToLock() {
         _ = timeline.cancel()
-        warning.hideBanner()
+        warning.yieldToLock()
     }
 
     /// Leaves the notifier running if it is this job, which has put up a lock screen.
@@ -135,11 +150,6 @@ struct IdleCount {
     mutating func setInhibitors(_ new: [Inhibitor], where isOld: (Inhibitor) -> Bool, _ context: inout EventContext) {
         inhibitors.replace(where: isOld, with: new, &context)
         timeline.setInhibited(inhibitors.areHolding, at: context.now)
-    }
-
-    /// After a change of the settings.
-    mutating func weighInhibitorsAgain(_ context: inout EventContext) {
-        setInhibitors([], where: { _ in false }, &context)
     }
 
     mutating func counterWasReset(_ reset: CounterReset, hearsBus: Bool, _ context: inout EventContext) {
@@ -165,7 +175,8 @@ struct IdleCount {
 
     mutating func inhibitIfSaverIsOff(_ context: inout EventContext) {
         let isOff = context.configuration.followsServer && saverTimes?.isOff == true
-        let off = Inhibitor(source: .xset, name: "xset s off", reason: "the server's screensaver is off")
+        var off = Inhibitor(source: .xset, name: "xset s off", reason: "the server's screensaver is off")
+        off.holds = hasTimeout
         setInhibitors(isOff ? [off] : [], where: { $0.source == .xset }, &context)
     }
 
@@ -228,6 +239,7 @@ struct IdleCount {
     mutating func advance(in mode: Mode, pointer: Pointer?, _ context: inout EventContext) -> Progress {
         let inhibitorsHaveSpoken = advanceCheck(in: mode, pointer: pointer, &context)
         var progress = Progress()
+        if !hasTimeout, timeline.cancel() != nil { context.report(.active) }
         while mode == .everything, !progress.isLockDue, inhibitorsHaveSpoken || timeline.isInGrace {
             guard let transition = timeline.advance(to: context.now) else { break }
             switch transition {
@@ -253,7 +265,7 @@ struct IdleCount {
         steps.advance(&context)
         let firstDeadline = steps.configured.reduce(timeline.timeout - timeline.warn) { min($0, $1.after) }
         return Listener.Pace(
-            timeout: timeout, firstDeadline: firstDeadline, isExpectant: state != .active || steps.awaitInput)
+            timeout: timeline.timeout, firstDeadline: firstDeadline, isExpectant: state != .active || steps.awaitInput)
     }
 
     /// Returns whether the deadlines that are due may be acted on.
@@ -295,4 +307,9 @@ struct IdleCount {
         if isOutOfTime { steps.flush(&context) }
         return steps.areSettled
     }
+}
+
+extension Configuration {
+    /// Under xss-lock, `xset s off` is how one asks for a lock before sleep and no other.
+    fileprivate var takesXsetOffForNoTimeout: Bool { isLike(.xssLock) && policy.timeout == nil }
 }

@@ -25,6 +25,8 @@ package struct Inhibitor: Equatable, Sendable {
     package var key: Int
     /// A browser holds it because a page makes a sound, which may be no more than music.
     var isForSound: Bool
+    /// Or else it is listed only to explain a delay, as a software reset is, which is over as soon as it is made.
+    var holds: Bool
 
     package init(source: Source, name: String, reason: String, key: Int = 0) {
         let isForSound = source == .dbus && FirefoxReasons.meanSound(reason)
@@ -37,6 +39,7 @@ package struct Inhibitor: Equatable, Sendable {
         self.reason = reason
         self.key = key
         self.isForSound = isForSound
+        holds = source != .reset
     }
 }
 
@@ -61,8 +64,7 @@ struct Inhibitors {
     private(set) var offered: [Inhibitor] = []
     private(set) var heeded: [Inhibitor] = []
 
-    /// A software reset is over as soon as it is made. It is listed only to explain the delay.
-    private var holding: [Inhibitor] { heeded.filter { $0.source != .reset } }
+    private var holding: [Inhibitor] { heeded.filter { $0.holds } }
 
     var areHolding: Bool { !holding.isEmpty }
 

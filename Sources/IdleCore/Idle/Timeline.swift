@@ -22,12 +22,15 @@ package struct Timeline: Sendable {
     private var releasedAt: Instant?
     /// A failed lock is tried again a whole timeout after this.
     private var retryFrom: Instant
+    /// New settings have made the timeout overdue, and its warning runs until then.
+    private var notBefore: Instant
 
     package init(timeout: Duration, at now: Instant) {
         self.timeout = timeout
         lastInput = now
         releasedAt = now
         retryFrom = now
+        notBefore = now
     }
 
     /// The moment that idle time counts from once inhibitors have had their say. Nil while they hold without limit.
@@ -47,7 +50,7 @@ package struct Timeline: Sendable {
     }
 
     package var timeoutAt: Instant? {
-        origin.map { max($0, retryFrom) + timeout }
+        origin.map { max(max($0, retryFrom) + timeout, notBefore) }
     }
 
     package var deadline: Instant? {
@@ -111,6 +114,11 @@ package struct Timeline: Sendable {
     /// An inhibitor that held for an instant.
     mutating func postpone(from moment: Instant) {
         releasedAt = releasedAt.map { max($0, moment) }
+    }
+
+    /// After a change of the times. The timeout is never later for it than it was before.
+    mutating func leaveTimeToWarn(from now: Instant, atMostUntil earlierTimeout: Instant?) {
+        notBefore = .earliest(now + warn, earlierTimeout) ?? now
     }
 
     mutating func retry(from now: Instant) {

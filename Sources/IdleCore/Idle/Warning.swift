@@ -2,6 +2,8 @@
 struct Warning {
     private var notifier: JobID?
     private(set) var showsBanner = false
+    /// A lock has followed it.
+    private var hasYielded = false
 
     mutating func begin(timeoutAt: Instant, _ context: inout EventContext) {
         end(&context)
@@ -13,14 +15,17 @@ struct Warning {
         context.report(.warning(remaining: timeoutAt - context.now))
     }
 
-    mutating func hideBanner() {
+    mutating func yieldToLock() {
         showsBanner = false
+        hasYielded = true
     }
 
+    /// xss-lock's notifiers tell by the signal whether the user is back.
     mutating func end(_ context: inout EventContext) {
-        hideBanner()
-        if let notifier, !context.configuration.keepNotifier { context.order(.end(notifier)) }
-        notifier = nil
+        if let notifier, !context.configuration.keepNotifier {
+            context.order(context.configuration.isLike(.xssLock) && !hasYielded ? .hangUp(notifier) : .end(notifier))
+        }
+        self = Warning()
     }
 
     /// Leaves the notifier running if it is this job, which has put up a lock screen.

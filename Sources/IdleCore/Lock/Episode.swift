@@ -16,6 +16,7 @@ struct Episode {
         let isBeforeSleep: Bool
         let isInBackground: Bool
         let isLoggingOff: Bool
+        let isBesideXSSLock: Bool
     }
 
     /// What came of a probe.
@@ -92,7 +93,7 @@ struct Episode {
     /// Returns whether it starts a new round of tries.
     mutating func demand(_ reason: LockReason, _ context: inout EventContext) -> Bool {
         switch phase {
-        case .attempting(let attempt) where attempt.yields(to: reason): break
+        case .attempting(let attempt) where attempt.yields(to: reason) || tries.givesWay(to: reason): break
         case .failedClosed: break
         case .awaitingCovers, .preparing, .attempting, .proven: return false
         }
@@ -294,7 +295,9 @@ struct Episode {
         if shield.purpose == .failedClosed { shield.use(for: .guarding) }
         shield.order(&context)
         witness.setOn(true, &context)
-        guard let job = tries.run(isBeforeSleep: circumstances.isBeforeSleep, &context) else {
+        let job = tries.run(
+            isBeforeSleep: circumstances.isBeforeSleep, isBesideXSSLock: circumstances.isBesideXSSLock, &context)
+        guard let job else {
             return fail(.noLockScreen, &context)
         }
         begin(CommandRun(job: job), obstructedStart: obstructedStart, &context)

@@ -48,6 +48,8 @@ struct Lock {
     private var hint = ForeignHint.unset
     /// A console or another session is on the screen.
     private var isInBackground = false
+    /// The real one was running when it was last looked for.
+    var isBesideXSSLock = false
     /// Why the last lock failed, until one works.
     private(set) var error: String?
     /// The last command led back to xlull. To run it again on waking could put the machine back to sleep.
@@ -108,9 +110,11 @@ struct Lock {
         probeSoon(at: now)
     }
 
-    mutating func noteSleep(at now: Instant) {
-        episode?.changeAttempt { $0.noteSleep(at: now) }
-        probeSoon(at: now)
+    /// Under xautolock, a suspend is as good a "locker" as any.
+    mutating func noteSleep(_ context: EventContext) {
+        let maySuspend = context.configuration.isLike(.xautolock) && context.configuration.onSleep != .lock
+        if !maySuspend { episode?.changeAttempt { $0.noteSleep(at: context.now) } }
+        probeSoon(at: context.now)
     }
 
     mutating func sessionSwitched(isInFront: Bool, at now: Instant) {
@@ -121,7 +125,7 @@ struct Lock {
 
     mutating func resumed(from wake: Sleep.Wake, _ context: EventContext) {
         episode?.skip(wake.slept)
-        if !wake.wasAnnounced { noteSleep(at: context.now) }
+        if !wake.wasAnnounced { noteSleep(context) }
         logoff.resumed(lockedSince: episode?.firstProofAt, context)
         probeSoon(at: context.now)
     }
@@ -211,7 +215,7 @@ struct Lock {
         if isIdle { clearLeftOverHint(if: probe, &context) }
         let circumstances = Episode.Circumstances(
             isHintSet: hint == .set, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,
-            isLoggingOff: isLoggingOff(at: context.now))
+            isLoggingOff: isLoggingOff(at: context.now), isBesideXSSLock: isBesideXSSLock)
         let result = episode?.probed(probe, circumstances, &context)
         if case .concluded(let outcome, let wasLoopback) = result {
             self.wasLoopback = wasLoopback

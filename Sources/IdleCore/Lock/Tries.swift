@@ -1,9 +1,14 @@
-/// The runs of the lock command in one episode: three quick tries, then the fallback, then giving up.
+/// The runs of the lock command in one episode: three quick tries, then the fallback, then giving up. Where there is a
+/// first resort, that gets one try before them.
 struct Tries {
     enum Next {
         case again(after: Duration)
         /// With the whole sentence that says why.
         case giveUp(String)
+    }
+
+    private enum Stage {
+        case firstResort, locker, fallback
     }
 
     private static let quickTries = 3
@@ -13,7 +18,9 @@ struct Tries {
     private(set) var reason: LockReason
     private(set) var jobs: [JobID] = []
     private var failures = 0
-    private var usesFallback = false
+    private var stage = Stage.firstResort
+    /// Of the latest try.
+    private var command: Command?
     /// A round has ended in giving up, and nothing has been proven since.
     private(set) var hasGivenUp = false
     /// A proven lock has ended with an error.
@@ -25,10 +32,16 @@ struct Tries {
 
     var isFirst: Bool { failures == 0 }
 
+    /// The command that runs is the timeout's own, which may be what has asked for this lock.
+    func givesWay(to new: LockReason) -> Bool {
+        stage == .firstResort && command != nil && reason.isForIdleness && !new.isForIdleness && new != .adopted
+    }
+
     mutating func startOver(for reason: LockReason) {
         self.reason = reason
         failures = 0
-        usesFallback = false
+        command = nil
+        stage = .firstResort
     }
 
     mutating func succeeded() {
@@ -36,8 +49,11 @@ struct Tries {
     }
 
     /// Nil if there is no lock command.
-    mutating func run(isBeforeSleep: Bool, _ context: inout EventContext) -> JobID? {
-        guard let command = command(in: context.configuration) else { return nil }
+    mutating func run(isBeforeSleep: Bool, isBesideXSSLock: Bool, _ context: inout EventContext) -> JobID? {
+        let firstResort = firstResort(in: context.configuration, isBesideXSSLock: isBesideXSSLock)
+        if stage == .firstResort, firstResort == nil { stage = .locker }
+        command = stage == .firstResort ? firstResort : locker(in: context.configuration)
+        guard let command else { return nil }
         let job = context.run(command, as: "locker", reason: reason.rawValue, holdsSleep: isBeforeSleep)
         jobs = jobs.suffix(Self.rememberedJobs) + [job]
         return job
@@ -46,9 +62,9 @@ struct Tries {
     mutating func failed(_ failure: LockFailure, _ context: inout EventContext) -> Next {
         let configuration = context.configuration
         let text =
-            command(in: configuration).map { "the lock command (\($0.text)) \(failure.text)" }
+            (command ?? locker(in: configuration)).map { "the lock command (\($0.text)) \(failure.text)" }
             ?? "there is no lock command"
-        let delay = delayAfter(failure, hasFallback: configuration.fallbackLocker != nil)
+        let delay = delayAfter(failure, under: configuration)
         context.report(.lockFailed(text, isRetrying: delay != nil))
         if let delay { return .again(after: delay) }
         hasGivenUp = true
@@ -57,17 +73,32 @@ struct Tries {
         return .giveUp(text)
     }
 
-    private func command(in configuration: Configuration) -> Command? {
-        if usesFallback { return configuration.fallbackLocker }
+    private func firstResort(in configuration: Configuration, isBesideXSSLock: Bool) -> Command? {
+        if reason.isForIdleness { return configuration.timeoutLocker }
+        // xss-lock has heard the same request. With a command that does nothing, its lock is proven as any hand-over is.
+        let isLeftToXSSLock = isBesideXSSLock && (reason == .logind || reason == .screensaver)
+        return isLeftToXSSLock ? .program(["true"]) : nil
+    }
+
+    private func locker(in configuration: Configuration) -> Command? {
+        if stage == .fallback { return configuration.fallbackLocker }
         return (reason == .request ? configuration.nowLocker : nil) ?? configuration.locker
     }
 
-    private mutating func delayAfter(_ failure: LockFailure, hasFallback: Bool) -> Duration? {
+    private mutating func delayAfter(_ failure: LockFailure, under configuration: Configuration) -> Duration? {
         failures = failure.hadHeld ? 1 : failures + 1
+        if stage == .firstResort {
+            stage = .locker
+            if command != nil, configuration.locker != nil { return .zero }
+        }
         if let delay = failure.retryDelay, failures < Self.quickTries { return delay }
-        guard hasFallback, !usesFallback else { return nil }
-        usesFallback = true
+        guard configuration.fallbackLocker != nil, stage != .fallback else { return nil }
+        stage = .fallback
         failures = 1
         return .zero
     }
+}
+
+extension LockReason {
+    fileprivate var isForIdleness: Bool { self == .timeout || self == .corner }
 }

@@ -22,9 +22,8 @@ package struct BarLine: Equatable, Sendable {
 
     private static func word(for status: Status) -> String? {
         if status.state == .locked { return "locked" }
-        if !status.isEnabled { return "off" }
-        // A reset holds for an instant, and the time tells of it.
-        let isHeld = status.inhibitors.contains { $0.source != .reset }
+        if !status.isEnabled || status.timeout == nil { return "off" }
+        let isHeld = status.inhibitors.contains { $0.holds }
         return status.state == .active && isHeld ? "held" : nil
     }
 }

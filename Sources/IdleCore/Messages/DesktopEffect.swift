@@ -8,6 +8,8 @@ package enum DesktopEffect: Equatable, Sendable {
     case findInhibitors
     /// Answered by `Event.resetSuspectsFound`.
     case findResetSuspects
+    /// Hold `XScreenSaverSuspend`, which keeps the server from blanking the screen and from turning it off.
+    case suspendSaver(Bool)
     /// Answered by `Event.pointerFound`.
     case findWindowsUnderPointer
 
@@ -57,6 +59,8 @@ package struct DesktopInterests: Equatable, Sendable {
     /// Which window each key and click went to.
     package var wantsWindowUse: Bool = false
     package var fullscreenWindows: FullscreenScope = .none
+    /// At the server's own timeout the notifier is to be seen, and not a blank screen.
+    package var keepsServerFromBlanking: Bool = false
 
     package init() {}
 
@@ -65,6 +69,7 @@ package struct DesktopInterests: Equatable, Sendable {
         wantsProcesses = configuration.needsWindowProcesses
         wantsWindowUse = configuration.hasWindowTimeouts
         fullscreenWindows = configuration.notWhenFullscreen
+        keepsServerFromBlanking = configuration.isLike(.xssLock) && configuration.followsServer
     }
 }
 

@@ -2,13 +2,16 @@
 package enum Effect: Equatable, Sendable {
     case desktop(DesktopEffect)
     case run(Job)
-    /// Send SIGTERM to a job's process group.
+    /// Send SIGTERM, SIGHUP or SIGKILL to a job's process group.
     case end(JobID)
+    case hangUp(JobID)
     case kill(JobID)
     /// Answered by `Event.followedProcessEnded`.
     case followProcess(pid: Int)
     /// Look among this display's processes, whatever their letter case. Answered by `Event.processesFound`.
     case findProcesses(named: [String])
+    /// Look for the real xss-lock on this display. Answered by `Event.xssLockSought`.
+    case findXSSLock
     /// Send SIGTERM, or by force SIGKILL, to a process that is followed.
     case endProcess(pid: Int, forcibly: Bool)
 

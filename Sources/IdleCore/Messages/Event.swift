@@ -26,6 +26,7 @@ package enum Event: Sendable {
     /// With no exit, the kernel does not tell how it ended.
     case followedProcessEnded(pid: Int, ProcessExit?)
     case processesFound([NamedProcess])
+    case xssLockSought(isRunning: Bool)
     /// One process of a job has ended.
     case processEnded(JobID, ProcessExit)
     /// All that a job has printed, if it was asked for. It comes just before the job's end.
@@ -64,7 +65,9 @@ package enum Event: Sendable {
     var bearsOnPastDeadlines: Bool {
         switch self {
         case .idleSampled, .resumed, .timePassed, .displayProbed, .processEnded: true
-        case .grabsWitnessed, .followedProcessEnded, .processesFound, .outputCaptured, .resetSuspectsFound: true
+        case .grabsWitnessed, .followedProcessEnded, .processesFound, .outputCaptured, .resetSuspectsFound,
+            .xssLockSought:
+            true
         default: false
         }
     }
@@ -77,11 +80,13 @@ package enum Input: Equatable, Sendable {
     case motion
 }
 
-/// Why the X server's own screensaver has come on. The monitor's power saving turns it on too, and is not told.
+/// Why the X server's own screensaver has come on.
 package enum SaverCause: Equatable, Sendable {
     case timeout
     /// As by `xset s activate`.
     case request
+    /// The monitor was turned off. A request may be told as this too.
+    case powerSaving
 }
 
 package enum LockReason: String, Sendable {

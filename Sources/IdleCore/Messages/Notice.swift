@@ -1,6 +1,6 @@
 /// What subscribers and the audit log are told. None holds a window's title or a key.
 package enum Notice: Equatable, Sendable {
-    case started(timeout: Duration, policy: Policy, problems: [String])
+    case started(timeout: Duration?, policy: Policy, problems: [String])
     case warning(remaining: Duration)
     case active
     case timeout
@@ -25,8 +25,8 @@ package enum Notice: Equatable, Sendable {
     case uninhibited(Inhibitor)
     case step(String, isUndo: Bool)
     case logoff
-    case reloaded(timeout: Duration, policy: Policy)
-    case set(SettingsChange, timeout: Duration)
+    case reloaded(timeout: Duration?, policy: Policy)
+    case set(SettingsChange, timeout: Duration?)
     case refused(Request, by: Client, policy: String)
     case stopped(StopReason, by: Client?)
 }
@@ -57,7 +57,8 @@ package struct Status: Equatable, Sendable {
     package var idle: Duration
     /// Until the timeout, if one is pending.
     package var remaining: Duration?
-    package var timeout: Duration
+    /// Nil while it is off.
+    package var timeout: Duration?
     package var isConfirmed: Bool
     package var inhibitors: [Inhibitor]
     package var cleared: [WindowID]

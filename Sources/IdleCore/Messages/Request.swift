@@ -21,7 +21,11 @@ package enum Request: Equatable, Sendable {
     case unset
     /// Describe the settings in force.
     case check
+    /// Lay the other line of a renamed pair over the daemon's own, for as long as the client stays.
+    case join([String])
     case exit
+    /// Of a renamed pair, only xautolock's line ends.
+    case exitXAutolock
 
     /// Its name as a flag, on the socket and in the audit log.
     package var word: String {
@@ -42,7 +46,8 @@ package enum Request: Equatable, Sendable {
         case .set: "set"
         case .unset: "unset"
         case .check: "check"
-        case .exit: "exit"
+        case .join: "join"
+        case .exit, .exitXAutolock: "exit"
         }
     }
 
@@ -101,6 +106,8 @@ package enum Reply: Equatable, Sendable {
     case settings(SettingsReport)
     /// Lines for a status bar follow.
     case feedingBar
+    /// The client stays until the daemon hangs up.
+    case joined
     case switched(isEnabled: Bool)
     case status(Status)
     /// Events follow.

@@ -57,7 +57,8 @@ struct PendingRequests {
             case .clear, .restore:
                 awaitingServer.append(entry)
                 context.desktop(.sync)
-            case .lock, .unlock, .reset, .inhibit, .status, .watch, .bar, .reload, .set, .unset, .check, .exit:
+            case .lock, .unlock, .reset, .inhibit, .status, .watch, .bar, .reload, .set, .unset, .check, .join, .exit,
+                .exitXAutolock:
                 context.order(.reply(to: entry.client.id, .done))
             }
         }

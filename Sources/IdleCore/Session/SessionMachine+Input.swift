@@ -30,6 +30,7 @@ extension SessionMachine {
     mutating func personArrived(_ context: inout EventContext) {
         let wasHeldByLock = lockState != nil
         lock.inputHeard(&context)
+        secondStage.cancel()
         if wasHeldByLock, lockState == nil { context.report(.active) }
         restartCount(&context)
         if !isLockingOrLocked { protection.restoreIdle(context) }
@@ -45,10 +46,31 @@ extension SessionMachine {
         count.takeBack(&context)
     }
 
+    mutating func saverWasReset(_ context: inout EventContext) {
+        activity.saverWasReset(at: context.now)
+        // Otherwise the next deadline is soon enough to find out.
+        if count.state == .warning { context.desktop(.sampleIdle) }
+    }
+
+    /// A browser that has told the bus of a film does not tell the X server too, which would blank the screen.
+    mutating func suspendSaverWhileInhibited(_ context: inout EventContext) {
+        let isInhibited = configuration.heedsInhibitors && count.inhibitors.heeded.contains { $0.source == .dbus }
+        let isWanted = isInhibited && !count.isAway && lock.isIdle
+        guard isWanted != suspendsSaver else { return }
+        suspendsSaver = isWanted
+        context.desktop(.suspendSaver(isWanted))
+        // Letting go resets the idle counter.
+        if !isWanted { activity.expectFakeInput(at: context.now) }
+    }
+
     mutating func saverActivated(by cause: SaverCause, _ context: inout EventContext) {
+        // As xss-lock's --ignore-xss has it.
+        if configuration.isLike(.xssLock), !configuration.hasTimeout { return }
         switch cause {
         case .request:
-            demandLock(.screensaver, &context)
+            demandSharedLock(.screensaver, &context)
+        case .powerSaving:
+            if configuration.isLike(.xssLock), !isLockingOrLocked { demandLock(.screensaver, &context) }
         case .timeout:
             // It may be one that `xset s` has shortened since it was last read.
             if configuration.followsServer { context.desktop(.sampleIdle) }

@@ -17,8 +17,7 @@ extension SessionMachine {
         configuration = new
         context.configuration = new
         context.desktop(.setInterests(DesktopInterests(new)))
-        count.configure(new)
-        count.weighInhibitorsAgain(&context)
+        count.reconfigure(&context)
         protection.reconfigure(&context)
         lock.probeSoon(at: context.now)
         if let change {

@@ -2,9 +2,29 @@
 extension SessionMachine {
     mutating func demandLock(_ reason: LockReason, _ context: inout EventContext) {
         guard lifecycle.isRunning, lock.demand(reason, &context) else { return }
+        if reason == .adopted, count.state == .warning { secondStage.expect(at: count.timeoutAt, configuration) }
+        killer.arm(at: context.now)
         count.yieldToLock()
         if !lock.isFailedClosed { outputs.showMessage(nil, &context) }
         protection.clearAll(.lock, &context)
+    }
+
+    /// For a request that xss-lock hears too. Beside the real one, a line that was xautolock's leaves it to that.
+    mutating func demandSharedLock(_ reason: LockReason, _ context: inout EventContext) {
+        let mayLeaveIt = configuration.isLike(.xautolock) && !configuration.isLike(.xssLock)
+        lock.isBesideXSSLock = false
+        if mayLeaveIt, configuration.policy.written.isEmpty { context.order(.findXSSLock) }
+        demandLock(reason, &context)
+    }
+
+    /// What comes some time after a lock.
+    mutating func advanceFollowUps(_ context: inout EventContext) {
+        // After a failure there is no lock, and the killer stays until somebody comes.
+        let isOver = lock.isIdle && (lock.error == nil || !count.isAway)
+        if isOver || lockState == .grace || !enablement.isEnabled { killer.disarm() }
+        killer.advance(lastInput: count.lastInput, &context)
+        if lock.isIdle { secondStage.cancel() }
+        secondStage.advance(&context)
     }
 
     mutating func probed(_ probe: DisplayProbe?, _ context: inout EventContext) {
@@ -58,7 +78,7 @@ extension SessionMachine {
 
     mutating func prepareForSleep(limit: Duration, _ context: inout EventContext) {
         sleep.announce(limit: limit, &context)
-        lock.noteSleep(at: context.now)
+        lock.noteSleep(context)
         if configuration.onSleep == .lock { demandLock(.sleep, &context) }
     }
 
@@ -67,6 +87,9 @@ extension SessionMachine {
         lock.resumed(from: wake, context)
         credit(activity.wake(sample, slept: slept, at: context.now), &context)
         count.woke(at: context.now, slept: slept)
+        killer.woke(at: context.now)
+        // The command may have been the suspend.
+        if configuration.repeatLocker, !lock.isIdle { count.retry(from: context.now) }
         if lock.wasLoopback { return count.retry(from: context.now) }
         switch configuration.onSleep {
         case .lock:

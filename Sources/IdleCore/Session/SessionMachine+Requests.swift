@@ -48,7 +48,7 @@ extension SessionMachine {
         case .status: return .now(.status(status(at: context.now)))
         case .watch: return .now(.watching(status(at: context.now)))
         case .bar: return .now(.feedingBar)
-        case .reload, .set, .unset, .check: return .bySettings
+        case .reload, .set, .unset, .check, .join, .exitXAutolock: return .bySettings
         case .exit: stop(.request, by: client, &context)
         }
         return .whenDone

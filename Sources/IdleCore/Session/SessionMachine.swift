@@ -11,6 +11,9 @@ package struct SessionMachine {
     var count: IdleCount
     var protection: Protection
     var lock: Lock
+    var killer = Killer()
+    var secondStage = SecondStage()
+    var suspendsSaver = false
     var service = SaverService()
     var pending = PendingRequests()
     var outputs = Outputs()
@@ -48,7 +51,8 @@ package struct SessionMachine {
         case .new, .running:
             return .earliest(
                 activity.deadline, count.deadline(in: countMode), lock.deadline(under: configuration),
-                protection.deadline, enablement.pauseEnd,
+                protection.deadline, enablement.pauseEnd, killer.deadline(lastInput: count.lastInput, configuration),
+                secondStage.deadline,
                 outputs.levels.holdsSleep ? sleep.releaseAt : nil, sleep.isAnnounced ? service.closingUntil : nil)
         }
     }
@@ -69,6 +73,10 @@ package struct SessionMachine {
             problems: configuration.problems)
     }
 
+    package var hasStopped: Bool {
+        if case .stopped = lifecycle { true } else { false }
+    }
+
     /// Nothing is under way but the count.
     package var isAtRest: Bool { !awaitsPerson && pending.isEmpty }
 
@@ -78,7 +86,8 @@ package struct SessionMachine {
 
     var countMode: IdleCount.Mode {
         guard enablement.isEnabled else { return .off }
-        return lockState == nil ? .everything : .stepsOnly
+        let mayLock = lockState == nil || (lockState == .grace && configuration.repeatLocker)
+        return mayLock && count.timeout != nil ? .everything : .stepsOnly
     }
 
     private func levels(at now: Instant) -> Outputs.Levels {
@@ -99,7 +108,7 @@ package struct SessionMachine {
         case .inputHeard(let input): hear(input, &context)
         case .idleSampled(let sample): read(sample, &context)
         case .saverActivated(let cause): saverActivated(by: cause, &context)
-        case .saverReset: activity.saverWasReset(at: now)
+        case .saverReset: saverWasReset(&context)
         case .windowsSeen(let windows): protection.see(windows, &context)
         case .windowsClosed(let ids): protection.forget(ids, &context)
         case .windowUsed(let id): protection.use(id, at: now)
@@ -117,7 +126,8 @@ package struct SessionMachine {
         case .followedProcessEnded(let pid, let exit): lock.followedProcessEnded(pid, exit, at: now)
         case .processesFound(let found): lock.heirsFound(found, &context)
         case .lockerSignalled, .displayChanged: lock.probeSoon(at: now)
-        case .lockDemanded(let reason): demandLock(reason, &context)
+        case .xssLockSought(let isRunning): lock.isBesideXSSLock = isRunning
+        case .lockDemanded(let reason): demandSharedLock(reason, &context)
         case .unlockDemanded: lock.requestUnlock(.logind, at: now)
         case .lockedHintChanged(let isSet):
             lock.setHint(isSet, at: now)
@@ -149,6 +159,8 @@ package struct SessionMachine {
         let lockProgress = lock.advance(
             areWindowsCovered: windows.areSettled,
             sleepReleaseAt: configuration.onSleep == .lock ? sleep.releaseAt : nil, &context)
+        advanceFollowUps(&context)
+        suspendSaverWhileInhibited(&context)
         service.follow(lock, isBeforeSleep: sleep.isAnnounced, at: context.now)
         let pace = count.finishAdvance(isLocking: lockProgress.state == .locking, &context)
         activity.advance(at: pace, isExpectant: windows.awaitInput || !lockProgress.isIdle, context)
@@ -159,7 +171,10 @@ package struct SessionMachine {
         after absence: IdleCount.Progress, _ context: inout EventContext
     ) -> Protection.Progress {
         if absence.timedOut { protection.clearAll(.idle, &context) }
-        if absence.isLockDue { demandLock(.timeout, &context) }
+        if absence.isLockDue {
+            if configuration.repeatLocker { count.retry(from: context.now) }
+            demandLock(.timeout, &context)
+        }
         let isForetelling = count.showsBanner && count.state != .active && configuration.grace > .zero
         return protection.advance(isCounting: enablement.isEnabled, isForetelling: isForetelling, &context)
     }

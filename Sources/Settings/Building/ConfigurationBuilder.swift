@@ -85,13 +85,23 @@ struct ConfigurationBuilder {
     mutating func checkWarning() {
         let warn = fields.configuration.warn
         let timeout = fields.configuration.timeout
-        guard warn > timeout, !fields.configuration.followsServer else { return }
+        guard warn > timeout, !fields.configuration.followsServer, fields.configuration.hasTimeout else { return }
+        // xautolock takes any, and warns at once.
+        if fields.configuration.isLike(.xautolock) {
+            fields.configuration.warn = timeout
+            return
+        }
         // A file must not stop the daemon, so the flags are blamed only if no file has a part in it.
         let parts = [origin(ofSetting: "warn"), origin(ofSetting: "timeout")].compactMap { $0 }
         let blamed = parts.contains(.layer) ? .layer : parts.first { $0 != .flag }
         let text = "the warning (\(warn.text)) is longer than the timeout (\(timeout.text))"
         problems.append(Problem(origin: blamed ?? .flag, text: text))
         fields.configuration.warn = .zero
+    }
+
+    mutating func fitWarning() {
+        let timeout = fields.configuration.timeout
+        if fields.configuration.warn > timeout { fields.configuration.warn = timeout / 2 }
     }
 
     /// Notes who refuses requests, for as long as no policy does.

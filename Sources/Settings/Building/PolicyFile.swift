@@ -18,9 +18,9 @@ struct PolicyFile {
         var alone = ConfigurationBuilder(environment: environment, isReadingSystemPolicy: isSystem)
         alone.apply(document)
         alone.finishRules()
-        if alone.fields.configuration.followsServer {
-            let origin = alone.origin(ofSetting: "timeout")
-            alone.problems.append(Problem(origin: origin, text: "a policy's timeout cannot be xset"))
+        if alone.fields.configuration.followsServer || !alone.fields.configuration.hasTimeout {
+            let text = "a policy's timeout cannot be \(alone.fields.configuration.timeoutText)"
+            alone.problems.append(Problem(origin: alone.origin(ofSetting: "timeout"), text: text))
         }
         var assignments = document.assignments
         var timeout = alone.fields.configuration.timeout

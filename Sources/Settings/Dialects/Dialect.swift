@@ -1,10 +1,12 @@
 import IdleCore
 
-/// Another tool's command line becomes xlull's own. Nothing outside this folder knows that there are dialects.
+/// Another tool's command line becomes xlull's own. What no other setting can say, `like` does.
 enum Dialect {
     struct Translation {
         var arguments: [String] = []
         var notices: [String] = []
+        /// For what none of xlull's own flags does.
+        var action: Invocation.Action?
 
         /// Passes one of xlull's own flags on with its values, so that they can be mixed in. False if it is none.
         mutating func passOwnFlag(_ word: String, from words: inout ArraySlice<String>) -> Bool {
@@ -18,8 +20,12 @@ enum Dialect {
         }
     }
 
-    static func translate(_ arguments: [String], runAs name: String) throws(UsageError) -> Translation {
-        if name.lastPathComponent == "xautolock" { return try XAutolock.translate(arguments) }
+    static func translate(_ arguments: [String], runAs name: String, on machine: any SettingsEnvironment)
+        throws(UsageError) -> Translation
+    {
+        if name.lastPathComponent == "xautolock" {
+            return try XAutolock.translate(arguments, isUnderLink: true, on: machine)
+        }
         if name.lastPathComponent == "xss-lock" { return try XSSLock.translate(arguments) }
         let untranslated = Translation(arguments: arguments)
         var own = Translation()
@@ -32,10 +38,13 @@ enum Dialect {
             }
             // After `--locker i3lock`, `-n` is a forgotten pair of quotes and no dialect.
             if lastOwnFlag == "--locker" { return untranslated }
-            if XSSLock.recognises(word) || XSSLock.hasOnlySharedFlags(own.arguments) {
+            if XSSLock.recognises(word) || XSSLock.hasOnlySharedFlags(own.arguments)
+                || XSSLock.isLocker(word, after: own.arguments, on: machine)
+            {
                 return try XSSLock.translate(arguments)
             }
-            return XAutolock.recognises(word) ? try XAutolock.translate(arguments) : untranslated
+            guard XAutolock.recognises(word) else { return untranslated }
+            return try XAutolock.translate(arguments, isUnderLink: false, on: machine)
         }
         return untranslated
     }

@@ -6,8 +6,19 @@ enum XAutolock {
         /// A setting, and the unit of its number if it has one.
         case setting(String, unit: String = "")
         case flags([String])
-        case request(String)
+        case request(Request)
         case nothing(takesValue: Bool, why: String)
+
+        var takesValue: Bool {
+            switch self {
+            case .setting, .nothing(takesValue: true, _): true
+            case .flags, .request, .nothing: false
+            }
+        }
+
+        var takesCommand: Bool {
+            if case .setting(let name, _) = self { Flag.named(name)?.takesCommand == true } else { false }
+        }
     }
 
     private typealias Option = (name: String, meaning: Meaning)
@@ -18,15 +29,13 @@ enum XAutolock {
     private static let shortestAbbreviation: Int = 3
     /// With its dash. After a command, a shorter word is more likely one of that command's own flags.
     private static let shortestMisspelling: Int = 5
-    /// What xautolock takes for `-killtime` when it is given only a `-killer`.
-    private static let defaultKillTime: String = "20m"
 
     private static let options: [Option] = [
         ("-time", .setting("timeout", unit: "m")),
         ("-locker", .setting("locker")),
         ("-nowlocker", .setting("now-locker")),
-        ("-killtime", .setting("logoff-after", unit: "m")),
-        ("-killer", .setting("logoff")),
+        ("-killtime", .setting("kill-time", unit: "m")),
+        ("-killer", .setting("killer")),
         ("-notify", .setting("warn", unit: "s")),
         ("-notifier", .setting("notifier")),
         ("-corners", .setting("corners")),
@@ -41,15 +50,15 @@ enum XAutolock {
         ("-bell", .nothing(takesValue: true, why: "the warning is a banner, or the notifier")),
         ("-cornerredelay", .nothing(takesValue: true, why: "a corner locks again only after the pointer has left it")),
         ("-resetsaver", .nothing(takesValue: false, why: "xlull leaves the server's screensaver alone")),
-        ("-disable", .request("--disable")),
-        ("-enable", .request("--enable")),
-        ("-toggle", .request("--toggle")),
-        ("-exit", .request("--exit")),
-        ("-locknow", .request("--lock")),
-        ("-unlocknow", .request("--unlock")),
-        ("-restart", .request("--reload")),
-        ("-help", .request("--help")),
-        ("-version", .request("--version")),
+        ("-disable", .request(.disable(for: nil))),
+        ("-enable", .request(.enable)),
+        ("-toggle", .request(.toggle)),
+        ("-exit", .request(.exitXAutolock)),
+        ("-locknow", .request(.lock)),
+        ("-unlocknow", .request(.unlock)),
+        ("-restart", .request(.reload)),
+        ("-help", .flags(["--help"])),
+        ("-version", .flags(["--version"])),
     ]
 
     static func recognises(_ word: String) -> Bool {
@@ -63,48 +72,74 @@ enum XAutolock {
         return fitting.count == 1 ? fitting[0] : fitting.first { $0.name == word }
     }
 
-    static func translate(_ arguments: [String]) throws(UsageError) -> Dialect.Translation {
-        var translation = Dialect.Translation(arguments: ["--on-sleep=count", "--keep-notifier"])
+    /// `isUnderLink`: it was started by the name xautolock.
+    static func translate(_ arguments: [String], isUnderLink: Bool, on machine: any SettingsEnvironment)
+        throws(UsageError) -> Dialect.Translation
+    {
+        var own = Dialect.Translation()
+        var line = XAutolockLine()
+        var request: Request?
         var words = arguments[...]
         var commandBefore: CommandOption?
         while let word = words.popFirst() {
-            if translation.passOwnFlag(word, from: &words) { continue }
+            if own.passOwnFlag(word, from: &words) { continue }
             guard let option = option(for: word) else {
                 throw error(forUnknown: word, followedBy: words, after: commandBefore)
             }
-            commandBefore = nil
-            switch option.meaning {
-            case .setting(let name, let unit):
-                guard let value = words.popFirst() else { throw UsageError("\(option.name) needs a value") }
-                let isNumber = value.scalars.allSatisfy { $0.isASCIIDigit || $0 == "." }
-                translation.arguments.append("--\(name)=\(value)\(isNumber ? unit : "")")
-                if Flag.named(name)?.takesCommand == true { commandBefore = (option.name, value) }
-            case .flags(let flags):
-                translation.arguments += flags
-            case .request(let flag):
-                return Dialect.Translation(arguments: [flag])
-            case .nothing(let takesValue, let why):
-                if takesValue, words.popFirst() == nil { throw UsageError("\(option.name) needs a value") }
-                translation.notices.append("\(option.name) has no effect: \(why)")
-            }
+            let value = option.meaning.takesValue ? words.popFirst() : ""
+            guard let value else { throw UsageError("\(option.name) needs a value") }
+            if case .request(let named) = option.meaning { request = request ?? named }
+            take(option, value, into: &line)
+            commandBefore = option.meaning.takesCommand ? (option.name, value) : nil
         }
+        if let request { return translate(request, isChecked: own.arguments.contains("--check"), isUnderLink) }
         // A request takes no settings, so it must not get xautolock's defaults.
-        if arguments.first.flatMap(Flag.spelled)?.meaning == .request {
+        let meaning = arguments.first.flatMap(Flag.spelled)?.meaning
+        if meaning == .request || meaning == .set || meaning == .pick {
             return Dialect.Translation(arguments: arguments)
         }
-        pairKillerWithKillTime(in: &translation)
-        return translation
+        line.lay(over: resources(on: machine))
+        return Dialect.Translation(arguments: line.arguments + own.arguments, notices: line.notices)
     }
 
-    /// Without `-killer`, `-killtime` does nothing in xautolock, and must not end the session here.
-    private static func pairKillerWithKillTime(in translation: inout Dialect.Translation) {
-        let killTime = "--logoff-after="
-        if translation.arguments.contains(where: { $0.hasScalarPrefix("--logoff=") }) {
-            translation.arguments.insert(killTime + defaultKillTime, at: 0)
-        } else if translation.arguments.contains(where: { $0.hasScalarPrefix(killTime) }) {
-            translation.arguments.removeAll { $0.hasScalarPrefix(killTime) }
-            translation.notices.append("-killtime has no effect without -killer")
+    private static func take(_ option: Option, _ value: String, into line: inout XAutolockLine) {
+        switch option.meaning {
+        case .setting(let name, let unit):
+            let isNumber = value.scalars.allSatisfy { $0.isASCIIDigit || $0 == "." }
+            line.values[name] = value + (isNumber ? unit : "")
+        case .flags(let flags): line.flags += flags
+        case .nothing(_, let why): line.remarks.append("\(option.name) has no effect: \(why)")
+        case .request: break
         }
+    }
+
+    private static func translate(_ request: Request, isChecked: Bool, _ isUnderLink: Bool) -> Dialect.Translation {
+        // That is how xdg-screensaver asks for the status, of whatever has the name.
+        let isQuestion = request == .unlock && isUnderLink
+        let notices = isQuestion ? ["under the name xautolock, -unlocknow unlocks nothing; xlull --unlock does"] : []
+        let description =
+            "# This line is a request, and has no settings: xlull --\(isQuestion ? "status" : request.word)"
+        let action: Invocation.Action = isChecked ? .print(description) : isQuestion ? .findDaemon : .request(request)
+        return Dialect.Translation(notices: notices, action: action)
+    }
+
+    /// One that cannot be read is passed over, as xautolock does.
+    private static func resources(on machine: any SettingsEnvironment) -> XAutolockLine {
+        var line = XAutolockLine()
+        for option in options where !["-help", "-version"].contains(option.name) {
+            let name = String(option.name.dropFirst())
+            let found = machine.resource(name, of: "xautolock") ?? machine.resource(name, of: "Xautolock")
+            guard let value = found?.trimmed else { continue }
+            var changed = line
+            take(option, value, into: &changed)
+            let isTurnedOff = !option.meaning.takesValue && ["false", "no", "off", "0"].contains(value.lowercased())
+            if let problem = changed.firstProblem(on: machine) {
+                line.remarks.append("the X resource Xautolock.\(name) is passed over: \(problem)")
+            } else if !isTurnedOff {
+                line = changed
+            }
+        }
+        return line
     }
 
     private static func error(

@@ -14,12 +14,15 @@ enum XSSLock {
     private static let longFlags: [(name: String, own: [String])] = [
         ("--transfer-sleep-lock", []),
         ("--ignore-sleep", ["--on-sleep=restart"]),
+        ("--ignore-xss", ["--timeout=off"]),
         ("--quiet", []),
     ]
     /// Both programs have these.
     private static let sharedFlags: [String] = ["--notifier", "--session"]
     /// These say nothing of whose line it is.
     private static let neutralFlags: [String] = ["--verbose", "--check"]
+    /// Nor do these, before a bare locker.
+    private static let fileFlags: [String] = ["--config", "--policy", "--audit-log"]
 
     static func recognises(_ word: String) -> Bool {
         longFlags.contains { $0.name == word } || shortFlags(in: word) != nil
@@ -27,27 +30,65 @@ enum XSSLock {
 
     /// With only a locker beside the flags that both programs have, the line is xss-lock's.
     static func hasOnlySharedFlags(_ arguments: [String]) -> Bool {
-        let flags = arguments.filter { $0.hasScalarPrefix("--") }.map { FlagWord($0).spelling }
-        let telling = flags.filter { !neutralFlags.contains($0) }
+        let telling = tellingFlags(in: arguments)
         return !telling.isEmpty && telling.allSatisfy { sharedFlags.contains($0) }
     }
 
+    /// xss-lock's locker needs no `--` before it. But `reset`, `clear` and `watch` are programs too.
+    static func isLocker(_ word: String, after arguments: [String], on machine: any SettingsEnvironment) -> Bool {
+        let mayBeLocker = !word.hasScalarPrefix("-") && Flag.named(word) == nil
+        return mayBeLocker && tellingFlags(in: arguments).allSatisfy(fileFlags.contains) && machine.isInstalled(word)
+    }
+
+    private static func tellingFlags(in arguments: [String]) -> [String] {
+        arguments.filter { $0.hasScalarPrefix("--") }.map { FlagWord($0).spelling }.filter {
+            !neutralFlags.contains($0)
+        }
+    }
+
     static func translate(_ arguments: [String]) throws(UsageError) -> Dialect.Translation {
-        var translation = Dialect.Translation(arguments: ["--timeout=xset"])
+        var translation = Dialect.Translation(arguments: ["--like=xss-lock", "--timeout=xset"])
         var words = arguments[...]
+        try translateFlags(from: &words, into: &translation)
+        guard let first = words.first else { return translation }
+        let locker = first == "--" ? Array(words.dropFirst()) : separate(words, takingFlagsInto: &translation)
+        translation.arguments += ["--"] + locker
+        return translation
+    }
+
+    private static func translateFlags(
+        from words: inout ArraySlice<String>, into translation: inout Dialect.Translation
+    )
+        throws(UsageError)
+    {
         while let word = words.first, isFlag(word) {
             words.removeFirst()
-            if word == "-h" { return Dialect.Translation(arguments: [word]) }
             if let flag = longFlags.first(where: { $0.name == word }) {
                 translation.arguments += flag.own
-            } else if !translation.passOwnFlag(word, from: &words) {
+            } else if !translation.passOwnFlag(word == "-h" ? "--help" : word, from: &words) {
                 translation.arguments += try translateShortFlags(word, valuesFrom: &words)
             }
         }
-        // What is left is the locker, which xss-lock takes with or without a `--`.
-        if let first = words.first, first != "--" { translation.arguments.append("--") }
-        translation.arguments += words
-        return translation
+    }
+
+    /// With no `--` before the locker, xss-lock takes the flags after it for its own. Where it would refuse them, they
+    /// are the locker's.
+    private static func separate(_ words: ArraySlice<String>, takingFlagsInto translation: inout Dialect.Translation)
+        -> [String]
+    {
+        var changed = translation
+        var rest = words
+        var locker: [String] = []
+        while let word = rest.first, word != "--" {
+            guard isFlag(word) else {
+                locker.append(rest.removeFirst())
+                continue
+            }
+            let isKnown = recognises(word) || sharedFlags.contains(FlagWord(word).spelling)
+            guard isKnown, (try? translateFlags(from: &rest, into: &changed)) != nil else { return Array(words) }
+        }
+        translation = changed
+        return locker + rest.dropFirst()
     }
 
     private static func isFlag(_ word: String) -> Bool {

@@ -44,7 +44,8 @@ struct ArgumentParser {
     /// Never empty: a flag that has no value gets `yes`.
     private mutating func takeValues(of flag: Flag, attached: String?) throws(UsageError) -> [String] {
         var values = attached.map { [$0] } ?? []
-        let count = flag.valueCount(before: words.first)
+        let isWrittenAsInFile = actionFlag?.meaning == .set && ["yes", "no"].contains(words.first)
+        let count = max(flag.valueCount(before: words.first), isWrittenAsInFile ? 1 : 0)
         while values.count < count {
             guard let next = words.popFirst(), !Self.showsThatValueWasForgotten(next) else {
                 throw UsageError("--\(flag.name) needs \(flag.placeholder)")

@@ -7,6 +7,8 @@ package struct Invocation: Equatable, Sendable {
         case check
         case windows
         case pick(for: Duration?)
+        /// Tell by the exit status whether there is one.
+        case findDaemon
         /// Print this, and exit.
         case print(String)
         case request(Request)
@@ -24,12 +26,27 @@ package struct Invocation: Equatable, Sendable {
 
     package var hasSettings: Bool { sources != Sources() }
 
+    /// `xlull -- LOCKER` may have been xss-lock's line.
+    package var isBareLockerLine: Bool { sources.manners.isEmpty && sources.halfOfPair != nil }
+
+    /// Nil unless it may be one of a renamed pair of lines.
+    package var wordsToJoinWith: [String]? { sources.halfOfPair.map { _ in sources.words } }
+
     init() {}
 
     /// `arguments` starts with the program's name, which can choose a dialect.
-    package init(arguments: [String]) throws(UsageError) {
-        let translation = try Dialect.translate(Array(arguments.dropFirst()), runAs: arguments.first ?? "")
+    package init(arguments: [String], on machine: any SettingsEnvironment) throws(UsageError) {
+        let translation = try Dialect.translate(Array(arguments.dropFirst()), runAs: arguments.first ?? "", on: machine)
         self = try ArgumentParser.parse(translation.arguments)
+        action = translation.action ?? action
         notices = translation.notices
+    }
+
+    package func noticesOnJoining(daemon pid: Int) -> [String] {
+        let joined =
+            "this line has joined the daemon (pid \(pid)). xautolock's line gives the time and the command to run then, "
+            + "and xss-lock's the locker; the time of xset s and xss-lock's notifier are not used"
+        let namesFiles = sources.configPath != nil || sources.policyPath != nil
+        return [joined] + (namesFiles ? ["only the first line's --config and --policy count"] : [])
     }
 }

@@ -1,6 +1,6 @@
 import IdleCore
 
-/// What one `--set` has laid over a running daemon's settings.
+/// What one `--set`, or the other line of a pair, has laid over a running daemon's settings.
 struct Layer: Equatable, Sendable {
     let assignments: [Assignment]
     /// The lock command given after `--`.
@@ -8,10 +8,7 @@ struct Layer: Equatable, Sendable {
     /// Nil is no limit.
     let end: Instant?
 
-    init(words: [String], until end: Instant?) throws(UsageError) {
-        let invocation = try ArgumentParser.parse(["--set"] + words)
-        guard case .request = invocation.action else { throw UsageError("--set needs a setting") }
-        let sources = invocation.sources
+    init(_ sources: Sources, until end: Instant? = nil) {
         assignments = sources.flags.map { Assignment(key: $0.key, words: $0.words, origin: .layer) }
         program = sources.program
         self.end = end

@@ -16,6 +16,10 @@ final class RememberedFiles: SettingsEnvironment {
         machine.isInstalled(program)
     }
 
+    func resource(_ name: String, of program: String) -> String? {
+        machine.resource(name, of: program)
+    }
+
     func file(at path: String, limit: Int) -> FileReading {
         let reading = readings[path] ?? machine.file(at: path, limit: limit)
         readings[path] = reading

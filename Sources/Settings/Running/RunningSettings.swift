@@ -13,6 +13,8 @@ package struct RunningSettings {
 
     private var sources: Sources
     private var files: RememberedFiles
+    /// The client that has joined.
+    private var partner: (id: Int, manner: Manner?)?
 
     package init(_ sources: Sources, on machine: any SettingsEnvironment) {
         self.sources = sources
@@ -23,7 +25,7 @@ package struct RunningSettings {
     package var deadline: Instant? { sources.layers.compactMap { $0.end }.min() }
 
     /// What lies over the files and the flags.
-    package var laidOver: [WrittenSetting] { sources.layers.flatMap { $0.written } }
+    package var laidOver: [WrittenSetting] { (sources.partner?.written ?? []) + sources.layers.flatMap { $0.written } }
 
     /// For the start.
     package func load() throws(UsageError) -> Resolved {
@@ -34,7 +36,11 @@ package struct RunningSettings {
         do { return try sources.load(from: files, isLimited: isLimited) } catch { throw .bad(error.text) }
     }
 
-    private var withFreshFiles: RunningSettings { RunningSettings(sources, on: files.machine) }
+    private var withFreshFiles: RunningSettings {
+        var fresh = self
+        fresh.files = RememberedFiles(of: files.machine)
+        return fresh
+    }
 
     /// Unlike the start, it can refuse a file with a mistake.
     package mutating func reload() throws(Refusal) -> Resolved {
@@ -67,8 +73,8 @@ package struct RunningSettings {
     }
 
     package mutating func set(_ words: [String], until end: Instant?) throws(Refusal) -> Resolved {
-        let layer: Layer
-        do { layer = try Layer(words: words, until: end) } catch { throw .bad(error.text) }
+        let layer = Layer(try Self.parse(["--set"] + words), until: end)
+        guard !layer.keys.isEmpty else { throw .bad("--set needs a setting") }
         var changed = self
         changed.sources.layers = sources.layers.filter { !layer.buries($0) } + [layer]
         try changed.checkSize()
@@ -82,6 +88,31 @@ package struct RunningSettings {
         }
         self = changed
         return resolved
+    }
+
+    /// Nil unless the line is the other one of a pair, and the first to come.
+    package mutating func join(_ words: [String], for client: Int) throws(Refusal) -> Resolved? {
+        let line = try Self.parse(words)
+        guard partner == nil, let pairing = sources.pairing(with: line) else { return nil }
+        partner = (client, line.halfOfPair)
+        sources.partner = Layer(pairing)
+        return try resolve()
+    }
+
+    package mutating func dropPartner(heldBy client: Int) throws(Refusal) -> Resolved? {
+        guard partner?.id == client else { return nil }
+        partner = nil
+        sources.partner = nil
+        return try resolve()
+    }
+
+    package mutating func dropXAutolockPartner() throws(Refusal) -> Resolved? {
+        guard let partner, partner.manner == .xautolock else { return nil }
+        return try dropPartner(heldBy: partner.id)
+    }
+
+    private static func parse(_ words: [String]) throws(Refusal) -> Sources {
+        do { return try ArgumentParser.parse(words).sources } catch { throw .bad(error.text) }
     }
 
     private func checkSize() throws(Refusal) {

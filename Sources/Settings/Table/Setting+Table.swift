@@ -2,11 +2,12 @@ import IdleCore
 
 extension Setting {
     /// In the order of `--help` and `--check`.
-    static let all: [Setting] = timing + locking + windows + activity + oversight
+    static let all: [Setting] = timing + locking + windows + activity + oversight + switching
 
     private static var timing: [Setting] {
         [
-            Setting("timeout", .timeout, "idle time until windows are cleared, or xset (10m)", traits: [.canLoosen]),
+            Setting(
+                "timeout", .timeout, "idle time until windows are cleared, off or xset (10m)", traits: [.canLoosen]),
             Setting(
                 "grace", .duration(\.configuration.grace), "time from then until the lock (0)",
                 traits: [.canLoosen], implied: Implied("0", by: ["timeout"])),
@@ -38,6 +39,8 @@ extension Setting {
             Setting(
                 "fallback-locker", .command(\.configuration.fallbackLocker), "tried when the locker fails",
                 implied: Implied("", by: ["locker"])),
+            Setting(
+                "repeat-locker", .toggle(\.configuration.repeatLocker), "ask a command that locked nothing again"),
             // Where the user may choose the locker, it has to show that it locks.
             Setting(
                 "require-lock", .toggle(\.configuration.requireLock), "fail unless the lock is proven",
@@ -137,6 +140,18 @@ extension Setting {
             Setting(
                 "allow-exit", .permission(\.configuration.policy.allowExit), "no refuses --exit",
                 traits: [.canLoosen, .refusesRequest], implied: Implied("no", by: ["timeout"])),
+        ]
+    }
+
+    private static var switching: [Setting] {
+        [
+            Setting(
+                "timeout-locker", .command(\.configuration.timeoutLocker),
+                "tried first at the timeout; may be a suspend",
+                implied: Implied("", by: ["locker"])),
+            Setting("killer", .command(\.configuration.killer), "run again and again while nobody is at the lock"),
+            Setting("kill-time", .duration(\.configuration.killTime, canBeZero: false), "how often that is (20m)"),
+            Setting("like", .manners(\.configuration.manners), "keep to that program's ways; repeatable"),
         ]
     }
 }

@@ -25,8 +25,7 @@ extension SettingValue {
             form: .duration,
             show: { [$0[keyPath: field()]?.text ?? "off"] },
             read: { input, target throws(UsageError) in
-                let isOff = ["off", "no", "none", "never"].contains(input.keyword)
-                let duration = isOff ? nil : try Duration(parsing: input.text, canBeZero: canBeZero)
+                let duration = input.isOff ? nil : try Duration(parsing: input.text, canBeZero: canBeZero)
                 if input.isCeiling, let old = target[keyPath: field()] {
                     guard let duration, duration <= old else { return .keptOld }
                 }
@@ -47,21 +46,25 @@ extension SettingValue {
 }
 
 extension SettingValue<SettingFields> {
-    /// A duration, or `xset` for the X server's own.
+    /// A duration, `off`, or `xset` for the X server's own.
     static var timeout: SettingValue {
         let duration = duration(\.configuration.timeout, canBeZero: false)
         return SettingValue(
             form: duration.form,
-            show: { $0.configuration.followsServer ? ["xset"] : duration.show($0) },
+            show: { [$0.configuration.timeoutText] },
             read: { input, fields throws(UsageError) in
-                if input.keyword == "xset" {
-                    fields.configuration.followsServer = true
-                    return .taken
-                }
-                let outcome = try duration.read(input, &fields)
+                var changed = fields
+                changed.configuration.hasTimeout = !input.isOff
                 // A ceiling limits the server's timeout, and does not take its place.
-                if !input.isCeiling { fields.configuration.followsServer = false }
+                if !input.isCeiling { changed.configuration.followsServer = input.keyword == "xset" }
+                if input.isCeiling, !fields.configuration.hasTimeout { changed.configuration.timeout = .longestSetting }
+                let outcome = input.isOff || input.keyword == "xset" ? .taken : try duration.read(input, &changed)
+                fields = changed
                 return outcome
             })
     }
+}
+
+extension ValueInput {
+    fileprivate var isOff: Bool { ["off", "no", "none", "never"].contains(keyword) }
 }

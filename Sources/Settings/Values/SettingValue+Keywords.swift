@@ -56,6 +56,21 @@ extension SettingValue {
             })
     }
 
+    /// An empty one takes the earlier ones away.
+    static func manners(_ field: @autoclosure @escaping Field<[Manner]>) -> SettingValue {
+        let names = Manner.allCases.map { $0.rawValue }
+        return appending(
+            to: field(), form: ValueForm(operands: [.choice(names)], syntax: .keyword),
+            show: { $0.rawValue },
+            parse: { input throws(UsageError) in
+                let manner = Manner(rawValue: input.keyword)
+                if manner == nil, !input.keyword.isEmpty {
+                    throw UsageError(unknown: "value", input.text, among: names)
+                }
+                return manner
+            })
+    }
+
     static func pixels(_ field: @autoclosure @escaping Field<Int>, atLeast least: Int) -> SettingValue {
         let form = ValueForm(operands: [.other("PX")], syntax: .keyword)
         return replacing(

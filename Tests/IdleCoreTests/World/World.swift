@@ -21,6 +21,8 @@ final class World {
 
     var locker = Locker.stays
     var fallback = Locker.stays
+    var timeoutLocker = Locker.locksNothing
+    var isBesideXSSLock = false
     /// Whether the kernel tells how a process ended that is not xlull's child.
     var tellsExitStatus = true
     var viewers: [Program] = []
@@ -246,7 +248,10 @@ final class World {
         case .showWindowWarnings(let new): warnings = new
         case .holdSleep(let isHeld): holdsSleep = isHeld
         case .end(let job): runningJobs.removeValue(forKey: job)?()
-        case .run(let job) where job.isLocker: start(job.command.text == "fallback" ? fallback : locker, job: job.id)
+        case .run(let job) where job.isLocker:
+            let others: [String: Locker] = ["fallback": fallback, "true": .locksNothing, "at timeout": timeoutLocker]
+            start(others[job.command.text] ?? locker, job: job.id)
+        case .findXSSLock: return [.xssLockSought(isRunning: isBesideXSSLock)]
         case .run(let job):
             if job.capturesOutput { post(.outputCaptured(job.id, soundListing)) }
             if let (time, status) = commandResult(job) { end(job.id, after: time, ProcessExit(status: status)) }

@@ -1,0 +1,31 @@
+/// A command that runs again and again while nobody is at a screen that xlull has tried to lock. It is nearly always a
+/// suspend, so unlike the log-off it needs no proof.
+struct Killer {
+    /// The lock, the last run or the last wake. Nil while it waits for a lock.
+    private var since: Instant?
+
+    func deadline(lastInput: Instant, _ configuration: Configuration) -> Instant? {
+        guard configuration.killer != nil else { return nil }
+        return since.map { max($0, lastInput) + configuration.killTime }
+    }
+
+    mutating func arm(at now: Instant) {
+        since = now
+    }
+
+    mutating func disarm() {
+        since = nil
+    }
+
+    /// Or it would put the machine straight back to sleep.
+    mutating func woke(at now: Instant) {
+        if since != nil { since = now }
+    }
+
+    mutating func advance(lastInput: Instant, _ context: inout EventContext) {
+        guard context.hasReached(deadline(lastInput: lastInput, context.configuration)) else { return }
+        since = context.now
+        context.hook(context.configuration.killer, as: "killer", reason: "step")
+        context.report(.step("killer", isUndo: false))
+    }
+}

@@ -1,0 +1,22 @@
+/// Some lines for xss-lock lock with the notifier, and have a "locker" that suspends or turns the screen off a while
+/// later. It is due though the screen is locked already.
+struct SecondStage {
+    private(set) var deadline: Instant?
+
+    /// A lock screen has come up during a warning that ends then.
+    mutating func expect(at end: Instant?, _ configuration: Configuration) {
+        let isLocker = configuration.locker?.names.contains(where: KnownLockers.oneShot.contains) ?? true
+        if configuration.isLike(.xssLock), configuration.notifier != nil, !isLocker { deadline = end }
+    }
+
+    mutating func cancel() {
+        deadline = nil
+    }
+
+    mutating func advance(_ context: inout EventContext) {
+        guard context.hasReached(deadline) else { return }
+        deadline = nil
+        context.hook(context.configuration.locker, as: "the second stage", reason: "timeout")
+        context.report(.step("second stage", isUndo: false))
+    }
+}
