@@ -3,10 +3,11 @@
 import sys
 
 import endurance
+import exposure
 import faults
 import figures
 
-PARTS = {"figures": figures.table, "faults": faults.table, "endurance": endurance.table}
+PARTS = {"exposure": exposure.table, "figures": figures.table, "faults": faults.table, "endurance": endurance.table}
 
 chosen = sys.argv[1:] or list(PARTS)
 if not set(chosen) <= set(PARTS):

@@ -73,10 +73,7 @@ def outcome(program: str, fault: str) -> str:
         locker = stage.home / "locker"
         if fault != "missing":
             # The locker's own complaints are not the daemon's.
-            locker.write_text(
-                f"#!/bin/sh\nulimit -c 0\nstamp\nexec 2>/dev/null\n{LOCKERS.get(fault, 'exec i3lock -n')}\n"
-            )
-            locker.chmod(0o755)
+            stage.script(f"ulimit -c 0\nstamp\nexec 2>/dev/null\n{LOCKERS.get(fault, 'exec i3lock -n')}")
         if fault == "menu":
             open_menu(stage)
         stage.x.nudge()

@@ -47,6 +47,17 @@ def waiting() -> Iterator[Row]:
         yield row("CPU time a minute, the same", {name: f"{cost[1] / 1e6:.2f} ms" for name, cost in spent.items()})
 
 
+def locked() -> Iterator[Row]:
+    with ExitStack() as stack:
+        stages = {program: stack.enter_context(Stage(buses=True)) for program in PROGRAMS}
+        pids = {name: stage.start_locker(name, 60, stage.script("exec i3lock -n")).pid for name, stage in stages.items()}
+        time.sleep(75)
+        assert all(stage.x.is_keyboard_grabbed() for stage in stages.values())
+        start = {program: costs(pid)[0] for program, pid in pids.items()}
+        time.sleep(60)
+        yield row("Wake-ups a minute, locked and away", {name: str(costs(pid)[0] - start[name]) for name, pid in pids.items()})
+
+
 def filtering() -> Iterator[Row]:
     for flags in (["--ignore-motion", "5"], ["--ignore-device", "jiggler"]):
         with Stage() as stage:
@@ -147,19 +158,10 @@ def memory() -> Iterator[Row]:
         with Stage(buses) as stage:
             pid = stage.start_locker(program, 600, STAMP).pid
             time.sleep(3)
-            fresh = dirty_kilobytes(pid)
-            if program == "xidle":
-                return f"{fresh} kB"
-            for _ in range(100):
-                lock_by_hand(stage, program)
-            time.sleep(3)
-            return f"{fresh} / {dirty_kilobytes(pid)} kB"
+            return f"{dirty_kilobytes(pid)} kB"
 
-    with ThreadPoolExecutor(6) as pool:
-        plain = {name: pool.submit(measure, name, False) for name in ("xlull", "xautolock", "xidle")}
-        with_bus = {name: pool.submit(measure, name, True) for name in ("xlull", "xss-lock")}
-    yield row("Private dirty memory, fresh / after 100 locks", {name: job.result() for name, job in plain.items()})
-    yield row("The same, with D-Bus", {name: job.result() for name, job in with_bus.items()})
+    yield row("Private dirty memory", {name: measure(name, False) for name in ("xlull", "xautolock", "xidle")})
+    yield row("The same, with D-Bus", {name: measure(name, True) for name in ("xlull", "xss-lock")})
 
 
 def clearing() -> Iterator[Row]:
@@ -207,11 +209,11 @@ def crowds() -> Iterator[Row]:
 def table() -> Iterator[Row]:
     yield ["Figure", *PROGRAMS]
     with ThreadPoolExecutor(1) as pool:
-        # Memory takes minutes, and goes on beside the parts that time nothing.
-        memory_rows = pool.submit(lambda: list(memory()))
+        # These go on beside the parts that time nothing.
+        others = pool.submit(lambda: [*locked(), *memory()])
         yield from waiting()
         yield from filtering()
-        yield from memory_rows.result()
+        yield from others.result()
     for part in (lateness, requests, clearing, crowds):
         yield from part()
     sizes = {name: os.path.getsize(shutil.which(name, path=f"{BIN}:/usr/bin") or name) for name in PROGRAMS}

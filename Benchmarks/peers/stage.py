@@ -89,6 +89,13 @@ class Stage:
     def run(self, *words: str) -> int:
         return subprocess.call(words, env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
+    def script(self, text: str) -> str:
+        """Returns its path."""
+        path = self.home / "locker"
+        path.write_text(f"#!/bin/sh\n{text}\n")
+        path.chmod(0o755)
+        return str(path)
+
     def start_locker(self, program: str, seconds: int, locker: str, *flags: str) -> subprocess.Popen[bytes]:
         """Starts one of the four as its users do. `locker` is a program's path."""
         if program == "xss-lock":

@@ -1,12 +1,16 @@
 """The benchmark's own connection to a display."""
 
 import ctypes as c
+import random
 import select
 
 X = c.CDLL("libX11.so.6")
 XTEST = c.CDLL("libXtst.so.6")
 XRES = c.CDLL("libXRes.so.1")
 X.XOpenDisplay.restype = c.c_void_p
+X.XGetImage.restype = c.c_void_p
+Z_PIXMAP = 2
+KEYCODE_Z = 52
 MAP_NOTIFY = 19
 SUBSTRUCTURE_NOTIFY_MASK = 1 << 19
 ALREADY_GRABBED = 1
@@ -21,6 +25,7 @@ class Client:
         self.root: int = X.XDefaultRootWindow(self.display)
         self.probe = self.unmapped_window()
         self.direction = 1
+        self.popup = 0
 
     def close(self) -> None:
         X.XCloseDisplay(self.display)
@@ -37,8 +42,59 @@ class Client:
         XTEST.XTestFakeKeyEvent(self.display, 38, True, 0)
         self.sync()
 
+    def tap_z(self) -> None:
+        for is_down in (True, False):
+            XTEST.XTestFakeKeyEvent(self.display, KEYCODE_Z, is_down, 0)
+
+    def move_to(self, x: int, y: int) -> None:
+        XTEST.XTestFakeMotionEvent(self.display, 0, x, y, 0)
+        self.sync()
+
+    def hold_button(self, button: int = 1) -> None:
+        XTEST.XTestFakeButtonEvent(self.display, button, True, 0)
+        self.sync()
+
+    def click(self, button: int) -> None:
+        self.hold_button(button)
+        XTEST.XTestFakeButtonEvent(self.display, button, False, 0)
+        self.sync()
+
+    def pixel(self, x: int, y: int) -> int:
+        image = c.c_void_p(X.XGetImage(self.display, self.root, x, y, 1, 1, c.c_ulong(0xFFFFFF), Z_PIXMAP))
+        pixel: int = X.XGetPixel(image, 0, 0)
+        X.XDestroyImage(image)
+        return pixel
+
+    def grab_at_random(self, dice: random.Random) -> None:
+        """Takes the keyboard, the pointer, both or neither, on a new popup that is small or covers the screen."""
+        self.let_go()
+        self.popup = self.unmapped_window()
+        self.bypass_manager(self.popup)
+        X.XResizeWindow(self.display, self.popup, *dice.choice([(100, 200), (1024, 768)]))
+        X.XMapWindow(self.display, self.popup)
+        if dice.random() < 0.6:
+            X.XGrabKeyboard(self.display, self.popup, False, 1, 1, 0)
+        if dice.random() < 0.6:
+            X.XGrabPointer(self.display, self.popup, False, 0, 1, 1, 0, 0, 0)
+        self.sync()
+
+    def let_go(self) -> None:
+        if self.popup:
+            X.XDestroyWindow(self.display, self.popup)
+        self.popup = 0
+        self.sync()
+
+    def bypass_manager(self, window: int) -> None:
+        # An XSetWindowAttributes, whose twelfth word is override_redirect.
+        attributes = (c.c_ulong * 14)(*[0] * 11, True)
+        X.XChangeWindowAttributes(self.display, window, c.c_ulong(CW_OVERRIDE_REDIRECT), attributes)
+
     def reset_counter(self) -> None:
         X.XResetScreenSaver(self.display)
+        self.sync()
+
+    def activate_saver(self) -> None:
+        X.XActivateScreenSaver(self.display)
         self.sync()
 
     def is_keyboard_grabbed(self) -> bool:
@@ -63,8 +119,6 @@ class Client:
         """Opens main windows, dialogs, menus and borderless windows in turn, side by side."""
         window_type = X.XInternAtom(self.display, b"_NET_WM_WINDOW_TYPE", False)
         menu = c.c_ulong(X.XInternAtom(self.display, b"_NET_WM_WINDOW_TYPE_MENU", False))
-        # An XSetWindowAttributes, whose twelfth word is override_redirect.
-        attributes = (c.c_ulong * 14)(*[0] * 11, True)
         windows = [self.unmapped_window(index % 128 * 16, index // 128 * 16) for index in range(count)]
         for index, window in enumerate(windows):
             X.XSetClassHint(self.display, window, (c.c_char_p * 2)(b"records", b"records"))
@@ -72,7 +126,7 @@ class Client:
             if index % 4 == 1:
                 X.XSetTransientForHint(self.display, window, windows[index - 1])
             if index % 4 >= 2:
-                X.XChangeWindowAttributes(self.display, window, c.c_ulong(CW_OVERRIDE_REDIRECT), attributes)
+                self.bypass_manager(window)
             if index % 4 == 2:
                 X.XChangeProperty(self.display, window, window_type, XA_ATOM, 32, 0, c.byref(menu), 1)
             X.XMapWindow(self.display, window)

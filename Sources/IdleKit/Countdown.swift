@@ -12,7 +12,10 @@ struct Countdown {
     private(set) var isEnabled = false
     /// The idle counter can be asked, so the listener may rest.
     var hasCounter = false
+    var staysTimedOut = false
     var outbox: [IdleTimer.Event] = []
+    /// The last input or reset. The start of a count is none.
+    private(set) var lastActivity: Instant?
 
     init(timeout: Duration, warning: Duration, sleepMode: IdleTimer.SleepMode, at now: Instant) {
         timeline = Timeline(timeout: timeout, at: now)
@@ -31,17 +34,25 @@ struct Countdown {
     }
 
     var lastInput: Instant { timeline.lastInput }
-    var awaitsInput: Bool { timeline.phase != .active }
-    var selection: InputSelection { isEnabled ? listener.selection : .nothing }
-    var deadline: Instant? { isEnabled ? .earliest(timeline.deadline, listener.deadline) : nil }
+    var hasTimedOut: Bool { timeline.isInGrace }
+    /// No input can change anything.
+    private var isDeaf: Bool { !isEnabled || (staysTimedOut && hasTimedOut) }
+    var awaitsInput: Bool { !isDeaf && timeline.phase != .active }
+    var selection: InputSelection { isDeaf ? .nothing : listener.selection }
+    var deadline: Instant? { isDeaf ? nil : .earliest(timeline.deadline, listener.deadline) }
+
+    var reading: Reading {
+        Reading(
+            isEnabled: isEnabled, isDeaf: isDeaf, staysTimedOut: staysTimedOut, hasTimedOut: hasTimedOut,
+            timeout: timeout, lastInput: lastInput)
+    }
 
     func remaining(at now: Instant) -> Duration? {
-        guard isEnabled else { return nil }
-        return timeline.isInGrace ? .zero : timeline.timeoutAt.map { max($0 - now, .zero) }
+        reading.remaining(at: now)
     }
 
     func wantsSample(at now: Instant) -> Bool {
-        guard isEnabled, hasCounter else { return false }
+        guard !isDeaf, hasCounter else { return false }
         return listener.wantsSample(at: now) || now.hasReached(timeline.deadline)
     }
 
@@ -51,16 +62,32 @@ struct Countdown {
         isEnabled = isOn
     }
 
-    mutating func restart(at moment: Instant) {
+    mutating func reset(at now: Instant) {
+        restart(at: now)
+        lastActivity = now
+    }
+
+    private mutating func restart(at moment: Instant) {
         record(timeline.restart(at: moment), at: moment)
+    }
+
+    private mutating func hear(at moment: Instant) {
+        if !(staysTimedOut && hasTimedOut) { reset(at: moment) }
+    }
+
+    /// For input that ends neither a warning nor an absence.
+    private mutating func credit(inputAt moment: Instant) {
+        guard !isDeaf else { return }
+        timeline.credit(inputAt: moment)
+        if lastInput == moment { lastActivity = moment }
     }
 
     /// The application's own input, which is learnt of afterwards.
     mutating func credit(timely: Instant, late: Instant) {
-        if timely > lastInput { restart(at: timely) }
+        if timely > lastInput { hear(at: timely) }
         guard late > lastInput else { return }
         advance(to: late)
-        restart(at: late)
+        hear(at: late)
     }
 
     mutating func handle(_ event: Event, at now: Instant) {
@@ -68,12 +95,12 @@ struct Countdown {
         case .inputHeard(let input):
             advance(to: now)
             guard !hasCounter || listener.hear(input, at: now) else { break }
-            if input == .release { timeline.credit(inputAt: now) } else { restart(at: now) }
+            if input == .release { credit(inputAt: now) } else { hear(at: now) }
         case .idleSampled(let sample) where hasCounter:
-            if case .input(let moment) = listener.read(sample, at: now) { timeline.credit(inputAt: moment) }
+            if case .input(let moment) = listener.read(sample, at: now) { credit(inputAt: moment) }
         case .resumed(let slept, let sample):
-            if let moment = listener.wake(sample, slept: slept, at: now) { timeline.credit(inputAt: moment) }
-            if sleepMode == .restart { restart(at: now) }
+            if let moment = listener.wake(sample, slept: slept, at: now) { credit(inputAt: moment) }
+            if sleepMode == .restart, !isDeaf { restart(at: now) }
             if sleepMode == .timeOut, isEnabled { record(timeline.expire(at: now), at: now) }
         default:
             break
@@ -84,7 +111,8 @@ struct Countdown {
     private mutating func advance(to now: Instant) {
         guard isEnabled else { return }
         while let transition = timeline.advance(to: now) { record(transition, at: now) }
-        let pace = Listener.Pace(timeout: timeout, firstDeadline: timeout - timeline.warn, isExpectant: awaitsInput)
+        // Nobody may ask the counter for a reader, so rests are always short.
+        let pace = Listener.Pace(timeout: timeout, firstDeadline: timeout - timeline.warn, isExpectant: true)
         listener.advance(to: now, at: pace)
     }
 

@@ -1,4 +1,5 @@
 internal import Desktop
+public import FoundationEssentials
 internal import Linux
 
 /// Why an ``IdleTimer`` or a ``WindowCover`` cannot do its work.
@@ -21,6 +22,22 @@ public enum IdleError: Error, Equatable, Sendable {
         case .wayland: self = .displayUnsupported("under Wayland, X sees only part of the input")
         }
     }
+}
+
+extension IdleError: CustomStringConvertible, LocalizedError {
+    /// The cause, in English.
+    public var description: String {
+        switch self {
+        case .displayUnavailable: "the X display cannot be opened"
+        case .displayUnsupported(let lack): "the X display cannot be used: \(lack)"
+        case .displayLost: "the X server has gone, or does not answer"
+        case .noSuchWindow(let id): "the X display has no window 0x\(String(id, radix: 16))"
+        case .outOfResources(let cause): "the system is out of resources: \(cause)"
+        }
+    }
+
+    /// The same as ``description``.
+    public var errorDescription: String? { description }
 }
 
 /// Runs a call into the daemon's modules, and gives its error a public form.

@@ -5,7 +5,8 @@
 ///     timer.enable()
 ///     for await event in events where event == .timeout { showLogin() }
 ///
-/// Every member may be used from any thread. The timer has one thread of its own, which ends, with its
+/// Every member may be used from any thread, and reading a time or a flag never waits for the X server.
+/// The timer has one thread of its own, which ends, with its
 /// descriptors and its subscriptions, when the last reference to the timer goes.
 public final class IdleTimer: Sendable {
     /// What subscribers are told.
@@ -51,6 +52,7 @@ public final class IdleTimer: Sendable {
     }
 
     private let stamp: ActivityStamp
+    private let dial: Dial
     private let worker: Worker<TimerEngine>
 
     /// Makes a timer that is not yet enabled.
@@ -68,27 +70,38 @@ public final class IdleTimer: Sendable {
     ) throws(IdleError) {
         let time = clock.map { TimeSource($0) }
         let stamp = ActivityStamp(time)
+        let countdown = Countdown(timeout: timeout, warning: warning, sleepMode: sleepMode, at: stamp.now)
+        let dial = Dial(countdown.reading, stamp: stamp)
         self.stamp = stamp
+        self.dial = dial
         worker = try Worker { loop, wake in
-            let countdown = Countdown(timeout: timeout, warning: warning, sleepMode: sleepMode, at: stamp.now)
-            return try TimerEngine(countdown, source: source, stamp: stamp, time: time, on: loop, wake: wake)
+            try TimerEngine(countdown, source: source, stamp: stamp, dial: dial, time: time, on: loop, wake: wake)
         }
     }
 
     /// The idle time at which the timeout comes. A change keeps the time idle, so a shorter one can be due at once.
     public var timeout: Duration {
-        get { worker.use { $0.countdown.timeout } }
+        get { dial.reading.timeout }
         set { worker.use { $0.change { countdown, _ in countdown.timeout = newValue } } }
     }
 
-    /// Whether it is counting.
-    public var isEnabled: Bool { worker.use { $0.countdown.isEnabled } }
+    /// Whether a timeout stays, whatever input follows, until ``reset()``, ``enable()`` or ``disable()``. A login
+    /// needs that: typing the password must not end it. False at first.
+    public var staysTimedOut: Bool {
+        get { dial.reading.staysTimedOut }
+        set { worker.use { $0.change { countdown, _ in countdown.staysTimedOut = newValue } } }
+    }
 
-    /// The time since the last activity, `enable()` or `reset()`. Zero while disabled.
-    public var idleTime: Duration { worker.use { $0.times.idle } }
+    /// Whether it is counting.
+    public var isEnabled: Bool { dial.reading.isEnabled }
+
+    /// The time since the last activity, ``enable()`` or ``reset()``. Zero while disabled.
+    ///
+    /// For a whole display it can be up to 0.3 seconds too long, since reading it never asks the X server.
+    public var idleTime: Duration { dial.reading.idle(at: stamp.now) }
 
     /// The time until the timeout: zero once it has come, and nil while disabled.
-    public var remainingTime: Duration? { worker.use { $0.times.remaining } }
+    public var remainingTime: Duration? { dial.reading.remaining(at: stamp.now) }
 
     /// Starts a fresh count. It needs no activity first.
     public func enable() {
@@ -102,7 +115,7 @@ public final class IdleTimer: Sendable {
 
     /// Counts as activity, and tells subscribers at once.
     public func reset() {
-        worker.use { $0.change { $0.restart(at: $1) } }
+        worker.use { $0.change { $0.reset(at: $1) } }
     }
 
     /// Reports activity to a timer whose source is the application. Call it for every input event:
@@ -115,6 +128,16 @@ public final class IdleTimer: Sendable {
     /// The events from now on. Each use of this property is a subscription of its own, which keeps the newest 256
     /// events for a slow reader, and ends with the timer.
     public var events: AsyncStream<Event> { worker.use { $0.subscribers.addStream() } }
+
+    /// A notice of activity, at most once an interval, for keeping a server's session alive.
+    ///
+    /// Activity that comes too soon after a notice is told when the interval is over, so the last of it is never left
+    /// out. No notice comes while the timer is disabled or timed out. The stream ends with the timer.
+    ///
+    /// - Parameter interval: It is brought within 10 ms and 30 days.
+    public func activity(every interval: Duration) -> AsyncStream<Void> {
+        worker.use { $0.activity(every: interval) }
+    }
 
     /// Calls `handler` with each event from now on, in order, on a queue of its own, until the subscription is
     /// cancelled or the timer goes. A handler that holds the timer strongly keeps it from going.

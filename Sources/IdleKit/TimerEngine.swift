@@ -8,7 +8,9 @@ final class TimerEngine: Serviced {
     private static let stampInterval: Duration = .milliseconds(250)
 
     let subscribers = Subscribers()
-    private(set) var countdown: Countdown
+    private let notices = ActivityNotices()
+    private var countdown: Countdown
+    private let dial: Dial
 
     private var displayWatch: EventLoop.Watch?
     private let stamp: ActivityStamp
@@ -23,7 +25,8 @@ final class TimerEngine: Serviced {
     private var sleeper: (task: Task<Void, any Error>, until: Instant)?
 
     init(
-        _ countdown: Countdown, source: IdleTimer.Source, stamp: ActivityStamp, time: TimeSource?, on loop: EventLoop,
+        _ countdown: Countdown, source: IdleTimer.Source, stamp: ActivityStamp, dial: Dial, time: TimeSource?,
+        on loop: EventLoop,
         wake: @escaping @Sendable () -> Void
     ) throws {
         if source.usesDisplay {
@@ -39,6 +42,7 @@ final class TimerEngine: Serviced {
         self.countdown.hasCounter = isWholeDisplay && time == nil
         driver = time == nil ? try ActivityDriver(self.countdown.hasCounter ? display?.activity : nil, on: loop) : nil
         self.stamp = stamp
+        self.dial = dial
         self.time = time
         self.wake = wake
         window = source.window
@@ -48,13 +52,8 @@ final class TimerEngine: Serviced {
         sleeper?.task.cancel()
     }
 
-    var times: (idle: Duration, remaining: Duration?) {
-        guard countdown.isEnabled else { return (.zero, nil) }
-        if countdown.hasCounter, let sample = display?.activity.sample() {
-            countdown.handle(.idleSampled(sample), at: .now)
-        }
-        let now = stamp.now
-        return (now - countdown.lastInput, countdown.remaining(at: now))
+    func activity(every interval: Duration) -> AsyncStream<Void> {
+        notices.addStream(every: interval, at: stamp.now)
     }
 
     func change(_ body: (inout Countdown, Instant) -> Void) {
@@ -73,19 +72,31 @@ final class TimerEngine: Serviced {
             }
         } while listen()
         stamp.follow(lastInput: countdown.lastInput, timeout: countdown.timeout)
-        for event in countdown.outbox { subscribers.publish(event) }
+        let events = countdown.outbox
+        let isLost = display?.connection.isLost == true
+        if isLost { countdown.setEnabled(false, at: stamp.now) }
         countdown.outbox = []
-        if let connection = display?.connection, connection.isLost {
-            displayWatch = nil
-            countdown.setEnabled(false, at: stamp.now)
-            countdown.outbox = []
-            display = nil
-            subscribers.end(with: .failed(.displayLost))
-        }
-        // `handleEvent()` cannot wake this thread without entering the kernel, so its stamp is looked at.
-        let awaitsInput = countdown.isEnabled && countdown.awaitsInput
-        let looks = awaitsInput && !usesDisplay
-        schedule(.earliest(countdown.deadline, looks ? stamp.now + Self.stampInterval : nil))
+        // Whoever hears of an event finds it in the reading.
+        dial.show(countdown.reading)
+        for event in events { subscribers.publish(event) }
+        let isInUse = countdown.isEnabled && !countdown.hasTimedOut
+        notices.advance(to: stamp.now, lastActivity: isInUse ? countdown.lastActivity : nil)
+        if isLost { end() }
+        schedule(.earliest(countdown.deadline, notices.deadline, nextLook(isInUse: isInUse)))
+    }
+
+    private func end() {
+        displayWatch = nil
+        display = nil
+        subscribers.end(with: .failed(.displayLost))
+        notices.end()
+    }
+
+    /// `handleEvent()` cannot wake this thread without entering the kernel, so its stamp is looked at.
+    private func nextLook(isInUse: Bool) -> Instant? {
+        guard !usesDisplay else { return nil }
+        if countdown.awaitsInput { return stamp.now + Self.stampInterval }
+        return isInUse ? notices.shortestInterval.map { stamp.now + $0 } : nil
     }
 
     /// Returns whether there were any X events.

@@ -35,6 +35,7 @@ let timeout = Duration.seconds(CommandLine.arguments.dropFirst().first.flatMap(D
 let password = ask("Choose a password for this session:")
 
 let timer = try IdleTimer(timeout: timeout, warning: timeout / 4, source: .window(window))
+timer.staysTimedOut = true
 let events = timer.events
 timer.enable()
 
@@ -44,10 +45,9 @@ for await event in events {
         say("Click the window to stay logged in.")
     case .timeout:
         let cover = try WindowCover(window: window)
-        timer.disable()
         while ask("Logged off. Password:") != password {}
         cover.restore()
-        timer.enable()
+        timer.reset()
         say("Welcome back.")
     case .active:
         break

@@ -87,6 +87,53 @@ private final class Recorder: Sendable {
         #expect(timer.idleTime == .seconds(60))
     }
 
+    @Test func aTimeoutCanStayUntilAReset() throws {
+        let timer = try makeTimer()
+        timer.staysTimedOut = true
+        let recorder = Recorder(timer)
+        clock.advance(minutes: 11)
+        timer.handleEvent()
+        #expect(timer.remainingTime == .zero)
+        try recorder.expect(.timeout)
+        clock.advance(minutes: 1)
+        timer.handleEvent()
+        timer.timeout = .seconds(3600)
+        #expect(timer.idleTime == .seconds(720))
+        #expect(timer.remainingTime == .zero)
+        timer.reset()
+        try recorder.expect(.timeout, .active)
+        #expect(timer.remainingTime == .seconds(3600))
+    }
+
+    @Test func activityIsToldAtMostOnceAnIntervalAndTheLastOfItToo() throws {
+        let timer = try makeTimer()
+        let count = Mutex(0)
+        let notices = timer.activity(every: .seconds(180))
+        let reader = Task { for await _ in notices { count.withLock { $0 += 1 } } }
+        defer { reader.cancel() }
+        for (isActive, total) in [(true, 1), (true, 1), (true, 1), (false, 2), (false, 2), (false, 2), (false, 2)] {
+            clock.advance(minutes: 1)
+            if isActive { timer.reset() }
+            keep(for: 0.05)
+            try until("\(total) notices") { count.withLock { $0 } == total }
+        }
+        timer.handleEvent()
+        clock.advance(minutes: 3)
+        try until("a notice of the application's input") { count.withLock { $0 } == 3 }
+    }
+
+    @Test func readingAsksTheServerNothing() throws {
+        let stage = try Stage()
+        let timer = try IdleTimer(timeout: .seconds(600), source: .display(stage.display))
+        timer.enable()
+        var sent: Substring? { contents(of: "/proc/thread-self/io").firstMatch(of: /syscw: \d+/)?.0 }
+        let before = try #require(sent)
+        #expect(timer.isEnabled)
+        #expect(timer.idleTime < .seconds(600))
+        #expect(timer.remainingTime != nil)
+        #expect(sent == before)
+    }
+
     @Test func aSlowSubscriberHoldsUpNoOtherAndACancelledOneHearsNothing() throws {
         let timer = try makeTimer()
         let gate = DispatchSemaphore(value: 0)
@@ -123,7 +170,7 @@ private final class Recorder: Sendable {
         keep(for: 0.3)
         let last = Date()
         try stage.x.move(by: 1)
-        #expect(timer.idleTime <= .seconds(Date().timeIntervalSince(last) + 0.01))
+        try until("the motion to count") { timer.idleTime <= .seconds(Date().timeIntervalSince(last) + 0.01) }
         try stage.stopServer()
         try recorder.expect(.timeout, .active, .failed(.displayLost))
         try Recorder(timer).expect(.failed(.displayLost))
@@ -177,6 +224,7 @@ private final class Recorder: Sendable {
         #expect(throws: IdleError.noSuchWindow(77)) {
             try IdleTimer(timeout: .seconds(1), source: .window(77, display: stage.display))
         }
+        #expect((IdleError.noSuchWindow(77) as any Error).localizedDescription == "the X display has no window 0x4d")
         #expect(throws: IdleError.noSuchWindow(77)) { try WindowCover(window: 77, display: stage.display) }
     }
 

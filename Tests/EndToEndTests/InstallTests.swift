@@ -218,7 +218,7 @@ import Testing
         try stage.stopServer()
         let expected = [
             "nothing left behind", "no signal handlers", "host's error handler", "ready",
-            "failed(IdleKit.IdleError.displayLost)",
+            "failed(the X server has gone, or does not answer)",
             "host's IO error handler",
         ]
         #expect(try host.wait().output.split(separator: "\n").map(String.init) == expected)

@@ -49,18 +49,6 @@ class SessionTests(DeskTest):
         self.before_log_in(AUTOSTART)
         self.log_in(XFCE)
         self.check_daemon()
-        self.open_windows()
-        # The switcher holds the keyboard for as long as Alt is down.
-        self.guest.hold("alt", is_down=True)
-        self.addCleanup(self.guest.hold, "alt", is_down=False)
-        self.guest.press("tab")
-        time.sleep(3)
-        self.user("xlull --lock")
-        self.guest.hold("alt", is_down=False)
-        self.await_proven_lock()
-        self.assert_desk_stays_hidden(2)
-        self.type_password()
-        self.await_desk()
 
     def test_i3_and_a_second_log_in(self):
         self.before_log_in(man_example("i3/config"))

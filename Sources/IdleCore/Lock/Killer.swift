@@ -25,7 +25,7 @@ struct Killer {
     mutating func advance(lastInput: Instant, _ context: inout EventContext) {
         guard context.hasReached(deadline(lastInput: lastInput, context.configuration)) else { return }
         since = context.now
-        context.hook(context.configuration.killer, as: "killer", reason: "step")
-        context.report(.step("killer", isUndo: false))
+        context.hook(context.configuration.killer, as: "killer", reason: "logoff")
+        context.report(.logoff)
     }
 }

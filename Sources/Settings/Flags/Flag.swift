@@ -42,7 +42,8 @@ struct Flag: Sendable {
         optionalWord != nil && next?.lowercased() == optionalWord ? 1 : operands.count
     }
 
-    static let all: [Flag] = settings + control + other
+    /// Made anew each time, so that the daemon does not keep it.
+    static var all: [Flag] { settings + control + other }
 
     static func named(_ name: String) -> Flag? {
         all.first { $0.name == name }

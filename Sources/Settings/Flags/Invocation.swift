@@ -15,7 +15,7 @@ package struct Invocation: Equatable, Sendable {
         case inhibit(reason: String, program: [String])
     }
 
-    package static let version: String = "0.1.0"
+    package static let version: String = "0.2.0"
 
     package internal(set) var action: Action = .run
     package internal(set) var sources: Sources = Sources()
