@@ -138,7 +138,7 @@ def false_reports() -> str:
             assert stage.await_stamp(started, pause=0.002), stage.read("xlull")
             for _ in range(3):
                 stage.x.grab_at_random(dice)
-                time.sleep(dice.random() * 0.02)
+                time.sleep(dice.random() * 0.03)
             news = stage.read("audit")[logged:]
             if '"confirmed":true' in news or '"event":"confirmed"' in news:
                 # The grabber stays only if it has both grabs.

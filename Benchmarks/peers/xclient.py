@@ -72,9 +72,10 @@ class Client:
         self.bypass_manager(self.popup)
         X.XResizeWindow(self.display, self.popup, *dice.choice([(100, 200), (1024, 768)]))
         X.XMapWindow(self.display, self.popup)
-        if dice.random() < 0.6:
+        takes_keyboard, takes_pointer = dice.choice([(True, True), (True, False), (False, True), *[(False, False)] * 3])
+        if takes_keyboard:
             X.XGrabKeyboard(self.display, self.popup, False, 1, 1, 0)
-        if dice.random() < 0.6:
+        if takes_pointer:
             X.XGrabPointer(self.display, self.popup, False, 0, 1, 1, 0, 0, 0)
         self.sync()
 

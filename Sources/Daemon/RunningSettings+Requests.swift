@@ -30,6 +30,8 @@ extension RunningSettings {
                     return Outcome(reply: .error(.failed, ""))
                 }
                 return Outcome(reply: .joined, event: laying(resolved, for: nil, by: client).event)
+            case .exitXAutolock where isXSSLocksAlone:
+                return Outcome(reply: .error(.noDaemon, "only xss-lock's line is running; xlull --exit ends that"))
             case .exitXAutolock:
                 guard let resolved = try dropXAutolockPartner() else {
                     return Outcome(reply: nil, event: client.map { .requested(.exit, by: $0) })

@@ -10,6 +10,9 @@ package struct Thread: Sendable {
         }
     }
 
+    /// The C library keeps up to 40 MB of ended threads' stacks in memory, so it gives this one back at the join.
+    private static let stackSize = 48 << 20
+
     private let id: pthread_t
 
     package init(_ body: @escaping @Sendable () -> Void) throws(SystemError) {
@@ -25,7 +28,11 @@ package struct Thread: Sendable {
             if let argument { Unmanaged<Start>.fromOpaque(argument).takeRetainedValue().body() }
             return nil
         }
-        let code = pthread_create(&id, nil, run, start.toOpaque())
+        var attributes = pthread_attr_t()
+        pthread_attr_init(&attributes)
+        defer { pthread_attr_destroy(&attributes) }
+        pthread_attr_setstacksize(&attributes, Self.stackSize)
+        let code = pthread_create(&id, &attributes, run, start.toOpaque())
         guard code == 0 else {
             start.release()
             throw SystemError(code: code)

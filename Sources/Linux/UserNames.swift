@@ -23,23 +23,25 @@ package final class UserNames: Sendable {
     /// The number, for a user whose name is not known. The directory is then asked again, for the next time.
     package subscript(uid: Int) -> String {
         if let name = state.withLock({ $0.names[uid] }) { return name }
-        startLookUp {}
+        startLookUp {}?.detach()
         return "\(uid)"
     }
 
     /// Returns when the names are known, or `patience` is up.
     package func awaitLookUp() {
         guard let finished = try? Doorbell() else { return }
-        startLookUp { finished.ring() }
+        let thread = startLookUp { finished.ring() }
         finished.wait(atMost: Self.patience)
+        if state.withLock({ $0.isAsking }) { thread?.detach() } else { thread?.join() }
     }
 
-    private func startLookUp(then finish: @escaping @Sendable () -> Void) {
+    /// Nil if one is under way.
+    private func startLookUp(then finish: @escaping @Sendable () -> Void) -> Thread? {
         let wasAsking = state.withLock { state in
             defer { state.isAsking = true }
             return state.isAsking
         }
-        guard !wasAsking else { return }
+        guard !wasAsking else { return nil }
         let thread = try? Thread { [self] in
             for uid in uids {
                 if let name = Self.lookUp(uid) { state.withLock { $0.names[uid] = name } }
@@ -47,7 +49,8 @@ package final class UserNames: Sendable {
             state.withLock { $0.isAsking = false }
             finish()
         }
-        if let thread { thread.detach() } else { state.withLock { $0.isAsking = false } }
+        if thread == nil { state.withLock { $0.isAsking = false } }
+        return thread
     }
 
     private static func lookUp(_ uid: Int) -> String? {

@@ -25,9 +25,12 @@ import Testing
         let stage = try Stage()
         let pair = try startPair(xautolockFirst: xautolockFirst, on: stage)
         #expect(try Record(stage.run("xlull", "--status", "--json")).timeoutMs == 420_000)
+        try stage.run("xlull", "-disable")
         if isByMessage { try stage.run("xlull", "-exit") } else { pair.xautolock.signal(SIGKILL) }
         try pair.xautolock.wait()
         try awaitManners(["xss-lock"], on: stage)
+        #expect(try stage.xlull("-exit").status == 3)
+        #expect(try Record(stage.run("xlull", "--status", "--json")).enabled == true)
         #expect(pair.xssLock.status == nil)
     }
 

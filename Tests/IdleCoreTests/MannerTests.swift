@@ -50,6 +50,14 @@ struct MannerTests {
         #expect(world.status.lockError == nil)
     }
 
+    @Test(arguments: [("systemctl suspend", [10, 20]), ("i3lock; systemctl suspend", []), ("lock.sh", [])])
+    func aSuspendComesThoughSomethingElseHasLocked(command: String, runs: [Int]) {
+        let world = xautolock { $0.timeoutLocker = .shell(command) }
+        world.send(.lockDemanded(.logind))
+        world.wait(25.m)
+        #expect(times(of: command, in: world) == runs)
+    }
+
     @Test(arguments: [World.Locker.stays, .forks, .hangs])
     func theKillerRepeatsAndCountsFromAWake(locker: World.Locker) {
         let world = xautolock(locker) { $0.killer = .shell("killer") }

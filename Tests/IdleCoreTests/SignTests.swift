@@ -36,6 +36,17 @@ struct SignTests {
         #expect(world.lockTimes == [time])
     }
 
+    @Test func theTimeLeftForOneWarningDoesNotHoldUpTheNextSettings() {
+        let world = World { $0.warn = 10.m }
+        var settings = world.machine.configuration
+        world.send(.reconfigured(settings))
+        settings.warn = .zero
+        settings.timeout = 1.m
+        world.send(.reconfigured(settings))
+        world.wait(20.m)
+        #expect(world.lockTimes == [1.m])
+    }
+
     @Test func aSwitchShowsOnlyWhereNobodyReadsTheAnswer() {
         let world = World()
         world.send(.requested(.toggle, by: Client(id: 99, pid: 1, uid: 1, hasTerminal: true)))

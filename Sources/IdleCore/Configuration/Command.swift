@@ -21,6 +21,15 @@ package enum Command: Equatable, Sendable {
         return text.unicodeScalars.split(whereSeparator: separators.contains).map(String.init)
     }
 
+    /// By its words. What a script does cannot be told.
+    package var namesSleep: Bool {
+        let patterns = ["*suspend*", "*hibernate*", "hybrid-sleep", "zzz", "s2ram", "poweroff", "shutdown"].map(
+            Glob.init)
+        return Glob("*/sys/power/*").matches(text) || names.contains { name in patterns.contains { $0.matches(name) } }
+    }
+
+    var namesLocker: Bool { names.contains(where: KnownLockers.oneShot.contains) }
+
     /// The program that it starts with, without its quotes, or nil where only a shell could tell.
     package var firstWord: String? {
         switch self {

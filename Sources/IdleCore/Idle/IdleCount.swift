@@ -95,7 +95,7 @@ struct IdleCount {
     mutating func reconfigure(_ context: inout EventContext) {
         let earlierTimeout = hasTimeout ? timeline.timeoutAt : nil
         configure(context.configuration)
-        if timeline.warn > .zero { timeline.leaveTimeToWarn(from: context.now, atMostUntil: earlierTimeout) }
+        timeline.leaveTimeToWarn(from: context.now, atMostUntil: earlierTimeout)
         setInhibitors([], where: { _ in false }, &context)
     }
 

@@ -72,6 +72,10 @@ struct Lock {
     /// Whoever asked for the lock is still waiting to hear.
     var isPending: Bool { unverifiedDemand != nil || episode?.isPending == true }
 
+    var isAboutToRunCommand: Bool {
+        if case .preparing = episode?.phase { true } else { false }
+    }
+
     /// Whether this job is the lock command, and has yet to lock.
     func isPending(on job: JobID?) -> Bool {
         guard let job else { return false }

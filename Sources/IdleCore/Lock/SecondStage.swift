@@ -5,7 +5,7 @@ struct SecondStage {
 
     /// A lock screen has come up during a warning that ends then.
     mutating func expect(at end: Instant?, _ configuration: Configuration) {
-        let isLocker = configuration.locker?.names.contains(where: KnownLockers.oneShot.contains) ?? true
+        let isLocker = configuration.locker?.namesLocker ?? true
         if configuration.isLike(.xssLock), configuration.notifier != nil, !isLocker { deadline = end }
     }
 

@@ -14,6 +14,11 @@ extension SessionMachine {
     mutating func reconfigure(_ new: Configuration, after change: SettingsChange?, _ context: inout EventContext) {
         // logind ends a session with SIGTERM and then SIGHUP.
         guard lifecycle.isRunning else { return }
+        // xautolock's -disable belongs to its line, and neither outlasts it nor meets the next one.
+        if new.isLike(.xautolock) != configuration.isLike(.xautolock), !enablement.isEnabled {
+            enablement = .enabled
+            context.report(.enabled(by: nil))
+        }
         configuration = new
         context.configuration = new
         context.desktop(.setInterests(DesktopInterests(new)))

@@ -17,16 +17,6 @@ extension SessionMachine {
         demandLock(reason, &context)
     }
 
-    /// What comes some time after a lock.
-    mutating func advanceFollowUps(_ context: inout EventContext) {
-        // After a failure there is no lock, and the killer stays until somebody comes.
-        let isOver = lock.isIdle && (lock.error == nil || !count.isAway)
-        if isOver || lockState == .grace || !enablement.isEnabled { killer.disarm() }
-        killer.advance(lastInput: count.lastInput, &context)
-        if lock.isIdle { secondStage.cancel() }
-        secondStage.advance(&context)
-    }
-
     mutating func probed(_ probe: DisplayProbe?, _ context: inout EventContext) {
         guard lifecycle.isRunning else { return lifecycle.probed(probe) }
         if let probe, let locker = Scene(probe: probe, configuration: configuration).lockScreen {

@@ -51,8 +51,7 @@ package struct SessionMachine {
         case .new, .running:
             return .earliest(
                 activity.deadline, count.deadline(in: countMode), lock.deadline(under: configuration),
-                protection.deadline, enablement.pauseEnd, killer.deadline(lastInput: count.lastInput, configuration),
-                secondStage.deadline,
+                protection.deadline, enablement.pauseEnd, followUpDeadline,
                 outputs.levels.holdsSleep ? sleep.releaseAt : nil, sleep.isAnnounced ? service.closingUntil : nil)
         }
     }
@@ -92,12 +91,14 @@ package struct SessionMachine {
 
     private func levels(at now: Instant) -> Outputs.Levels {
         let isSleepEarly = lock.isPending || service.closingUntil != nil
+        // logind's work on the hint would compete with the locker's start.
+        let isIdleHintDue = count.isAway && (outputs.levels.idleHint || !lock.isAboutToRunCommand)
         return Outputs.Levels(
             inputSelection: activity.selection, notice: configuration.notice,
             banner: count.banner(hidesWindows: protection.areAnyWithinReach),
             holdsSleep: configuration.onSleep == .lock && sleep.mayBeHeld(isEarly: isSleepEarly, at: now),
             // The hints go with the daemon, or nobody would clear them after the unlock.
-            lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: count.isAway && lifecycle.isRunning,
+            lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: isIdleHintDue && lifecycle.isRunning,
             claimsService: !configuration.leavesServiceToLocker, isSaverActive: service.isActive)
     }
 

@@ -7,9 +7,6 @@ struct XAutolockLine {
     private static let limits: [(setting: String, flag: String, minutes: ClosedRange<Int>)] = [
         ("timeout", "-time", 1...60), ("kill-time", "-killtime", 10...120),
     ]
-    private static let sleepWords: [Glob] = [
-        "*suspend*", "*hibernate*", "hybrid-sleep", "zzz", "s2ram", "poweroff", "shutdown",
-    ].map(Glob.init)
 
     /// By setting.
     var values: [String: String] = [:]
@@ -39,7 +36,7 @@ struct XAutolockLine {
         if values["corner-size"] == "0" { values["corner-size"] = "1" }
         if values["locker"]?.trimmed == "" { values["locker"] = "true" }
         // Whoever asks for a lock must get a locker.
-        if isLockerASuspend { values["timeout-locker"] = values.removeValue(forKey: "locker") }
+        if locker.namesSleep { values["timeout-locker"] = values.removeValue(forKey: "locker") }
         return values.sorted { $0.key < $1.key }.map { Assignment(key: $0.key, words: [$0.value]) }
     }
 
@@ -47,11 +44,7 @@ struct XAutolockLine {
         values[setting].flatMap { try? Duration(parsing: $0) }
     }
 
-    private var lockersNames: [String] { Command.shell(values["locker"] ?? "").names }
-
-    private var isLockerASuspend: Bool {
-        lockersNames.contains { name in Self.sleepWords.contains { $0.matches(name) } }
-    }
+    private var locker: Command { .shell(values["locker"] ?? "") }
 
     // MARK: What differs
 
@@ -74,13 +67,13 @@ struct XAutolockLine {
 
     private var commandNotices: [String] {
         var notices: [String] = []
-        if isLockerASuspend {
+        if locker.namesSleep {
             notices.append("-locker is no locker, so -locknow and other requests to lock run a real one")
         }
         // xautolock puts `exec` before a command that has no semicolon.
         let isCutShort = Glob("*[&|][&|]*").matches(values["locker"] ?? "") && values["locker"]?.contains(";") == false
         if isCutShort { notices.append("all of -locker runs, where xautolock stops at its first && or ||") }
-        let forks = lockersNames.first == "i3lock" && !lockersNames.contains { $0 == "-n" || $0 == "--nofork" }
+        let forks = locker.names.first == "i3lock" && !locker.names.contains { $0 == "-n" || $0 == "--nofork" }
         if forks, values["killer"] != nil {
             notices.append("-killer runs, where xautolock loses sight of a locker that forks and never runs it")
         }

@@ -24,6 +24,9 @@ package struct RunningSettings {
     /// When the next layer ends.
     package var deadline: Instant? { sources.layers.compactMap { $0.end }.min() }
 
+    /// The daemon is xss-lock's line, and no line of xautolock's has joined it.
+    package var isXSSLocksAlone: Bool { sources.manners == [.xssLock] && partner == nil }
+
     /// What lies over the files and the flags.
     package var laidOver: [WrittenSetting] { (sources.partner?.written ?? []) + sources.layers.flatMap { $0.written } }
 

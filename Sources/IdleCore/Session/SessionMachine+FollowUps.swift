@@ -1,0 +1,29 @@
+/// The commands that other programs' lines run some time after a lock.
+extension SessionMachine {
+    var followUpDeadline: Instant? {
+        .earliest(killer.deadline(lastInput: count.lastInput, configuration), secondStage.deadline, suspendUnderLockAt)
+    }
+
+    /// A timeout's command that suspends is due though something else has locked the screen first.
+    private var suspendUnderLockAt: Instant? {
+        guard lockState == .locked, configuration.repeatLocker, enablement.isEnabled, count.timeout != nil,
+            let command = configuration.timeoutLocker, command.namesSleep, !command.namesLocker
+        else { return nil }
+        return count.timeoutAt
+    }
+
+    mutating func advanceFollowUps(_ context: inout EventContext) {
+        // After a failure there is no lock, and the killer stays until somebody comes.
+        let isOver = lock.isIdle && (lock.error == nil || !count.isAway)
+        if isOver || lockState == .grace || !enablement.isEnabled { killer.disarm() }
+        killer.advance(lastInput: count.lastInput, &context)
+
+        if lock.isIdle { secondStage.cancel() }
+        secondStage.advance(&context)
+
+        guard context.hasReached(suspendUnderLockAt) else { return }
+        count.retry(from: context.now)
+        context.hook(configuration.timeoutLocker, as: "timeout-locker", reason: "timeout")
+        context.report(.step("timeout-locker", isUndo: false))
+    }
+}
