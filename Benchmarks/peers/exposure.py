@@ -92,7 +92,12 @@ def crash(program: str, script: str) -> str:
         assert desk.has_locker(), f"{program} did not lock"
         time.sleep(1)
         pids = desk.processes("i3lock")
-        return str(desk.watch(lambda: [signal_process(pid, signal.SIGSEGV) for pid in pids]))
+
+        def break_locker() -> None:
+            for pid in pids:
+                signal_process(pid, signal.SIGSEGV)
+
+        return str(desk.watch(break_locker))
 
 
 def wake(program: str) -> str:

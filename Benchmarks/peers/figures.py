@@ -50,12 +50,16 @@ def waiting() -> Iterator[Row]:
 def locked() -> Iterator[Row]:
     with ExitStack() as stack:
         stages = {program: stack.enter_context(Stage(buses=True)) for program in PROGRAMS}
-        pids = {name: stage.start_locker(name, 60, stage.script("exec i3lock -n")).pid for name, stage in stages.items()}
+        pids = {
+            name: stage.start_locker(name, 60, stage.script("exec i3lock -n")).pid for name, stage in stages.items()
+        }
         time.sleep(75)
         assert all(stage.x.is_keyboard_grabbed() for stage in stages.values())
         start = {program: costs(pid)[0] for program, pid in pids.items()}
         time.sleep(60)
-        yield row("Wake-ups a minute, locked and away", {name: str(costs(pid)[0] - start[name]) for name, pid in pids.items()})
+        yield row(
+            "Wake-ups a minute, locked and away", {name: str(costs(pid)[0] - start[name]) for name, pid in pids.items()}
+        )
 
 
 def filtering() -> Iterator[Row]:

@@ -95,7 +95,7 @@ import Testing
         try daemon.next("uninhibited")
         #expect(try stage.xlull("--exit").status == 4)
         try stage.run("xlull", "--reload")
-        try stage.run("xlull", "--set", "--warn", "0", "--timeout", "100ms")
+        try stage.run("xlull", "--set", "--warn", "0", "--timeout", "100ms", "--grace", "500ms")
         try daemon.next("logoff")
         try logind.fallAsleep()
         try logind.wake()
