@@ -32,6 +32,7 @@ package final class Daemon {
     private var screenSaver: ScreenSaverService?
 
     private var exitStatus: ExitStatus?
+    private var isReloadDue = false
     /// When the status bars' line changes, unless there has been input.
     private var barDeadline: Instant?
     /// Memory has been given back, and nothing has taken much since.
@@ -123,7 +124,6 @@ package final class Daemon {
             isTrim = isAtRest
             driver.wake(at: isDrained ? deadline : .now)
             loop.turn(first: catchUp)
-            if let event = settings.expire() { inbox.post(event) }
             if Instant.now.hasReached(server?.deadline) { server?.acceptWaiting() }
         }
     }
@@ -146,6 +146,7 @@ package final class Daemon {
     private func handleWaitingEvents() -> Bool {
         for _ in 0..<Self.batchesPerTurn {
             while let event = inbox.take() { handlePosted(event) }
+            takeUpSettings()
             guard exitStatus == nil else { return true }
             guard let events = desktop.takeEvents() else { return true }
             for event in events { handle(event) }
@@ -153,8 +154,25 @@ package final class Daemon {
         return false
     }
 
+    /// A configuration is handled as soon as it is made, or it could take the place of a newer one.
+    private func takeUpSettings() {
+        if let change = settings.expire() { withFreshSample(change).forEach { handle($0) } }
+        guard isReloadDue else { return }
+        isReloadDue = false
+        consultSettings(.reload, for: nil).forEach { handle($0) }
+    }
+
+    /// A shorter timeout must not find a busy person unheard.
+    private func withFreshSample(_ change: Event) -> [Event] {
+        (desktop.activity.sample().map { [.idleSampled($0)] } ?? []) + [change]
+    }
+
     private func catchUp() {
-        driver.catchUp(wantsSample: { machine.wantsSample(at: $0) || $0.hasReached(barDeadline) }, deliver: handle)
+        driver.catchUp(wantsSample: { machine.wantsSample(at: $0) || $0.hasReached(barDeadline) }) { event, time in
+            // What has run out during a sleep does not decide what the wake does.
+            if case .resumed = event, let change = settings.expire() { handle(change, at: time) }
+            handle(event, at: time)
+        }
     }
 
     private func receive(_ signal: Signals.Meaning) {
@@ -163,7 +181,7 @@ package final class Daemon {
             jobs.reap { followed.ended($0.pid, status: $0.status) }
             followed.lookAtZombies()
         case .reload:
-            if server != nil { consultSettings(.reload, for: nil).forEach(inbox.post) }
+            isReloadDue = server != nil
         case .terminate:
             inbox.post(.terminated(.signal))
         }
@@ -174,7 +192,9 @@ package final class Daemon {
         if case .requested(let request, _) = event, request.reportsIdleTime, let sample = desktop.activity.sample() {
             handle(.idleSampled(sample))
         }
-        if case .clientEnded(let id) = event, let change = settings.partnerEnded(id) { handle(change) }
+        if case .clientEnded(let id) = event, let change = settings.partnerEnded(id) {
+            withFreshSample(change).forEach { handle($0) }
+        }
         handle(event)
     }
 
@@ -259,7 +279,7 @@ package final class Daemon {
         } else if case .error(_, let text) = outcome.reply {
             text.printableLines.forEach(complain)
         }
-        return outcome.event.map { [$0] } ?? []
+        return outcome.event.map(withFreshSample) ?? []
     }
 }
 

@@ -58,6 +58,7 @@ struct Countdown {
 
     mutating func setEnabled(_ isOn: Bool, at now: Instant) {
         restart(at: now)
+        lastActivity = nil
         listener = Listener(at: now)
         isEnabled = isOn
     }

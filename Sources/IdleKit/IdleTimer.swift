@@ -133,6 +133,7 @@ public final class IdleTimer: Sendable {
     ///
     /// Activity that comes too soon after a notice is told when the interval is over, so the last of it is never left
     /// out. No notice comes while the timer is disabled or timed out. The stream ends with the timer.
+    /// ``handleEvent()`` wakes nobody, so its notice can be an interval late.
     ///
     /// - Parameter interval: It is brought within 10 ms and 30 days.
     public func activity(every interval: Duration) -> AsyncStream<Void> {

@@ -58,6 +58,8 @@ final class TimerEngine: Serviced {
 
     func change(_ body: (inout Countdown, Instant) -> Void) {
         body(&countdown, stamp.now)
+        // With no source, it would count towards a timeout that nobody hears of.
+        if usesDisplay, display == nil { countdown.setEnabled(false, at: stamp.now) }
     }
 
     func service() {

@@ -18,7 +18,7 @@ enum PairedLine {
             let failure: Failure
             do { return try Daemon.serve(invocation, on: machine) } catch { failure = error }
             // The daemon has gone with the display.
-            if hasJoined, failure.status == .failed, !failure.isDisplayTaken { return .done }
+            if hasJoined, !failure.isDisplayTaken, (try? DisplayName().connect()) == nil { return .done }
             guard failure.isDisplayTaken, let words = invocation.wordsToJoinWith, pauses < mostPauses else {
                 throw failure
             }

@@ -91,7 +91,7 @@ import Testing
         try until("the cover") { !x.shows(Browser.green) }
         x.tap("Control_L", "Tab")
         keep(for: 0.5) { #expect(!x.shows(Eyes.red)) }
-        #expect(try browser.titles == ["Lunch - Chromium"])
+        #expect(try stage.run("xprop", "-id", "\(browser.window)", "_XLULL_NET_WM_NAME").contains("Lunch - Chromium"))
 
         first.process.signal(SIGKILL)
         try until("the page") { x.shows(Browser.green) }

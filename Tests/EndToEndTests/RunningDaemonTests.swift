@@ -21,6 +21,30 @@ import Testing
         #expect(try stage.xlull().errors.contains("--set"))
     }
 
+    /// Under the long timeout the daemon listens again only after minutes.
+    @Test func aShorterTimeoutDoesNotLockOutSomeoneWhoHasTypedUnheard() throws {
+        try withTimeEnough(from: 2) { seconds in
+            let stage = try Stage()
+            let x = try stage.x
+            let daemon = try stage.daemon("--timeout", "1h")
+            var typing = Rhythm()
+            keep(for: TimeInterval(seconds) + 0.5) { typing.beat { x.tap("a") } }
+            try stage.run("xlull", "--set", "--timeout", "\(seconds)s")
+            keep(for: 0.5) { typing.beat { x.tap("a") } }
+            guard typing.longestGap < TimeInterval(seconds) / 2 else { return false }
+            #expect(daemon.count("timeout") == 0)
+            return true
+        }
+    }
+
+    @Test func aSettingThatEndsDuringASleepDoesNotDecideTheWake() throws {
+        let stage = try Stage()
+        let daemon = try stage.daemon("--timeout", "9h", launcher: stage.sleepy())
+        try stage.run("xlull", "--set", "on-sleep", "restart", "--for", "30m")
+        daemon.process.signal(SIGUSR1)
+        #expect(try daemon.next("locking").reason == "sleep")
+    }
+
     @Test func thePolicyIsInTheLogAndRefusesWhatItWouldUndo() throws {
         let stage = try Stage()
         let policy = try stage.write("policy", "timeout = 5m\nnot-when = a\n[protect \"x\" y]\nclass = emr\n")

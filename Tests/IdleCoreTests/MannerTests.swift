@@ -104,6 +104,18 @@ struct MannerTests {
         #expect(world.commands == ["at timeout", "locker"])
     }
 
+    @Test func inputAtAScreenThatIsKeptShutRunsNoSuspend() {
+        let world = World.with(.fails) {
+            $0.timeoutLocker = .shell("at timeout")
+            $0.requireLock = true
+            $0.failClosed = true
+        }
+        world.input(at: 11.m)
+        world.wait(1.m)
+        #expect(times(of: "at timeout", in: world) == [10])
+        #expect(times(of: "locker", in: world).last == 11)
+    }
+
     @Test(arguments: [true, false], [true, false])
     func aRequestIsLeftToTheRealXSSLockUnlessThereIsAPolicy(isRunning: Bool, hasPolicy: Bool) {
         let line = WrittenSetting(section: "", key: "locker", value: "locker", isRepeatable: false)

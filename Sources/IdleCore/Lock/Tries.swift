@@ -1,5 +1,5 @@
 /// The runs of the lock command in one episode: three quick tries, then the fallback, then giving up. Where there is a
-/// first resort, that gets one try before them.
+/// first resort, that has the first of the three.
 struct Tries {
     enum Next {
         case again(after: Duration)
@@ -34,14 +34,16 @@ struct Tries {
 
     /// The command that runs is the timeout's own, which may be what has asked for this lock.
     func givesWay(to new: LockReason) -> Bool {
-        stage == .firstResort && command != nil && reason.isForIdleness && !new.isForIdleness && new != .adopted
+        stage == .firstResort && command?.namesLocker == false && reason.isForIdleness && !new.isForIdleness
+            && new != .adopted
     }
 
     mutating func startOver(for reason: LockReason) {
         self.reason = reason
         failures = 0
         command = nil
-        stage = .firstResort
+        // On a screen that is kept shut, the owner's key must not run a suspend.
+        stage = hasGivenUp ? .locker : .firstResort
     }
 
     mutating func succeeded() {

@@ -17,7 +17,7 @@ struct PendingRequests {
 
     private var underWay: [Entry] = []
     /// Their orders are given, and the X server has yet to show that it carried them out.
-    private var awaitingServer: [Entry] = []
+    private var awaitingServer: [(entry: Entry, reply: Reply)] = []
 
     var isEmpty: Bool { underWay.isEmpty && awaitingServer.isEmpty }
 
@@ -50,12 +50,9 @@ struct PendingRequests {
                 context.order(.reply(to: entry.client.id, .error(.failed, "the lock screen did not end")))
             case .enable, .disable, .toggle:
                 context.order(.reply(to: entry.client.id, .switched(isEnabled: isEnabled)))
-            case .clear where !windows.areAnyCleared:
-                let cause = context.configuration.rules.isEmpty ? "there is no rule" : "no open window matches a rule"
-                let remark = "nothing is protected: \(cause); see xlull --windows and xlull --pick"
-                context.order(.reply(to: entry.client.id, .remark(remark)))
             case .clear, .restore:
-                awaitingServer.append(entry)
+                let isVain = entry.request == .clear && !windows.areAnyCleared
+                awaitingServer.append((entry, isVain ? .remark(Self.nothingToClear(context.configuration)) : .done))
                 context.desktop(.sync)
             case .lock, .unlock, .reset, .inhibit, .status, .watch, .bar, .reload, .set, .unset, .check, .join, .exit,
                 .exitXAutolock:
@@ -64,13 +61,18 @@ struct PendingRequests {
         }
     }
 
+    private static func nothingToClear(_ configuration: Configuration) -> String {
+        let cause = configuration.rules.isEmpty ? "there is no rule" : "no open window matches a rule"
+        return "nothing is protected: \(cause); see xlull --windows and xlull --pick"
+    }
+
     /// Answers come in the order of the questions.
     mutating func serverSynced(didAnswer: Bool, _ context: inout EventContext) {
         guard !awaitingServer.isEmpty else { return }
-        let entry = awaitingServer.removeFirst()
+        let (entry, reply) = awaitingServer.removeFirst()
         let outlook = entry.request == .clear ? "cleared" : "restored"
         let failure = Reply.error(.failed, "the X server does not answer; windows will be \(outlook) when it does")
-        context.order(.reply(to: entry.client.id, didAnswer ? .done : failure))
+        context.order(.reply(to: entry.client.id, didAnswer ? reply : failure))
     }
 
     mutating func fail(_ request: Request, because text: String, _ context: inout EventContext) {
@@ -82,7 +84,7 @@ struct PendingRequests {
 
     /// At the exit.
     mutating func answerAll(_ context: inout EventContext) {
-        for entry in awaitingServer + underWay { context.order(.reply(to: entry.client.id, .done)) }
+        for entry in awaitingServer.map({ $0.entry }) + underWay { context.order(.reply(to: entry.client.id, .done)) }
         self = PendingRequests()
     }
 }

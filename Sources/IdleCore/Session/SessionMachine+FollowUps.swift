@@ -13,12 +13,12 @@ extension SessionMachine {
     }
 
     mutating func advanceFollowUps(_ context: inout EventContext) {
-        // After a failure there is no lock, and the killer stays until somebody comes.
+        // After a failure there is no lock, and the killer counts from each new try until somebody comes.
         let isOver = lock.isIdle && (lock.error == nil || !count.isAway)
         if isOver || lockState == .grace || !enablement.isEnabled { killer.disarm() }
         killer.advance(lastInput: count.lastInput, &context)
 
-        if lock.isIdle { secondStage.cancel() }
+        if lock.isIdle || !enablement.isEnabled { secondStage.cancel() }
         secondStage.advance(&context)
 
         guard context.hasReached(suspendUnderLockAt) else { return }

@@ -78,8 +78,9 @@ extension SessionMachine {
         credit(activity.wake(sample, slept: slept, at: context.now), &context)
         count.woke(at: context.now, slept: slept)
         killer.woke(at: context.now)
-        // The command may have been the suspend.
-        if configuration.repeatLocker, !lock.isIdle { count.retry(from: context.now) }
+        secondStage.cancel()
+        // The timeout's command may be a suspend, which must not follow the wake at once.
+        if configuration.repeatLocker, !lock.isIdle || configuration.onSleep == .lock { count.retry(from: context.now) }
         if lock.wasLoopback { return count.retry(from: context.now) }
         switch configuration.onSleep {
         case .lock:

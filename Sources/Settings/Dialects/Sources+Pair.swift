@@ -11,7 +11,7 @@ extension Sources {
     }
 
     /// What to lay over this line, so that it works as one with the other. Nil if they are no pair.
-    func pairing(with other: Sources) -> Sources? {
+    func pairing(with other: Sources, over files: Configuration) -> Sources? {
         guard let mine = halfOfPair, let theirs = other.halfOfPair, mine != theirs else { return nil }
         // This line's own would count twice.
         var own = self
@@ -23,7 +23,7 @@ extension Sources {
         }
         let hasBareLine = manners.isEmpty || other.manners.isEmpty
         let xssLocksWays = [given("on-sleep", "lock")] + (hasBareLine ? [given("like", Manner.xssLock.rawValue)] : [])
-        let timingsDefaults = [given("timeout", Configuration().timeout.text), given("notifier", "")]
+        let timingsDefaults = [given("timeout", files.timeoutText), given("notifier", files.notifier?.text ?? "")]
         return Sources(flags: xssLocksWays + xssLock.flags + timingsDefaults + timing, program: xssLock.program)
     }
 }

@@ -1,6 +1,6 @@
 import IdleCore
 
-/// A daemon's settings, and the ways in which they change while it runs. What throws has changed nothing.
+/// A daemon's settings, and the ways in which they change while it runs. A request that is refused changes nothing.
 package struct RunningSettings {
     package enum Refusal: Error, Equatable {
         case bad(String)
@@ -45,9 +45,18 @@ package struct RunningSettings {
         return fresh
     }
 
+    private var withoutLayers: RunningSettings {
+        var bare = self
+        bare.sources.layers = []
+        bare.sources.partner = nil
+        return bare
+    }
+
     /// Unlike the start, it can refuse a file with a mistake.
     package mutating func reload() throws(Refusal) -> Resolved {
         let fresh = withFreshFiles
+        // What lies over the files will end, so they must be right without it.
+        _ = try fresh.withoutLayers.resolve()
         let resolved = try fresh.resolve()
         guard resolved.problems.isEmpty else {
             throw .bad((resolved.problems + ["the running settings stay"]).joined(separator: "\n"))
@@ -96,10 +105,16 @@ package struct RunningSettings {
     /// Nil unless the line is the other one of a pair, and the first to come.
     package mutating func join(_ words: [String], for client: Int) throws(Refusal) -> Resolved? {
         let line = try Self.parse(words)
-        guard partner == nil, let pairing = sources.pairing(with: line) else { return nil }
-        partner = (client, line.halfOfPair)
-        sources.partner = Layer(pairing)
-        return try resolve()
+        let filesAlone = try? Sources(configPath: sources.configPath).load(from: files, isLimited: false).configuration
+        guard partner == nil, let pairing = sources.pairing(with: line, over: filesAlone ?? Configuration()) else {
+            return nil
+        }
+        var joined = self
+        joined.partner = (client, line.halfOfPair)
+        joined.sources.partner = Layer(pairing)
+        let resolved = try joined.resolve()
+        self = joined
+        return resolved
     }
 
     package mutating func dropPartner(heldBy client: Int) throws(Refusal) -> Resolved? {

@@ -150,7 +150,9 @@ extension Setting {
                 "tried first at the timeout; may be a suspend",
                 implied: Implied("", by: ["locker"])),
             Setting("killer", .command(\.configuration.killer), "run again and again while nobody is at the lock"),
-            Setting("kill-time", .duration(\.configuration.killTime, canBeZero: false), "how often that is (20m)"),
+            Setting(
+                "kill-time", .duration(\.configuration.killTime, canBeZero: false), "how often that is (20m)",
+                implied: Implied("20m", by: ["killer"])),
             Setting("like", .manners(\.configuration.manners), "keep to that program's ways; repeatable"),
         ]
     }

@@ -82,7 +82,7 @@ final class Browser {
         }
     }
 
-    /// The titles that `--windows` lists, which are the real ones.
+    /// The titles that `--windows` lists, which are the real ones unless they are sealed.
     var titles: [String] {
         get throws { try stage.listedWindows.map(\.title) }
     }

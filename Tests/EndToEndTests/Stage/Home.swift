@@ -33,8 +33,7 @@ class Home {
             "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(folder)/system",
             "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(folder)/session",
             "XLULL_TEST": folder,
-            // The daemon's parts hold each other until it exits. The benchmark looks for growth.
-            "ASAN_OPTIONS": "detect_leaks=0:log_path=\(folder)/asan",
+            "ASAN_OPTIONS": "detect_leaks=1:log_path=\(folder)/asan",
         ]
     }
 
