@@ -1,12 +1,18 @@
 internal import IdleCore
+internal import Synchronization
 
 /// The streams of `IdleTimer.activity(every:)`.
 final class ActivityNotices {
+    /// Set from any thread, when a stream is cancelled or dropped.
+    private final class Flag: Sendable {
+        let isSet = Atomic(false)
+    }
+
     private struct Subscriber {
         let stream: AsyncStream<Void>.Continuation
         let interval: Duration
-        /// Activity up to here has been told of, or came before the subscription.
-        var toldUntil: Instant
+        let gone = Flag()
+        var isOwedNotice = false
         var quietUntil: Instant?
     }
 
@@ -24,25 +30,28 @@ final class ActivityNotices {
     /// How often to look for activity that wakes nobody.
     var shortestInterval: Duration? { subscribers.map { $0.interval }.min() }
 
-    func addStream(every interval: Duration, at now: Instant) -> AsyncStream<Void> {
+    func addStream(every interval: Duration) -> AsyncStream<Void> {
         let (stream, continuation) = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
         let interval = min(max(interval, Self.shortestInterval), .longestSetting)
-        subscribers.append(Subscriber(stream: continuation, interval: interval, toldUntil: now))
+        let subscriber = Subscriber(stream: continuation, interval: interval)
+        continuation.onTermination = { [gone = subscriber.gone] _ in gone.isSet.store(true, ordering: .relaxed) }
+        subscribers.append(subscriber)
         if hasEnded { end() }
         return stream
     }
 
-    /// `lastActivity` is nil while there must be no notice.
-    func advance(to now: Instant, lastActivity: Instant?) {
+    /// A timer that is disabled or timed out is not in use, and owes no notice.
+    func advance(to now: Instant, sawActivity: Bool, isInUse: Bool) {
         subscribers = subscribers.compactMap { subscriber in
+            guard !subscriber.gone.isSet.load(ordering: .relaxed) else { return nil }
             var subscriber = subscriber
+            subscriber.isOwedNotice = isInUse && (sawActivity || subscriber.isOwedNotice)
             if now.hasReached(subscriber.quietUntil) { subscriber.quietUntil = nil }
-            guard subscriber.quietUntil == nil, let lastActivity, lastActivity > subscriber.toldUntil else {
-                return subscriber
+            if subscriber.isOwedNotice, subscriber.quietUntil == nil {
+                subscriber.stream.yield()
+                subscriber.isOwedNotice = false
+                subscriber.quietUntil = now + subscriber.interval
             }
-            if case .terminated = subscriber.stream.yield() { return nil }
-            subscriber.toldUntil = lastActivity
-            subscriber.quietUntil = now + subscriber.interval
             return subscriber
         }
     }

@@ -13,6 +13,8 @@ final class ActivityStamp: Sendable {
     private let timely = Atomic(0)
     private let late = Atomic(0)
     private let timeout = Atomic(0)
+    /// The times cannot show input at the very instant at which a count began, as is usual with a test's clock.
+    private let isMarked = Atomic(false)
 
     init(_ time: TimeSource?) {
         self.time = time
@@ -27,18 +29,26 @@ final class ActivityStamp: Sendable {
         } else {
             late.store(now, ordering: .relaxed)
         }
+        isMarked.store(true, ordering: .releasing)
+    }
+
+    /// Whether there was input since the last call.
+    func takeMark() -> Bool {
+        isMarked.exchange(false, ordering: .acquiring)
     }
 
     func read() -> (timely: Instant, late: Instant) {
         (
             Instant(sinceBoot: .nanoseconds(timely.load(ordering: .relaxed))),
-            Instant(sinceBoot: .nanoseconds(late.load(ordering: .relaxed)))
+            Instant(sinceBoot: .nanoseconds(late.load(ordering: .acquiring)))
         )
     }
 
-    /// Tells it of the count as the timer has it.
-    func follow(lastInput: Instant, timeout: Duration) {
-        timely.max(lastInput.sinceBoot.nanoseconds, ordering: .relaxed)
-        self.timeout.store(timeout.nanoseconds, ordering: .relaxed)
+    /// Tells it of the count as the timer has it. The late input that the timer has seen is forgotten, so that input
+    /// which was ignored cannot count afterwards.
+    func follow(_ reading: Reading, havingSeen seen: Instant) {
+        timely.max(reading.lastInput.sinceBoot.nanoseconds, ordering: .relaxed)
+        timeout.store(reading.hasTimedOut ? 0 : reading.timeout.nanoseconds, ordering: .relaxed)
+        _ = late.compareExchange(expected: seen.sinceBoot.nanoseconds, desired: 0, ordering: .releasing)
     }
 }

@@ -14,8 +14,8 @@ struct Countdown {
     var hasCounter = false
     var staysTimedOut = false
     var outbox: [IdleTimer.Event] = []
-    /// The last input or reset. The start of a count is none.
-    private(set) var lastActivity: Instant?
+    /// There was input or a reset since this was last cleared. The start of a count is neither.
+    var sawActivity = false
 
     init(timeout: Duration, warning: Duration, sleepMode: IdleTimer.SleepMode, at now: Instant) {
         timeline = Timeline(timeout: timeout, at: now)
@@ -58,14 +58,13 @@ struct Countdown {
 
     mutating func setEnabled(_ isOn: Bool, at now: Instant) {
         restart(at: now)
-        lastActivity = nil
         listener = Listener(at: now)
         isEnabled = isOn
     }
 
     mutating func reset(at now: Instant) {
         restart(at: now)
-        lastActivity = now
+        sawActivity = true
     }
 
     private mutating func restart(at moment: Instant) {
@@ -78,9 +77,9 @@ struct Countdown {
 
     /// For input that ends neither a warning nor an absence.
     private mutating func credit(inputAt moment: Instant) {
-        guard !isDeaf else { return }
+        guard !isDeaf, moment > lastInput else { return }
         timeline.credit(inputAt: moment)
-        if lastInput == moment { lastActivity = moment }
+        if lastInput == moment { sawActivity = true }
     }
 
     /// The application's own input, which is learnt of afterwards.

@@ -6,8 +6,8 @@
 ///     for await event in events where event == .timeout { showLogin() }
 ///
 /// Every member may be used from any thread, and reading a time or a flag never waits for the X server.
-/// The timer has one thread of its own, which ends, with its
-/// descriptors and its subscriptions, when the last reference to the timer goes.
+/// The timer has one thread of its own, which ends, with its descriptors and its subscriptions, when the last
+/// reference to the timer goes.
 public final class IdleTimer: Sendable {
     /// What subscribers are told.
     public enum Event: Equatable, Sendable {
@@ -119,8 +119,8 @@ public final class IdleTimer: Sendable {
     }
 
     /// Reports activity to a timer whose source is the application. Call it for every input event:
-    /// it takes no lock, allocates nothing and never enters the
-    /// kernel. For that reason ``Event/active`` can follow it by up to 250 ms.
+    /// it takes no lock, allocates nothing and never enters the kernel. For that reason ``Event/active`` can follow it
+    /// by up to 250 ms.
     public func handleEvent() {
         stamp.mark()
     }
@@ -131,9 +131,9 @@ public final class IdleTimer: Sendable {
 
     /// A notice of activity, at most once an interval, for keeping a server's session alive.
     ///
-    /// Activity that comes too soon after a notice is told when the interval is over, so the last of it is never left
-    /// out. No notice comes while the timer is disabled or timed out. The stream ends with the timer.
-    /// ``handleEvent()`` wakes nobody, so its notice can be an interval late.
+    /// Activity that comes too soon after a notice is told when the interval is over, unless the timer has been
+    /// disabled or has timed out by then. ``handleEvent()`` wakes nobody, so its notice can be an interval late. One
+    /// notice waits for a slow reader, and the next may follow it closely. The stream ends with the timer.
     ///
     /// - Parameter interval: It is brought within 10 ms and 30 days.
     public func activity(every interval: Duration) -> AsyncStream<Void> {

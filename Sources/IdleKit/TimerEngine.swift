@@ -53,7 +53,7 @@ final class TimerEngine: Serviced {
     }
 
     func activity(every interval: Duration) -> AsyncStream<Void> {
-        notices.addStream(every: interval, at: stamp.now)
+        notices.addStream(every: interval)
     }
 
     func change(_ body: (inout Countdown, Instant) -> Void) {
@@ -63,9 +63,11 @@ final class TimerEngine: Serviced {
     }
 
     func service() {
+        let isMarked = stamp.takeMark()
+        var marks: (timely: Instant, late: Instant)
         repeat {
-            let (timely, late) = stamp.read()
-            countdown.credit(timely: timely, late: late)
+            marks = stamp.read()
+            countdown.credit(timely: marks.timely, late: marks.late)
             if let driver {
                 driver.catchUp(
                     wantsSample: { countdown.wantsSample(at: $0) }, deliver: { countdown.handle($0, at: $1) })
@@ -73,16 +75,17 @@ final class TimerEngine: Serviced {
                 countdown.handle(.timePassed, at: stamp.now)
             }
         } while listen()
-        stamp.follow(lastInput: countdown.lastInput, timeout: countdown.timeout)
         let events = countdown.outbox
         let isLost = display?.connection.isLost == true
         if isLost { countdown.setEnabled(false, at: stamp.now) }
         countdown.outbox = []
         // Whoever hears of an event finds it in the reading.
         dial.show(countdown.reading)
+        stamp.follow(countdown.reading, havingSeen: marks.late)
         for event in events { subscribers.publish(event) }
         let isInUse = countdown.isEnabled && !countdown.hasTimedOut
-        notices.advance(to: stamp.now, lastActivity: isInUse ? countdown.lastActivity : nil)
+        notices.advance(to: stamp.now, sawActivity: isMarked || countdown.sawActivity, isInUse: isInUse)
+        countdown.sawActivity = false
         if isLost { end() }
         schedule(.earliest(countdown.deadline, notices.deadline, nextLook(isInUse: isInUse)))
     }

@@ -105,6 +105,35 @@ private final class Recorder: Sendable {
         #expect(timer.remainingTime == .seconds(3600))
     }
 
+    @Test(arguments: [600, 3600])
+    func inputThatATimeoutIgnoredNeverCounts(timeout: Int) throws {
+        let timer = try makeTimer()
+        timer.staysTimedOut = true
+        clock.advance(minutes: 11)
+        timer.timeout = .seconds(timeout)
+        timer.handleEvent()
+        clock.advance(minutes: 1)
+        timer.staysTimedOut = false
+        #expect(timer.idleTime == .seconds(720))
+        #expect(timer.remainingTime == .zero)
+        timer.handleEvent()
+        #expect(timer.remainingTime == .seconds(timeout))
+    }
+
+    @Test func activityIsToldThoughTheClockStandsOrACountBegins() throws {
+        let timer = try makeTimer()
+        let count = Mutex(0)
+        let notices = timer.activity(every: .seconds(60))
+        let reader = Task { for await _ in notices { count.withLock { $0 += 1 } } }
+        defer { reader.cancel() }
+        for total in 1...2 {
+            timer.handleEvent()
+            timer.enable()
+            clock.advance(minutes: total - 1)
+            try until("\(total) notices") { count.withLock { $0 } == total }
+        }
+    }
+
     @Test func activityIsToldAtMostOnceAnIntervalAndTheLastOfItToo() throws {
         let timer = try makeTimer()
         let count = Mutex(0)
