@@ -81,6 +81,21 @@ import Testing
         #expect(try stage.xlull("--lock").status == 0)
     }
 
+    @Test func aPainterWhoseServerGoesWhileItDrawsEndsCleanly() throws {
+        let stage = try Stage()
+        let feeder = try stage.start(
+            "python3", Stage.fixtures + "/feed_painter.py", Stage.prefix + "/libexec/xlull/xlull-painter")
+        try until("the message") { try showsInk(stage) }
+        for pid in painters(on: stage) { kill(pid, SIGSTOP) }
+        try until("the painter to stop") { painters(on: stage).allSatisfy(isStopped) }
+        feeder.signal(SIGUSR1)
+        try feeder.awaitOutput("sent")
+        try stage.stopServer()
+        for pid in painters(on: stage) { kill(pid, SIGCONT) }
+        #expect(try feeder.wait().status == 0)
+        #expect(feeder.errors.isEmpty)
+    }
+
     /// Japanese has no spaces to break at.
     @Test func textInAnotherScriptIsWrappedWithinTheScreen() throws {
         let stage = try Stage()

@@ -34,6 +34,7 @@ class Home {
             "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(folder)/session",
             "XLULL_TEST": folder,
             "ASAN_OPTIONS": "detect_leaks=1:log_path=\(folder)/asan",
+            "LSAN_OPTIONS": "suppressions='\(Self.fixtures)/not-leaks.txt':print_suppressions=0",
         ]
     }
 

@@ -1,0 +1,18 @@
+"""Runs a painter as the daemon does, with a short message, and a long one at SIGUSR1. It ends as the painter does."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+
+signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGUSR1})
+theirs, ours = socket.socketpair()
+handed = os.dup2(theirs.fileno(), 9)
+painter = subprocess.Popen(sys.argv[1], pass_fds=[handed])
+ours.sendall(b"not-locked\tshort\n")
+signal.sigwait({signal.SIGUSR1})
+# Each new glyph is a request to the server.
+ours.sendall(f"notice\t{''.join(map(chr, range(0xC0, 0x240)))}\nnot-locked\tlong\n".encode())
+print("sent", flush=True)
+sys.exit(painter.wait())
