@@ -156,10 +156,12 @@ package final class Daemon {
 
     /// A configuration is handled as soon as it is made, or it could take the place of a newer one.
     private func takeUpSettings() {
-        if let change = settings.expire() { withFreshSample(change).forEach { handle($0) } }
+        if let change = settings.expire() {
+            for event in withFreshSample(change) { handle(event) }
+        }
         guard isReloadDue else { return }
         isReloadDue = false
-        consultSettings(.reload, for: nil).forEach { handle($0) }
+        for event in consultSettings(.reload, for: nil) { handle(event) }
     }
 
     /// A shorter timeout must not find a busy person unheard.
@@ -168,11 +170,13 @@ package final class Daemon {
     }
 
     private func catchUp() {
-        driver.catchUp(wantsSample: { machine.wantsSample(at: $0) || $0.hasReached(barDeadline) }) { event, time in
-            // What has run out during a sleep does not decide what the wake does.
-            if case .resumed = event, let change = settings.expire() { handle(change, at: time) }
-            handle(event, at: time)
-        }
+        driver.catchUp(
+            wantsSample: { machine.wantsSample(at: $0) || $0.hasReached(barDeadline) },
+            deliver: { event, time in
+                // What has run out during a sleep does not decide what the wake does.
+                if case .resumed = event, let change = settings.expire() { handle(change, at: time) }
+                handle(event, at: time)
+            })
     }
 
     private func receive(_ signal: Signals.Meaning) {
@@ -193,7 +197,7 @@ package final class Daemon {
             handle(.idleSampled(sample))
         }
         if case .clientEnded(let id) = event, let change = settings.partnerEnded(id) {
-            withFreshSample(change).forEach { handle($0) }
+            for news in withFreshSample(change) { handle(news) }
         }
         handle(event)
     }
