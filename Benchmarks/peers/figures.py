@@ -53,8 +53,10 @@ def locked() -> Iterator[Row]:
         pids = {
             name: stage.start_locker(name, 60, stage.script("exec i3lock -n")).pid for name, stage in stages.items()
         }
-        time.sleep(75)
+        time.sleep(70)
         assert all(stage.x.is_keyboard_grabbed() for stage in stages.values())
+        # The first look sends the probe's window to the server, and a new window wakes xlull.
+        time.sleep(5)
         start = {program: costs(pid)[0] for program, pid in pids.items()}
         time.sleep(60)
         yield row(
