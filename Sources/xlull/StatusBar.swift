@@ -7,19 +7,23 @@ import Linux
 enum StatusBar {
     static func run(on display: DisplayName) throws(Failure) -> ExitStatus {
         var next = ControlClient(for: display)
+        var showsNoDaemon = false
         while true {
-            if let next, let status = try follow(next) { return status }
-            guard Output.standard.line(BarLine.noDaemon) else { return .failed }
+            if let next, let status = try follow(next) {
+                guard status == .done else { return status }
+                showsNoDaemon = false
+            }
+            guard showsNoDaemon || Output.standard.line(BarLine.noDaemon) else { return .failed }
+            showsNoDaemon = true
             next = (try? display.connect())?.awaitDaemon { ControlClient(for: display) }
             if next == nil { return .done }
         }
     }
 
-    /// Nil once the daemon has ended.
+    /// Returns once the daemon has ended. Nil if it never answered: one that is dying can still be connected to.
     private static func follow(_ daemon: ControlClient) throws(Failure) -> ExitStatus? {
         do {
-            let status = try daemon.ask(.bar)
-            return status == .done ? nil : status
+            return try daemon.ask(.bar)
         } catch {
             guard error == .hungUp else { throw error }
             return nil
