@@ -246,6 +246,7 @@ package final class Daemon {
         case .complain(let text): complain(text)
         case .reply(let id, let reply): answer(id, reply)
         case .consultSettings(let request, let client): return consultSettings(request, for: client)
+        case .dropRules(let window): return settings.windowClosed(window).map { [$0] } ?? []
         case .quit(let status): exitStatus = status
         }
         return []

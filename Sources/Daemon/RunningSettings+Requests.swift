@@ -68,6 +68,12 @@ extension RunningSettings {
         return laying(resolved, for: nil, by: nil).event
     }
 
+    /// Nil unless a flag named the window.
+    mutating func windowClosed(_ id: WindowID) -> Event? {
+        guard let resolved = try? dropRules(naming: id) else { return nil }
+        return laying(resolved, for: nil, by: nil).event
+    }
+
     private func laying(_ resolved: Resolved, for duration: Duration?, by client: Client?) -> Outcome {
         let change = SettingsChange(settings: laidOver, duration: duration, client: client)
         return Outcome(event: .reconfigured(resolved.configuration, change))

@@ -13,6 +13,7 @@ package final class DesktopAdapter {
     private let saver: SaverWatch
     private let windows: ProtectedWindows
     private let shield: ShieldWindows
+    private let breaker: GrabBreaker
     private let witness: GrabWitness?
     private var prober: DisplayProber
     private var displayWatch: EventLoop.Watch?
@@ -26,7 +27,8 @@ package final class DesktopAdapter {
         self.connection = connection
         activity = try Activity(connection)
         saver = SaverWatch(connection, noticeType: activity.saverEvent, on: loop)
-        windows = ProtectedWindows(connection, jobOf: jobOf)
+        breaker = GrabBreaker(connection)
+        windows = ProtectedWindows(connection, breaker: breaker, jobOf: jobOf)
         shield = ShieldWindows(connection)
         witness = GrabWitness(connection, clients: ClientDirectory(connection, jobOf: jobOf))
         prober = DisplayProber(connection, clients: ClientDirectory(connection, jobOf: jobOf))
@@ -39,7 +41,9 @@ package final class DesktopAdapter {
     package var serverPid: Int? { connection.serverPid }
     package var covers: Covers { windows.covers }
     /// When `takeEvents` is to be called, though nothing happens.
-    package var deadline: Instant? { windows.deadline }
+    package var deadline: Instant? {
+        connection.isStalled ? nil : .earliest(windows.deadline, breaker.frameless.deadline)
+    }
     /// The names that an earlier daemon left on the root window.
     package var sealedRules: [String] { connection.sealedRules }
 
@@ -66,9 +70,10 @@ package final class DesktopAdapter {
         case .probeDisplay(let depth): return probe(depth)
         case .witnessGrabs(true): witness?.start()
         case .witnessGrabs(false): witness?.stop()
-        case .sendEscape: sendEscape()
+        case .sendEscape: activity.rawInput.whileDeaf(connection.sendEscape)
+        case .nudgePointer: connection.nudgePointer()
         case .breakGrabs(let devices, let windows):
-            connection.breakGrabs(devices, trying: windows) { shield.setGrabs(true) }
+            breaker.breakGrabs(devices, trying: windows) { _ in shield.takeFreeGrabs() }
         case .shield(let plan?): shield.show(plan)
         case .shield(nil): shield.remove()
         case .disconnectOwner(let window): XKillClient(connection.display, XID(window))
@@ -81,6 +86,9 @@ package final class DesktopAdapter {
     /// What has happened on the display. Nil once nothing is queued, and it is safe to sleep.
     package func takeEvents() -> [Event]? {
         let hasRecovered = connection.hasRecovered()
+        // These wait for replies, which can queue events, so they come before the queue is read.
+        breaker.frameless.rescueIfDue()
+        windows.grabs.advance()
         let isBehind = windows.hasDeferredOrders && !connection.isStalled
         // What these saw is older than any event that is taken below.
         var events = isBehind ? windows.performDeferred() : []
@@ -140,15 +148,5 @@ package final class DesktopAdapter {
     private func windowsUsed(by heard: RawInput.Heard) -> [Event] {
         guard heard.input == .press, interests.wantsWindowUse else { return [] }
         return windows.recipients(ofKey: heard.isKey).map { .windowUsed($0) }
-    }
-
-    /// Escape closes menus of every toolkit, where unmapping them and moving the focus do not.
-    private func sendEscape() {
-        guard connection.isAnswering() else { return }
-        let key = XKeysymToKeycode(connection.display, KeySym(XK_Escape))
-        activity.rawInput.whileDeaf {
-            connection.fakeTap(ofKey: key)
-            _ = connection.isAnswering()
-        }
     }
 }

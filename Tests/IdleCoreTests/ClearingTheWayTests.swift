@@ -3,7 +3,9 @@ import Testing
 @testable import IdleCore
 
 struct ClearingTheWayTests {
-    @Test(arguments: [World.Obstacle.menu, .pointerMenu, .passing, .heldButton, .viewer], World.Locker.working)
+    private static let clearable = World.Obstacle.allCases.filter { $0 != .rootGrab && $0 != .game }
+
+    @Test(arguments: clearable, World.Locker.working)
     func everyLockerLocksOverEveryObstacle(_ obstacle: World.Obstacle, _ locker: World.Locker) {
         for hasRecord in [true, false] {
             let world = World.with(locker, hasRecord: hasRecord)
@@ -16,24 +18,114 @@ struct ClearingTheWayTests {
     }
 
     @Test(arguments: [
-        (World.Obstacle.passing, 0, 0), (.menu, 1, 0), (.pointerMenu, 1, 0), (.heldButton, 0, 1), (.viewer, 1, 1),
+        (World.Obstacle.passing, [String]()), (.menu, ["popups"]), (.pointerMenu, ["popups"]),
+        (.heldButton, ["windows"]), (.viewer, ["windows"]), (.pointerHider, ["windows", "nudge"]),
+        (.rofi, ["popups", "windows", "escape"]), (.launcher, ["popups", "windows", "escape"]),
+        (.drag, ["windows", "escape"]),
     ])
-    func theGentlestMeansIsUsed(_ obstacle: World.Obstacle, escapes: Int, breaks: Int) {
-        let world = World.with(.keyboardFirst)
+    func theGentlestMeansIsUsed(_ obstacle: World.Obstacle, means: [String]) {
+        for locker in [World.Locker.stays, .keyboardFirst] {
+            let world = World.with(locker)
+            world.obstruct(with: obstacle)
+            world.request(.lock)
+            world.wait(1.s)
+            #expect(world.means == means)
+            #expect(world.status.isConfirmed)
+            #expect(world.lockTimes.count == 1)
+        }
+    }
+
+    @Test(arguments: [(World.Obstacle.pointerHider, "nudge"), (.rofi, "escape"), (.viewer, "windows")])
+    func aWindowWithNoFrameIsRemappedOnlyIfNothingElseExplainsTheGrab(_ obstacle: World.Obstacle, last: String) {
+        let world = World.with(.stays)
+        world.display.isFrameless = true
         world.obstruct(with: obstacle)
         world.request(.lock)
         world.wait(1.s)
-        #expect(world.times(of: .desktop(.sendEscape)).count == escapes)
-        #expect(world.breaks.count == breaks)
+        #expect(world.means.filter { $0 != "popups" } == [last])
         #expect(world.status.isConfirmed)
-        #expect(world.lockTimes.count == 1)
     }
 
-    @Test func theEscapeIsNeitherAPersonNorAnInhibitor() {
-        let world = World.with(.stays) { $0.steps = [Step(name: "off", after: 12.m, run: .shell("off"), undo: nil)] }
+    @Test func aMenuDelaysTheCommandByNoMoreThanOneProbe() {
+        let world = World.with(.stays)
         world.obstruct(with: .menu)
+        world.request(.lock)
+        world.wait(1.s)
+        #expect(world.lockTimes == [LockTiming.shortestProbeGap])
+    }
+
+    @Test(arguments: World.Locker.working, [true, false])
+    func aViewerGetsNoKeyThoughAPopupShows(_ locker: World.Locker, hasRecord: Bool) {
+        let world = World.with(locker, hasRecord: hasRecord)
+        world.display.map(world.display.connect("bar"), area: 10)
+        let viewer = world.obstruct(with: .viewer)
+        world.request(.lock)
+        world.wait(20.s)
+        #expect(world.status.isConfirmed)
+        #expect(viewer.escapes == 0)
+    }
+
+    @Test func aViewerThatAlwaysWinsGetsNoKeyEither() {
+        let world = World.with(.keyboardFirst)
+        world.display.map(world.display.connect("bar"), area: 10)
+        let viewer = world.obstruct(with: .viewer)
+        world.observe = { [unowned world] in
+            if world.means.last == "windows", world.log.last?.at != world.now, world.display.keyboard == nil {
+                world.display.grab(.keyboard, for: viewer)
+            }
+        }
+        world.request(.lock)
+        world.wait(1.m)
+        #expect(world.means.count { $0 == "windows" } > 3)
+        #expect(viewer.escapes == 0)
+    }
+
+    @Test func noEscapeJoinsAKeyThatIsDown() {
+        let world = World.with(.stays)
+        world.obstruct(with: .rofi)
+        world.display.isKeyDown = true
+        world.request(.lock)
+        world.wait(1900.ms)
+        #expect(world.means == ["popups"])
+        world.wait(3.s)
+        #expect(!world.means.contains("escape"))
+        world.display.isKeyDown = false
+        world.wait(3.s)
+        #expect(world.status.isConfirmed)
+    }
+
+    @Test func aStuckKeyDoesNotSaveAViewersGrab() {
+        let world = World.with(.stays)
+        world.obstruct(with: .viewer)
+        world.display.isKeyDown = true
+        world.request(.lock)
+        world.wait(3.s)
+        #expect(world.status.isConfirmed)
+    }
+
+    @Test func aGrabOnTheRootWithNoPopupGetsNoKey() {
+        let world = World.with(.stays)
+        world.display.map(world.display.connect("dunst"), area: 10, role: .notification)
+        let holder = world.obstruct(with: .rootGrab)
+        world.request(.lock)
+        world.wait(1.m)
+        #expect(holder.escapes == 0)
+    }
+
+    @Test func aLauncherThatCoversTheScreenIsNoLockScreen() {
+        let world = World.with(.stays)
+        world.display.map(world.obstruct(with: .rofi))
+        world.request(.lock)
+        world.wait(1.s)
+        #expect(world.status.isConfirmed)
+    }
+
+    @Test(arguments: [World.Obstacle.rofi, .pointerHider])
+    func fakedInputIsNeitherAPersonNorAnInhibitor(_ obstacle: World.Obstacle) {
+        let world = World.with(.stays) { $0.steps = [Step(name: "off", after: 12.m, run: .shell("off"), undo: nil)] }
+        world.obstruct(with: obstacle)
         world.wait(15.m)
-        #expect(world.times(of: .desktop(.sendEscape)).count == 1)
+        #expect(world.means.last == (obstacle == .rofi ? "escape" : "nudge"))
         #expect(world.jobs.last?.at == 12.m)
     }
 
@@ -51,7 +143,7 @@ struct ClearingTheWayTests {
         let world = World.with(.slow)
         world.obstruct(with: .viewer)
         world.request(.lock)
-        world.wait(3.s)
+        world.wait(2999.ms)
         #expect(world.lockTimes.count == 1)
         #expect(world.display.showsDesk)
     }
@@ -67,12 +159,13 @@ struct ClearingTheWayTests {
         #expect(world.display.shield == nil)
     }
 
-    @Test func whatMayBeAnUnknownLockerIsNamedAndNeverUnmapped() {
+    @Test func whatMayBeAnUnknownLockerIsNamedAndNeverTouched() {
         let world = World.with(.keyboardFirst)
         let game = world.obstruct(with: .game)
         world.request(.lock)
         world.wait(1.m)
         #expect(world.status.lockError == "the lock command (locker) could not lock while game held the keyboard")
         #expect(world.display.keyboard === game)
+        #expect(game.escapes == 0)
     }
 }

@@ -105,9 +105,10 @@ struct FamilyTests {
 
     @Test func aBorderlessWindowIsCoveredAndNotClosed() {
         let world = world([.page(10, "Records"), .make(11, "") { $0.kind = .borderless }])
+        world.obstruct(with: .viewer)
         world.request(.clear)
         #expect(world.covered[11] != nil)
-        #expect(world.times(of: .desktop(.windows(.endGrabs([11])))).count == 1)
+        #expect(world.times(of: .desktop(.windows(.endGrabs([10, 11])))).count == 1)
         #expect(world.times(of: .desktop(.windows(.closeMenus([11])))) == [])
     }
 

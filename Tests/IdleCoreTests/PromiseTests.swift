@@ -139,7 +139,8 @@ struct PromiseTests {
                     locks += 1
                     #expect(world.covered[10] != nil)
                     hasRunLocker = true
-                    #expect(world.display.holdingLocker == nil)
+                    // A locker that xlull cannot name is no lock that it knows of.
+                    #expect(world.display.holdingLocker?.isNameless != false)
                 case .report(.timeout):
                     hasRunLocker = false
                 case .desktop(.windows(.uncover)):

@@ -27,14 +27,10 @@ package final class Activity {
         guard !connection.isStalled, !connection.isLost else { return nil }
         let pointerCookie = connection.queryPointer(over: connection.rootID)
         let screenCookie = connection.getGeometry(of: connection.rootID)
-        let keysCookie = xcb_query_keymap(connection.xcb)
         let saverCookie = xcb_get_screen_saver(connection.xcb)
+        let isKeyHeld = connection.isKeyDown
         let pointer = connection.reply(to: pointerCookie)
         let screen = connection.reply(to: screenCookie)
-        // Only whether any key is down leaves this closure.
-        let isKeyHeld = connection.reply(to: keysCookie.sequence) { reply in
-            withUnsafeBytes(of: reply.load(as: xcb_query_keymap_reply_t.self).keys) { $0.contains { $0 != 0 } }
-        }
         let saver = connection.reply(to: saverCookie.sequence) { $0.load(as: xcb_get_screen_saver_reply_t.self) }
         guard let pointer, let screen, let isKeyHeld, let saver else { return nil }
 

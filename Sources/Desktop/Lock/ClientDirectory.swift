@@ -5,18 +5,21 @@ import Linux
 struct ClientDirectory {
     private let connection: XConnection
     private let jobOf: (Process) -> JobID?
+    /// On a server in another container or on another machine, a client's pid is that of some other process here.
+    private let sharesPids: Bool
     private var known: [UInt32: XClient] = [:]
 
     init(_ connection: XConnection, jobOf: @escaping (Process) -> JobID?) {
         self.connection = connection
         self.jobOf = jobOf
+        sharesPids = connection.serverPid != nil
     }
 
     mutating func client(owning resource: UInt32) -> XClient {
         let id = connection.owner(of: resource)
         if let client = known[id] { return client }
         var client = XClient(id: id, pid: connection.pid(of: id))
-        if let process = client.pid.map(Process.init), process.isRunning {
+        if sharesPids, let process = client.pid.map(Process.init), process.isRunning {
             client.processName = process.name
             client.job = jobOf(process)
         }

@@ -25,11 +25,16 @@ struct DisplayProber {
         guard depth == .windows || !grabbedBefore.isEmpty else { return DisplayProbe(grabbed: []) }
         defer { clients.forgetAll() }
         let focus = connection.focusedWindow.map(connection.ancestry) ?? []
-        let screens = connection.roots.enumerated().map { screen($0, root: $1, focus: focus) }
+        let active = connection.activeWindow.map(connection.ancestry) ?? focus
+        let screens = connection.roots.enumerated().map { screen($0, root: $1, focus: focus, active: active) }
         let saverStatus = connection.property(.saverStatus, of: connection.rootID)?.numbers.first.map { Atom($0) }
         // A locker may have ended while the windows were looked at.
         guard let grabbed = connection.grabbedDevices() else { return nil }
         var probe = DisplayProbe(grabbed: grabbed)
+        probe.isKeyDown = connection.isKeyDown ?? false
+        let buttons = UInt16(Button1Mask | Button2Mask | Button3Mask | Button4Mask | Button5Mask)
+        probe.isButtonDown =
+            (connection.reply(to: connection.queryPointer(over: connection.rootID))?.mask ?? 0) & buttons != 0
         probe.screens = screens
         probe.focusClient = focus.first.map(connection.owner)
         // From 6.11 on, xscreensaver says AUTH while its password dialog shows.
@@ -37,7 +42,9 @@ struct DisplayProber {
         return probe
     }
 
-    private mutating func screen(_ number: Int, root: WindowID, focus: [WindowID]) -> DisplayProbe.Screen {
+    private mutating func screen(_ number: Int, root: WindowID, focus: [WindowID], active: [WindowID])
+        -> DisplayProbe.Screen
+    {
         let treeCookie = connection.queryTree(of: root)
         let pointerCookie = connection.queryPointer(over: root)
         let bounds = connection.reply(to: connection.getGeometry(of: root))
@@ -48,6 +55,10 @@ struct DisplayProber {
         let detailCookies = zip(children, replies).map {
             $1.attributes?.override_redirect == 1 ? askDetails(of: $0) : nil
         }
+        let stateCookies = zip(children, replies).map {
+            $1.attributes?.isViewable == true ? connection.getProperty(.wmState, of: $0) : nil
+        }
+        let states = stateCookies.map { $0.flatMap(connection.reply) }
         var windows: [TopLevelWindow] = []
         for (index, id) in children.enumerated() {
             var details = detailCookies[index].flatMap { self.details(of: id, $0) }
@@ -64,6 +75,8 @@ struct DisplayProber {
             var window = TopLevelWindow(id: id, area: geometry.area(within: bounds), overrideRedirect: details)
             window.isViewable = attributes.isViewable
             window.hasFocus = focus.contains(id)
+            window.isActive = active.contains(id)
+            window.isFrameless = attributes.override_redirect == 0 && states[index] != nil
             window.containsPointer = pointer.map(geometry.contains) ?? false
             windows.append(window)
         }

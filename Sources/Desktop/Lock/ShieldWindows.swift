@@ -43,7 +43,7 @@ final class ShieldWindows {
         // manager may have made its own again since the last time.
         keys.raise(onRoots: connection.roots)
         if plan.takesFocus { takeFocus() } else { returnFocus() }
-        setGrabs(plan.holdsGrabs)
+        if plan.holdsGrabs { takeFreeGrabs() } else { releaseGrabs() }
         cover(notifications: plan.coveredNotifications)
         _ = connection.isAnswering()
     }
@@ -51,13 +51,17 @@ final class ShieldWindows {
     func remove() {
         guard isUp else { return }
         returnFocus()
-        setGrabs(false)
+        releaseGrabs()
         cover(notifications: [])
+        // The pointer then enters the window beneath by the end of a grab. A window manager whose focus follows the
+        // pointer ignores that, and would otherwise undo the focus that the locker has just given back.
+        _ = connection.grab(.pointer, on: connection.rootID)
         for panel in panels {
             keys.lower(on: panel.root)
             connection.selectEvents(0, onRoot: panel.root, for: .shield)
             XDestroyWindow(connection.display, panel.window)
         }
+        xcb_ungrab_pointer(connection.xcb, 0)
         panels = []
         focusBefore = nil
         wasKeyboardReleased = false
@@ -146,17 +150,19 @@ final class ShieldWindows {
         XSetInputFocus(connection.display, Window(before.focus), Int32(before.revert_to), Time(CurrentTime))
     }
 
-    func setGrabs(_ areWanted: Bool) {
-        if areWanted, let window = panels.first.map({ WindowID($0.window) }) {
-            let async = UInt8(GrabModeAsync)
-            xcb_discard_reply(connection.xcb, xcb_grab_keyboard(connection.xcb, 0, window, 0, async, async).sequence)
-            xcb_discard_reply(
-                connection.xcb, xcb_grab_pointer(connection.xcb, 0, window, 0, async, async, 0, 0, 0).sequence)
-        } else if holdsGrabs {
-            xcb_ungrab_keyboard(connection.xcb, 0)
-            xcb_ungrab_pointer(connection.xcb, 0)
-        }
-        holdsGrabs = areWanted
+    /// Returns those that it has now. While the shield is down, it takes none.
+    @discardableResult
+    func takeFreeGrabs() -> Devices {
+        guard let panel = panels.first else { return [] }
+        holdsGrabs = true
+        return connection.grab(.both, on: WindowID(panel.window))
+    }
+
+    private func releaseGrabs() {
+        guard holdsGrabs else { return }
+        xcb_ungrab_keyboard(connection.xcb, 0)
+        xcb_ungrab_pointer(connection.xcb, 0)
+        holdsGrabs = false
     }
 
     /// Under a compositor a locker is not told that something lies over it, and a notification stays readable.

@@ -61,6 +61,17 @@ extension XConnection {
         reply(to: getAttributes(of: window)) != nil
     }
 
+    func isViewable(_ window: WindowID) -> Bool {
+        reply(to: getAttributes(of: window))?.isViewable ?? false
+    }
+
+    /// Only whether any key is down leaves this property, and never which. Nil if the server does not answer.
+    var isKeyDown: Bool? {
+        reply(to: xcb_query_keymap(xcb).sequence) { reply in
+            withUnsafeBytes(of: reply.load(as: xcb_query_keymap_reply_t.self).keys) { $0.contains { $0 != 0 } }
+        }
+    }
+
     /// Nil for a window that has gone.
     package func size(of window: WindowID) -> (width: Int, height: Int)? {
         reply(to: getGeometry(of: window)).map { (Int($0.width), Int($0.height)) }

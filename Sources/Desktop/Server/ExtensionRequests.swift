@@ -8,11 +8,6 @@ extension XConnection {
         if hasXTest { xcb_test_grab_control(xcb, 1) }
     }
 
-    func fakeTap(ofKey key: UInt8) {
-        guard hasXTest else { return }
-        for type in [KeyPress, KeyRelease] { xcb_test_fake_input(xcb, UInt8(type), key, 0, 0, 0, 0, 0) }
-    }
-
     /// The process that opened a resource's connection. The server takes it from the socket, so it cannot be faked.
     func pid(of resource: WindowID) -> Int? {
         guard hasXResource, !isStalled else { return nil }

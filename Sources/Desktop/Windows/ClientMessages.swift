@@ -16,6 +16,23 @@ extension XConnection {
         XSendEvent(display, root, 0, SubstructureRedirectMask | SubstructureNotifyMask, &event)
     }
 
+    func askToSetHidden(_ isHidden: Bool, _ window: WindowID) {
+        var event = message(.netState, about: window, value: isHidden ? 1 : 0)
+        event.xclient.data.l.1 = Int(atoms[.hidden])
+        XSendEvent(display, root, 0, SubstructureRedirectMask | SubstructureNotifyMask, &event)
+    }
+
+    /// Says that the pointer has entered a window. No other message makes dwm move its focus.
+    func announcePointer(in window: WindowID) {
+        var event = XEvent()
+        event.xcrossing.type = EnterNotify
+        event.xcrossing.window = Window(window)
+        event.xcrossing.root = root
+        event.xcrossing.detail = NotifyNonlinear
+        event.xcrossing.same_screen = 1
+        XSendEvent(display, Window(window), 0, EnterWindowMask, &event)
+    }
+
     private func message(_ type: Atoms.Name, about window: WindowID, value: Int) -> XEvent {
         var event = XEvent()
         event.xclient.type = ClientMessage

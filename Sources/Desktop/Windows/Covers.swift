@@ -24,7 +24,7 @@ package final class Covers {
 
     private let connection: XConnection
     private let titles: Titles
-    private let keys: KeyShield
+    let keys: KeyShield
     private var entries: [WindowID: Entry] = [:]
     private var pressedCover: Window?
     private var retitled: Set<WindowID> = []
@@ -60,7 +60,8 @@ package final class Covers {
         let new = covers.map { $0.window }.filter { !contains($0) }
         let geometries = new.map(connection.getGeometry).map { connection.reply(to: $0) }
         for case (let window, let geometry?) in zip(new, geometries) {
-            XSelectInput(connection.display, Window(window), WindowWatcher.mask | SubstructureNotifyMask)
+            XSelectInput(
+                connection.display, Window(window), WindowWatcher.mask | SubstructureNotifyMask | FocusChangeMask)
             entries[window] = Entry(inner: makeInner(in: window, depth: geometry.depth))
         }
         // After a stall the same order comes again, and finishes what was begun.
@@ -103,8 +104,9 @@ package final class Covers {
     }
 
     /// Returns the window whose cover was clicked, or got Enter or Space, if that is what the event completes.
-    func notice(_ event: XEvent) -> WindowID? {
-        if let window = keys.notice(event), contains(window) { return window }
+    /// `held` is the window in whose place xlull has the keyboard.
+    func notice(_ event: XEvent, held: WindowID? = nil) -> WindowID? {
+        if let window = keys.notice(event).map({ held ?? $0 }), contains(window) { return window }
         let window = WindowID(truncatingIfNeeded: event.xany.window)
         switch event.type {
         case ButtonPress where event.xbutton.button <= 3:

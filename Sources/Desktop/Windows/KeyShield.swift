@@ -4,6 +4,10 @@ import IdleCore
 /// Keeps keys from covered windows, by passive grabs on every key that is not a modifier. A grab on a modifier would
 /// take the window manager's bindings too. They are XInput2 grabs, because core ones can clash with the manager's.
 final class KeyShield {
+    /// The server gives its first master keyboard this id.
+    private static let coreKeyboard: Int32 = 3
+    private static let keyEvents: UInt32 = 1 << XI_KeyPress | 1 << XI_KeyRelease
+
     private let connection: XConnection
     /// The keyboard on which one of the grabs may be active.
     private var grabbedDevice: Int32?
@@ -34,7 +38,7 @@ final class KeyShield {
 
     private func grabEveryKey(on window: WindowID) {
         var any = Self.anyModifiers
-        RawInput.withMask(1 << XI_KeyPress | 1 << XI_KeyRelease, device: XIAllMasterDevices) { mask in
+        RawInput.withMask(Self.keyEvents, device: XIAllMasterDevices) { mask in
             _ = XIGrabKeycode(
                 connection.display, XIAllMasterDevices, XIAnyKeycode, Window(window), GrabModeAsync, GrabModeAsync, 0,
                 mask, 1, &any)
@@ -95,6 +99,26 @@ final class KeyShield {
     }
 
     var mayHoldKeyboard: Bool { grabbedDevice != nil }
+
+    /// A core request would be refused during one of xlull's own XInput2 grabs too.
+    var isKeyboardAnothers: Bool { askForKeyboard(on: connection.helper) == AlreadyGrabbed }
+
+    /// Grabs the keyboard on the root, and returns whether that was granted.
+    func takeKeyboard() -> Bool {
+        guard askForKeyboard(on: connection.root) == GrabSuccess else { return false }
+        grabbedDevice = Self.coreKeyboard
+        return true
+    }
+
+    private func askForKeyboard(on window: Window) -> Int32? {
+        guard connection.isAnswering() else { return nil }
+        var status: Int32?
+        RawInput.withMask(Self.keyEvents, device: Self.coreKeyboard) { mask in
+            status = XIGrabDevice(
+                connection.display, Self.coreKeyboard, window, 0, 0, GrabModeAsync, GrabModeAsync, 0, mask)
+        }
+        return status
+    }
 
     /// A key that is held down on a covered window keeps the keyboard grabbed, and would keep the locker from it.
     func releaseKeyboard() {

@@ -6,20 +6,22 @@ import Linux
 final class ProtectedWindows {
     let covers: Covers
     let watcher: WindowWatcher
+    let grabs: CoveredGrabs
     private let connection: XConnection
     private let thumbnails: Thumbnails
     /// Orders that wait for a stalled server.
     private var deferred: [WindowEffect] = []
 
-    init(_ connection: XConnection, jobOf: @escaping (Process) -> JobID?) {
+    init(_ connection: XConnection, breaker: GrabBreaker, jobOf: @escaping (Process) -> JobID?) {
         self.connection = connection
         covers = Covers(connection)
         watcher = WindowWatcher(connection, covers: covers, jobOf: jobOf)
+        grabs = CoveredGrabs(connection, covers: covers, breaker: breaker)
         thumbnails = Thumbnails(connection)
     }
 
     var hasDeferredOrders: Bool { !deferred.isEmpty }
-    var deadline: Instant? { connection.isStalled ? nil : thumbnails.endAt }
+    var deadline: Instant? { .earliest(thumbnails.endAt, grabs.deadline) }
 
     func setWantsProcesses(_ isWanted: Bool) {
         if isWanted, !watcher.wantsProcesses, watcher.isOn { deferred.append(.watch(true)) }
@@ -43,7 +45,8 @@ final class ProtectedWindows {
     func notice(_ event: XEvent) -> [Event] {
         watcher.notice(event)
         Selections(connection: connection).notice(event)
-        return covers.notice(event).map { [.coverClicked($0)] } ?? []
+        grabs.notice(event)
+        return covers.notice(event, held: grabs.heldWindow).map { [.coverClicked($0)] } ?? []
     }
 
     /// What the events so far add up to.
@@ -72,7 +75,7 @@ final class ProtectedWindows {
             covers.uncover(windows)
         // Unmapping a menu also ends its grab.
         case .closeMenus(let menus): for menu in menus { XUnmapWindow(connection.display, Window(menu)) }
-        case .endGrabs(let windows): connection.breakGrabs(.both, trying: windows) {}
+        case .endGrabs(let windows): grabs.end(heldBy: windows)
         case .askToClose(let window): connection.askToClose(window)
         case .activate(let window): connection.activate(window)
         case .emptySelections(let windows): Selections(connection: connection).empty(ownedWith: windows)

@@ -35,6 +35,15 @@ extension XConnection {
         return property(.managerCheck, of: window)?.numbers.first == window ? owner(of: window) : nil
     }
 
+    var managerName: String? {
+        property(.managerCheck, of: rootID)?.numbers.first.flatMap { property(.netName, of: $0) }.map(text)
+    }
+
+    /// The window that the manager has given the focus, which it may have lost since to one that is not managed.
+    var activeWindow: WindowID? {
+        property(.activeWindow, of: rootID)?.numbers.first.flatMap { $0 == 0 ? nil : $0 }
+    }
+
     /// The windows that programs made on the root. A window manager may have put them into frames since, where they
     /// are told by `WM_STATE`.
     func topLevelWindows() -> [WindowID] {

@@ -47,6 +47,11 @@ package struct Rule: Equatable, Sendable {
     /// Only someone who authenticates gets back what it has cleared.
     var seals: Bool { reveal == .unlock || login != nil }
 
+    /// The window that the rule names by its id, as a pick does.
+    var windowID: WindowID? {
+        matches.lazy.compactMap { if case .id(let id) = $0 { id } else { nil } }.first
+    }
+
     /// The patterns that a window stays protected for having matched.
     var rememberedTitles: [String] {
         guard scope != .title else { return [] }

@@ -10,7 +10,7 @@ struct ActivityMonitor {
         case softwareReset(CounterReset)
     }
 
-    /// A key that xlull fakes has moved the counter by then, also on a busy server.
+    /// Input that xlull fakes has moved the counter by then, also on a busy server.
     private static let fakeInputTime: Duration = .milliseconds(500)
 
     private var listener: Listener
@@ -67,7 +67,7 @@ struct ActivityMonitor {
         corner.look(at: pointer, corners: context.configuration.corners, lastInput: lastInput, now: context.now)
     }
 
-    /// The Escape that closes a menu moves the idle counter, and is neither a person nor an inhibitor.
+    /// Input that xlull fakes moves the idle counter, and is neither a person nor an inhibitor.
     mutating func expectFakeInput(at now: Instant) {
         listener.disregardCounter(until: now + Self.fakeInputTime)
     }

@@ -1,86 +1,124 @@
-/// Frees the grabs that keep a locker out, by the gentlest means that works.
+/// Frees the grabs that keep one try's locker out, by the gentlest means that works.
 struct ClearingTheWay {
     enum Step: Equatable {
+        /// A later probe may show the grab gone, or call for another step.
+        case wait
+        /// This step needs no shield.
+        case remapPopups([WindowID])
+        /// The shield then holds the grabs for a while, so that their last holder does not take them back.
+        case remapWindows([WindowID], holding: Duration)
+        case nudgePointer
         case sendEscape
-        /// Under the shield.
-        case breakGrabs(Devices, trying: [WindowID])
     }
 
-    private enum Stage {
-        case waitingForShortcut
-        case waitingForMenu
-        case broken(times: Int, at: Instant)
+    /// In the order in which they are tried. A window manager with no frames forgets a window that is remapped, so
+    /// those windows are left alone while a pointer hider or a launcher may be what holds the grab.
+    private enum Means: CaseIterable {
+        case popups, windows, nudge, escapeToLauncher, framelessWindows, escape
     }
 
-    /// A grab on the root cannot be broken, and each attempt remaps every window.
-    private static let breakLimit = 3
-    /// Each costs a round trip, during which all other clients wait.
+    /// A program that takes its grab back each time would otherwise be fought for as long as the locker waits.
+    private static let remapLimit = 6
+    /// Each candidate costs a round trip, during which all other clients wait.
     private static let candidateLimit = 256
 
-    private var stage: Stage
-    private var nextStepAt: Instant
+    /// For each means, the grabs that have outlasted it.
+    private var survivors: [Means: Devices] = [:]
+    private var remapCount = 0
+    private var hasRemappedPopups = false
+    private var hasSentEscape = false
+    private var nextStepAt: Instant?
+    private var keyDownSince: Instant?
+    private var lastSeen: (obstacles: Devices, isKeyDown: Bool)?
 
-    init(at now: Instant) {
-        stage = .waitingForShortcut
-        nextStepAt = now + LockTiming.shortcut
+    /// Returns nil if nothing is in the way, or nothing more can be done. `wanted` is the grabs that the locker needs.
+    mutating func nextStep(in scene: Scene, wanting wanted: Devices, mayShield: Bool, at now: Instant) -> Step? {
+        let isSteady = note(scene)
+        let held = scene.obstacles
+        guard !held.isDisjoint(with: wanted) else { return nil }
+        guard isSteady, now >= nextStepAt ?? now else { return .wait }
+        for means in Means.allCases where !survivors[means, default: []].isSuperset(of: held) {
+            if means != .popups {
+                let patience = mayShield ? LockTiming.longShortcut : LockTiming.shortcut
+                if mayBeShortcut(in: scene, heldUpTo: patience, at: now) { return .wait }
+                guard mayShield else { return nil }
+            }
+            guard let step = step(by: means, in: scene) else { continue }
+            survivors[means] = held
+            record(step, at: now)
+            return step
+        }
+        return nil
     }
 
-    /// The gentle means have had their time.
-    func isReadyToBreak(at now: Instant) -> Bool {
-        if case .waitingForMenu = stage { now >= nextStepAt } else { false }
+    /// Returns false if the grabs or the keys have changed since the last probe. A grab that has just changed hands
+    /// may be the locker's, of which the witness has yet to tell.
+    private mutating func note(_ scene: Scene) -> Bool {
+        let seen = (obstacles: scene.obstacles, isKeyDown: scene.probe.isKeyDown)
+        defer { lastSeen = seen }
+        survivors = survivors.mapValues { $0.intersection(seen.obstacles) }
+        return lastSeen.map { $0.obstacles.isSuperset(of: seen.obstacles) && $0.isKeyDown == seen.isKeyDown } ?? true
     }
 
-    var isSpent: Bool {
-        if case .broken(let times, _) = stage { times >= Self.breakLimit } else { false }
+    /// A shortcut grabs the keyboard on the root for as long as its key is down, and nothing but patience frees that.
+    private mutating func mayBeShortcut(in scene: Scene, heldUpTo patience: Duration, at now: Instant) -> Bool {
+        guard scene.obstacles.contains(.keyboard), scene.probe.isKeyDown else { return false }
+        let since = keyDownSince ?? now
+        keyDownSince = since
+        return now - since < patience
     }
 
-    /// Nil until it has broken a grab. The shield holds the grabs until then.
-    var shieldReleasesAt: Instant? {
-        if case .broken(_, let time) = stage { time + LockTiming.afterBreak } else { nil }
-    }
-
-    /// `breaking` is the grabs that it may break. Another may be the locker's own, which it has only just been given.
-    mutating func nextStep(in scene: Scene, breaking devices: Devices, at now: Instant) -> Step? {
-        guard now >= nextStepAt, !scene.obstacles.isEmpty else { return nil }
-        switch stage {
-        case .waitingForShortcut:
-            stage = .waitingForMenu
-            guard Self.mayBeMenu(scene) else { return nextStep(in: scene, breaking: devices, at: now) }
-            nextStepAt = now + LockTiming.menuClosing
-            return .sendEscape
-        case .waitingForMenu:
-            return breakGrabs(devices, in: scene, times: 1, at: now)
-        case .broken(let times, _):
-            return times < Self.breakLimit ? breakGrabs(devices, in: scene, times: times + 1, at: now) : nil
+    private func step(by means: Means, in scene: Scene) -> Step? {
+        switch means {
+        case .popups:
+            // A toolkit may hold its menu's grab on another window, which does not show.
+            let owners = Set(scene.popups.compactMap { $0.overrideRedirect?.client.id })
+            let windows = Self.candidates(in: scene).filter { window in
+                window.overrideRedirect.map { owners.contains($0.client.id) } ?? false
+            }
+            return windows.isEmpty || hasRemappedPopups ? nil : .remapPopups(windows.map { $0.id })
+        case .windows, .framelessWindows:
+            let windows = Self.candidates(in: scene).filter { $0.isFrameless == (means == .framelessWindows) }
+            guard !windows.isEmpty, remapCount < Self.remapLimit else { return nil }
+            let hold = remapCount == 0 ? LockTiming.afterFirstRemap : LockTiming.afterRemap
+            return .remapWindows(windows.map { $0.id }, holding: hold)
+        case .nudge:
+            let mayBeHiders = !scene.probe.isButtonDown && !scene.obstacles.contains(.keyboard)
+            return mayBeHiders && remapCount < Self.remapLimit ? .nudgePointer : nil
+        case .escapeToLauncher:
+            return scene.showsLauncher && maySendEscape(in: scene) ? .sendEscape : nil
+        case .escape:
+            // A window manager holds both grabs on the root while a window is dragged, and Escape puts the window back.
+            let isDragging = scene.probe.isButtonDown && scene.obstacles == .both
+            return (isDragging || !scene.popups.isEmpty) && maySendEscape(in: scene) ? .sendEscape : nil
         }
     }
 
-    private mutating func breakGrabs(_ devices: Devices, in scene: Scene, times: Int, at now: Instant) -> Step? {
-        let held = scene.obstacles.intersection(devices)
-        guard !held.isEmpty else { return nil }
-        stage = .broken(times: times, at: now)
-        nextStepAt = now + LockTiming.betweenBreaks
-        return .breakGrabs(held, trying: Self.candidates(in: scene))
+    /// An Escape goes to whoever holds the keyboard, and joins the keys that are down. Past the limit of remaps, that
+    /// may be any window.
+    private func maySendEscape(in scene: Scene) -> Bool {
+        guard !hasSentEscape, remapCount < Self.remapLimit else { return false }
+        return scene.obstacles.contains(.keyboard) && !scene.probe.isKeyDown && !scene.mayShowAnothersLock
     }
 
-    /// Under a held button, an Escape would go to the application, and might cancel somebody's work. Chromium's
-    /// menus hold only the pointer too, and say what they are.
-    private static func mayBeMenu(_ scene: Scene) -> Bool {
-        if scene.probe.grabbed.contains(.keyboard) { return scene.obstacles.contains(.keyboard) }
-        return scene.visibleWindows.contains { $0.overrideRedirect?.role == .menu }
+    private mutating func record(_ step: Step, at now: Instant) {
+        if case .remapPopups = step { hasRemappedPopups = true }
+        if case .remapWindows = step { remapCount += 1 }
+        if step == .sendEscape { hasSentEscape = true }
+        if step == .sendEscape || step == .nudgePointer { nextStepAt = now + LockTiming.reaction }
     }
 
     /// X does not say which window a grab is on. The likeliest come first, so that few others are disturbed.
-    private static func candidates(in scene: Scene) -> [WindowID] {
-        let windows = scene.probe.screens.flatMap { screen in
-            screen.windows.filter { $0.isViewable && !scene.mayBeLockScreen($0, on: screen) }
+    private static func candidates(in scene: Scene) -> [TopLevelWindow] {
+        let lockers = Set(scene.possibleLockScreens.compactMap { $0.overrideRedirect?.client.id })
+        let popups = scene.visibleWindows.filter { window in
+            window.overrideRedirect.map { !lockers.contains($0.client.id) } ?? false
         }
-        let popups = windows.filter { $0.overrideRedirect != nil }
         // Some window managers keep the windows of other workspaces mapped, beside the screen.
-        let managed = windows.filter { $0.overrideRedirect == nil && $0.area > 0 }
-        let focused = managed.filter { $0.hasFocus }
-        let pointedAt = managed.filter { !$0.hasFocus && $0.containsPointer }
-        let others = managed.filter { !$0.hasFocus && !$0.containsPointer }
-        return [popups, focused, pointedAt, others].flatMap { $0.prefix(candidateLimit / 4) }.map { $0.id }
+        let managed = scene.visibleWindows.filter { $0.overrideRedirect == nil && $0.area > 0 }
+        let focused = managed.filter { $0.isActive }
+        let pointedAt = managed.filter { !$0.isActive && $0.containsPointer }
+        let others = managed.filter { !$0.isActive && !$0.containsPointer }
+        return [popups, focused, pointedAt, others].flatMap { $0.prefix(candidateLimit / 4) }
     }
 }

@@ -3,7 +3,8 @@ struct Episode {
     enum Phase {
         /// The next try starts at this time, once the windows are covered.
         case awaitingCovers(notBefore: Instant)
-        case preparing(Preparation)
+        /// The moments before the command starts, which last only while something has a grab.
+        case preparing
         case attempting(LockAttempt)
         case proven(ProvenLock)
         /// Every try has failed, and the shield keeps the screen shut.
@@ -21,7 +22,8 @@ struct Episode {
 
     /// What came of a probe.
     enum Result: Equatable {
-        case sentEscape
+        /// A step has been taken to clear the way.
+        case tookStep(fakingInput: Bool)
         case proven(ProvenLock.Evidence)
         /// The episode is over, unless it has failed closed.
         case concluded(Lock.Outcome, wasLoopback: Bool = false)
@@ -33,6 +35,7 @@ struct Episode {
     private var witness: Witness
     private var processes = LockerProcesses()
     private var shield = Shield()
+    private var way = ClearingTheWay()
     private var record = LockRecord()
 
     init(_ reason: LockReason, canWitness: Bool, _ context: inout EventContext) {
@@ -154,7 +157,7 @@ struct Episode {
         // The hint was set too early: the command's own locker has yet to get in.
         if case .refused(_, let client) = report, let lock = provenLock, lock.evidence == .hint, scene.isLocker(client)
         {
-            begin(lock.command, obstructedStart: nil, &context)
+            begin(lock.command, &context)
         }
         guard attempt != nil else { return }
         processes.followLocker(in: report, scene, &context)
@@ -171,7 +174,8 @@ struct Episode {
     /// Returns whether the next try needs its probe now.
     mutating func beginTryIfDue(areWindowsCovered: Bool, at now: Instant) -> Bool {
         guard case .awaitingCovers(let notBefore) = phase, now >= notBefore, areWindowsCovered else { return false }
-        phase = .preparing(Preparation())
+        phase = .preparing
+        way = ClearingTheWay()
         return true
     }
 
@@ -199,7 +203,7 @@ struct Episode {
         if context.hasReached(unlockRequest?.expiry) { unlockRequest = nil }
         guard let probe else {
             guard case .preparing = phase else { return nil }
-            return runCommand(obstructedStart: nil, circumstances, &context)
+            return runCommand(circumstances, &context)
         }
         witness.noteProbe(probe)
         let scene = scene(probe, context)
@@ -221,8 +225,8 @@ struct Episode {
             return judge(attempt, in: scene, circumstances, &context)
         case .proven(let lock):
             return judge(lock, in: scene, circumstances, &context)
-        case .preparing(let preparation) where unlockRequest == nil || scene.lockScreen != nil:
-            return prepare(preparation, in: scene, circumstances, &context)
+        case .preparing where unlockRequest == nil || scene.lockScreen != nil:
+            return prepare(in: scene, circumstances, &context)
         case .awaitingCovers, .preparing, .failedClosed:
             return unlockRequest.map { unlock($0.cause, wasProven: false, &context) }
         }
@@ -250,47 +254,38 @@ struct Episode {
 
     // MARK: Before the command
 
-    private mutating func prepare(
-        _ preparation: Preparation, in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext
-    ) -> Result? {
+    private mutating func prepare(in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext)
+        -> Result?
+    {
+        let now = context.now
         if circumstances.isHintSet, tries.isFirst { return prove(.hint, command: nil, in: scene, &context) }
         guard scene.lockScreen == nil else {
-            begin(nil, obstructedStart: nil, &context)
+            begin(nil, &context)
             return nil
         }
         let wasOnlyToAdopt = tries.reason == .adopted && tries.isFirst
         if wasOnlyToAdopt, !shield.isUp { return unlock(.unknown, wasProven: false, &context) }
-        var preparation = preparation
-        switch preparation.decide(in: scene, mayBreak: !witness.isAvailable || !tries.isFirst, at: context.now) {
-        case .start(let way):
-            let result = runCommand(obstructedStart: way, circumstances, &context)
-            let now = context.now
-            // No witness will tell that the locker is refused what is still held.
-            if way != nil, !witness.isAvailable { changeAttempt { $0.refused(scene.obstacles, at: now) } }
-            return result
-        case .wait(let step):
-            phase = .preparing(preparation)
+        // A script takes its screenshot first, so the shield waits until the script's locker has been refused. The
+        // exceptions are where that cannot be seen, and a locker that has failed already.
+        let mayShield = !witness.isAvailable || !tries.isFirst
+        // A screensaver that has only blanked may be what the command asks to lock.
+        let isBlanked = scene.lockerOnTop?.isResident == true && !mayShield
+        if let step = way.nextStep(in: scene, wanting: isBlanked ? [] : .both, mayShield: mayShield, at: now) {
             return take(step, in: scene, &context)
         }
+        guard !shield.holdsFreedGrabs(at: now) else { return nil }
+        let result = runCommand(circumstances, &context)
+        // No witness will tell that the locker is refused what is still held.
+        if !witness.isAvailable, !scene.obstacles.isEmpty { changeAttempt { $0.refused(scene.obstacles, at: now) } }
+        return result
     }
 
-    private mutating func take(_ step: ClearingTheWay.Step?, in scene: Scene, _ context: inout EventContext) -> Result?
-    {
-        switch step {
-        case .sendEscape:
-            context.desktop(.sendEscape)
-            return .sentEscape
-        case .breakGrabs(let devices, let windows):
-            shield.breakGrabs(devices, trying: windows, in: scene, &context)
-            return nil
-        case nil:
-            return nil
-        }
+    private mutating func take(_ step: ClearingTheWay.Step, in scene: Scene, _ context: inout EventContext) -> Result? {
+        let fakesInput = shield.take(step, in: scene, &context)
+        return step == .wait ? nil : .tookStep(fakingInput: fakesInput)
     }
 
-    private mutating func runCommand(
-        obstructedStart: ClearingTheWay?, _ circumstances: Circumstances, _ context: inout EventContext
-    ) -> Result? {
+    private mutating func runCommand(_ circumstances: Circumstances, _ context: inout EventContext) -> Result? {
         // The shield lets go of its grabs before the locker asks for them.
         if shield.purpose == .failedClosed { shield.use(for: .guarding) }
         shield.order(&context)
@@ -300,7 +295,7 @@ struct Episode {
         guard let job else {
             return fail(.noLockScreen, &context)
         }
-        begin(CommandRun(job: job), obstructedStart: obstructedStart, &context)
+        begin(CommandRun(job: job), &context)
         // The timeout's command may decline wherever the user has gone.
         if circumstances.isInBackground, tries.reason != .timeout {
             let now = context.now
@@ -309,14 +304,12 @@ struct Episode {
         return nil
     }
 
-    private mutating func begin(_ command: CommandRun?, obstructedStart: ClearingTheWay?, _ context: inout EventContext)
-    {
+    private mutating func begin(_ command: CommandRun?, _ context: inout EventContext) {
         // A screen that has been shut opens for no command that merely declines.
         let hasBeenShut = firstProofAt != nil || isFailedClosed
         let attempt = LockAttempt(
             command: command, needsProof: context.configuration.requireLock || hasBeenShut,
-            isForSleep: tries.reason == .sleep,
-            obstructedStart: obstructedStart, at: context.now)
+            isForSleep: tries.reason == .sleep, at: context.now)
         phase = .attempting(attempt)
         processes = LockerProcesses()
         record.newTry()
@@ -335,28 +328,28 @@ struct Episode {
             return prove(.hint, command: attempt.command, in: scene, &context)
         }
         if let command = attempt.command, let cause = unlockRequest?.cause {
-            let hasEnded = unlockRequest?.end(command, &context) == true
+            let hasEnded = unlockRequest?.end(command, processes, in: scene, &context) == true
             return hasEnded ? unlock(cause, wasProven: false, &context) : nil
         }
         var attempt = attempt
         if let verdict = attempt.judge(scene, processes: processes, at: now) {
-            return conclude(verdict, of: attempt, &context)
+            return conclude(verdict, of: attempt, in: scene, &context)
         }
-        let step = attempt.nextStep(in: scene, at: now)
         phase = .attempting(attempt)
         if attempt.isPresumed { record.locked(isProven: false, for: tries.reason, &context) }
-        return take(step, in: scene, &context)
+        // With no witness, the locker's own grabs would look like obstacles.
+        let wanted = scene.ledger == nil || scene.mayHaveLockedUnnamed ? [] : attempt.refusedGrabs
+        return way.nextStep(in: scene, wanting: wanted, mayShield: true, at: now).flatMap {
+            take($0, in: scene, &context)
+        }
     }
 
     private mutating func conclude(
-        _ verdict: LockAttempt.Verdict, of attempt: LockAttempt, _ context: inout EventContext
+        _ verdict: LockAttempt.Verdict, of attempt: LockAttempt, in scene: Scene, _ context: inout EventContext
     ) -> Result? {
         switch verdict {
         case .failed(var failure):
-            // What an earlier try has left behind may be in the way, as a helper is that holds a script's flock.
-            for job in tries.jobs where job != attempt.command?.job || attempt.command?.isOver == false {
-                context.order(.end(job))
-            }
+            if !scene.mayHaveLockedUnnamed { endProcesses(of: attempt, &context) }
             if firstProofAt != nil { failure.retryDelay = failure.retryDelay ?? LockTiming.retry }
             return fail(failure, &context)
         case .stopped:
@@ -367,9 +360,16 @@ struct Episode {
         case .abandoned:
             return .concluded(.abandoned)
         case .vanished:
-            phase = .preparing(Preparation())
+            phase = .preparing
             return nil
         }
+    }
+
+    private func endProcesses(of attempt: LockAttempt, _ context: inout EventContext) {
+        if let command = attempt.command { processes.end(command, &context) }
+        // A lock that has crashed must be put back, and a helper of its script may hold the script's flock.
+        guard firstProofAt != nil else { return }
+        for job in tries.jobs where job != attempt.command?.job { context.order(.end(job)) }
     }
 
     private mutating func prove(

@@ -138,9 +138,15 @@ struct Lock {
         if episode != nil { probes.soon(now) }
     }
 
+    /// For the rest of the core, whose probes an episode sees too.
+    mutating func requestProbe(_ context: inout EventContext) {
+        if isIdle { context.desktop(.probeDisplay(.windowsIfGrabbed)) } else { probes.add(context.now) }
+    }
+
     mutating func inputHeard(_ context: inout EventContext) {
         wasLoopback = false
         episode?.inputHeard(&context)
+        logoff.inputHeard(at: context.now)
         checkLeftOverHint(&context)
         probeSoon(at: context.now)
     }
@@ -158,11 +164,12 @@ struct Lock {
     }
 
     mutating func witnessed(_ reports: [GrabReport], _ context: inout EventContext) {
+        let refusedBefore = episode?.attempt?.refusedGrabs
         for report in reports {
             episode?.witnessed(report, &context)
             if case .granted = report, episode != nil { probes.add(context.now) }
         }
-        if probes.deadline == nil { probeSoon(at: context.now) }
+        if probes.deadline == nil || episode?.attempt?.refusedGrabs != refusedBefore { probeSoon(at: context.now) }
     }
 
     mutating func setHint(_ isSet: Bool, at now: Instant) {
@@ -226,6 +233,7 @@ struct Lock {
             return ProbeResult(result: result, unmetDemand: conclude(outcome, &context))
         }
         guard let episode else { return ProbeResult() }
+        if case .tookStep = result { probes.soon(context.now) }
         if case .proven(let evidence) = result {
             error = nil
             // The hint is xlull's from here on. Another program's would pass for a lock after this locker's crash.

@@ -3,7 +3,7 @@ struct LockAttempt {
     enum Phase {
         case starting
         /// Someone has been refused these.
-        case blocked(Devices, ClearingTheWay)
+        case blocked(Devices)
         /// The command runs on and X sees nothing, as with a console locker.
         case presumed
         /// The command is over, and has locked nothing so far.
@@ -40,17 +40,14 @@ struct LockAttempt {
     private var startedAt: Instant
     private var lastProbe: Instant
     private var lastInput: Instant?
-    /// The way as it was left at the start, if it was not clear.
-    private var obstructedStart: ClearingTheWay?
     /// Nothing less than proof will do.
     let needsProof: Bool
     let isForSleep: Bool
 
-    init(command: CommandRun?, needsProof: Bool, isForSleep: Bool, obstructedStart: ClearingTheWay?, at now: Instant) {
+    init(command: CommandRun?, needsProof: Bool, isForSleep: Bool, at now: Instant) {
         self.command = command
         self.needsProof = needsProof || command == nil
         self.isForSleep = isForSleep
-        self.obstructedStart = obstructedStart
         startedAt = now
         lastProbe = now
     }
@@ -85,6 +82,10 @@ struct LockAttempt {
         if case .presumed = phase { true } else { false }
     }
 
+    var refusedGrabs: Devices {
+        if case .blocked(let devices) = phase { devices } else { [] }
+    }
+
     var isUserBack: Bool {
         guard case .lockedNothing(let userBackAt) = phase, !needsProof, loopback == .none else { return false }
         return userBackAt != nil && !owesLock
@@ -110,8 +111,7 @@ struct LockAttempt {
     }
 
     func pollInterval(at now: Instant) -> Duration {
-        if case .blocked(_, let way) = phase, !way.isSpent { return LockTiming.poll }
-        return now - startedAt < LockTiming.handover ? LockTiming.poll : LockTiming.slowPoll
+        now - startedAt < LockTiming.handover || !refusedGrabs.isEmpty ? LockTiming.poll : LockTiming.slowPoll
     }
 
     /// Whether a new demand runs the command again. It runs once an absence, unless a person or a sleep asks.
@@ -133,10 +133,10 @@ struct LockAttempt {
     }
 
     mutating func refused(_ devices: Devices, at now: Instant) {
-        if case .blocked(let earlier, let way) = phase {
-            phase = .blocked(earlier.union(devices), way)
+        if case .blocked(let earlier) = phase {
+            phase = .blocked(earlier.union(devices))
         } else if !isOverdue(at: now) || command?.isOver == false {
-            phase = .blocked(devices, obstructedStart.take() ?? ClearingTheWay(at: now))
+            phase = .blocked(devices)
             // A locker that comes late gets its time too.
             startedAt = max(startedAt, now - LockTiming.watch + LockTiming.handover)
         }
@@ -171,14 +171,6 @@ struct LockAttempt {
         command?.skip(slept)
     }
 
-    mutating func nextStep(in scene: Scene, at now: Instant) -> ClearingTheWay.Step? {
-        // With no witness, the locker's own grabs would look like obstacles.
-        guard case .blocked(let devices, var way) = phase, scene.ledger != nil else { return nil }
-        guard !scene.obstacles.isDisjoint(with: devices) else { return nil }
-        defer { phase = .blocked(devices, way) }
-        return way.nextStep(in: scene, breaking: devices, at: now)
-    }
-
     // MARK: The verdict
 
     /// For a probe that has brought no proof.
@@ -195,12 +187,14 @@ struct LockAttempt {
             let hasWaited = now.hasReached(leftAt.map { $0 + LockTiming.watch }) && hasHadHandover(at: now)
             return hasWaited && !mayYetBeProven ? .failed(.leftOpen) : nil
         }
+        if case .blocked = phase, !command.isOver, scene.ledger != nil, scene.mayHaveLockedUnnamed { phase = .presumed }
         if isOverdue(at: now), !mayYetBeProven {
             if case .blocked = phase { return .failed(failure(in: scene, retries: false) ?? .noLockScreen) }
-            let hasFailed = command.isOver ? isDecliningSleep : isDeskInUse(scene)
+            let hasFailed = hasFinished(command) ? isDecliningSleep : isDeskInUse(scene)
             if needsProof || hasFailed { return .failed(.noLockScreen) }
         }
-        return needsProof ? nil : judgeSilence(of: command, isLockScreenUp: mayYetBeProven, at: now)
+        let isLockScreenUp = mayYetBeProven || (!command.isOver && scene.mayHaveLockedUnnamed)
+        return needsProof ? nil : judgeSilence(of: command, isLockScreenUp: isLockScreenUp, at: now)
     }
 
     private func judgeEnd(
@@ -229,7 +223,7 @@ struct LockAttempt {
 
     /// Nil unless the locker was kept from its grabs.
     private func failure(in scene: Scene, retries: Bool = true) -> LockFailure? {
-        guard case .blocked(let refused, _) = phase else { return nil }
+        guard case .blocked(let refused) = phase else { return nil }
         let device: Devices = refused.contains(.keyboard) ? .keyboard : .pointer
         let holder = scene.nameOfHolder(of: device) ?? "another program"
         let text = "could not lock while \(holder) held the \(device == .keyboard ? "keyboard" : "pointer")"
@@ -243,7 +237,15 @@ struct LockAttempt {
 
     /// Someone is at a keyboard that no locker holds, long after a lock should have shown itself.
     private func isDeskInUse(_ scene: Scene) -> Bool {
-        !scene.lockersGrabs.contains(.keyboard) && lastInput.map(isOverdue) == true
+        !scene.lockersGrabs.contains(.keyboard) && !scene.mayHaveLockedUnnamed && lastInput.map(isOverdue) == true
+    }
+
+    /// A script that was presumed to be a lock may end by starting a compositor again. The user's return shows that
+    /// what it has left running is no locker.
+    private func hasFinished(_ command: CommandRun) -> Bool {
+        guard !command.isOver else { return true }
+        guard let end = command.end, end.at - startedAt >= LockTiming.presumption else { return false }
+        return lastInput.map { $0 >= end.at } ?? false
     }
 
     private mutating func judgeSilence(of command: CommandRun, isLockScreenUp: Bool, at now: Instant) -> Verdict? {
@@ -252,7 +254,7 @@ struct LockAttempt {
             if !isDecliningSleep { phase = .lockedNothing(userBackAt: lastInput) }
         case .starting where now - startedAt >= LockTiming.presumption:
             phase = .presumed
-        case .presumed where command.isOver && !isLockScreenUp:
+        case .presumed where hasFinished(command) && !isLockScreenUp:
             // A slow script may have handed over only now.
             if isOverdue(at: now) || hasHadHandover(at: now) { return .ended }
         case .lockedNothing(let userBackAt?) where isUserBack && !isLockScreenUp:

@@ -14,15 +14,16 @@ enum LockTiming {
     /// Lockers show their window while they are still failing to get the grabs, for up to four seconds.
     static let adoptionWithoutWitness: Duration = .seconds(5)
 
-    /// A held shortcut key is a grab too, and is let go by then.
+    /// The lock command waits this long for a shortcut's keys to be let go, since some lockers ask only once.
     static let shortcut: Duration = .milliseconds(300)
-    /// How long a menu takes to close.
-    static let menuClosing: Duration = .milliseconds(120)
-    /// A window manager with no frames gives a remapped window the focus, at which a viewer grabs again. The shield
-    /// holds the grabs until that is over.
-    static let afterBreak: Duration = .milliseconds(80)
-    /// A program may grab again as soon as its grab is broken. Lockers ask ten times a second, and get in between.
-    static let betweenBreaks: Duration = .milliseconds(250)
+    /// A key that is down for longer may be stuck, while another program holds the keyboard.
+    static let longShortcut: Duration = .seconds(2)
+    /// How long a program takes to let go of its grab after an Escape, or after the pointer has moved.
+    static let reaction: Duration = .milliseconds(250)
+    /// A program may ask for its grab again when its window is back, and is refused while the shield holds the grabs.
+    /// The locker waits as long, so the first hold is short.
+    static let afterFirstRemap: Duration = .milliseconds(20)
+    static let afterRemap: Duration = .milliseconds(100)
 
     /// Between two tries, for the last one's processes to finish.
     static let retry: Duration = .milliseconds(200)

@@ -7,6 +7,8 @@ struct LockerProcesses {
     }
 
     private(set) var living: Set<Int> = []
+    /// Those that the lock command has started for this one lock.
+    private var ofCommand: Set<Int> = []
     private var ends: [End] = []
     /// Since the last of them ended, no other process of their name has been found.
     private var hasSearched = false
@@ -27,9 +29,9 @@ struct LockerProcesses {
         case .connected(let client):
             // Scripts run other X programs too, whose failures are not the lock's.
             let isKnown = client.processName.map(scene.configuration.isLocker) ?? false
-            if isKnown, let pid = client.pid { follow(pid, &context) }
+            if isKnown { follow(client, in: scene, &context) }
         case .granted(_, let client), .refused(_, let client):
-            if scene.isLocker(client), let pid = client.pid { follow(pid, &context) }
+            if scene.isLocker(client) { follow(client, in: scene, &context) }
         case .released, .disconnected:
             break
         }
@@ -41,6 +43,24 @@ struct LockerProcesses {
             let isOfLockCommand = process.job.map(jobs.contains) ?? false
             if isOfLockCommand || context.configuration.isLocker(named: process.name) { follow(process.pid, &context) }
         }
+    }
+
+    private mutating func follow(_ client: XClient, in scene: Scene, _ context: inout EventContext) {
+        guard let pid = client.pid else { return }
+        follow(pid, &context)
+        if scene.isOfLockCommand(client), !scene.locker(behind: client).isResident { ofCommand.insert(pid) }
+    }
+
+    /// Ends a try: the command while it runs, and otherwise its lockers, which could still take a grab. Whatever else a
+    /// finished script has left running is meant to run.
+    func end(_ command: CommandRun, _ context: inout EventContext) {
+        if command.end == nil { context.order(.end(command.job)) }
+        let lockers = living.intersection(ofCommand).sorted()
+        for pid in lockers { context.order(.endProcess(pid: pid, forcibly: false)) }
+    }
+
+    func isAnythingLeft(of command: CommandRun) -> Bool {
+        command.end == nil || !living.isDisjoint(with: ofCommand)
     }
 
     private mutating func follow(_ pid: Int, _ context: inout EventContext) {

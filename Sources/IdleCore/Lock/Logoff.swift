@@ -10,11 +10,16 @@ struct Logoff {
     /// After a sleep in which it fell due, the owner gets this long to unlock.
     private static let reprieve: Duration = .seconds(60)
 
+    /// Input at the lock screen may be the owner's password, so the log-off waits this long after it. A passer-by can
+    /// put it off by no more than the reprieve.
+    private static let typingPause: Duration = .seconds(15)
+
     /// A log-off that has not ended the session by then has failed, or was none.
     private static let longest: Duration = .seconds(60)
 
     private var phase = Phase.counting
     private var reprieveEnd: Instant?
+    private var lastInput: Instant?
 
     private var orderedAt: Instant? {
         if case .ordered(let time) = phase { time } else { nil }
@@ -26,7 +31,13 @@ struct Logoff {
 
     private func due(lockedSince: Instant?, _ configuration: Configuration) -> Instant? {
         guard orderedAt == nil, let lockedSince, let after = configuration.logoffAfter else { return nil }
-        return max(lockedSince + after, reprieveEnd ?? lockedSince)
+        let due = max(lockedSince + after, reprieveEnd ?? lockedSince)
+        guard let lastInput, lastInput > lockedSince else { return due }
+        return max(due, min(lastInput + Self.typingPause, due + Self.reprieve))
+    }
+
+    mutating func inputHeard(at now: Instant) {
+        lastInput = now
     }
 
     func deadline(lockedSince: Instant?, _ configuration: Configuration) -> Instant? {

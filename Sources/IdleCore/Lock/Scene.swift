@@ -13,9 +13,12 @@ struct Scene {
     var lockersGrabs: Devices { ledger?.devices(heldBy: isLocker) ?? [] }
     var obstacles: Devices { probe.grabbed.subtracting(lockersGrabs) }
 
+    func isOfLockCommand(_ client: XClient) -> Bool {
+        client.job.map(jobs.contains) ?? false
+    }
+
     func isLocker(_ client: XClient) -> Bool {
-        let isOfLockCommand = client.job.map(jobs.contains) ?? false
-        return isOfLockCommand || client.processName.map(configuration.isLocker) == true
+        isOfLockCommand(client) || client.processName.map(configuration.isLocker) == true
     }
 
     func isLockers(_ window: TopLevelWindow) -> Bool {
@@ -57,10 +60,45 @@ struct Scene {
         return locker
     }
 
-    /// An override-redirect window over the screen may be a locker that xlull does not know.
+    /// A program whose override-redirect windows cover the screen may be a locker that xlull does not know.
     func mayBeLockScreen(_ window: TopLevelWindow, on screen: DisplayProbe.Screen) -> Bool {
-        isLockers(window) || (window.overrideRedirect != nil && screen.isCovered(by: [window]))
+        if isLockers(window) { return true }
+        guard let details = window.overrideRedirect, screen.isMonitorSized(window), !details.isLaunchers else {
+            return false
+        }
+        return screen.isCovered(by: screen.windows.filter { $0.overrideRedirect?.client.id == details.client.id })
     }
+
+    var possibleLockScreens: [TopLevelWindow] {
+        probe.screens.flatMap { screen in screen.windows.filter { $0.isViewable && mayBeLockScreen($0, on: screen) } }
+    }
+
+    /// True if a program that xlull cannot name may have locked since the command started.
+    var mayHaveLockedUnnamed: Bool {
+        guard probe.grabbed == .both else { return false }
+        let owners = possibleLockScreens.compactMap { $0.overrideRedirect?.client }
+        guard let ledger else { return !owners.isEmpty && lockerOnTop == nil }
+        return ledger.holderOfBoth.map { holder in owners.contains { $0.id == holder.id } } ?? false
+    }
+
+    /// True if the keyboard may be held by a lock screen. The witness knows of lockers that are still waiting for it.
+    var mayShowAnothersLock: Bool {
+        possibleLockScreens.compactMap { $0.overrideRedirect?.client }.contains { client in
+            let isWaiting = ledger?.hasSeenAll(of: client) == true && ledger?.holder(of: .keyboard)?.id != client.id
+            return !isWaiting && !hasOnlyBlanked(locker(behind: client))
+        }
+    }
+
+    /// The override-redirect windows that show, and may come with a grab: menus, launchers, bars and blank screens.
+    var popups: [TopLevelWindow] {
+        visibleWindows.filter { window in
+            guard let details = window.overrideRedirect, window.paintedArea > 1 else { return false }
+            if isLockers(window) { return hasOnlyBlanked(locker(behind: details.client)) }
+            return details.role == .menu || details.role == .other
+        }
+    }
+
+    var showsLauncher: Bool { popups.contains { $0.overrideRedirect?.isLaunchers == true } }
 
     /// The program that holds a grab, where that can be told.
     func nameOfHolder(of device: Devices) -> String? {
@@ -90,4 +128,10 @@ extension DisplayProbe.Screen {
 
 extension TopLevelWindow {
     fileprivate var paintedArea: Int { isViewable && overrideRedirect?.fill != .inputOnly ? area : 0 }
+}
+
+extension OverrideRedirect {
+    fileprivate var isLaunchers: Bool {
+        [client.processName, className].contains { $0.map(KnownLaunchers.contains) == true }
+    }
 }

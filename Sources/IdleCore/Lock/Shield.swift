@@ -16,10 +16,15 @@ struct Shield {
     /// As the last probe would have it.
     private var plan = ShieldPlan()
     private var isOrdered = true
-    private var brokeGrabsAt: Instant?
+    private var holdsGrabsUntil: Instant?
 
     var isUp: Bool { purpose != nil }
     var hidesDesk: Bool { isUp && purpose != .guardingKeysOnly }
+
+    /// True while it keeps the grabs that have just been freed from their last holder.
+    func holdsFreedGrabs(at now: Instant) -> Bool {
+        holdsGrabsUntil.map { now < $0 } ?? false
+    }
 
     /// With nil it goes.
     mutating func use(for new: Purpose?) {
@@ -46,19 +51,35 @@ struct Shield {
         guard !isOrdered else { return }
         isOrdered = true
         plan.isSeeThrough = purpose == .guardingKeysOnly
-        let hasJustBrokenGrabs = brokeGrabsAt.map { context.now - $0 < LockTiming.afterBreak } ?? false
-        plan.holdsGrabs = purpose == .failedClosed || hasJustBrokenGrabs
+        plan.holdsGrabs = purpose == .failedClosed || holdsFreedGrabs(at: context.now)
         context.desktop(.shield(isUp ? plan : nil))
     }
 
-    mutating func breakGrabs(
-        _ devices: Devices, trying windows: [WindowID], in scene: Scene, _ context: inout EventContext
-    ) {
+    /// Carries out a step that clears the way. Returns whether the step fakes input.
+    mutating func take(_ step: ClearingTheWay.Step, in scene: Scene, _ context: inout EventContext) -> Bool {
+        switch step {
+        case .wait:
+            return false
+        case .remapPopups(let windows):
+            context.desktop(.breakGrabs(scene.obstacles, trying: windows))
+            return false
+        case .remapWindows(let windows, let hold):
+            raise(in: scene, &context)
+            context.desktop(.breakGrabs(scene.obstacles, trying: windows))
+            holdsGrabsUntil = context.now + hold
+            return false
+        case .nudgePointer, .sendEscape:
+            // If the grab ends just now, the input goes to the shield.
+            raise(in: scene, &context)
+            context.desktop(step == .sendEscape ? .sendEscape : .nudgePointer)
+            return true
+        }
+    }
+
+    private mutating func raise(in scene: Scene, _ context: inout EventContext) {
         if !hidesDesk { use(for: .clearingTheWay) }
         place(in: scene, under: nil)
         order(&context)
-        context.desktop(.breakGrabs(devices, trying: windows))
-        brokeGrabsAt = context.now
     }
 
     /// Under a compositor a locker is not told that an ordinary window has come above it, and does not rise again.

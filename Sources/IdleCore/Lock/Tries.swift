@@ -18,6 +18,10 @@ struct Tries {
     private(set) var reason: LockReason
     private(set) var jobs: [JobID] = []
     private var failures = 0
+    /// Of the present command's locks, after they had held.
+    private var crashes = 0
+    /// The command that has given way for its crashes. It did lock, so it is tried again before giving up.
+    private var reserve: Stage?
     private var stage = Stage.firstResort
     /// Of the latest try.
     private var command: Command?
@@ -93,10 +97,23 @@ struct Tries {
             stage = .locker
             if command != nil, configuration.locker != nil { return .zero }
         }
+        if failure.hadHeld { crashes += 1 }
+        if crashes >= Self.quickTries, configuration.fallbackLocker != nil {
+            // A locker that crashes at each password would shut its owner out.
+            reserve = stage
+            return change(to: stage == .fallback ? .locker : .fallback)
+        }
         if let delay = failure.retryDelay, failures < Self.quickTries { return delay }
+        if let reserve = reserve.take() { return change(to: reserve) }
         guard configuration.fallbackLocker != nil, stage != .fallback else { return nil }
-        stage = .fallback
+        return change(to: .fallback)
+    }
+
+    /// Returns the delay before the next try.
+    private mutating func change(to next: Stage) -> Duration {
+        stage = next
         failures = 1
+        crashes = 0
         return .zero
     }
 }

@@ -16,10 +16,18 @@ struct UnlockRequest {
     }
 
     /// Ends a command that has proven nothing. Returns whether that is done.
-    mutating func end(_ command: CommandRun, _ context: inout EventContext) -> Bool {
-        if command.isOver { return true }
+    mutating func end(
+        _ command: CommandRun, _ processes: LockerProcesses, in scene: Scene, _ context: inout EventContext
+    ) -> Bool {
+        // With no witness, a locker that has forked is known only by its window.
+        let forked =
+            scene.ledger == nil && !command.isOver ? scene.lockScreen.flatMap { $0.isResident ? nil : $0 } : nil
+        guard processes.isAnythingLeft(of: command) || forked != nil else { return true }
         guard case .signalled(let time) = stage else {
-            context.order(.end(command.job))
+            processes.end(command, &context)
+            if command.end != nil, let forked, let window = scene.visibleWindows.first(where: forked.owns) {
+                context.desktop(.disconnectOwner(of: window.id))
+            }
             stage = .signalled(at: context.now)
             return false
         }
@@ -33,7 +41,9 @@ struct UnlockRequest {
         let isRecognised = lock.locker.map { scene.isLocker($0.client) } == true || window.map(scene.isLockers) == true
         guard lock.locker?.isResident != true, isRecognised else {
             // The command that asked for this lock may know how to end it.
-            if let command = lock.command, lock.locker?.isResident != true { _ = end(command, &context) }
+            if let command = lock.command, lock.locker?.isResident != true {
+                _ = end(command, processes, in: scene, &context)
+            }
             return
         }
         switch stage {

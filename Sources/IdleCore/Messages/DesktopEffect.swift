@@ -18,7 +18,9 @@ package enum DesktopEffect: Equatable, Sendable {
     /// While it is on, `Event.grabsWitnessed` comes.
     case witnessGrabs(Bool)
     case sendEscape
-    /// Unmap each of these windows and map it again, until the grabs have ended. The shield then takes them.
+    /// Move the pointer by a pixel, and back.
+    case nudgePointer
+    /// Unmap each of these windows and map it again, until the grabs have ended. If the shield is up, it takes them.
     case breakGrabs(Devices, trying: [WindowID])
     /// With nil it goes, and the focus returns. While it is up, `Event.displayChanged` comes.
     case shield(ShieldPlan?)

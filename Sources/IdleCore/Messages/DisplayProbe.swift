@@ -23,6 +23,9 @@ package struct DisplayProbe: Equatable, Sendable {
     package var grabbed: Devices
     /// The shield has seen a grab of the keyboard end since the last probe. Another may have begun.
     package var wasKeyboardReleased: Bool = false
+    /// Which key or button it is, is never read.
+    package var isKeyDown: Bool = false
+    package var isButtonDown: Bool = false
     package var screens: [Screen] = []
     /// The id of the client whose window has the focus.
     package var focusClient: UInt32?
@@ -41,7 +44,11 @@ package struct TopLevelWindow: Equatable, Sendable {
     package var area: Int
     package var isViewable: Bool = true
     package var hasFocus: Bool = false
+    /// The window manager has given it the focus, which the shield or a locker may have taken since.
+    package var isActive: Bool = false
     package var containsPointer: Bool = false
+    /// It is an application's own window, which the window manager has put in no frame.
+    package var isFrameless: Bool = false
     /// Nil for a window that the window manager has a say in, and for its frame. Every lock screen and menu bypasses it.
     package var overrideRedirect: OverrideRedirect?
 

@@ -40,5 +40,7 @@ package enum Effect: Equatable, Sendable {
     case reply(to: Int, Reply)
     /// Carry out a request about the settings, and answer it.
     case consultSettings(Request, for: Client)
+    /// Take back each `--protect` that names this window, which has closed. Answered by `Event.reconfigured`, if any does.
+    case dropRules(naming: WindowID)
     case quit(ExitStatus)
 }

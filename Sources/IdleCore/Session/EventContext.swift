@@ -3,7 +3,7 @@ struct EventContext {
     let now: Instant
     var configuration: Configuration
     private(set) var lastJob: JobID
-    private let idle: Duration
+    let idle: Duration
     /// No machine reads them. What one needs to know of another's doing is a return value.
     private var effects: [Effect] = []
 

@@ -19,14 +19,16 @@ extension SessionMachine {
 
     mutating func probed(_ probe: DisplayProbe?, _ context: inout EventContext) {
         guard lifecycle.isRunning else { return lifecycle.probed(probe) }
-        if let probe, let locker = Scene(probe: probe, configuration: configuration).lockScreen {
+        let scene = probe.map { Scene(probe: $0, configuration: configuration) }
+        if let locker = scene?.lockScreen {
             count.spareNotifier(locker.client.job)
             if lock.isIdle { return demandLock(.adopted, &context) }
         }
         let probed = lock.probed(probe, isBeforeSleep: sleep.isAnnounced, &context)
+        if let scene { protection.probed(scene, isLocked: lock.isConfirmed, &context) }
         switch probed.result {
-        case .sentEscape:
-            activity.expectFakeInput(at: context.now)
+        case .tookStep(let fakesInput):
+            if fakesInput { activity.expectFakeInput(at: context.now) }
         case .proven:
             // Another program may lock after the user has come back to a command that locked nothing.
             if count.state != .active { protection.clearAll(.lock, &context) }

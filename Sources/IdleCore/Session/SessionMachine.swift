@@ -157,6 +157,7 @@ package struct SessionMachine {
         let mode = endPauseIfDue(&context)
         let absence = count.advance(in: mode, pointer: activity.pointer, &context)
         let windows = advanceWindows(after: absence, &context)
+        if windows.needsProbe { lock.requestProbe(&context) }
         let lockProgress = lock.advance(
             areWindowsCovered: windows.areSettled,
             sleepReleaseAt: configuration.onSleep == .lock ? sleep.releaseAt : nil, &context)

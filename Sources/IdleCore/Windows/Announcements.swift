@@ -1,6 +1,7 @@
 /// Tells subscribers and hooks of each head that is cleared, and once of its return or its end.
 struct Announcements {
     private var announced: [WindowID: RulesInForce] = [:]
+    var closing = Closing()
 
     var cleared: [WindowID] { announced.keys.sorted() }
     var areAnyCleared: Bool { !announced.isEmpty }
@@ -37,8 +38,7 @@ struct Announcements {
             for window in group {
                 let id = window.info.id
                 announced[id] = window.rules
-                // Its cover is the only way to the login or the unlock.
-                if window.rules.closes, window.clearing != .sealed { context.windows(.askToClose(id)) }
+                closing.closeIfDue(window, &context)
                 context.hook(window.rules.onClear, as: "on-clear", reason: reason, facts: facts(of: id))
             }
             let rules = group.flatMap { $0.rules.all }.names

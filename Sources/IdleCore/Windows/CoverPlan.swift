@@ -1,8 +1,8 @@
 /// How the desktop is to look. Two plans in a row give the orders.
 struct CoverPlan {
     private var captions: [WindowID: Caption] = [:]
-    /// The covered popups that are open, and so may hold a grab.
-    private var popups: [WindowID: WindowInfo.Kind] = [:]
+    /// The covered windows that are open, and so may hold a grab.
+    private var open: [WindowID: WindowInfo.Kind] = [:]
     private var warnings: [WindowWarning] = []
 
     var hasWarnings: Bool { !warnings.isEmpty }
@@ -16,9 +16,13 @@ struct CoverPlan {
         return warnings.filter { !old.contains($0.window) }
     }
 
+    func openWindows(newSince last: CoverPlan) -> [WindowID] {
+        open.keys.filter { last.open[$0] == nil }.sorted()
+    }
+
     mutating func cover(_ window: WindowInfo, caption: Caption) {
         captions[window.id] = caption
-        if window.isOpen, window.isPopup { popups[window.id] = window.kind }
+        if window.isOpen { open[window.id] = window.kind }
     }
 
     /// In the order of the windows' ids.
@@ -31,7 +35,7 @@ struct CoverPlan {
     mutating func forget(_ ids: [WindowID]) {
         for id in ids {
             captions[id] = nil
-            popups[id] = nil
+            open[id] = nil
         }
     }
 
@@ -42,11 +46,8 @@ struct CoverPlan {
         let uncovered = last.captions.keys.filter { !covers($0) }.sorted()
         if !uncovered.isEmpty { context.windows(.uncover(uncovered)) }
 
-        let newPopups = popups.keys.filter { last.popups[$0] == nil }.sorted()
-        let menus = newPopups.filter { popups[$0] == .menu }
-        let borderless = newPopups.filter { popups[$0] == .borderless }
+        let menus = openWindows(newSince: last).filter { open[$0] == .menu }
         if !menus.isEmpty { context.windows(.closeMenus(menus)) }
-        if !borderless.isEmpty { context.windows(.endGrabs(borderless)) }
 
         if warnings != last.warnings { context.order(.showWindowWarnings(warnings)) }
     }

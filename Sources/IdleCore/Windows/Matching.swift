@@ -44,7 +44,9 @@ extension Configuration {
     var hasWindowTimeouts: Bool { rules.contains { $0.timeout != nil } }
 
     /// Whether windows have to be followed while none is cleared.
-    var alwaysFollowsWindows: Bool { hasWindowTimeouts || rules.contains { !$0.rememberedTitles.isEmpty } }
+    var alwaysFollowsWindows: Bool {
+        hasWindowTimeouts || rules.contains { !$0.rememberedTitles.isEmpty || $0.windowID != nil }
+    }
 
     /// Whether it matters which process a window belongs to.
     var needsWindowProcesses: Bool {

@@ -21,6 +21,7 @@ struct Protection {
         let areSettled: Bool
         let awaitInput: Bool
         let areAnyCleared: Bool
+        let needsProbe: Bool
     }
 
     private enum Watch {
@@ -34,6 +35,9 @@ struct Protection {
     private var roster: Roster
     private var login = Login()
     private var announcements = Announcements()
+    private var coverGuard = CoverGuard()
+    /// The windows that have closed, and that a rule still names by their ids.
+    private var closedPicks: Set<WindowID> = []
     private var outlook = Roster.Outlook()
     private var isStale = true
     private var wasCounting = false
@@ -52,7 +56,7 @@ struct Protection {
     }
 
     var cleared: [WindowID] { announcements.cleared }
-    var deadline: Instant? { .earliest(outlook.deadline, login.deadline, secondLookAt) }
+    var deadline: Instant? { .earliest(outlook.deadline, login.deadline, secondLookAt, coverGuard.deadline) }
 
     // MARK: What happens to windows
 
@@ -71,12 +75,17 @@ struct Protection {
         login.forget(ids)
         outlook.plan.forget(ids)
         announcements.windowsClosed(ids, &context)
+        closedPicks.formUnion(context.configuration.rules.compactMap { $0.windowID }.filter(ids.contains))
         isStale = true
     }
 
     mutating func reconfigure(_ context: inout EventContext) {
         roster.reconfigure(&context)
         isStale = true
+    }
+
+    mutating func probed(_ scene: Scene, isLocked: Bool, _ context: inout EventContext) {
+        coverGuard.probed(scene, isLocked: isLocked, plan: outlook.plan, &context)
     }
 
     mutating func use(_ id: WindowID, at now: Instant) {
@@ -108,6 +117,7 @@ struct Protection {
     /// A login that is left open could hold a grab against the locker, or be finished by a passer-by.
     mutating func clearAll(_ clearing: Clearing, _ context: inout EventContext) {
         login.cancel(&context)
+        if clearing == .request { announcements.closing = Closing() }
         roster.clearAll(clearing)
         isStale = true
     }
@@ -188,7 +198,7 @@ struct Protection {
         }
         return Progress(
             areSettled: watch != .scanning, awaitInput: roster.clearingForAll == .idle || outlook.plan.hasWarnings,
-            areAnyCleared: announcements.areAnyCleared)
+            areAnyCleared: announcements.areAnyCleared, needsProbe: coverGuard.advance(to: context.now))
     }
 
     private mutating func replan(isCounting: Bool, _ context: inout EventContext) {
@@ -200,6 +210,8 @@ struct Protection {
         let last = outlook.plan
         outlook = roster.outlook(leaders: leaders, runningLogin: login.runningCommand, isCounting: isCounting, context)
         outlook.plan.order(after: last, &context)
+        coverGuard.windowsCovered(outlook.plan.openWindows(newSince: last), at: context.now)
+        endPicks(&context)
         if sealed != roster.seals.sealedNames {
             sealed = roster.seals.sealedNames
             context.windows(.noteSealedRules(sealed))
@@ -212,10 +224,20 @@ struct Protection {
         setWatching(isNeeded && !context.configuration.rules.isEmpty, &context)
     }
 
+    /// The server gives a closed window's id to another program's window. While a dialog has outlived the window, its
+    /// program is still connected, and the dialog still needs the rule.
+    private mutating func endPicks(_ context: inout EventContext) {
+        guard !closedPicks.isEmpty else { return }
+        let inUse = roster.windows.values.flatMap { $0.rules.all }.compactMap { $0.windowID }
+        for id in closedPicks.subtracting(inUse).sorted() { context.order(.dropRules(naming: id)) }
+        closedPicks.formIntersection(inUse)
+    }
+
     private mutating func setWatching(_ isOn: Bool, _ context: inout EventContext) {
         guard isOn != (watch != .off) else { return }
         watch = isOn ? .scanning : .off
         roster.forgetAll()
+        announcements.closing = Closing()
         context.windows(.watch(isOn))
     }
 }

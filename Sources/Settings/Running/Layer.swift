@@ -2,7 +2,7 @@ import IdleCore
 
 /// What one `--set`, or the other line of a pair, has laid over a running daemon's settings.
 struct Layer: Equatable, Sendable {
-    let assignments: [Assignment]
+    var assignments: [Assignment]
     /// The lock command given after `--`.
     let program: [String]
     /// Nil is no limit.

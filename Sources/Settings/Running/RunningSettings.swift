@@ -84,6 +84,20 @@ package struct RunningSettings {
         return try resolve()
     }
 
+    /// Nil unless a flag or a `--set` has `--protect id=` with this window.
+    package mutating func dropRules(naming window: WindowID) throws(Refusal) -> Resolved? {
+        func namesWindow(_ assignment: Assignment) -> Bool {
+            assignment.key == "protect" && assignment.words.contains { (try? Match(parsing: $0)) == .id(window) }
+        }
+        guard (sources.flags + sources.layers.flatMap { $0.assignments }).contains(where: namesWindow) else {
+            return nil
+        }
+        sources.flags.removeAll(where: namesWindow)
+        for index in sources.layers.indices { sources.layers[index].assignments.removeAll(where: namesWindow) }
+        sources.layers.removeAll { $0.keys.isEmpty }
+        return try resolve()
+    }
+
     package mutating func set(_ words: [String], until end: Instant?) throws(Refusal) -> Resolved {
         let layer = Layer(try Self.parse(["--set"] + words), until: end)
         guard !layer.keys.isEmpty else { throw .bad("--set needs a setting") }

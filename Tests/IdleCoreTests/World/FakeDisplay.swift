@@ -12,6 +12,10 @@ final class Program {
     /// Its grab is on the root, so no remapping ends it.
     var grabsRoot = false
     var onEscape: () -> Void = {}
+    var onMotion: () -> Void = {}
+    /// The server cannot tell its process, as in a container.
+    var isNameless = false
+    var escapes = 0
     var onSignal: (Int) -> Void = { _ in }
     /// The pid that the server knows it by.
     let connectedPid: Int
@@ -40,6 +44,10 @@ final class FakeDisplay {
     var isXScreenSaverLocked: Bool?
     /// Every program passes for a known locker, so the core believes any grab.
     var lies = false
+    var isKeyDown = false
+    var isButtonDown = false
+    /// The window manager has put the desk's window in no frame.
+    var isFrameless = false
     var emit: (Event) -> Void = { _ in }
 
     private(set) var programs: [Program] = []
@@ -150,7 +158,10 @@ final class FakeDisplay {
         case .witnessGrabs(let isOn):
             isWitnessing = isOn
         case .sendEscape:
-            (keyboard ?? pointer)?.onEscape()
+            keyboard?.escapes += 1
+            keyboard?.onEscape()
+        case .nudgePointer:
+            pointer?.onMotion()
         case .breakGrabs(_, let windows):
             for holder in [keyboard, pointer].compactMap({ $0 }) where !holder.grabsRoot {
                 if windows.contains(holder.window == nil ? Self.desk : holder.id) { endGrabs(.both, of: holder) }
@@ -172,13 +183,20 @@ final class FakeDisplay {
         guard isAnswering else { return nil }
         var probe = DisplayProbe(grabbed: [keyboard == nil ? [] : .keyboard, pointer == nil ? [] : .pointer])
         let windows = stack.reversed().compactMap { id -> TopLevelWindow? in
-            if id == Self.desk { return TopLevelWindow(id: id, area: Self.area) }
+            if id == Self.desk {
+                var desk = TopLevelWindow(id: id, area: Self.area)
+                desk.isFrameless = isFrameless
+                return desk
+            }
             guard let program = programs.first(where: { $0.id == id }), let window = program.window else { return nil }
             let details = OverrideRedirect(
-                client: client(program), className: program.name, role: window.role, fill: window.fill)
+                client: client(program), className: program.isNameless ? nil : program.name, role: window.role,
+                fill: window.fill)
             return TopLevelWindow(id: id, area: window.area, overrideRedirect: details)
         }
         probe.screens = [DisplayProbe.Screen(area: Self.area, windows: windows)]
+        probe.isKeyDown = isKeyDown
+        probe.isButtonDown = isButtonDown
         probe.isXScreenSaverLocked = isXScreenSaverLocked
         probe.wasKeyboardReleased = wasKeyboardReleased
         wasKeyboardReleased = false
@@ -186,6 +204,7 @@ final class FakeDisplay {
     }
 
     private func client(_ program: Program) -> XClient {
+        if program.isNameless { return XClient(id: program.id) }
         guard program.pid == program.connectedPid else { return XClient(id: program.id, pid: program.connectedPid) }
         return XClient(id: program.id, pid: program.pid, processName: lies ? "slock" : program.name, job: program.job)
     }

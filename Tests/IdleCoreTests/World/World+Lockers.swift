@@ -24,6 +24,8 @@ extension World {
         case seeThrough
         /// It exits 0, and a resident screensaver locks.
         case handsOver
+        /// Like `stays`, but xlull cannot tell its process, and its window has no class.
+        case nameless
         case locksNothing, fails, crashes, missing, hangs
     }
 
@@ -32,11 +34,19 @@ extension World {
         case menu
         /// Like Chromium's.
         case pointerMenu
-        /// Alt-Tab, or a menu that closes itself.
+        /// A shortcut or Alt-Tab, whose key is let go soon.
         case passing
         case heldButton
         /// It ignores Escape, and takes both grabs whenever the desk shows.
         case viewer
+        /// It grabs the root under a popup, and closes at Escape.
+        case rofi
+        /// The same, with a name that xlull does not know.
+        case launcher
+        /// Like `unclutter -grab`: it holds the pointer on the root until that moves.
+        case pointerHider
+        /// A window manager's, on the root, which Escape cancels.
+        case drag
         case rootGrab
         /// It covers the screen, and ignores Escape.
         case game
@@ -74,6 +84,7 @@ extension World {
         let isWrapped = [.wrapped, .slow, .slowToAsk, .killsHelper, .leavesHelper, .slowToFinish].contains(locker)
         let program = display.connect(isWrapped ? "mylock" : "i3lock", job: job, isLocker: true)
         program.grabsRoot = true
+        program.isNameless = locker == .nameless
         program.onSignal = { [unowned self, unowned program] status in
             guard display.isConnected(program) else { return }
             let hasForked = program.pid != program.connectedPid
@@ -154,16 +165,26 @@ extension World {
     @discardableResult
     func obstruct(with obstacle: Obstacle) -> Program {
         let program = display.connect("\(obstacle)")
-        program.grabsRoot = obstacle == .rootGrab
+        let close = { [unowned self, unowned program] in display.disconnect(program) }
+        program.grabsRoot = [.passing, .rofi, .launcher, .pointerHider, .drag, .rootGrab].contains(obstacle)
         if obstacle == .game { display.map(program) }
-        if obstacle == .menu || obstacle == .pointerMenu {
-            display.map(program, area: 10, role: .menu)
-            program.onEscape = { [unowned self, unowned program] in display.disconnect(program) }
+        if obstacle == .menu || obstacle == .pointerMenu { display.map(program, area: 10, role: .menu) }
+        if obstacle == .rofi || obstacle == .launcher { display.map(program, area: 10) }
+        if [.menu, .rofi, .launcher, .drag].contains(obstacle) { program.onEscape = close }
+        if obstacle == .pointerHider { program.onMotion = close }
+        display.isButtonDown = obstacle == .heldButton || obstacle == .drag
+        if obstacle == .passing {
+            display.isKeyDown = true
+            after(200.ms) { [unowned self] in
+                display.isKeyDown = false
+                display.disconnect(program)
+            }
         }
-        if obstacle == .passing { after(200.ms) { [unowned self] in display.disconnect(program) } }
         if obstacle == .viewer { viewers.append(program) }
         let gotPointer = display.grab(.pointer, for: program)
-        if gotPointer, obstacle != .pointerMenu, obstacle != .heldButton { display.grab(.keyboard, for: program) }
+        if gotPointer, ![.pointerMenu, .heldButton, .pointerHider].contains(obstacle) {
+            display.grab(.keyboard, for: program)
+        }
         if !gotPointer, obstacle != .viewer { display.disconnect(program) }
         deliver()
         return program

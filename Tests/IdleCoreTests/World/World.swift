@@ -197,8 +197,16 @@ final class World {
     }
 
     var unlocks: [Notice] { notices.filter { if case .unlocked = $0 { true } else { false } } }
-    var breaks: [Duration] {
-        log.filter { if case .desktop(.breakGrabs) = $0.effect { true } else { false } }.map(\.at)
+    /// What was done to free a grab, in order.
+    var means: [String] {
+        log.compactMap {
+            switch $0.effect {
+            case .desktop(.breakGrabs(_, let windows)): windows.contains(FakeDisplay.desk) ? "windows" : "popups"
+            case .desktop(.nudgePointer): "nudge"
+            case .desktop(.sendEscape): "escape"
+            default: nil
+            }
+        }
     }
 
     func reply(to client: Int) -> Reply? {
@@ -298,7 +306,7 @@ final class World {
         case .windows(.noteHeldUnder(let names, let id)):
             for index in windows.indices where windows[index].id == id { windows[index].heldUnder = names }
         case .findWindowsUnderPointer: return [.pointerFound(over: [windowUnderPointer].compactMap { $0 })]
-        case .sendEscape:
+        case .sendEscape, .nudgePointer:
             counterResetAt = now
             display.perform(effect)
         default: display.perform(effect)

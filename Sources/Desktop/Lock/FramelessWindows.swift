@@ -1,0 +1,94 @@
+import CX11
+import IdleCore
+import Linux
+
+/// Remaps windows under a window manager that has no frames, such as dwm or bspwm. Such a manager forgets a window
+/// that is unmapped, and treats it as new when it is mapped, so the layout and the focus have to be put back.
+final class FramelessWindows {
+    private struct Place: Equatable {
+        let window: WindowID
+        let x: Int16
+        let y: Int16
+    }
+
+    /// These hide a window on request, and keep its place in the layout.
+    private static let managersThatHide = ["bspwm"]
+    /// A manager that takes longer to answer is stopped, or busy with a drag.
+    private static let patience: Duration = .milliseconds(500)
+
+    private let connection: XConnection
+    /// The windows that the manager has yet to map again. During a drag, dwm drops the request.
+    private var stranded: [WindowID] = []
+    private(set) var deadline: Instant?
+
+    init(_ connection: XConnection) {
+        self.connection = connection
+    }
+
+    /// `onceUnmapped` is called before the window is back.
+    func remap(_ window: WindowID, onceUnmapped: () -> Void) {
+        guard stranded.isEmpty else { return }
+        let active = connection.activeWindow
+        if Self.managersThatHide.contains(connection.managerName ?? "") {
+            connection.askToSetHidden(true, window)
+            awaitManager { !connection.isViewable(window) }
+            onceUnmapped()
+            connection.askToSetHidden(false, window)
+            awaitManager { connection.isViewable(window) }
+        } else {
+            let before = places()
+            readmit([window], onceUnmapped: onceUnmapped)
+            // A new window goes to the head of the list that is tiled, so the last of those that have moved goes first.
+            let after = places()
+            let moved = before.filter { !after.contains($0) }.sorted { ($0.x, $0.y) > ($1.x, $1.y) }
+            if stranded.isEmpty { readmit(moved.map { $0.window }) }
+        }
+        guard stranded.isEmpty, let active, active != connection.activeWindow else { return }
+        connection.announcePointer(in: active)
+        connection.activate(active)
+        awaitManager { connection.activeWindow == active }
+    }
+
+    /// Maps the stranded windows once the manager has noticed that they were unmapped.
+    func rescueIfDue() {
+        guard Instant.now.hasReached(deadline), !connection.isStalled else { return }
+        stranded.removeAll { window in
+            guard connection.exists(window), !connection.isViewable(window) else { return true }
+            let state = connection.property(.wmState, of: window)?.numbers.first.map(Int32.init(truncatingIfNeeded:))
+            if state ?? WithdrawnState == WithdrawnState { xcb_map_window(connection.xcb, window) }
+            return state != NormalState
+        }
+        deadline = stranded.isEmpty ? nil : .now + Self.patience
+    }
+
+    private func readmit(_ windows: [WindowID], onceUnmapped: () -> Void = {}) {
+        connection.whileOthersWait {
+            for window in windows where connection.isViewable(window) {
+                xcb_unmap_window(connection.xcb, window)
+                xcb_map_window(connection.xcb, window)
+                stranded.append(window)
+            }
+            onceUnmapped()
+        }
+        awaitManager { stranded.allSatisfy(connection.isViewable) }
+        stranded.removeAll(where: connection.isViewable)
+        deadline = stranded.isEmpty ? nil : .now + Self.patience
+    }
+
+    private func places() -> [Place] {
+        let windows = connection.reply(to: connection.queryTree(of: connection.rootID))?.children ?? []
+        let cookies = windows.map { ($0, connection.getProperty(.wmState, of: $0), connection.getGeometry(of: $0)) }
+        return cookies.compactMap { window, stateCookie, geometryCookie in
+            let isManaged = connection.reply(to: stateCookie) != nil
+            guard let geometry = connection.reply(to: geometryCookie), isManaged else { return nil }
+            return Place(window: window, x: geometry.x, y: geometry.y)
+        }
+    }
+
+    private func awaitManager(until isDone: () -> Bool) {
+        let end = Instant.now + Self.patience
+        while !isDone(), .now < end, connection.isAnswering() {
+            _ = awaitReady(connection.descriptor, within: .milliseconds(1))
+        }
+    }
+}

@@ -1,0 +1,48 @@
+import CX11
+import IdleCore
+
+/// Ends other clients' grabs. A grab ends when its window stops being viewable, so windows are unmapped and mapped again.
+final class GrabBreaker {
+    let frameless: FramelessWindows
+    private let connection: XConnection
+
+    init(_ connection: XConnection) {
+        self.connection = connection
+        frameless = FramelessWindows(connection)
+    }
+
+    /// Remaps one window after another, with its frame, until the grabs have ended. After each, `takeGrabs` is called
+    /// before the window's program can ask for them again, and returns those that it is sure to have taken.
+    func breakGrabs(_ devices: Devices, trying windows: [WindowID], takeGrabs: (WindowID) -> Devices) {
+        var devices = devices
+        for window in windows {
+            guard let grabbed = connection.grabbedDevices(), !grabbed.isDisjoint(with: devices) else { return }
+            guard let top = connection.ancestry(of: window).last,
+                let attributes = connection.reply(to: connection.getAttributes(of: top)), attributes.isViewable
+            else { continue }
+            if attributes.override_redirect == 0, connection.property(.wmState, of: top) != nil {
+                frameless.remap(top) { devices.subtract(takeGrabs(window)) }
+                continue
+            }
+            connection.whileOthersWait {
+                remapUnseen(top)
+                devices.subtract(takeGrabs(window))
+            }
+        }
+    }
+
+    /// The window manager is not asked, and so keeps its layout.
+    private func remapUnseen(_ window: WindowID) {
+        let focusCookie = connection.getFocus()
+        // Its program may have closed it since it was last looked at.
+        let attributes = connection.reply(to: connection.getAttributes(of: window))
+        guard let focus = connection.reply(to: focusCookie), let attributes, attributes.isViewable else { return }
+        xcb_unmap_window(connection.xcb, window)
+        if attributes.override_redirect == 0 {
+            connection.mapBehindManager(window)
+        } else {
+            xcb_map_window(connection.xcb, window)
+        }
+        xcb_set_input_focus(connection.xcb, focus.revert_to, focus.focus, 0)
+    }
+}
