@@ -6,8 +6,15 @@ import endurance
 import exposure
 import faults
 import figures
+import obstacles
 
-PARTS = {"exposure": exposure.table, "figures": figures.table, "faults": faults.table, "endurance": endurance.table}
+PARTS = {
+    "exposure": exposure.table,
+    "obstacles": obstacles.table,
+    "figures": figures.table,
+    "faults": faults.table,
+    "endurance": endurance.table,
+}
 
 chosen = sys.argv[1:] or list(PARTS)
 if not set(chosen) <= set(PARTS):

@@ -70,8 +70,12 @@ class Stage:
 
     def __exit__(self, *_: object) -> None:
         self.x.close()
+        # An X server removes its socket only if it is asked to end.
+        servers = [self.children[0].pid, *self.processes("Xephyr")]
+        for pid in servers[1:]:
+            signal_process(pid, signal.SIGTERM)
         for pid in self.processes():
-            if pid != self.children[0].pid:
+            if pid not in servers:
                 signal_process(pid, signal.SIGKILL)
         self.children[0].terminate()
         for child in self.children:

@@ -54,10 +54,13 @@ class Client:
         XTEST.XTestFakeButtonEvent(self.display, button, True, 0)
         self.sync()
 
-    def click(self, button: int) -> None:
-        self.hold_button(button)
+    def release_button(self, button: int = 1) -> None:
         XTEST.XTestFakeButtonEvent(self.display, button, False, 0)
         self.sync()
+
+    def click(self, button: int) -> None:
+        self.hold_button(button)
+        self.release_button(button)
 
     def pixel(self, x: int, y: int) -> int:
         image = c.c_void_p(X.XGetImage(self.display, self.root, x, y, 1, 1, c.c_ulong(0xFFFFFF), Z_PIXMAP))

@@ -72,9 +72,11 @@ package final class DesktopAdapter {
         case .witnessGrabs(false): witness?.stop()
         case .sendEscape: activity.rawInput.whileDeaf(connection.sendEscape)
         case .nudgePointer: connection.nudgePointer()
+        case .announcePointer(let frame): connection.announcePointer(in: frame)
         case .breakGrabs(let devices, let windows):
             breaker.breakGrabs(devices, trying: windows) { _ in shield.takeFreeGrabs() }
         case .shield(let plan?): shield.show(plan)
+        case .repeatActivation: shield.focus?.wasActivationAsked = true
         case .shield(nil): shield.remove()
         case .disconnectOwner(let window): XKillClient(connection.display, XID(window))
         case .windows(let order): return windows.perform(order)

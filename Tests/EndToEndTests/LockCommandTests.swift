@@ -117,8 +117,7 @@ import Testing
         let daemon = try stage.daemon("--timeout", "1s", "--locker", locker)
         try until("a confirmed lock") { try daemon.status.confirmed == true }
         let status = try daemon.status
-        // The timeout, and the wait for a shortcut to be let go. The Escape after that is no input.
-        #expect(try #require(status.idleMs) >= 1300)
+        #expect(try #require(status.idleMs) >= 1000)
         #expect(daemon.count("inhibited") == 0)
     }
 

@@ -20,6 +20,84 @@ import Testing
         try lock(with: obstacle == .viewer ? "xsecurelock" : "i3lock -n", over: obstacle, under: manager)
     }
 
+    @Test(
+        arguments: [
+            "exec rofi -dmenu </dev/null", "exec dmenu </dev/null", "exec scrot -s ~/picture.png",
+            "exec unclutter-classic -grab -idle 1",
+        ], ["i3lock -n", "xsecurelock"])
+    func aGrabOnTheRootIsFreed(command: String, locker: String) throws {
+        let desk = try Desk()
+        let holder = try desk.stage.start("sh", "-c", command)
+        try until("its grab: \(holder.errors)") { desk.x.isKeyboardGrabbed || desk.x.isPointerGrabbed }
+        let pointer = desk.x.pointer
+        try lockPryAndUnlock(desk, with: locker)
+        #expect(desk.x.pointer == pointer)
+        desk.expectNothingLeaked()
+        #expect(desk.app.input == ["click", "key a"])
+    }
+
+    @Test func aPasswordPromptIsStillThereAfterTheLock() throws {
+        let desk = try Desk()
+        let prompt = try desk.stage.start("ssh-askpass")
+        try until("its grab: \(prompt.errors)") { desk.x.isKeyboardGrabbed }
+        try lockPryAndUnlock(desk, with: "i3lock -n")
+        try desk.x.awaitManager()
+        desk.x.tap("a")
+        desk.x.tap("Return")
+        #expect(try prompt.wait().output == "a\n")
+    }
+
+    @Test func aWindowThatI3IsDraggingGoesBack() throws {
+        let desk = try Desk(.i3)
+        try desk.stage.run("i3-msg", "floating enable")
+        let place = desk.x.place(of: desk.app.window)
+        desk.x.move(toX: place.left + 50, y: place.top - 5)
+        desk.x.button(down: true)
+        try until("the drag") {
+            desk.x.move(by: 1)
+            return desk.x.isKeyboardGrabbed && desk.x.place(of: desk.app.window) != place
+        }
+        try lockPryAndUnlock(desk, with: "i3lock -n")
+        #expect(desk.x.place(of: desk.app.window) == place)
+    }
+
+    @Test func theGrabThatXfwm4KeepsAfterAltTabIsFreed() throws {
+        let desk = try Desk(.xfwm4)
+        let x = desk.x
+        let other = x.makeWindow()
+        try until("a second window") { x.managedWindows.count == 2 }
+        for window in [desk.app.window, other] { XMoveResizeWindow(x.display, window, 0, 30, 200, 100) }
+        try x.awaitManager()
+        // The switcher opens under the pointer, with no window beneath it.
+        x.move(toX: 400, y: 300)
+        let shown = x.children(of: x.root).count(where: x.isViewable)
+        x.key("Alt_L", down: true)
+        x.tap("Tab")
+        try until("the switcher") { x.children(of: x.root).count(where: x.isViewable) > shown }
+        try x.awaitManager()
+        x.key("Alt_L", down: false)
+        try x.awaitManager()
+        try #require(x.isKeyboardGrabbed)
+        try lockPryAndUnlock(desk, with: "i3lock -n")
+        desk.expectNothingLeaked()
+    }
+
+    @Test func noWindowIsLostThatDwmWasDragging() throws {
+        let desk = try Desk(.dwm)
+        let daemon = try desk.stage.daemon()
+        desk.x.key("Alt_L", down: true)
+        desk.x.button(down: true)
+        try desk.x.awaitManager()
+        desk.x.key("Alt_L", down: false)
+        try desk.stage.start("xlull", "--lock")
+        try until("the window to be unmapped") { !desk.x.isViewable(desk.app.window) }
+        desk.x.button(down: false)
+        try daemon.awaitProof()
+        try desk.stage.unlock()
+        try desk.awaitShown()
+        #expect(desk.x.managedWindows == [desk.app.window])
+    }
+
     @Test func xephyrsGrabIsBroken() throws {
         let desk = try Desk()
         let x = desk.x
@@ -48,14 +126,13 @@ import Testing
         if let holder {
             try holder.type("b")
             #expect(!holder.got("z"))
-            #expect(holder.got("Escape"))
+            #expect(!holder.got("Escape"))
             desk.x.point(at: desk.app.window)
             if obstacle == .viewer { desk.x.tap("F12") }
             try until("the keyboard to be free") { !desk.x.isKeyboardGrabbed }
         }
         try desk.use()
         desk.expectNothingLeaked()
-        // Under a held button, an Escape could cancel a drag.
         #expect(!desk.app.input.contains("key \u{1b}"))
     }
 

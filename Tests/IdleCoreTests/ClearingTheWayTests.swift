@@ -21,7 +21,7 @@ struct ClearingTheWayTests {
         (World.Obstacle.passing, [String]()), (.menu, ["popups"]), (.pointerMenu, ["popups"]),
         (.heldButton, ["windows"]), (.viewer, ["windows"]), (.pointerHider, ["windows", "nudge"]),
         (.rofi, ["popups", "windows", "escape"]), (.launcher, ["popups", "windows", "escape"]),
-        (.drag, ["windows", "escape"]),
+        (.scrot, ["windows", "escape"]), (.drag, ["windows", "escape"]),
     ])
     func theGentlestMeansIsUsed(_ obstacle: World.Obstacle, means: [String]) {
         for locker in [World.Locker.stays, .keyboardFirst] {
@@ -110,6 +110,16 @@ struct ClearingTheWayTests {
         world.request(.lock)
         world.wait(1.m)
         #expect(holder.escapes == 0)
+    }
+
+    @Test func aManagerThatKeepsOnlyTheKeyboardIsToldOfACrossing() {
+        let world = World.with(.stays)
+        let manager = world.display.connect("xfwm4")
+        manager.grabsRoot = true
+        world.display.grab(.keyboard, for: manager)
+        world.request(.lock)
+        world.wait(1.s)
+        #expect(world.means == ["windows", "crossing"])
     }
 
     @Test func aLauncherThatCoversTheScreenIsNoLockScreen() {

@@ -50,6 +50,30 @@ class SessionTests(DeskTest):
         self.log_in(XFCE)
         self.check_daemon()
 
+    def test_xfce_locks_during_and_after_alt_tab(self):
+        self.log_in(XFCE)
+        self.open_windows()
+        self.start()
+        self.addCleanup(self.guest.hold, "alt", is_down=False)
+        for is_asked_during in True, False:
+            # The switcher holds the keyboard while Alt is down. If it closes under the pointer, with no window beneath
+            # it, xfwm4 keeps the keyboard even then.
+            self.guest.point(0.5, 0.55)
+            self.guest.hold("alt", is_down=True)
+            self.guest.press("tab")
+            time.sleep(5)
+            if is_asked_during:
+                self.launch("xlull --lock")
+                self.next("locking")
+            self.guest.hold("alt", is_down=False)
+            if not is_asked_during:
+                time.sleep(3)
+                self.assertFalse(self.guest.succeeds("i3lock -n", in_session=True), "xfwm4 has let go by itself")
+                self.launch("xlull --lock")
+            self.await_proven_lock()
+            self.assert_desk_stays_hidden(2)
+            self.unlock()
+
     def test_i3_and_a_second_log_in(self):
         self.before_log_in(man_example("i3/config"))
         self.guest.run("loginctl enable-linger tester")

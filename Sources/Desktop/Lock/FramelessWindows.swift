@@ -44,6 +44,7 @@ final class FramelessWindows {
             if stranded.isEmpty { readmit(moved.map { $0.window }) }
         }
         guard stranded.isEmpty, let active, active != connection.activeWindow else { return }
+        // dwm ignores a request to activate a window, and follows only the pointer.
         connection.announcePointer(in: active)
         connection.activate(active)
         awaitManager { connection.activeWindow == active }

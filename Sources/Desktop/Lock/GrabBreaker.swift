@@ -37,6 +37,9 @@ final class GrabBreaker {
         // Its program may have closed it since it was last looked at.
         let attributes = connection.reply(to: connection.getAttributes(of: window))
         guard let focus = connection.reply(to: focusCookie), let attributes, attributes.isViewable else { return }
+        // During a grab no other client hears the pointer cross, at which a window manager might move the focus.
+        _ = connection.grab(.pointer, on: connection.rootID)
+        defer { xcb_ungrab_pointer(connection.xcb, 0) }
         xcb_unmap_window(connection.xcb, window)
         if attributes.override_redirect == 0 {
             connection.mapBehindManager(window)

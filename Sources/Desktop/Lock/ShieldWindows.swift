@@ -20,7 +20,8 @@ final class ShieldWindows {
     private var panels: [Panel] = []
     /// By the notification that each lies in.
     private var notificationCovers: [WindowID: Window] = [:]
-    private var focusBefore: xcb_get_input_focus_reply_t?
+    /// Nil while the shield is down.
+    var focus: ShieldFocus?
     private var holdsGrabs = false
     private var wasKeyboardReleased = false
 
@@ -33,7 +34,10 @@ final class ShieldWindows {
 
     /// When it returns, the server has carried it out, or has stalled.
     func show(_ plan: ShieldPlan) {
-        if !isUp { panels = connection.roots.enumerated().map(makePanel) }
+        if !isUp {
+            focus = ShieldFocus(connection)
+            panels = connection.roots.enumerated().map(makePanel)
+        }
         for window in plan.raised { XRaiseWindow(connection.display, Window(window)) }
         for index in panels.indices {
             panels[index].size = connection.size(of: panels[index].root) ?? panels[index].size
@@ -42,7 +46,11 @@ final class ShieldWindows {
         // The focus alone would leave the window manager's bindings working. The newest passive grab wins, and a
         // manager may have made its own again since the last time.
         keys.raise(onRoots: connection.roots)
-        if plan.takesFocus { takeFocus() } else { returnFocus() }
+        if plan.takesFocus, let panel = panels.first(where: { $0.root == connection.rootID }) {
+            focus?.take(for: panel.window)
+        } else {
+            focus?.giveBack()
+        }
         if plan.holdsGrabs { takeFreeGrabs() } else { releaseGrabs() }
         cover(notifications: plan.coveredNotifications)
         _ = connection.isAnswering()
@@ -50,20 +58,17 @@ final class ShieldWindows {
 
     func remove() {
         guard isUp else { return }
-        returnFocus()
         releaseGrabs()
         cover(notifications: [])
-        // The pointer then enters the window beneath by the end of a grab. A window manager whose focus follows the
-        // pointer ignores that, and would otherwise undo the focus that the locker has just given back.
-        _ = connection.grab(.pointer, on: connection.rootID)
-        for panel in panels {
-            keys.lower(on: panel.root)
-            connection.selectEvents(0, onRoot: panel.root, for: .shield)
-            XDestroyWindow(connection.display, panel.window)
+        focus?.leave { [connection, keys, panels] in
+            for panel in panels {
+                keys.lower(on: panel.root)
+                connection.selectEvents(0, onRoot: panel.root, for: .shield)
+                XDestroyWindow(connection.display, panel.window)
+            }
         }
-        xcb_ungrab_pointer(connection.xcb, 0)
+        focus = nil
         panels = []
-        focusBefore = nil
         wasKeyboardReleased = false
         _ = connection.isAnswering()
     }
@@ -71,6 +76,7 @@ final class ShieldWindows {
     /// Returns whether the event calls for a probe.
     func notice(_ event: XEvent) -> Bool {
         guard isUp else { return false }
+        focus?.notice(event)
         switch event.type {
         case FocusIn, FocusOut:
             guard event.xfocus.mode == NotifyUngrab, event.xany.send_event == 0 else { return false }
@@ -100,7 +106,7 @@ final class ShieldWindows {
         var attributes = XSetWindowAttributes()
         attributes.background_pixel = XBlackPixel(display, Int32(number))
         attributes.override_redirect = 1
-        attributes.event_mask = FocusChangeMask
+        attributes.event_mask = FocusChangeMask | EnterWindowMask
         // To select buttons would grab the pointer at each click, and keep a locker from it.
         attributes.do_not_propagate_mask = ButtonPressMask | ButtonReleaseMask | KeyPressMask | KeyReleaseMask
         let window = XCreateWindow(
@@ -132,22 +138,6 @@ final class ShieldWindows {
         let fields = neighbour == nil ? CWStackMode : CWStackMode | CWSibling
         XConfigureWindow(connection.display, panel.window, UInt32(fields), &changes)
         XMapWindow(connection.display, panel.window)
-    }
-
-    private func takeFocus() {
-        guard let panel = panels.first(where: { $0.root == connection.rootID }) else { return }
-        let focus = connection.reply(to: connection.getFocus())
-        guard focus?.focus != WindowID(panel.window) else { return }
-        focusBefore = focus ?? focusBefore
-        XSetInputFocus(connection.display, panel.window, Int32(RevertToPointerRoot), Time(CurrentTime))
-    }
-
-    /// A focus that has moved on since is the window manager's choice.
-    private func returnFocus() {
-        guard let before = focusBefore, let now = connection.reply(to: connection.getFocus()) else { return }
-        let isNowhere = now.focus == None || now.focus == PointerRoot
-        guard connection.isOurs(now.focus) || isNowhere else { return }
-        XSetInputFocus(connection.display, Window(before.focus), Int32(before.revert_to), Time(CurrentTime))
     }
 
     /// Returns those that it has now. While the shield is down, it takes none.

@@ -12,17 +12,21 @@ extension XConnection {
     /// As a click in a task bar does, which a window manager does not take for stealing the focus.
     func activate(_ window: WindowID) {
         let fromPager = 2
-        var event = message(.activeWindow, about: window, value: fromPager)
-        XSendEvent(display, root, 0, SubstructureRedirectMask | SubstructureNotifyMask, &event)
+        sendToManager(message(.activeWindow, about: window, value: fromPager))
     }
 
     func askToSetHidden(_ isHidden: Bool, _ window: WindowID) {
         var event = message(.netState, about: window, value: isHidden ? 1 : 0)
         event.xclient.data.l.1 = Int(atoms[.hidden])
+        sendToManager(event)
+    }
+
+    private func sendToManager(_ message: XEvent) {
+        var event = message
         XSendEvent(display, root, 0, SubstructureRedirectMask | SubstructureNotifyMask, &event)
     }
 
-    /// Says that the pointer has entered a window. No other message makes dwm move its focus.
+    /// Says that the pointer has entered a window, though it has not moved.
     func announcePointer(in window: WindowID) {
         var event = XEvent()
         event.xcrossing.type = EnterNotify

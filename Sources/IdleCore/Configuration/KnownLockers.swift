@@ -8,6 +8,10 @@ package enum KnownLockers {
     /// Programs that live for one lock, so that ending them unlocks the screen.
     static let oneShot = commands.compactMap { $0.first } + ["alock", "sxlock", "sflock"]
 
+    /// After the password, these ask the window manager to activate the window that had the focus before them. No other
+    /// client hears that request.
+    static let givingFocusBack = ["i3lock"]
+
     /// The kernel cuts a process's name to this many bytes.
     fileprivate static let processNameLimit = 15
 

@@ -8,13 +8,17 @@ struct ClearingTheWay {
         /// The shield then holds the grabs for a while, so that their last holder does not take them back.
         case remapWindows([WindowID], holding: Duration)
         case nudgePointer
+        /// Tells the window manager that the pointer has entered this frame.
+        case announcePointer(WindowID)
+        /// Answered by `processesFound`.
+        case findLaunchers
         case sendEscape
     }
 
     /// In the order in which they are tried. A window manager with no frames forgets a window that is remapped, so
     /// those windows are left alone while a pointer hider or a launcher may be what holds the grab.
     private enum Means: CaseIterable {
-        case popups, windows, nudge, escapeToLauncher, framelessWindows, escape
+        case popups, windows, nudge, escapeToLauncher, crossing, framelessWindows, search, escape
     }
 
     /// A program that takes its grab back each time would otherwise be fought for as long as the locker waits.
@@ -27,6 +31,7 @@ struct ClearingTheWay {
     private var remapCount = 0
     private var hasRemappedPopups = false
     private var hasSentEscape = false
+    private var isLauncherRunning = false
     private var nextStepAt: Instant?
     private var keyDownSince: Instant?
     private var lastSeen: (obstacles: Devices, isKeyDown: Bool)?
@@ -49,6 +54,10 @@ struct ClearingTheWay {
             return step
         }
         return nil
+    }
+
+    mutating func processesFound(_ found: [NamedProcess]) {
+        isLauncherRunning = found.contains { KnownLaunchers.contains($0.name) }
     }
 
     /// Returns false if the grabs or the keys have changed since the last probe. A grab that has just changed hands
@@ -87,10 +96,18 @@ struct ClearingTheWay {
             return mayBeHiders && remapCount < Self.remapLimit ? .nudgePointer : nil
         case .escapeToLauncher:
             return scene.showsLauncher && maySendEscape(in: scene) ? .sendEscape : nil
+        case .crossing:
+            // If xfwm4's switcher closes under the pointer, xfwm4 keeps the keyboard until the pointer enters a frame.
+            guard scene.obstacles == .keyboard, !scene.probe.isKeyDown else { return nil }
+            let frame = Self.candidates(in: scene).first { $0.overrideRedirect == nil && !$0.isFrameless }
+            return frame.map { .announcePointer($0.id) }
+        case .search:
+            return scene.popups.isEmpty && maySendEscape(in: scene) ? .findLaunchers : nil
         case .escape:
             // A window manager holds both grabs on the root while a window is dragged, and Escape puts the window back.
             let isDragging = scene.probe.isButtonDown && scene.obstacles == .both
-            return (isDragging || !scene.popups.isEmpty) && maySendEscape(in: scene) ? .sendEscape : nil
+            let mayClose = !scene.popups.isEmpty || isLauncherRunning || isDragging
+            return mayClose && maySendEscape(in: scene) ? .sendEscape : nil
         }
     }
 
@@ -102,10 +119,13 @@ struct ClearingTheWay {
     }
 
     private mutating func record(_ step: Step, at now: Instant) {
-        if case .remapPopups = step { hasRemappedPopups = true }
-        if case .remapWindows = step { remapCount += 1 }
+        switch step {
+        case .remapPopups: hasRemappedPopups = true
+        case .remapWindows: remapCount += 1
+        case .nudgePointer, .announcePointer, .sendEscape: nextStepAt = now + LockTiming.reaction
+        case .wait, .findLaunchers: break
+        }
         if step == .sendEscape { hasSentEscape = true }
-        if step == .sendEscape || step == .nudgePointer { nextStepAt = now + LockTiming.reaction }
     }
 
     /// X does not say which window a grab is on. The likeliest come first, so that few others are disturbed.

@@ -146,7 +146,8 @@ struct Episode {
         processes.processEnded(pid, exit, at: now)
     }
 
-    mutating func heirsFound(_ found: [NamedProcess], _ context: inout EventContext) {
+    mutating func processesFound(_ found: [NamedProcess], _ context: inout EventContext) {
+        way.processesFound(found)
         if provenLock != nil { processes.follow(heirsAmong: found, of: tries.jobs, &context) }
     }
 
@@ -406,6 +407,7 @@ struct Episode {
     {
         switch end {
         case .orderly(let cause):
+            if cause != .signal, lock.locker?.givesFocusBack == true { context.desktop(.repeatActivation) }
             return unlock(cause, wasProven: true, &context)
         case .lapsed:
             return unlock(.unknown, wasProven: false, &context)

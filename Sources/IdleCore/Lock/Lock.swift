@@ -159,8 +159,8 @@ struct Lock {
         if episode?.followedProcessEnded(pid, exit, at: now) == true { probes.add(now) }
     }
 
-    mutating func heirsFound(_ found: [NamedProcess], _ context: inout EventContext) {
-        episode?.heirsFound(found, &context)
+    mutating func processesFound(_ found: [NamedProcess], _ context: inout EventContext) {
+        episode?.processesFound(found, &context)
     }
 
     mutating func witnessed(_ reports: [GrabReport], _ context: inout EventContext) {

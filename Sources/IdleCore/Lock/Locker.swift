@@ -5,6 +5,7 @@ struct Locker: Equatable {
     let names: [String]
 
     var isResident: Bool { names.contains(where: KnownLockers.isResident) }
+    var givesFocusBack: Bool { names.contains(where: KnownLockers.givingFocusBack.contains) }
     var isXScreenSaver: Bool { names.contains { $0.hasPrefix("xscreensaver") } }
 
     /// A resident locker's windows may belong to a helper, with a connection of its own.

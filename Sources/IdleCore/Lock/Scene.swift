@@ -83,7 +83,11 @@ struct Scene {
 
     /// True if the keyboard may be held by a lock screen. The witness knows of lockers that are still waiting for it.
     var mayShowAnothersLock: Bool {
-        possibleLockScreens.compactMap { $0.overrideRedirect?.client }.contains { client in
+        possibleLockScreens.contains { window in
+            // A log-out dialog covers the screen too, and takes only the keyboard.
+            guard let client = window.overrideRedirect?.client, isLockers(window) || obstacles == .both else {
+                return false
+            }
             let isWaiting = ledger?.hasSeenAll(of: client) == true && ledger?.holder(of: .keyboard)?.id != client.id
             return !isWaiting && !hasOnlyBlanked(locker(behind: client))
         }

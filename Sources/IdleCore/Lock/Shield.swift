@@ -60,6 +60,12 @@ struct Shield {
         switch step {
         case .wait:
             return false
+        case .findLaunchers:
+            context.order(.findProcesses(named: KnownLaunchers.windowless))
+            return false
+        case .announcePointer(let frame):
+            context.desktop(.announcePointer(in: frame))
+            return false
         case .remapPopups(let windows):
             context.desktop(.breakGrabs(scene.obstacles, trying: windows))
             return false

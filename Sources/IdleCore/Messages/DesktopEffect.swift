@@ -20,10 +20,14 @@ package enum DesktopEffect: Equatable, Sendable {
     case sendEscape
     /// Move the pointer by a pixel, and back.
     case nudgePointer
+    /// Tell the window manager that the pointer has entered one of its frames.
+    case announcePointer(in: WindowID)
     /// Unmap each of these windows and map it again, until the grabs have ended. If the shield is up, it takes them.
     case breakGrabs(Devices, trying: [WindowID])
     /// With nil it goes, and the focus returns. While it is up, `Event.displayChanged` comes.
     case shield(ShieldPlan?)
+    /// When the shield goes, ask the window manager again for the focus that the locker has just asked it for.
+    case repeatActivation
     /// Close the connection of the program that a window belongs to.
     case disconnectOwner(of: WindowID)
 

@@ -125,7 +125,7 @@ package struct SessionMachine {
         case .outputCaptured(let job, let output): count.outputCaptured(job, output)
         case .grabsWitnessed(let reports): lock.witnessed(reports, &context)
         case .followedProcessEnded(let pid, let exit): lock.followedProcessEnded(pid, exit, at: now)
-        case .processesFound(let found): lock.heirsFound(found, &context)
+        case .processesFound(let found): lock.processesFound(found, &context)
         case .lockerSignalled, .displayChanged: lock.probeSoon(at: now)
         case .xssLockSought(let isRunning): lock.isBesideXSSLock = isRunning
         case .lockDemanded(let reason): demandSharedLock(reason, &context)

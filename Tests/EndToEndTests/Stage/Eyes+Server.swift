@@ -7,11 +7,44 @@ extension Eyes {
     var managedWindows: Set<Window> { Set(windows(in: "_NET_CLIENT_LIST")) }
     var isShieldUp: Bool { !windows(titled: "xlull shield").isEmpty }
 
+    var pointer: [Int16] {
+        let xcb = XGetXCBConnection(display)
+        guard let reply = xcb_query_pointer_reply(xcb, xcb_query_pointer(xcb, UInt32(root)), nil) else { return [] }
+        defer { free(reply) }
+        return [reply.pointee.root_x, reply.pointee.root_y]
+    }
+
     var focus: Window {
         var window = Window()
         var revert = Int32()
         XGetInputFocus(display, &window, &revert)
         return window
+    }
+
+    /// Returns when the window manager has dealt with all that has happened so far. It takes requests in order, and may
+    /// act only at the end of a batch, so it is asked twice.
+    func awaitManager(line: Int = #line, file: String = #fileID) throws {
+        let window = XCreateSimpleWindow(display, root, 0, 0, 1, 1, 0, 0, 0)
+        defer { XDestroyWindow(display, window) }
+        for width: UInt32 in [2, 3] {
+            try until("the window manager", line: line, file: file) {
+                // A manager that is still starting may drop a request.
+                XResizeWindow(display, window, width, 1)
+                return place(of: window).width == width
+            }
+        }
+    }
+
+    /// As a click in a task bar does.
+    func activate(_ window: Window) {
+        var event = XEvent()
+        event.xclient.type = ClientMessage
+        event.xclient.window = window
+        event.xclient.message_type = XInternAtom(display, "_NET_ACTIVE_WINDOW", 0)
+        event.xclient.format = 32
+        event.xclient.data.l.0 = 2
+        XSendEvent(display, root, 0, SubstructureRedirectMask | SubstructureNotifyMask, &event)
+        sync()
     }
 
     /// The root's child that a window lies in.

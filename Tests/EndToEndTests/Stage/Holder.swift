@@ -5,21 +5,24 @@ import Foundation
 struct Holder {
     /// Fixtures/holder.c says what each does.
     enum Kind: String {
-        case menu, viewer, cover, keyboard, pointer
+        case menu, viewer, remote, greedy, prompt, cover, keyboard, pointer
     }
 
     let process: Child
     private let x: Eyes
 
-    /// Returns when it has its grab.
+    /// Returns when it has its grab, or for `remote` when it has the focus.
     init(_ kind: Kind, on stage: Stage) throws {
         x = try stage.x
-        try stage.build("holder", as: "holder")
+        if !stage.has("bin/holder") { try stage.build("holder", as: "holder") }
         process = try stage.start("holder", kind.rawValue)
-        if kind == .menu || kind == .viewer { try type("a") }
+        if [.menu, .viewer, .remote, .greedy].contains(kind) { try type("a") }
+        guard kind != .remote else { return }
         if kind == .menu { x.click(3) }
         try process.awaitOutput(kind == .menu || kind == .pointer ? "has the pointer" : "has the keyboard")
     }
+
+    var keys: [String] { process.output.split(separator: "\n").filter { $0.hasPrefix("key ") }.map(String.init) }
 
     func got(_ key: String) -> Bool {
         process.output.contains("key \(key)\n")
@@ -33,7 +36,8 @@ struct Holder {
             x.click()
             return x.focus == window || !x.hasManager
         }
+        let before = keys
         x.tap(key)
-        try until("the key \(key), in: \(process.output)") { got(key) }
+        try until("the key \(key), in: \(process.output)") { keys == before + ["key \(key)"] }
     }
 }

@@ -14,7 +14,8 @@ class Home {
         "xev": "x11-utils",
         "busctl": "systemd", "systemd-inhibit": "systemd", "systemd-analyze": "systemd",
         "pacat": "pulseaudio-utils", "desktop-file-validate": "desktop-file-utils", "unshare": "util-linux",
-        "Xephyr": "xserver-xephyr", "notify-send": "libnotify-bin", "xrandr": "x11-xserver-utils",
+        "dmenu": "suckless-tools", "unclutter-classic": "unclutter", "Xephyr": "xserver-xephyr",
+        "notify-send": "libnotify-bin", "xrandr": "x11-xserver-utils",
     ]
 
     let folder = "/tmp/xlull-test-\(UUID().uuidString.prefix(8))"

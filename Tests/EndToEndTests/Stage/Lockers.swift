@@ -43,6 +43,12 @@ extension Stage {
         try write("policy.conf", "[protect records]\nclass = records\nreveal = unlock\n")
     }
 
+    /// A command for i3lock, which then takes any password. A signal would end it before it gives the focus back.
+    func lenientI3lock() throws -> String {
+        try run("gcc", "-shared", "-fPIC", "-o", "\(folder)/password.so", "\(Self.fixtures)/password.c")
+        return "env LD_PRELOAD=\(folder)/password.so i3lock -n -c 0000ff"
+    }
+
     /// Signals the locker that a command runs.
     func signal(_ number: Int32, toLockerOf command: String) throws {
         let name = ["xsecurelock", "xtrlock"].first(where: command.contains) ?? "i3lock"

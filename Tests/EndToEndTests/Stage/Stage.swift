@@ -3,7 +3,7 @@ import Foundation
 /// A home with an X server of its own.
 final class Stage: Home {
     enum Manager {
-        case none, openbox, i3
+        case none, openbox, i3, awesome
         /// openbox, with a compositor.
         case picom
         /// With its own compositor.
@@ -42,10 +42,12 @@ final class Stage: Home {
         case .none: return
         case .openbox, .i3, .picom: return try startManagerWithBinding(manager)
         case .xfwm4: try startXfwm4()
+        case .awesome: try start("env", "XDG_CONFIG_DIRS=/etc/xdg", "awesome")
         case .dwm: try start("dwm")
         case .bspwm: try start("env", "BSPWM_SOCKET=\(folder)/bspwm", "bspwm", "-c", "/bin/true")
         }
         try until("\(manager)") { try x.hasManager }
+        try x.awaitManager()
     }
 
     /// With the session bus that it needs.

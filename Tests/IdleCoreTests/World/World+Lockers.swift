@@ -43,6 +43,8 @@ extension World {
         case rofi
         /// The same, with a name that xlull does not know.
         case launcher
+        /// The same, with no window.
+        case scrot
         /// Like `unclutter -grab`: it holds the pointer on the root until that moves.
         case pointerHider
         /// A window manager's, on the root, which Escape cancels.
@@ -166,11 +168,11 @@ extension World {
     func obstruct(with obstacle: Obstacle) -> Program {
         let program = display.connect("\(obstacle)")
         let close = { [unowned self, unowned program] in display.disconnect(program) }
-        program.grabsRoot = [.passing, .rofi, .launcher, .pointerHider, .drag, .rootGrab].contains(obstacle)
+        program.grabsRoot = [.passing, .rofi, .launcher, .scrot, .pointerHider, .drag, .rootGrab].contains(obstacle)
         if obstacle == .game { display.map(program) }
         if obstacle == .menu || obstacle == .pointerMenu { display.map(program, area: 10, role: .menu) }
         if obstacle == .rofi || obstacle == .launcher { display.map(program, area: 10) }
-        if [.menu, .rofi, .launcher, .drag].contains(obstacle) { program.onEscape = close }
+        if [.menu, .rofi, .launcher, .scrot, .drag].contains(obstacle) { program.onEscape = close }
         if obstacle == .pointerHider { program.onMotion = close }
         display.isButtonDown = obstacle == .heldButton || obstacle == .drag
         if obstacle == .passing {

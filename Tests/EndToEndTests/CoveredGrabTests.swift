@@ -1,0 +1,55 @@
+import Foundation
+import Testing
+
+/// Covers on programs that hold the keyboard.
+@Suite(.ownThreads) struct CoveredGrabTests {
+    @Test(arguments: [Stage.Manager.openbox, .i3, .xfwm4, .dwm, .bspwm], [Holder.Kind.viewer, .greedy])
+    func noKeyPassesTheCover(manager: Stage.Manager, kind: Holder.Kind) throws {
+        let desk = try Desk(manager)
+        let x = desk.x
+        let holder = try Holder(kind, on: desk.stage)
+        let window = try #require(x.windows(titled: "Holder").first)
+        let daemon = try desk.stage.daemon("--protect", "title=Holder")
+        try desk.stage.run("xlull", "--clear")
+        try awaitLastGrab(of: holder)
+        keep(for: 0.5) { x.tap("z") }
+        x.tap("space")
+        try daemon.next("restored")
+        try until("the title") { x.title(of: window) == "Holder" }
+        try holder.type("b")
+        #expect(holder.keys == ["key a", "key b"])
+    }
+
+    @Test func theOtherWindowsStillGetTheirKeys() throws {
+        let desk = try Desk()
+        let holder = try Holder(.viewer, on: desk.stage)
+        let window = try #require(desk.x.windows(titled: "Holder").first)
+        _ = try desk.stage.daemon("--protect", "title=Holder")
+        try desk.stage.run("xlull", "--clear")
+        try until("the keyboard to be free") { !desk.x.isKeyboardGrabbed }
+        try desk.use()
+        // It grabs again when it gets the focus.
+        let grabs = holder.grabs
+        desk.x.activate(window)
+        try until("its grab") { holder.grabs > grabs }
+        try awaitLastGrab(of: holder)
+        desk.x.tap("z")
+        desk.x.activate(desk.app.window)
+        try until("the keyboard to be free") { !desk.x.isKeyboardGrabbed }
+        try desk.use()
+        #expect(holder.keys == ["key a"])
+    }
+
+    /// A program that takes the keyboard back has it for a moment, until xlull has noticed.
+    private func awaitLastGrab(of holder: Holder) throws {
+        try until("it to get the keyboard no more") {
+            let grabs = holder.grabs
+            keep(for: 1)
+            return holder.grabs == grabs
+        }
+    }
+}
+
+extension Holder {
+    fileprivate var grabs: Int { process.output.components(separatedBy: "has the keyboard").count }
+}
