@@ -42,7 +42,7 @@ package final class DesktopAdapter {
     package var covers: Covers { windows.covers }
     /// When `takeEvents` is to be called, though nothing happens.
     package var deadline: Instant? {
-        connection.isStalled ? nil : .earliest(windows.deadline, breaker.frameless.deadline)
+        connection.isStalled ? nil : .earliest(windows.deadline, breaker.deadline)
     }
     /// The names that an earlier daemon left on the root window.
     package var sealedRules: [String] { connection.sealedRules }
@@ -71,7 +71,7 @@ package final class DesktopAdapter {
         case .witnessGrabs(true): witness?.start()
         case .witnessGrabs(false): witness?.stop()
         case .sendEscape: activity.rawInput.whileDeaf(connection.sendEscape)
-        case .nudgePointer: connection.nudgePointer()
+        case .nudgePointer: breaker.nudgePointer()
         case .announcePointer(let frame): connection.announcePointer(in: frame)
         case .breakGrabs(let devices, let windows):
             breaker.breakGrabs(devices, trying: windows) { _ in shield.takeFreeGrabs() }
@@ -89,7 +89,7 @@ package final class DesktopAdapter {
     package func takeEvents() -> [Event]? {
         let hasRecovered = connection.hasRecovered()
         // These wait for replies, which can queue events, so they come before the queue is read.
-        breaker.frameless.rescueIfDue()
+        breaker.finishWhatIsDue()
         windows.grabs.advance()
         let isBehind = windows.hasDeferredOrders && !connection.isStalled
         // What these saw is older than any event that is taken below.

@@ -31,7 +31,7 @@ import Testing
         try until("its grab: \(holder.errors)") { desk.x.isKeyboardGrabbed || desk.x.isPointerGrabbed }
         let pointer = desk.x.pointer
         try lockPryAndUnlock(desk, with: locker)
-        #expect(desk.x.pointer == pointer)
+        try until("the pointer to be where it was") { desk.x.pointer == pointer }
         desk.expectNothingLeaked()
         #expect(desk.app.input == ["click", "key a"])
     }

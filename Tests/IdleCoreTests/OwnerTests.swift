@@ -16,6 +16,7 @@ struct OwnerTests {
     private static func type(in world: World, for duration: Duration) {
         let end = world.now + duration
         while world.now < end {
+            world.input(.motion)
             world.input()
             world.wait(500.ms)
         }
@@ -111,7 +112,7 @@ struct OwnerTests {
         #expect(world.unlocks.isEmpty)
     }
 
-    @Test(arguments: [(10.s, 24_500.ms), (5.m, 65.s)])
+    @Test(arguments: [(10.s, 19_500.ms), (5.m, 35.s)])
     func logOffWaitsForThePasswordButNotForEver(typing: Duration, logsOffAfter: Duration) throws {
         let world = World.with(.stays) { $0.logoffAfter = 30.m }
         world.request(.lock)

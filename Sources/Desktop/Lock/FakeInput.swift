@@ -1,7 +1,39 @@
 import CX11
 import IdleCore
+import Linux
 
-/// The only input that xlull ever fakes, for grabs on the root window, which no remapping ends.
+/// Moves the pointer by a pixel, and back a moment later. A pointer hider that finds the pointer where it was grabs
+/// again at once.
+struct PointerNudge {
+    private static let length: Duration = .milliseconds(250)
+
+    private let connection: XConnection
+    private let origin: xcb_query_pointer_reply_t
+    let endAt: Instant = .now + length
+
+    /// Nil if the server does not answer.
+    init?(_ connection: XConnection) {
+        guard let origin = connection.reply(to: connection.queryPointer(over: connection.rootID)) else { return nil }
+        self.connection = connection
+        self.origin = origin
+        warp(toX: nudgedX)
+    }
+
+    /// At the screen's edge, a step outwards would be no motion.
+    private var nudgedX: Int16 { origin.root_x + (origin.root_x > 0 ? -1 : 1) }
+
+    /// A pointer that somebody has moved meanwhile stays.
+    func finish() {
+        let pointer = connection.reply(to: connection.queryPointer(over: connection.rootID))
+        if pointer?.root_x == nudgedX, pointer?.root_y == origin.root_y { warp(toX: origin.root_x) }
+    }
+
+    private func warp(toX x: Int16) {
+        xcb_warp_pointer(connection.xcb, 0, origin.root, 0, 0, 0, 0, x, origin.root_y)
+        _ = connection.isAnswering()
+    }
+}
+
 extension XConnection {
     /// The grab or the keys may have changed since the core last saw them, so they are looked at again.
     func sendEscape() {
@@ -10,15 +42,6 @@ extension XConnection {
         whileOthersWait {
             guard grabbedDevices()?.contains(.keyboard) == true, isKeyDown == false else { return }
             for type in [KeyPress, KeyRelease] { xcb_test_fake_input(xcb, UInt8(type), key, 0, 0, 0, 0, 0) }
-        }
-        _ = isAnswering()
-    }
-
-    func nudgePointer() {
-        guard let pointer = reply(to: queryPointer(over: rootID)) else { return }
-        // At the screen's edge, a step outwards would be no motion.
-        for x in [pointer.root_x + (pointer.root_x > 0 ? -1 : 1), pointer.root_x] {
-            xcb_warp_pointer(xcb, 0, pointer.root, 0, 0, 0, 0, x, pointer.root_y)
         }
         _ = isAnswering()
     }

@@ -1,14 +1,29 @@
 import CX11
 import IdleCore
+import Linux
 
 /// Ends other clients' grabs. A grab ends when its window stops being viewable, so windows are unmapped and mapped again.
 final class GrabBreaker {
-    let frameless: FramelessWindows
     private let connection: XConnection
+    private let frameless: FramelessWindows
+    private var nudge: PointerNudge?
 
     init(_ connection: XConnection) {
         self.connection = connection
         frameless = FramelessWindows(connection)
+    }
+
+    /// When `finishWhatIsDue` is to be called.
+    var deadline: Instant? { .earliest(frameless.deadline, nudge?.endAt) }
+
+    func finishWhatIsDue() {
+        frameless.rescueIfDue()
+        if Instant.now.hasReached(nudge?.endAt) { nudge.take()?.finish() }
+    }
+
+    func nudgePointer() {
+        nudge.take()?.finish()
+        nudge = PointerNudge(connection)
     }
 
     /// Remaps one window after another, with its frame, until the grabs have ended. After each, `takeGrabs` is called

@@ -40,7 +40,9 @@ final class CoveredGrabs {
     func end(heldBy windows: [WindowID], isRepeated: Bool = false) {
         var wantsKeyboard = covers.keys.isKeyboardAnothers
         breaker.breakGrabs(wantsKeyboard ? .both : .pointer, trying: windows) { window in
-            guard wantsKeyboard, covers.keys.takeKeyboard() else { return [] }
+            // Only a managed window gets the focus back, which is what makes a viewer ask.
+            let mayAskAgain = isRepeated || connection.property(.wmState, of: window) != nil
+            guard wantsKeyboard, mayAskAgain, covers.keys.takeKeyboard() else { return [] }
             wantsKeyboard = false
             hold = Hold(window: window, until: .now + Self.shortestHold, lastsWithFocus: isRepeated)
             return .keyboard

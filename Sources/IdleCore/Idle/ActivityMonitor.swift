@@ -82,6 +82,8 @@ struct ActivityMonitor {
         pace.isExpectant = pace.isExpectant || isExpectant
         corner.advance(to: context.now)
         listener.needs = Listener.Needs(context.configuration)
+        // A restless mouse must not hide the password that a log-off waits for.
+        if isExpectant, context.configuration.logoffAfter != nil { listener.needs.hearsEveryPress = true }
         listener.advance(to: context.now, at: pace)
     }
 }

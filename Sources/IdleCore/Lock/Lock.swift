@@ -146,9 +146,12 @@ struct Lock {
     mutating func inputHeard(_ context: inout EventContext) {
         wasLoopback = false
         episode?.inputHeard(&context)
-        logoff.inputHeard(at: context.now)
         checkLeftOverHint(&context)
         probeSoon(at: context.now)
+    }
+
+    mutating func pressHeard(at now: Instant) {
+        logoff.pressHeard(at: now)
     }
 
     mutating func processEnded(_ job: JobID, _ exit: ProcessExit, at now: Instant) {

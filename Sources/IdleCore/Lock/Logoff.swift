@@ -10,16 +10,17 @@ struct Logoff {
     /// After a sleep in which it fell due, the owner gets this long to unlock.
     private static let reprieve: Duration = .seconds(60)
 
-    /// Input at the lock screen may be the owner's password, so the log-off waits this long after it. A passer-by can
-    /// put it off by no more than the reprieve.
-    private static let typingPause: Duration = .seconds(15)
+    /// A key at the lock screen may be part of the owner's password, so the log-off waits this long after each.
+    private static let typingPause: Duration = .seconds(10)
+    /// A passer-by who goes on typing puts it off by no more than this.
+    private static let longestTyping: Duration = .seconds(30)
 
     /// A log-off that has not ended the session by then has failed, or was none.
     private static let longest: Duration = .seconds(60)
 
     private var phase = Phase.counting
     private var reprieveEnd: Instant?
-    private var lastInput: Instant?
+    private var lastPress: Instant?
 
     private var orderedAt: Instant? {
         if case .ordered(let time) = phase { time } else { nil }
@@ -32,12 +33,12 @@ struct Logoff {
     private func due(lockedSince: Instant?, _ configuration: Configuration) -> Instant? {
         guard orderedAt == nil, let lockedSince, let after = configuration.logoffAfter else { return nil }
         let due = max(lockedSince + after, reprieveEnd ?? lockedSince)
-        guard let lastInput, lastInput > lockedSince else { return due }
-        return max(due, min(lastInput + Self.typingPause, due + Self.reprieve))
+        guard let lastPress, lastPress > lockedSince else { return due }
+        return max(due, min(lastPress + Self.typingPause, due + Self.longestTyping))
     }
 
-    mutating func inputHeard(at now: Instant) {
-        lastInput = now
+    mutating func pressHeard(at now: Instant) {
+        lastPress = now
     }
 
     func deadline(lockedSince: Instant?, _ configuration: Configuration) -> Instant? {

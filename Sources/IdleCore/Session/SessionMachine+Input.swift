@@ -2,6 +2,7 @@
 extension SessionMachine {
     mutating func hear(_ input: Input, _ context: inout EventContext) {
         let finding = activity.hear(input, at: context.now)
+        if input == .press { lock.pressHeard(at: context.now) }
         if input == .motion, case .person = finding { protection.pointerMoved(&context) }
         credit(finding, &context)
     }
