@@ -72,7 +72,7 @@ package final class DesktopAdapter {
         case .witnessGrabs(false): witness?.stop()
         case .sendEscape: activity.rawInput.whileDeaf(connection.sendEscape)
         case .nudgePointer: breaker.nudgePointer()
-        case .announcePointer(let frame): connection.announcePointer(in: frame)
+        case .interruptManager(let frame): connection.interruptManager(through: frame)
         case .breakGrabs(let devices, let windows):
             breaker.breakGrabs(devices, trying: windows) { _ in shield.takeFreeGrabs() }
         case .shield(let plan?): shield.show(plan)

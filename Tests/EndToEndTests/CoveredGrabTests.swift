@@ -20,7 +20,7 @@ import Testing
         #expect(holder.keys == ["key a", "key b"])
     }
 
-    @Test func theOtherWindowsStillGetTheirKeys() throws {
+    @Test func bindingsAndOtherWindowsStillGetTheirKeys() throws {
         let desk = try Desk()
         let holder = try Holder(.viewer, on: desk.stage)
         let window = try #require(desk.x.windows(titled: "Holder").first)
@@ -33,9 +33,10 @@ import Testing
         desk.x.activate(window)
         try until("its grab") { holder.grabs > grabs }
         try awaitLastGrab(of: holder)
-        desk.x.tap("z")
-        desk.x.activate(desk.app.window)
         try until("the keyboard to be free") { !desk.x.isKeyboardGrabbed }
+        desk.x.tap("z")
+        desk.x.tap("Super_L", "d")
+        try until("the window manager's binding") { desk.stage.has("bound") }
         try desk.use()
         #expect(holder.keys == ["key a"])
     }
@@ -44,7 +45,7 @@ import Testing
     private func awaitLastGrab(of holder: Holder) throws {
         try until("it to get the keyboard no more") {
             let grabs = holder.grabs
-            keep(for: 1)
+            keep(for: 1.5)
             return holder.grabs == grabs
         }
     }

@@ -61,7 +61,8 @@ import Testing
         #expect(desk.x.place(of: desk.app.window) == place)
     }
 
-    @Test func theGrabThatXfwm4KeepsAfterAltTabIsFreed() throws {
+    @Test(arguments: [true, false])
+    func xfwm4sSwitcherAndTheGrabThatItLeavesAreFreed(isAltHeld: Bool) throws {
         let desk = try Desk(.xfwm4)
         let x = desk.x
         let other = x.makeWindow()
@@ -75,11 +76,20 @@ import Testing
         x.tap("Tab")
         try until("the switcher") { x.children(of: x.root).count(where: x.isViewable) > shown }
         try x.awaitManager()
-        x.key("Alt_L", down: false)
+        x.key("Alt_L", down: isAltHeld)
         try x.awaitManager()
         try #require(x.isKeyboardGrabbed)
         try lockPryAndUnlock(desk, with: "i3lock -n")
         desk.expectNothingLeaked()
+    }
+
+    @Test func aMoveByTheKeyboardUnderXfwm4IsEnded() throws {
+        let desk = try Desk(.xfwm4)
+        let moveByKeyboard = 10
+        desk.x.tellManager("_NET_WM_MOVERESIZE", about: desk.app.window, (0, 0, moveByKeyboard, 0, 0))
+        try until("the move") { desk.x.isKeyboardGrabbed && desk.x.isPointerGrabbed }
+        try lockPryAndUnlock(desk, with: "i3lock -n")
+        #expect(desk.app.input == ["click", "key a"])
     }
 
     @Test func noWindowIsLostThatDwmWasDragging() throws {

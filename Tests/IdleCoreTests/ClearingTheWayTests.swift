@@ -20,8 +20,8 @@ struct ClearingTheWayTests {
     @Test(arguments: [
         (World.Obstacle.passing, [String]()), (.menu, ["popups"]), (.pointerMenu, ["popups"]),
         (.heldButton, ["windows"]), (.viewer, ["windows"]), (.pointerHider, ["windows", "nudge"]),
-        (.rofi, ["popups", "windows", "escape"]), (.launcher, ["popups", "windows", "escape"]),
-        (.scrot, ["windows", "escape"]), (.drag, ["windows", "escape"]),
+        (.rofi, ["popups", "windows", "escape"]), (.launcher, ["popups", "windows", "manager", "escape"]),
+        (.scrot, ["windows", "manager", "escape"]), (.drag, ["windows", "manager", "escape"]),
     ])
     func theGentlestMeansIsUsed(_ obstacle: World.Obstacle, means: [String]) {
         for locker in [World.Locker.stays, .keyboardFirst] {
@@ -82,7 +82,7 @@ struct ClearingTheWayTests {
 
     @Test func noEscapeJoinsAKeyThatIsDown() {
         let world = World.with(.stays)
-        world.obstruct(with: .rofi)
+        world.obstruct(with: .launcher)
         world.display.isKeyDown = true
         world.request(.lock)
         world.wait(1900.ms)
@@ -112,14 +112,25 @@ struct ClearingTheWayTests {
         #expect(holder.escapes == 0)
     }
 
-    @Test func aManagerThatKeepsOnlyTheKeyboardIsToldOfACrossing() {
+    @Test(arguments: [("Xfwm4", ["windows", "manager"]), ("i3", ["windows"])])
+    func aGrabOfTheKeyboardAloneIsPutDownOnlyToAManagerThatIsKnownForIt(name: String, means: [String]) {
         let world = World.with(.stays)
-        let manager = world.display.connect("xfwm4")
-        manager.grabsRoot = true
-        world.display.grab(.keyboard, for: manager)
+        world.display.managerName = name
+        let holder = world.display.connect("holder")
+        holder.grabsRoot = true
+        world.display.grab(.keyboard, for: holder)
         world.request(.lock)
         world.wait(1.s)
-        #expect(world.means == ["windows", "crossing"])
+        #expect(world.means == means)
+    }
+
+    @Test func aStuckKeyDoesNotSaveAScreenshotToolsGrabs() {
+        let world = World.with(.stays)
+        world.obstruct(with: .scrot)
+        world.display.isKeyDown = true
+        world.request(.lock)
+        world.wait(3.s)
+        #expect(world.status.isConfirmed)
     }
 
     @Test func aLauncherThatCoversTheScreenIsNoLockScreen() {

@@ -67,6 +67,20 @@ struct OwnerTests {
         #expect(Self.endings(in: world) == [.endProcess(pid: locker.pid, forcibly: false)])
     }
 
+    @Test func anUnlockEndsWhatTheCommandLeftHoldingTheKeyboard() throws {
+        let world = World.with(.hangs)
+        world.request(.lock)
+        let job = try #require(world.jobs.first).job.id
+        let locker = world.display.connect("mylock", job: job, isLocker: true)
+        world.display.grab(.keyboard, for: locker)
+        world.wait(5.ms)
+        world.processEnded(locker.pid, status: 0, isChild: true)
+        world.end(job, after: .zero, ProcessExit(status: 0, othersRemain: true))
+        world.wait(5.s)
+        world.request(.unlock)
+        #expect(Self.endings(in: world) == [.end(job)])
+    }
+
     @Test(arguments: [true, false], [nil, World.Obstacle.viewer])
     func aLockerWithNoNameIsNeitherEndedNorProven(hasRecord: Bool, obstacle: World.Obstacle?) {
         for requiresLock in [true, false] {

@@ -63,13 +63,12 @@ class SessionTests(DeskTest):
             self.guest.press("tab")
             time.sleep(5)
             if is_asked_during:
-                self.launch("xlull --lock")
-                self.next("locking")
+                self.user("xlull --lock")
             self.guest.hold("alt", is_down=False)
             if not is_asked_during:
                 time.sleep(3)
                 self.assertFalse(self.guest.succeeds("i3lock -n", in_session=True), "xfwm4 has let go by itself")
-                self.launch("xlull --lock")
+                self.user("xlull --lock")
             self.await_proven_lock()
             self.assert_desk_stays_hidden(2)
             self.unlock()

@@ -27,6 +27,7 @@ struct DisplayProber {
         let focus = connection.focusedWindow.map(connection.ancestry) ?? []
         let active = connection.activeWindow.map(connection.ancestry) ?? focus
         let screens = connection.roots.enumerated().map { screen($0, root: $1, focus: focus, active: active) }
+        let managerName = connection.managerName ?? ""
         let saverStatus = connection.property(.saverStatus, of: connection.rootID)?.numbers.first.map { Atom($0) }
         // A locker may have ended while the windows were looked at.
         guard let grabbed = connection.grabbedDevices() else { return nil }
@@ -36,6 +37,7 @@ struct DisplayProber {
         probe.isButtonDown =
             (connection.reply(to: connection.queryPointer(over: connection.rootID))?.mask ?? 0) & buttons != 0
         probe.screens = screens
+        probe.managerName = managerName
         probe.focusClient = focus.first.map(connection.owner)
         // From 6.11 on, xscreensaver says AUTH while its password dialog shows.
         probe.isXScreenSaverLocked = saverStatus.map { $0 == connection.atoms[.lock] || $0 == connection.atoms[.auth] }

@@ -35,14 +35,29 @@ struct PointerNudge {
 }
 
 extension XConnection {
-    /// The grab or the keys may have changed since the core last saw them, so they are looked at again.
+    /// The grab may have ended since the core last saw it, so it is looked at again.
     func sendEscape() {
         guard hasXTest, isAnswering() else { return }
         let key = XKeysymToKeycode(display, KeySym(XK_Escape))
         whileOthersWait {
-            guard grabbedDevices()?.contains(.keyboard) == true, isKeyDown == false else { return }
+            guard grabbedDevices()?.contains(.keyboard) == true else { return }
             for type in [KeyPress, KeyRelease] { xcb_test_fake_input(xcb, UInt8(type), key, 0, 0, 0, 0, 0) }
         }
         _ = isAnswering()
+    }
+
+    /// An event with no mask goes only to the client that made the window, and this Escape has no modifiers.
+    func interruptManager(through frame: WindowID) {
+        guard managerClient == owner(of: frame) else { return }
+        var event = XEvent()
+        event.xkey.type = KeyPress
+        event.xkey.window = Window(frame)
+        event.xkey.root = root
+        event.xkey.keycode = UInt32(XKeysymToKeycode(display, KeySym(XK_Escape)))
+        event.xkey.same_screen = 1
+        // After one Escape has cancelled a drag, xfwm4 waits for the button's release, or for another.
+        for _ in 0..<2 { XSendEvent(display, Window(frame), 0, 0, &event) }
+        // If its switcher closes under the pointer, xfwm4 keeps the keyboard until the pointer enters a frame.
+        announcePointer(in: frame)
     }
 }

@@ -11,8 +11,6 @@ final class FramelessWindows {
         let y: Int16
     }
 
-    /// These hide a window on request, and keep its place in the layout.
-    private static let managersThatHide = ["bspwm"]
     /// A manager that takes longer to answer is stopped, or busy with a drag.
     private static let patience: Duration = .milliseconds(500)
 
@@ -29,7 +27,7 @@ final class FramelessWindows {
     func remap(_ window: WindowID, onceUnmapped: () -> Void) {
         guard stranded.isEmpty else { return }
         let active = connection.activeWindow
-        if Self.managersThatHide.contains(connection.managerName ?? "") {
+        if KnownManagers.hidingOnRequest.contains(connection.managerName ?? "") {
             connection.askToSetHidden(true, window)
             awaitManager { !connection.isViewable(window) }
             onceUnmapped()

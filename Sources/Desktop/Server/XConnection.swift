@@ -47,10 +47,16 @@ package final class XConnection {
         // XCB would otherwise look each one up at its first use, and wait for that without limit.
         hasXTest = shim_has_xtest(xcb) != 0
         hasXResource = shim_has_xresource(xcb) != 0
+        helper = Self.makeUnseenWindow(on: display)
+    }
+
+    /// An unmapped window beside the screen, which the window manager never sees.
+    static func makeUnseenWindow(on display: OpaquePointer) -> Window {
         var attributes = XSetWindowAttributes()
         attributes.override_redirect = 1
-        helper = XCreateWindow(
-            display, root, -1, -1, 1, 1, 0, 0, UInt32(InputOnly), nil, UInt(CWOverrideRedirect), &attributes)
+        return XCreateWindow(
+            display, XDefaultRootWindow(display), -1, -1, 1, 1, 0, 0, UInt32(InputOnly), nil, UInt(CWOverrideRedirect),
+            &attributes)
     }
 
     deinit {

@@ -2,23 +2,32 @@ import CX11
 import IdleCore
 
 /// Takes the keyboard from covered windows that have grabbed it, since the keys of a grab pass any cover.
+///
+/// A viewer asks for the keyboard again when its window is back, so xlull holds that for a moment. A viewer that then
+/// takes it all the same loses the focus to a window of xlull's, and is kept from the keyboard for longer each time.
 final class CoveredGrabs {
-    /// xlull has the keyboard in a window's place, because a program asks for it again when its window is back.
     private struct Hold {
         let window: WindowID
-        let until: Instant
-        /// The program has taken the keyboard under its cover, and is kept from it for as long as it has the focus.
-        let lastsWithFocus: Bool
+        let length: Duration
+        let end: Instant
+        /// If the user moves the focus, the keys are for another window.
+        let focus: WindowID?
     }
 
     private static let shortestHold: Duration = .milliseconds(100)
+    private static let longestHold: Duration = .seconds(100)
+    /// A program that asks by a timer has asked this soon after a hold.
+    private static let relapse: Duration = .milliseconds(600)
 
     private let connection: XConnection
     private let covers: Covers
     private let breaker: GrabBreaker
     /// The covered windows on which a grab has begun. It may be one of xlull's own passive grabs.
     private var grabbedWindows: Set<WindowID> = []
-    private var hold: Hold?
+    private var lastHold: Hold?
+    private var isHolding = false
+    /// A window beside the screen, which has the keyboard or the focus in place of the last hold's window.
+    private var standIn: WindowID?
 
     init(_ connection: XConnection, covers: Covers, breaker: GrabBreaker) {
         self.connection = connection
@@ -26,8 +35,12 @@ final class CoveredGrabs {
         self.breaker = breaker
     }
 
-    var heldWindow: WindowID? { hold?.window }
-    var deadline: Instant? { hold.flatMap { $0.until > .now || !$0.lastsWithFocus ? $0.until : nil } }
+    var deadline: Instant? { isHolding ? lastHold?.end : nil }
+
+    /// The covered window that a key on this one was meant for.
+    func addressee(ofKeyOn window: WindowID) -> WindowID {
+        window == standIn ? lastHold?.window ?? window : window
+    }
 
     func notice(_ event: XEvent) {
         guard event.type == FocusIn, event.xfocus.mode == NotifyGrab, event.xfocus.detail != NotifyPointer else {
@@ -39,31 +52,57 @@ final class CoveredGrabs {
 
     func end(heldBy windows: [WindowID], isRepeated: Bool = false) {
         var wantsKeyboard = covers.keys.isKeyboardAnothers
+        var holder: WindowID?
         breaker.breakGrabs(wantsKeyboard ? .both : .pointer, trying: windows) { window in
             // Only a managed window gets the focus back, which is what makes a viewer ask.
             let mayAskAgain = isRepeated || connection.property(.wmState, of: window) != nil
-            guard wantsKeyboard, mayAskAgain, covers.keys.takeKeyboard() else { return [] }
+            guard wantsKeyboard, mayAskAgain, covers.keys.takeKeyboard(on: makeStandIn()) else { return [] }
             wantsKeyboard = false
-            hold = Hold(window: window, until: .now + Self.shortestHold, lastsWithFocus: isRepeated)
+            holder = window
             return .keyboard
         }
+        guard let holder else { return }
+        if isRepeated, connection.recipients(ofKey: true).contains(holder) { focus(makeStandIn()) }
+        let earlier = lastHold.flatMap { $0.window == holder && .now < $0.end + Self.relapse ? $0.length : nil }
+        let length = earlier.map { min($0 * 10, Self.longestHold) } ?? Self.shortestHold
+        lastHold = Hold(window: holder, length: length, end: .now + length, focus: connection.focusedWindow)
+        isHolding = true
     }
 
     /// Acts on the events so far, and on the time.
     func advance() {
         guard !connection.isStalled else { return }
-        if let hold, isOver(hold) {
+        if let hold = lastHold, isHolding, .now >= hold.end || connection.focusedWindow != hold.focus {
             covers.keys.releaseKeyboard()
-            self.hold = nil
+            isHolding = false
+            // A viewer asks for the pointer a moment after the keyboard, which may have been just after the remap.
+            if covers.contains(hold.window) { breaker.breakGrabs(.pointer, trying: [hold.window]) { _ in [] } }
         }
+        if let window = standIn, lastHold.map({ covers.contains($0.window) }) != true { remove(standIn: window) }
         let windows = grabbedWindows.filter(covers.contains).sorted()
         grabbedWindows = []
         if !windows.isEmpty, covers.keys.isKeyboardAnothers { end(heldBy: windows, isRepeated: true) }
     }
 
-    private func isOver(_ hold: Hold) -> Bool {
-        guard covers.keys.mayHoldKeyboard, covers.contains(hold.window) else { return true }
-        guard .now >= hold.until else { return false }
-        return !hold.lastsWithFocus || !connection.recipients(ofKey: true).contains(hold.window)
+    private func makeStandIn() -> WindowID {
+        if let standIn { return standIn }
+        let window = XConnection.makeUnseenWindow(on: connection.display)
+        XSelectInput(connection.display, window, FocusChangeMask)
+        XMapWindow(connection.display, window)
+        covers.keys.raise(on: [WindowID(window)])
+        standIn = WindowID(window)
+        return WindowID(window)
+    }
+
+    private func remove(standIn window: WindowID) {
+        if connection.focusedWindow == window, let hold = lastHold { focus(hold.window) }
+        XDestroyWindow(connection.display, Window(window))
+        standIn = nil
+        lastHold = nil
+        isHolding = false
+    }
+
+    private func focus(_ window: WindowID) {
+        XSetInputFocus(connection.display, Window(window), Int32(RevertToPointerRoot), Time(CurrentTime))
     }
 }

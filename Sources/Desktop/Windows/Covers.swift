@@ -104,9 +104,9 @@ package final class Covers {
     }
 
     /// Returns the window whose cover was clicked, or got Enter or Space, if that is what the event completes.
-    /// `held` is the window in whose place xlull has the keyboard.
-    func notice(_ event: XEvent, held: WindowID? = nil) -> WindowID? {
-        if let window = keys.notice(event).map({ held ?? $0 }), contains(window) { return window }
+    /// `addressee` tells which window a key was meant for.
+    func notice(_ event: XEvent, addressee: (WindowID) -> WindowID = { $0 }) -> WindowID? {
+        if let window = keys.notice(event).map(addressee), contains(window) { return window }
         let window = WindowID(truncatingIfNeeded: event.xany.window)
         switch event.type {
         case ButtonPress where event.xbutton.button <= 3:

@@ -103,9 +103,9 @@ final class KeyShield {
     /// A core request would be refused during one of xlull's own XInput2 grabs too.
     var isKeyboardAnothers: Bool { askForKeyboard(on: connection.helper) == AlreadyGrabbed }
 
-    /// Grabs the keyboard on the root, and returns whether that was granted.
-    func takeKeyboard() -> Bool {
-        guard askForKeyboard(on: connection.root) == GrabSuccess else { return false }
+    /// Returns whether the grab was granted.
+    func takeKeyboard(on window: WindowID) -> Bool {
+        guard askForKeyboard(on: Window(window)) == GrabSuccess else { return false }
         grabbedDevice = Self.coreKeyboard
         return true
     }

@@ -46,7 +46,7 @@ final class ProtectedWindows {
         watcher.notice(event)
         Selections(connection: connection).notice(event)
         grabs.notice(event)
-        return covers.notice(event, held: grabs.heldWindow).map { [.coverClicked($0)] } ?? []
+        return covers.notice(event, addressee: grabs.addressee).map { [.coverClicked($0)] } ?? []
     }
 
     /// What the events so far add up to.

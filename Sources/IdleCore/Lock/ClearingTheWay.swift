@@ -8,17 +8,15 @@ struct ClearingTheWay {
         /// The shield then holds the grabs for a while, so that their last holder does not take them back.
         case remapWindows([WindowID], holding: Duration)
         case nudgePointer
-        /// Tells the window manager that the pointer has entered this frame.
-        case announcePointer(WindowID)
+        case interruptManager(frame: WindowID)
         /// Answered by `processesFound`.
         case findLaunchers
         case sendEscape
     }
 
-    /// In the order in which they are tried. A window manager with no frames forgets a window that is remapped, so
-    /// those windows are left alone while a pointer hider or a launcher may be what holds the grab.
+    /// In the order in which they are tried. Fragile windows are left alone while a pointer hider or a launcher may be what holds the grab.
     private enum Means: CaseIterable {
-        case popups, windows, nudge, escapeToLauncher, crossing, framelessWindows, search, escape
+        case popups, windows, nudge, escapeToLauncher, manager, fragileWindows, search, escape
     }
 
     /// A program that takes its grab back each time would otherwise be fought for as long as the locker waits.
@@ -86,8 +84,8 @@ struct ClearingTheWay {
                 window.overrideRedirect.map { owners.contains($0.client.id) } ?? false
             }
             return windows.isEmpty || hasRemappedPopups ? nil : .remapPopups(windows.map { $0.id })
-        case .windows, .framelessWindows:
-            let windows = Self.candidates(in: scene).filter { $0.isFrameless == (means == .framelessWindows) }
+        case .windows, .fragileWindows:
+            let windows = Self.candidates(in: scene).filter { scene.isFragile($0) == (means == .fragileWindows) }
             guard !windows.isEmpty, remapCount < Self.remapLimit else { return nil }
             let hold = remapCount == 0 ? LockTiming.afterFirstRemap : LockTiming.afterRemap
             return .remapWindows(windows.map { $0.id }, holding: hold)
@@ -96,33 +94,34 @@ struct ClearingTheWay {
             return mayBeHiders && remapCount < Self.remapLimit ? .nudgePointer : nil
         case .escapeToLauncher:
             return scene.showsLauncher && maySendEscape(in: scene) ? .sendEscape : nil
-        case .crossing:
-            // If xfwm4's switcher closes under the pointer, xfwm4 keeps the keyboard until the pointer enters a frame.
-            guard scene.obstacles == .keyboard, !scene.probe.isKeyDown else { return nil }
+        case .manager:
+            guard scene.obstacles.contains(.keyboard), !scene.mayShowAnothersLock else { return nil }
             let frame = Self.candidates(in: scene).first { $0.overrideRedirect == nil && !$0.isFrameless }
-            return frame.map { .announcePointer($0.id) }
+            let isSwitching = KnownManagers.switchingUnderGrab.contains(scene.probe.managerName)
+            return frame.flatMap { isSwitching || scene.obstacles == .both ? .interruptManager(frame: $0.id) : nil }
         case .search:
-            return scene.popups.isEmpty && maySendEscape(in: scene) ? .findLaunchers : nil
+            return scene.obstacles.contains(.keyboard) ? .findLaunchers : nil
         case .escape:
-            // A window manager holds both grabs on the root while a window is dragged, and Escape puts the window back.
+            // A window manager may hear only real keys while it drags a window.
             let isDragging = scene.probe.isButtonDown && scene.obstacles == .both
             let mayClose = !scene.popups.isEmpty || isLauncherRunning || isDragging
             return mayClose && maySendEscape(in: scene) ? .sendEscape : nil
         }
     }
 
-    /// An Escape goes to whoever holds the keyboard, and joins the keys that are down. Past the limit of remaps, that
-    /// may be any window.
+    /// An Escape goes to whoever holds the keyboard. Past the limit of remaps, that may be any window.
     private func maySendEscape(in scene: Scene) -> Bool {
-        guard !hasSentEscape, remapCount < Self.remapLimit else { return false }
-        return scene.obstacles.contains(.keyboard) && !scene.probe.isKeyDown && !scene.mayShowAnothersLock
+        guard !hasSentEscape, remapCount < Self.remapLimit, scene.obstacles.contains(.keyboard) else { return false }
+        // It joins the keys that are down, and might complete a shortcut. No shortcut grabs the pointer.
+        let mayJoinShortcut = scene.probe.isKeyDown && !(isLauncherRunning && scene.obstacles == .both)
+        return !mayJoinShortcut && !scene.mayShowAnothersLock
     }
 
     private mutating func record(_ step: Step, at now: Instant) {
         switch step {
         case .remapPopups: hasRemappedPopups = true
         case .remapWindows: remapCount += 1
-        case .nudgePointer, .announcePointer, .sendEscape: nextStepAt = now + LockTiming.reaction
+        case .nudgePointer, .interruptManager, .sendEscape: nextStepAt = now + LockTiming.reaction
         case .wait, .findLaunchers: break
         }
         if step == .sendEscape { hasSentEscape = true }

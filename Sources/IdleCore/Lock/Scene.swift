@@ -102,6 +102,11 @@ struct Scene {
         }
     }
 
+    /// True if the window manager would forget this window at a remap, and take it for a new one.
+    func isFragile(_ window: TopLevelWindow) -> Bool {
+        window.isFrameless && !KnownManagers.hidingOnRequest.contains(probe.managerName)
+    }
+
     var showsLauncher: Bool { popups.contains { $0.overrideRedirect?.isLaunchers == true } }
 
     /// The program that holds a grab, where that can be told.

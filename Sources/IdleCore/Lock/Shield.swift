@@ -63,8 +63,8 @@ struct Shield {
         case .findLaunchers:
             context.order(.findProcesses(named: KnownLaunchers.windowless))
             return false
-        case .announcePointer(let frame):
-            context.desktop(.announcePointer(in: frame))
+        case .interruptManager(let frame):
+            context.desktop(.interruptManager(frame: frame))
             return false
         case .remapPopups(let windows):
             context.desktop(.breakGrabs(scene.obstacles, trying: windows))

@@ -19,15 +19,13 @@ struct UnlockRequest {
     mutating func end(
         _ command: CommandRun, _ processes: LockerProcesses, in scene: Scene, _ context: inout EventContext
     ) -> Bool {
-        // With no witness, a locker that has forked is known only by its window.
-        let forked =
-            scene.ledger == nil && !command.isOver ? scene.lockScreen.flatMap { $0.isResident ? nil : $0 } : nil
-        guard processes.isAnythingLeft(of: command) || forked != nil else { return true }
+        // A locker that has forked is known only by its grab.
+        let isLockerUp =
+            scene.ledger == nil ? scene.lockScreen?.isResident == false : scene.lockersGrabs.contains(.keyboard)
+        let hasForked = command.end != nil && !command.isOver && isLockerUp
+        guard processes.isAnythingLeft(of: command) || hasForked else { return true }
         guard case .signalled(let time) = stage else {
-            processes.end(command, &context)
-            if command.end != nil, let forked, let window = scene.visibleWindows.first(where: forked.owns) {
-                context.desktop(.disconnectOwner(of: window.id))
-            }
+            if hasForked { context.order(.end(command.job)) } else { processes.end(command, &context) }
             stage = .signalled(at: context.now)
             return false
         }

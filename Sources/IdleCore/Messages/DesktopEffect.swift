@@ -20,8 +20,8 @@ package enum DesktopEffect: Equatable, Sendable {
     case sendEscape
     /// Move the pointer by a pixel, and back.
     case nudgePointer
-    /// Tell the window manager that the pointer has entered one of its frames.
-    case announcePointer(in: WindowID)
+    /// End the move, the resize or the switcher that the window manager is in, by events that only it gets.
+    case interruptManager(frame: WindowID)
     /// Unmap each of these windows and map it again, until the grabs have ended. If the shield is up, it takes them.
     case breakGrabs(Devices, trying: [WindowID])
     /// With nil it goes, and the focus returns. While it is up, `Event.displayChanged` comes.

@@ -29,6 +29,7 @@ package struct DisplayProbe: Equatable, Sendable {
     package var screens: [Screen] = []
     /// The id of the client whose window has the focus.
     package var focusClient: UInt32?
+    package var managerName: String = ""
     /// What xscreensaver says of itself, if it runs.
     package var isXScreenSaverLocked: Bool?
 

@@ -22,13 +22,20 @@ struct CoverGuard {
 
     mutating func probed(_ scene: Scene, isLocked: Bool, plan: CoverPlan, _ context: inout EventContext) {
         guard let coveredAt else { return }
-        let grabbed = scene.probe.grabbed
         let isAnothers = isLocked || scene.showsLauncher || scene.lockScreen != nil || scene.mayHaveLockedUnnamed
-        let mayBeShortcut = scene.probe.isKeyDown && context.now - coveredAt < LockTiming.longShortcut
-        if grabbed.contains(.keyboard), mayBeShortcut, !isAnothers { return }
-        // A pointer hider's grab is common, and a window with no frame is not remapped without a trace.
-        let isWorthRemap = grabbed == .pointer ? !scene.visibleWindows.contains { $0.isFrameless } : !grabbed.isEmpty
-        if isWorthRemap, !isAnothers { context.windows(.endGrabs(suspects.filter(plan.covers).sorted())) }
+        guard !scene.probe.grabbed.isEmpty, !isAnothers else {
+            self = CoverGuard()
+            return
+        }
+        // dwm forgets a remapped window's tags, so there the keyboard must be grabbed, and by nothing more likely.
+        let fragile = scene.visibleWindows.filter { scene.isFragile($0) && suspects.contains($0.id) }
+        let isUnexplained =
+            scene.probe.grabbed.contains(.keyboard) && !scene.popups.contains { $0.overrideRedirect?.role == .menu }
+        let likely = fragile.filter { $0.isActive && isUnexplained }.map { $0.id }
+        let isRecent = max(context.idle, context.now - coveredAt) < LockTiming.longShortcut
+        if !likely.isEmpty, scene.probe.isKeyDown, isRecent { return }
+        let windows = suspects.subtracting(fragile.map { $0.id }).union(likely).filter(plan.covers)
+        if !windows.isEmpty { context.windows(.endGrabs(windows.sorted())) }
         self = CoverGuard()
     }
 }

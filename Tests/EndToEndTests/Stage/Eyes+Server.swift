@@ -37,12 +37,16 @@ extension Eyes {
 
     /// As a click in a task bar does.
     func activate(_ window: Window) {
+        tellManager("_NET_ACTIVE_WINDOW", about: window, (2, 0, 0, 0, 0))
+    }
+
+    func tellManager(_ message: String, about window: Window, _ values: (Int, Int, Int, Int, Int)) {
         var event = XEvent()
         event.xclient.type = ClientMessage
         event.xclient.window = window
-        event.xclient.message_type = XInternAtom(display, "_NET_ACTIVE_WINDOW", 0)
+        event.xclient.message_type = XInternAtom(display, message, 0)
         event.xclient.format = 32
-        event.xclient.data.l.0 = 2
+        event.xclient.data.l = values
         XSendEvent(display, root, 0, SubstructureRedirectMask | SubstructureNotifyMask, &event)
         sync()
     }

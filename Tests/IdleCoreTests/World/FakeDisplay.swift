@@ -48,6 +48,8 @@ final class FakeDisplay {
     var isButtonDown = false
     /// The window manager has put the desk's window in no frame.
     var isFrameless = false
+    var isDeskActive = true
+    var managerName = ""
     var emit: (Event) -> Void = { _ in }
 
     private(set) var programs: [Program] = []
@@ -185,6 +187,7 @@ final class FakeDisplay {
         let windows = stack.reversed().compactMap { id -> TopLevelWindow? in
             if id == Self.desk {
                 var desk = TopLevelWindow(id: id, area: Self.area)
+                desk.isActive = isDeskActive
                 desk.isFrameless = isFrameless
                 return desk
             }
@@ -195,6 +198,7 @@ final class FakeDisplay {
             return TopLevelWindow(id: id, area: window.area, overrideRedirect: details)
         }
         probe.screens = [DisplayProbe.Screen(area: Self.area, windows: windows)]
+        probe.managerName = managerName
         probe.isKeyDown = isKeyDown
         probe.isButtonDown = isButtonDown
         probe.isXScreenSaverLocked = isXScreenSaverLocked

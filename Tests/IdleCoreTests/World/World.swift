@@ -203,7 +203,7 @@ final class World {
             switch $0.effect {
             case .desktop(.breakGrabs(_, let windows)): windows.contains(FakeDisplay.desk) ? "windows" : "popups"
             case .desktop(.nudgePointer): "nudge"
-            case .desktop(.announcePointer): "crossing"
+            case .desktop(.interruptManager): "manager"
             case .desktop(.sendEscape): "escape"
             default: nil
             }

@@ -1,0 +1,8 @@
+/// What xlull knows of window managers, by the names that they give themselves.
+package enum KnownManagers {
+    /// These have no frames, but hide a window on request and keep its place in the layout.
+    package static let hidingOnRequest: [String] = ["bspwm"]
+
+    /// These hold only the keyboard while their window switcher shows, and no binding of theirs is a bare Escape.
+    static let switchingUnderGrab = ["Xfwm4"]
+}
