@@ -15,6 +15,8 @@ import Testing
         let daemon = try Daemon(
             on: stage, ["--protect", "records", "--locker", "i3lock -n"] + Self.states[state, default: []])
         try until(state) { try daemon.status.state == state }
+        // That answer may have come before the windows were covered, and the next one comes after.
+        try stage.run("xlull", "--status")
         return daemon
     }
 
