@@ -81,7 +81,8 @@ package final class ScreenSaverService {
         guard let call = unanswered.removeValue(forKey: client) else { return }
         switch reply {
         case .status(let status): bus.reply(to: call, [.seconds(status.idle)])
-        case _ where call.member == "SetActive": bus.reply(to: call, [.flag(reply == .done)])
+        case .error where call.member == "SetActive": bus.reply(to: call, [.flag(false)])
+        case _ where call.member == "SetActive": bus.reply(to: call, [.flag(true)])
         case .error(_, let text): bus.refuse(call, as: "Failed", text)
         case .done, .remark, .settings, .feedingBar, .joined, .switched, .watching, .inhibiting: bus.reply(to: call, [])
         }

@@ -13,6 +13,12 @@ final class Jobs {
     /// Not every job is given these, and those that the daemon itself inherited would be false.
     private static let occasionalFacts = ["XLULL_WINDOW", "XLULL_ERROR", "XSS_SLEEP_LOCK_FD"]
 
+    /// The beginnings of the entries that a policy's command inherits.
+    private static let cleanEnvironment = [
+        "DISPLAY=", "XAUTHORITY=", "DBUS_SESSION_BUS_ADDRESS=", "DBUS_SYSTEM_BUS_ADDRESS=", "LANG=", "LANGUAGE=", "LC_",
+        "HOME=", "USER=", "LOGNAME=", "XDG_",
+    ]
+
     /// Deeper than scripts nest.
     private static let depthLimit = 16
 
@@ -42,14 +48,19 @@ final class Jobs {
 
     func start(_ job: Job) {
         var facts = job.facts
-        var words = ["/bin/sh", "-c", job.command.text]
+        var words = ["/bin/sh", "-c", job.isLocker ? job.command.textWithoutShell : job.command.text]
         if case .program(let program) = job.command { words = program }
-        if case .system = job.command { facts.append("PATH=\(Self.systemPath)") }
+        var inherited = Process.environment
+        if case .system = job.command {
+            inherited = inherited.filter { entry in Self.cleanEnvironment.contains { entry.utf8.starts(with: $0.utf8) }
+            }
+            facts.append("PATH=\(Self.systemPath)")
+        }
         let signal = job.holdsSleep ? makeSignal() : nil
         if signal != nil { facts.append("XSS_SLEEP_LOCK_FD=\(Children.handedDescriptor)") }
         let stale = (Self.occasionalFacts + facts.compactMap { $0.splitOnce(at: "=")?.before }).map { ($0 + "=").utf8 }
         let environment =
-            Process.environment.filter { entry in !stale.contains { entry.utf8.starts(with: $0) } } + facts
+            inherited.filter { entry in !stale.contains { entry.utf8.starts(with: $0) } } + facts
         do {
             let output = job.capturesOutput ? try CapturedOutput() : nil
             let pid = try Children.start(

@@ -112,6 +112,7 @@ package final class DesktopAdapter {
         notices += (saverRequests ?? []).map { .saverActivated($0) }
         events += (witnessed ?? []) + heard.map { .inputHeard($0.input) }
         events += windows.takeChanges() + heard.flatMap(windowsUsed) + notices
+        if witness?.takeKeyboardGrant() == true { events.append(.keyboardGranted) }
         if hasDisplayChanged { events.append(.displayChanged) }
         if connection.isLost, displayWatch.take() != nil { events.append(.terminated(.displayClosed)) }
         // Whatever waited for a reply may have queued more events.
@@ -121,6 +122,7 @@ package final class DesktopAdapter {
 
     /// The witness's reports come first, so that none of them is newer than the probe.
     private func probe(_ depth: DisplayProbe.Depth) -> [Event] {
+        if depth == .windowsIfAnothersGrab, !covers.keys.isKeyboardAnothers { return [] }
         covers.releaseGrabs()
         let witnessed = takeWitnessed() ?? []
         var probe = prober.probe(shield.isUp ? .windows : depth)

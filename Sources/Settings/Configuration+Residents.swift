@@ -17,7 +17,8 @@ extension Configuration {
 
     /// One that finds the service taken exits, and the lock command would then lock nothing.
     func needsServiceForLocker(in environment: any SettingsEnvironment) -> Bool {
-        KnownLockers.wantingService.contains { names($0) || (locks(through: $0) && environment.isInstalled($0)) }
+        let wanting = LockerCatalog.all.filter { $0.habits.contains(.wantsService) }.map { $0.name }
+        return wanting.contains { names($0) || (locks(through: $0) && environment.isInstalled($0)) }
     }
 
     private var lockCommandWords: [String] { lockCommands.flatMap { $0.names } }

@@ -37,9 +37,12 @@ package struct Sources: Equatable, Sendable {
         let isLayered = ["warn", "timeout"].contains { builder.origin(ofSetting: $0) == .layer }
         if !isTimeoutPolicys, !(isLimited && isLayered) { builder.checkWarning() }
         if let problem = builder.problems.first(where: { $0.origin == .flag }) { throw UsageError(problem.text) }
-        let knownLocker = KnownLockers.commands.first { environment.isInstalled($0[0]) }.map(Command.program)
-        for policy in isLimited ? policies : [] { builder.impose(policy, knownLocker: knownLocker) }
-        if builder.fields.configuration.locker == nil { builder.fields.configuration.locker = knownLocker }
+        let knownLocker = LockerCatalog.commands.first { environment.isInstalled($0[0]) }.map(Command.program)
+        builder.fields.configuration.plainLocker = knownLocker
+        for policy in isLimited ? policies : [] { builder.impose(policy) }
+        // Where nobody has chosen a locker, one password lifts a policy's seals too.
+        let policysLocker = builder.fields.configuration.rules.first { $0.lockers != nil }?.lockers?.first
+        builder.fields.configuration.locker = builder.fields.configuration.locker ?? policysLocker ?? knownLocker
         if isLimited { builder.fitWarning() }
         return Resolved(builder)
     }
@@ -72,7 +75,7 @@ package struct Sources: Equatable, Sendable {
             guard let path else { return nil }
             let isSystem = path == Self.systemPolicy
             let file = Document(path: path, isRequired: !isSystem, mustBeRoots: isSystem, environment: environment)
-            return file.map { PolicyFile($0, path: path, isSystem: isSystem, environment: environment) }
+            return file.map { PolicyFile($0, path: path, environment: environment) }
         }
     }
 

@@ -29,11 +29,13 @@ struct ControlClient {
     var pid: Int { socket.peer?.pid ?? 0 }
 
     /// Prints the reply as it comes, and returns the status that the daemon gave.
-    func ask(_ request: Request, format: OutputFormat = .text) throws(Failure) -> ExitStatus {
+    /// Under `isStrict`, a request that is done with a remark has failed.
+    func ask(_ request: Request, format: OutputFormat = .text, isStrict: Bool = false) throws(Failure) -> ExitStatus {
         let status = try send(request, format: format)
         guard status == .done, !request.getsRemarks else {
-            readToEnd().printableLines.forEach(complain)
-            return status
+            let lines = readToEnd().printableLines
+            lines.forEach(complain)
+            return isStrict && status == .done && !lines.isEmpty ? .failed : status
         }
         while let bytes = read() {
             guard Output.standard.write(bytes) else { return .failed }
@@ -108,6 +110,6 @@ struct ControlClient {
 extension Request {
     /// What the daemon says to it is no output for a script.
     fileprivate var getsRemarks: Bool {
-        if case .set = self { true } else { self == .clear }
+        if case .set = self { true } else { self == .clear || self == .lock }
     }
 }

@@ -40,12 +40,16 @@ struct Neighbours {
     var warnings: [String] { unitWarnings + rivalWarnings + lockKeyWarnings + clipboardWarnings }
 
     private static func isIdleLocker(_ name: String) -> Bool {
-        idleLockers.contains(name) || KnownLockers.isResident(name)
+        idleLockers.contains(name) || isResident(name)
+    }
+
+    private static func isResident(_ name: String) -> Bool {
+        LockerCatalog.resident(named: name) != nil
     }
 
     /// It only talks to a resident locker.
     private static func isRemoteControl(_ name: String) -> Bool {
-        KnownLockers.isResident(name) && name.hasSuffix("-command")
+        isResident(name) && name.hasSuffix("-command")
     }
 
     private func programs(named isWanted: (String) -> Bool) -> [String] {
@@ -77,10 +81,10 @@ struct Neighbours {
     }
 
     private func isRival(_ program: String) -> Bool {
-        guard let resident = KnownLockers.resident(named: program) else {
+        guard let resident = LockerCatalog.resident(named: program) else {
             return Self.idleLockers.contains(program) && !isLinkToXlull(program)
         }
-        return !configuration.locks(through: resident)
+        return !configuration.locks(through: resident.name)
     }
 
     private func isLinkToXlull(_ program: String) -> Bool {
@@ -89,10 +93,10 @@ struct Neighbours {
 
     /// It exits where xlull has started first.
     private func losesService(_ program: String) -> Bool {
-        guard let resident = KnownLockers.resident(named: program), !configuration.leavesServiceToLocker else {
+        guard let resident = LockerCatalog.resident(named: program), !configuration.leavesServiceToLocker else {
             return false
         }
-        return KnownLockers.wantingService.contains(resident)
+        return resident.habits.contains(.wantsService)
     }
 
     /// Up to Xfce 4.18, xflock4 runs LockCommand, or else tries the resident lockers. Later it asks the bus.
@@ -104,10 +108,10 @@ struct Neighbours {
         let program = Command.shell(command).firstWord
         let locksByItself = program.map { environment.isInstalled($0) && !Self.isRemoteControl($0.lastPathComponent) }
         if !command.isEmpty, locksByItself ?? true { return [] }
-        let residents = (running.map { $0.name } + autostart.map { $0.program }).filter(KnownLockers.isResident)
+        let residents = (running.map { $0.name } + autostart.map { $0.program }).filter(Self.isResident)
         guard residents.allSatisfy(losesService) else { return [] }
         let verb =
-            running.contains { KnownLockers.isResident($0.name) }
+            running.contains { Self.isResident($0.name) }
             ? "will do nothing once xlull starts first" : "does nothing"
         return [
             "Xfce's lock key (xflock4) \(verb). Set its LockCommand: "

@@ -32,10 +32,10 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
             if request == .lock { return try Daemon.lockOnce(invocation, on: display) }
             throw Failure(noDaemonOn: display)
         }
-        if request == .lock, invocation.hasSettings {
+        if request == .lock, invocation.hasSettingsBesideRequireLock {
             complain("the running daemon locks with its own settings; those given here are not used")
         }
-        return try daemon.ask(request, format: invocation.format)
+        return try daemon.ask(request, format: invocation.format, isStrict: invocation.requiresLock(on: machine))
     case .inhibit(let reason, let program):
         ControlClient.inhibit(reason: reason, running: program)
     }

@@ -46,7 +46,7 @@ extension Trait where Self == ConditionTrait {
         let x = try stage.x
         x.makeWindow()
         try stage.build("locker", as: "xtrlock")
-        let daemon = try stage.daemon("--policy", stage.sealingPolicy(), "--locker", script(round: "xtrlock -b"))
+        let daemon = try stage.daemon("--policy", stage.sealingPolicy(locker: script(round: "~/bin/xtrlock -b")))
         try stage.run("xlull", "--lock")
         try daemon.awaitProof()
         try stage.signal(SIGUSR1, toAll: "xtrlock")
@@ -136,7 +136,7 @@ extension Trait where Self == ConditionTrait {
     @Test func theEndOfALockThatWasOnlyPresumedIsUnconfirmedAndRevealsNothing() throws {
         let stage = try Stage()
         try stage.x.makeWindow()
-        let daemon = try stage.daemon("--policy", stage.sealingPolicy(), "--locker", "exec sleep 999")
+        let daemon = try stage.daemon("--policy", stage.sealingPolicy(locker: "exec sleep 999"))
         try stage.start("xlull", "--lock")
         try daemon.next("locked")
         try stage.signal(SIGTERM, toAll: "sleep")

@@ -110,17 +110,15 @@ import Testing
         #expect(daemon.count("unlocked") == 0)
     }
 
-    @Test func anotherProgramsLockedHintIsALock() throws {
+    @Test func anotherProgramsLockedHintIsAPresumedLock() throws {
         let stage = try Stage()
         let logind = try Logind(on: stage)
-        let daemon = try stage.daemon("--locker", "true")
+        let daemon = try stage.daemon()
         try until("xlull") { try logind.isSleepDelayed }
-        try stage.start("xlull", "--lock")
-        try daemon.next("locking")
         try logind.setLockedHint(true)
-        try daemon.awaitConfirmedLock()
+        #expect(try daemon.next("locked").confirmed == false)
         try logind.setLockedHint(false)
-        try daemon.next("unlocked")
+        #expect(try daemon.next("unlocked").confirmed == false)
     }
 
     @Test(arguments: [Logind.lock, "xset s activate", "xlull --lock", Logind.suspend], [true, false])

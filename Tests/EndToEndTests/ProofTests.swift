@@ -9,7 +9,7 @@ import Testing
         let x = try stage.x
         let gate = Gate(on: stage)
         x.makeWindow()
-        let daemon = try stage.daemon("--policy", stage.sealingPolicy(), "--locker", gate.before("i3lock -n"))
+        let daemon = try stage.daemon("--policy", stage.sealingPolicy(locker: gate.before("i3lock -n")))
         try gate.shut()
         try stage.start("xlull", "--lock")
         try gate.awaitCommand()
@@ -31,7 +31,7 @@ import Testing
         let stage = try Stage()
         let x = try stage.x
         x.point(at: x.makeWindow())
-        let daemon = try stage.daemon("--policy", stage.sealingPolicy(), "--locker", "sleep 0.3; exit 1")
+        let daemon = try stage.daemon("--policy", stage.sealingPolicy(locker: "sleep 0.3; exit 1"))
         try stage.run("xlull", "--clear")
         x.key("a", down: true)
         try until("the grab of the key") { x.isKeyboardGrabbed }
@@ -141,30 +141,16 @@ import Testing
         try until("the desk") { x.shows(Eyes.red) }
     }
 
-    @Test func nothingIsRecordedUnlessALockIsPending() throws {
+    /// The one that stays hears only who is granted the keyboard. `EvidenceTests` shows that input does not reach it.
+    @Test(arguments: ["i3lock -n", "exit 1"])
+    func noRecordingOutlastsItsLock(locker: String) throws {
         let stage = try Stage()
         let x = try stage.x
-        let gate = Gate(on: stage)
-        let daemon = try stage.daemon("--locker", gate.before("i3lock -n"))
-        #expect(x.recordContexts == 0)
-        try gate.shut()
-        try stage.start("xlull", "--lock")
-        try until("the recording") { x.recordContexts == 1 }
-        gate.open()
-        try daemon.awaitProof()
-        try until("the recording's end") { x.recordContexts == 0 }
-        x.tap("z")
-        #expect(try daemon.status.confirmed == true)
-        #expect(x.recordContexts == 0)
-        try stage.unlock()
-        try daemon.next("unlocked")
-        #expect(x.recordContexts == 0)
-    }
-
-    @Test func nothingIsRecordedAfterAFailure() throws {
-        let stage = try Stage()
-        _ = try stage.daemon("--locker", "exit 1")
-        #expect(try stage.xlull("--lock").status == 1)
-        try until("the recording's end") { try stage.x.recordContexts == 0 }
+        _ = try stage.daemon("--locker", locker)
+        for _ in 0..<3 {
+            try stage.xlull("--lock")
+            try until("one recording, not \(x.recordContexts)") { x.recordContexts == 1 }
+            try stage.xlull("--unlock")
+        }
     }
 }

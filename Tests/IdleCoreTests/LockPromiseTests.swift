@@ -13,7 +13,7 @@ struct LockPromiseTests {
         private(set) var broken: Set<Int> = []
         private(set) var proofs = 0
         private(set) var crashesHidden = 0
-        var isHintSet = false
+        var isUnlockAskedFor = false
         private unowned let world: World
         private var unlockedAt: Duration?
         private var isSealed = false
@@ -25,14 +25,18 @@ struct LockPromiseTests {
             world.observe = { [unowned self] in observe() }
         }
 
-        private var isReallyLocked: Bool { world.display.holdingLocker != nil || isHintSet }
+        private var isReallyLocked: Bool { world.display.holdingLocker != nil }
 
+        /// A locker that the user has started is not the policy's.
         func ownerAuthenticates() {
-            isSealed = false
+            let locker = world.display.holdingLocker
+            if locker?.job != nil || locker?.name == "xscreensaver" { isSealed = false }
             mustHideDesk = false
         }
 
         func lockerCrashes() {
+            // An old kernel does not tell of a crash inside a script. Only the seal is left then.
+            if !world.tellsExitStatus { mustHideDesk = false }
             if mustHideDesk { crashesHidden += 1 }
         }
 
@@ -41,7 +45,10 @@ struct LockPromiseTests {
             case .report(.locked(isConfirmed: true)), .report(.confirmed):
                 proofs += 1
                 if !isReallyLocked { broken.insert(7) }
-            case .report(.cleared):
+            case .report(.cleared(_, _, let reason)):
+                // As in the grace, input brings back what the hint has cleared.
+                if reason != "timeout" { isSealed = true }
+            case .report(.locking):
                 isSealed = true
             case .desktop(.windows(.uncover)):
                 if isSealed { broken.insert(8) }
@@ -56,8 +63,8 @@ struct LockPromiseTests {
             unlockedAt = isReallyLocked ? nil : unlockedAt ?? world.now
             let isConfirmed = world.status.isConfirmed
             if isConfirmed, let unlockedAt, world.now - unlockedAt > Self.reactionTime { broken.insert(7) }
-            // With only the hint to go by, xlull does not know the locker, and shields nothing.
-            if isConfirmed, !isHintSet, let locker = world.display.holdingLocker { mustHideDesk = locker.hidesDesk }
+            if isConfirmed, let locker = world.display.holdingLocker { mustHideDesk = locker.hidesDesk }
+            if isUnlockAskedFor { mustHideDesk = false }
             let isSeeThroughOnPurpose = world.display.holdingLocker?.hidesDesk == false
             if mustHideDesk, world.display.showsDesk, !isSeeThroughOnPurpose { broken.insert(9) }
         }
@@ -69,6 +76,7 @@ struct LockPromiseTests {
             $0.timeout = 2.m
             $0.rules = [.emr { $0.reveal = .unlock }]
             $0.rules[0].policy = "policy"
+            $0.rules[0].lockers = [.shell("locker"), .shell("fallback")]
             $0.requireLock = random.oneIn(2)
             $0.failClosed = random.oneIn(2)
             $0.fallbackLocker = random.pick([nil, .shell("fallback")])
@@ -76,6 +84,7 @@ struct LockPromiseTests {
         world.display.lies = lies
         let referee = Referee(world)
         for _ in 0..<400 {
+            world.tellsExitStatus = world.display.holdingLocker == nil ? !random.oneIn(4) : world.tellsExitStatus
             world.wait(random.number(1...random.pick([30, 500, 4000, 12000, 150_000])).ms)
             doAnything(in: world, referee, &random)
             world.forgetLog()
@@ -85,7 +94,7 @@ struct LockPromiseTests {
 
     private static func doAnything(in world: World, _ referee: Referee, _ random: inout Seeded) {
         let isLocked = world.display.holdingLocker != nil
-        switch random.number(0...14) {
+        switch random.number(0...15) {
         case 0, 1:
             world.input()
         case 2, 3:
@@ -107,20 +116,19 @@ struct LockPromiseTests {
         case 10:
             world.send(random.pick([.lockDemanded(.logind), .lockDemanded(.corner), .coverClicked(10)]))
         case 11:
-            world.request(random.pick([.lock, .clear, .restore]))
+            world.request(random.pick([.lock, .clear, .restore, .disable(for: 1.m)]))
         case 12:
             world.send(.sleepAnnounced(limit: 5.s))
             world.wait(5.s)
             world.sleep(60.m)
         case 13:
-            guard world.state == .active, !isLocked else { return }
-            referee.isHintSet = true
-            world.send(.lockedHintChanged(true))
-            world.wait(1.m)
-            referee.ownerAuthenticates()
-            referee.isHintSet = false
-            world.send(.lockedHintChanged(false))
-            world.wait(1.s)
+            // Any program may set it, and so does the daemon of another display in the same session.
+            world.send(.lockedHintChanged(random.oneIn(2)))
+        case 14:
+            referee.isUnlockAskedFor = true
+            world.request(.unlock)
+            world.wait(4.s)
+            referee.isUnlockAskedFor = false
         default:
             if !isLocked { world.startLockerByHand(random.pick([.stays, .forks, .seeThrough])) }
         }

@@ -114,15 +114,34 @@ struct LockTests {
         #expect((10.m + 10.s...10.m + 11.s).contains(fallbackStart))
     }
 
-    @Test func aHintThatIsNeverClearedDoesNotStickOnAnOpenDesk() {
+    @Test func aHintHoldsNoLockOffAndDoesNotStickOnAnOpenDesk() {
         let world = World.with(.stays)
         world.send(.lockedHintChanged(true))
-        world.wait(60.m)
+        world.wait(1.m)
         #expect(world.state == .locked)
-        #expect(world.jobs.isEmpty)
+        #expect(!world.status.isConfirmed)
         world.input()
-        world.wait(1.s)
         #expect(world.state == .active)
+        #expect(world.covered.isEmpty)
+        for isSet in [false, true, false, true] {
+            world.wait(2.m)
+            world.send(.lockedHintChanged(isSet))
+        }
+        world.wait(5.m)
+        #expect(world.lockTimes == [11.m])
+    }
+
+    @Test(arguments: SleepMode.allCases)
+    func sleepWaitsForALockThatWasAskedForJustBefore(_ mode: SleepMode) {
+        let world = World.with(.slow) { $0.onSleep = mode }
+        world.request(.lock)
+        world.wait(200.ms)
+        world.send(.sleepAnnounced(limit: 5.s))
+        world.wait(2.s)
+        #expect(world.holdsSleep)
+        world.wait(1.s)
+        #expect(world.status.isConfirmed)
+        #expect(!world.holdsSleep)
     }
 
     @Test func sleepWaitsForTheLockAndNoLongerThanTheLimit() {

@@ -50,7 +50,18 @@ struct ProofTests {
         world.request(.lock)
         world.wait(10.s)
         #expect(world.lockTimes.isEmpty)
-        #expect(try #require(world.times(of: .report(.locked(isConfirmed: true))).first) >= 1.s + time)
+        #expect(
+            try #require(world.times(of: .report(.locked(isConfirmed: true))).first) >= (hasRecord ? time : 1.s + time))
+    }
+
+    @Test func aLockThatTheUserStartsIsNoticedWithNoRequest() {
+        let world = World.with(.stays)
+        world.startLockerByHand()
+        world.wait(100.ms)
+        #expect(world.covered.count == 1)
+        world.wait(1.s)
+        #expect(world.status.isConfirmed)
+        #expect(world.lockTimes.isEmpty)
     }
 
     @Test(arguments: World.Locker.working)
@@ -108,7 +119,7 @@ struct ProofTests {
         var configuration = Configuration()
         configuration.locker = .shell("bash lock.sh")
         configuration.knownLockers = ["python*", "sh", "a-very-long-locker"].map(Glob.init)
-        #expect(configuration.isLocker(named: name) == isLocker)
+        #expect((configuration.recognize(name) != .stranger) == isLocker)
     }
 
     @Test func xsecurelocksDimmerOverAMenuIsNoLock() {

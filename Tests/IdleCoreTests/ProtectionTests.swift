@@ -107,6 +107,7 @@ struct ProtectionTests {
                 .emr {
                     $0.reveal = .unlock
                     $0.policy = isFromPolicy ? "policy" : nil
+                    $0.lockers = isFromPolicy ? [.shell("locker")] : nil
                 }
             ]
         }

@@ -134,6 +134,7 @@ struct SessionTests {
         let world = World()
         world.obstruct(with: .menu)
         world.send(.lockedHintFound)
+        world.wait(5.s)
         #expect(world.times(of: .setLockedHint(false)).isEmpty)
         world.removeObstacles()
         world.input(at: 1.m)

@@ -114,7 +114,7 @@ struct CommandTests {
     @Test func aLockerInQuotesIsKnownByItsName() throws {
         let resolved = try environment(user: "locker = \"\(Self.lock)\" -n").resolve(["xlull"])
         #expect(resolved.warnings == [])
-        #expect(resolved.configuration.isLocker(named: "lock"))
+        #expect(resolved.configuration.locker?.firstWord?.lastPathComponent == "lock")
     }
 
     @Test func aMissingOneIsWarnedOf() throws {

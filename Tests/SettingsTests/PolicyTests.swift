@@ -60,7 +60,9 @@ struct PolicyTests {
     }
 
     @Test func whatImpliesAValueIsASetting() {
-        let named = Setting.all.compactMap(\.implied).flatMap { $0.by + $0.unless }
+        let named = Setting.all.flatMap { setting -> [String] in
+            if case .policy(let promises, let exceptions, _) = setting.weakens { promises + exceptions } else { [] }
+        }
         #expect(!named.isEmpty)
         #expect(named.filter { Setting.named($0) == nil } == [])
     }
@@ -144,6 +146,36 @@ struct PolicyTests {
         window.className = "emr"
         // A window gets the first hooks, and the strictest of all else.
         #expect(mixed.rules(for: window).starts(with: alone.rules(for: window)))
+    }
+}
+
+struct SealPolicyTests {
+    private static let rule = "[protect records]\nclass = records\nreveal = unlock"
+
+    @Test func onlyThePolicysOwnLockersLiftItsSeal() throws {
+        let environment = FakeEnvironment(policy: Self.rule)
+        environment["/mine"] = "locker = mine"
+        let settings = try environment.settings("--policy /mine --fallback-locker true")
+        #expect(settings.rules.map(\.lockers) == [[.system("i3lock -n")]])
+    }
+
+    @Test func withNoLockerChosenOnePasswordIsEnough() throws {
+        let settings = try FakeEnvironment(policy: Self.rule).settings()
+        #expect(settings.locker == settings.rules.first?.lockers?.first)
+    }
+
+    @Test(arguments: [
+        ("", true), ("allow-disable = no", true), ("allow-disable = yes", false), ("max-disable = 5m", false),
+    ])
+    func onlyThePolicyCanLetDisablingStopItsRule(line: String, outlasts: Bool) throws {
+        let settings = try FakeEnvironment(policy: line + "\n" + Self.rule).settings("--allow-disable=yes")
+        #expect(settings.rules.map(\.outlastsDisabling) == [outlasts])
+    }
+
+    @Test func aLockOnASwitchIsAsStrongAsOneAtTheTimeout() throws {
+        let settings = try FakeEnvironment(policy: "lock-on-switch = yes").settings("--session none --locker true")
+        #expect(settings.session == nil)
+        #expect(settings.requireLock)
     }
 }
 

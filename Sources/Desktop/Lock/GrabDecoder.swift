@@ -18,7 +18,7 @@ struct GrabDecoder {
 
     let inputOpcode: UInt8
 
-    /// All that is recorded.
+    /// All that is recorded while a lock is pending.
     var ranges: [xcb_record_range_t] {
         var pointer = xcb_record_range_t()
         pointer.core_requests = Self.range(X_GrabPointer, X_UngrabPointer)
@@ -33,6 +33,14 @@ struct GrabDecoder {
         clients.client_started = 1
         clients.client_died = 1
         return [pointer, keyboard, device, clients]
+    }
+
+    /// The answers to requests for the keyboard, and nothing else. XInput2 has one request for both devices.
+    var keyboardReplies: [xcb_record_range_t] {
+        var replies = xcb_record_range_t()
+        replies.core_replies = Self.range(X_GrabKeyboard, X_GrabKeyboard)
+        replies.ext_replies = inputRange(X_XIGrabDevice, X_XIGrabDevice)
+        return [replies]
     }
 
     /// `areSwapped`: the client has the other byte order.

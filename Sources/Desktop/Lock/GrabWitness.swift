@@ -4,13 +4,17 @@ import IdleCore
 /// Sees, through the RECORD extension, which client asks for the keyboard or the pointer, and what it is answered.
 ///
 /// The ranges that it records hold those requests and their replies, and the coming and going of clients. They hold
-/// no event of any kind, so no key, click or motion ever reaches it.
+/// no event of any kind, so no key, click or motion ever reaches it. While no lock is pending it hears only that the
+/// keyboard has been granted, which is how a locker that the user has started shows itself.
 final class GrabWitness {
     let recorder: Recorder
+    private let control: XConnection
     private let decoder: GrabDecoder
     private var clients: ClientDirectory
     /// By client, what its next reply is about.
     private var asked: [UInt32: Devices] = [:]
+    private var isWitnessing = false
+    private var wasKeyboardGranted = false
 
     /// Nil if the server lacks the extension.
     init?(_ control: XConnection, clients: ClientDirectory) {
@@ -19,18 +23,35 @@ final class GrabWitness {
         else { return nil }
         self.recorder = recorder
         self.clients = clients
+        self.control = control
         decoder = GrabDecoder(inputOpcode: UInt8(opcode))
+        listen()
     }
 
     /// It is in time: a locker needs many round trips before its first grab, and this needs none.
     func start() {
+        isWitnessing = true
+        recorder.stop()
         recorder.start(decoder.ranges)
     }
 
     func stop() {
+        isWitnessing = false
         recorder.stop()
         asked = [:]
         clients.forgetAll()
+        listen()
+    }
+
+    /// A window manager grabs the keyboard whenever a window is moved, which must cost no wake-up.
+    private func listen() {
+        recorder.start(decoder.keyboardReplies, except: control.managerClient)
+    }
+
+    /// Whether a program has been granted the keyboard since the last call, while nothing was witnessed.
+    func takeKeyboardGrant() -> Bool {
+        defer { wasKeyboardGranted = false }
+        return wasKeyboardGranted
     }
 
     /// What has come since the last call, with repeats left out. Nil if nothing has.
@@ -44,6 +65,12 @@ final class GrabWitness {
 
     private func read(_ piece: Recorder.Piece) -> [GrabReport] {
         let id = piece.client
+        guard isWitnessing else {
+            guard piece.category == .fromServer, decoder.answer(in: piece.bytes) == .granted else { return [] }
+            // The manager may have started after xlull.
+            if id == control.managerClient { recorder.leaveOut(id) } else { wasKeyboardGranted = true }
+            return []
+        }
         switch piece.category {
         case .clientStarted:
             return [.connected(clients.client(owning: id))]

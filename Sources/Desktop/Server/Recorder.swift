@@ -53,13 +53,20 @@ final class Recorder {
     var isLost: Bool { xcb_connection_has_error(data) != 0 }
 
     /// Nothing is waited for.
-    func start(_ ranges: [xcb_record_range_t]) {
+    func start(_ ranges: [xcb_record_range_t], except client: UInt32? = nil) {
         var everyClient = xcb_record_client_spec_t(XCB_RECORD_CS_ALL_CLIENTS.rawValue)
         let context = xcb_generate_id(data)
         xcb_record_create_context(data, context, 0, 1, UInt32(ranges.count), &everyClient, ranges)
+        if var client { xcb_record_unregister_clients(data, context, 1, &client) }
         recordings.append(Recording(context: context, sequence: xcb_record_enable_context(data, context).sequence))
         wanted = context
         xcb_flush(data)
+    }
+
+    func leaveOut(_ client: UInt32) {
+        var client = client
+        if let wanted { xcb_record_unregister_clients(control.xcb, wanted, 1, &client) }
+        xcb_flush(control.xcb)
     }
 
     func stop() {

@@ -2,7 +2,7 @@
 package enum Command: Equatable, Sendable {
     /// A line for `/bin/sh -c`.
     case shell(String)
-    /// The same, but from the system's policy: it gets the system's PATH, and not one that the user chose.
+    /// The same, but from a policy. It gets a clean environment, since variables can switch a locker's password off.
     case system(String)
     /// A program and its arguments, with no shell.
     case program([String])
@@ -13,6 +13,15 @@ package enum Command: Equatable, Sendable {
         case .shell(let line), .system(let line): line
         case .program(let words): words.map { $0.shellQuoted }.joined(separator: " ")
         }
+    }
+
+    /// The line with `exec` before it, if it is one plain command. Debian's shell would otherwise stay between xlull and
+    /// a locker, and before Linux 6.15 only a process's parent learns how it ended.
+    package var textWithoutShell: String {
+        let builtins = ["exec", "exit", "eval", "command", "kill", "source", ".", ":", "!"]
+        let isPlain = !text.unicodeScalars.contains(where: ";&|(){}`\n".unicodeScalars.contains)
+        let first = String(text.trimmed.prefix { $0 != " " && $0 != "\t" })
+        return isPlain && !first.contains("=") && !builtins.contains(first) ? "exec " + text : text
     }
 
     /// All that may name a program in it, without folders and quotes.
@@ -28,7 +37,7 @@ package enum Command: Equatable, Sendable {
         return Glob("*/sys/power/*").matches(text) || names.contains { name in patterns.contains { $0.matches(name) } }
     }
 
-    var namesLocker: Bool { names.contains(where: KnownLockers.oneShot.contains) }
+    var namesLocker: Bool { names.contains { LockerCatalog.profile(named: $0)?.lifetime == .oneLock } }
 
     /// The program that it starts with, without its quotes, or nil where only a shell could tell.
     package var firstWord: String? {

@@ -16,6 +16,8 @@ package struct Configuration: Equatable, Sendable {
     /// Tried first at the timeout and in a corner. It may only ask for a lock, or for sleep.
     package var timeoutLocker: Command?
     package var fallbackLocker: Command?
+    /// The first well-known locker installed. xlull starts it with no script, and so always learns how it ends.
+    package var plainLocker: Command?
     package var repeatLocker: Bool = false
     package var requireLock: Bool = false
     package var failClosed: Bool = false

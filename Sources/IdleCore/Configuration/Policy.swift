@@ -22,7 +22,7 @@ extension Policy {
 
 extension Configuration {
     /// What the policy does not allow about a request, as the end of a sentence.
-    func prohibition(of request: Request, isEnabled: Bool, isFailedClosed: Bool) -> String? {
+    func prohibition(of request: Request, isEnabled: Bool, isFailedClosed: Bool, sealed: [String]) -> String? {
         let fixesTimeout = policy.timeout != nil
         switch request {
         case .disable, .toggle: return isEnabled && !policy.allowDisable ? "disabling" : nil
@@ -31,7 +31,10 @@ extension Configuration {
         // No locker will ever ask for the password, so this is the owner's way back in.
         case .unlock where isFailedClosed: return nil
         case .unlock: return fixesTimeout || !policy.allowExit ? "ending the lock screen" : nil
-        case .exit, .exitXAutolock: return policy.allowExit ? nil : "exiting"
+        case .exit, .exitXAutolock:
+            guard policy.allowExit else { return "exiting" }
+            let isSealed = rules.contains { $0.forbidsExit && sealed.contains($0.name) }
+            return isSealed && request == .exit ? "exiting while a window is sealed" : nil
         case .enable, .lock, .clear, .restore, .status, .watch, .bar, .reload, .check: return nil
         // They are judged by what they would change.
         case .set, .unset, .join: return nil

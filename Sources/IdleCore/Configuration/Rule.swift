@@ -36,6 +36,12 @@ package struct Rule: Equatable, Sendable {
     package var onRestore: Command?
     /// The file of the policy that it comes from.
     package var policy: String?
+    /// For a policy's rule, the lock commands whose password lifts its seal, in the order in which a click tries them.
+    package var lockers: [Command]?
+
+    /// For a policy's rule that seals, unless the policy allows disabling, or exiting, by name.
+    package var outlastsDisabling: Bool = false
+    package var forbidsExit: Bool = false
 
     package init(name: String, matches: [Match]) {
         self.name = name
@@ -45,7 +51,7 @@ package struct Rule: Equatable, Sendable {
     var id: ID { ID(name: name, policy: policy) }
 
     /// Only someone who authenticates gets back what it has cleared.
-    var seals: Bool { reveal == .unlock || login != nil }
+    package var seals: Bool { reveal == .unlock || login != nil }
 
     /// The window that the rule names by its id, as a pick does.
     var windowID: WindowID? {

@@ -260,8 +260,8 @@ struct IdleCount {
     }
 
     /// What must wait until the locker has been started. Returns the pace at which to listen from here on.
-    mutating func finishAdvance(isLocking: Bool, _ context: inout EventContext) -> Listener.Pace {
-        if state == .active, !isLocking { warning.end(&context) }
+    mutating func finishAdvance(keepsNotifier: Bool, _ context: inout EventContext) -> Listener.Pace {
+        if state == .active, !keepsNotifier { warning.end(&context) }
         steps.advance(&context)
         let firstDeadline = steps.configured.reduce(timeline.timeout - timeline.warn) { min($0, $1.after) }
         return Listener.Pace(

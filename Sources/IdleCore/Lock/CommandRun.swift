@@ -8,10 +8,12 @@ struct CommandRun {
     }
 
     let job: JobID
+    let line: Command
     private(set) var phase = Phase.running
 
-    init(job: JobID) {
+    init(job: JobID, line: Command) {
         self.job = job
+        self.line = line
     }
 
     /// How the command itself ended.

@@ -2,8 +2,8 @@
 struct Lock {
     /// How an episode came to an end, or to a halt.
     enum Outcome: Equatable {
-        /// `isAuthenticated`: by the orderly end of a proven lock, or by logind's word.
-        case unlocked(isAuthenticated: Bool)
+        /// `command` was run for the lock, and is its `author` too unless some other program's locker came first.
+        case unlocked(LockEnding, author: Command?, command: Command?)
         /// What was presumed to be a lock has ended.
         case ended
         /// The command locked nothing, and the user is back.
@@ -20,6 +20,7 @@ struct Lock {
         let state: State?
         let isIdle: Bool
         let isPending: Bool
+        let isConfirmed: Bool
         let isEnding: Bool
     }
 
@@ -30,22 +31,15 @@ struct Lock {
         var unmetDemand: LockReason?
     }
 
-    /// logind's LockedHint, where it is not this daemon's own.
-    private enum ForeignHint {
-        case unset
-        /// Another program has set it, which proves a lock.
-        case set
-        /// It is older than the daemon, and proves nothing: one that was killed under a lock leaves it set.
-        case leftOver
-    }
-
     private let canWitness: Bool
     private var episode: Episode?
     private var probes = ProbeSchedule()
+    /// When to look for the lock screen of a program that has taken the keyboard.
+    private var looks: [Instant] = []
     private var logoff = Logoff()
     /// A demand that came during an episode. It stands until a probe has shown where that episode is.
     private var unverifiedDemand: LockReason?
-    private var hint = ForeignHint.unset
+    private var hint = LockedHint()
     /// A console or another session is on the screen.
     private var isInBackground = false
     /// The real one was running when it was last looked for.
@@ -64,13 +58,22 @@ struct Lock {
     var isFailedClosed: Bool { episode?.isFailedClosed ?? false }
     /// It stays so while a locker that has crashed is started again.
     var hasBeenProven: Bool { episode?.firstProofAt != nil }
-    var setsLockedHint: Bool { hasBeenProven && hint != .set }
+    var setsLockedHint: Bool { hasBeenProven && !hint.isSet }
+    var isPresumedByHint: Bool { hint.isPresumingLock }
 
     /// Nil while the count runs.
     var state: State? { episode?.state }
 
     /// Whoever asked for the lock is still waiting to hear.
     var isPending: Bool { unverifiedDemand != nil || episode?.isPending == true }
+
+    /// A lock that somebody has asked for is waited for, also where sleep itself does not lock.
+    var isAwaitedBySleep: Bool { isPending && episode?.isAskedFor == true }
+
+    /// True under an adopted locker that has forked. It may belong to any command that xlull has run, such as the notifier.
+    var isOfUnknownOrigin: Bool {
+        episode?.provenLock.map { $0.command == nil && $0.locker.client.processName == nil } ?? false
+    }
 
     var isAboutToRunCommand: Bool {
         if case .preparing = episode?.phase { true } else { false }
@@ -87,7 +90,7 @@ struct Lock {
     }
 
     func deadline(under configuration: Configuration) -> Instant? {
-        guard let episode else { return nil }
+        guard let episode else { return looks.first }
         let logoffDue = logoff.deadline(lockedSince: episode.firstProofAt, configuration)
         guard case .awaitingCovers(let notBefore) = episode.phase else { return .earliest(probes.deadline, logoffDue) }
         return .earliest(probes.deadline, logoffDue, notBefore)
@@ -96,11 +99,11 @@ struct Lock {
     // MARK: What happens
 
     /// Starts a lock unless one is under way. Returns whether it did.
-    mutating func demand(_ reason: LockReason, _ context: inout EventContext) -> Bool {
+    mutating func demand(_ reason: LockReason, requiring command: Command?, _ context: inout EventContext) -> Bool {
         if reason == .logind || reason == .screensaver { noteLoopback(.possible, at: context.now) }
         if episode == nil {
-            episode = Episode(reason, canWitness: canWitness, &context)
-        } else if episode?.demand(reason, &context) == false {
+            episode = Episode(reason, requiring: command, canWitness: canWitness, record: hint.takeRecord(), &context)
+        } else if episode?.demand(reason, requiring: command, &context) == false {
             unverifiedDemand = reason
             probes.add(context.now)
             return false
@@ -146,8 +149,16 @@ struct Lock {
     mutating func inputHeard(_ context: inout EventContext) {
         wasLoopback = false
         episode?.inputHeard(&context)
-        checkLeftOverHint(&context)
+        hint.inputHeard()
+        if isIdle, hint.isInDoubt { requestProbe(&context) }
         probeSoon(at: context.now)
+    }
+
+    mutating func keyboardGranted(at now: Instant) {
+        guard isIdle else { return probeSoon(at: now) }
+        // A program that grabs again and again must not put the first look off.
+        let soon = now + LockTiming.poll
+        looks = [min(looks.first ?? soon, soon), now + LockTiming.windowAfterProof]
     }
 
     mutating func pressHeard(at now: Instant) {
@@ -175,26 +186,14 @@ struct Lock {
         if probes.deadline == nil || episode?.attempt?.refusedGrabs != refusedBefore { probeSoon(at: context.now) }
     }
 
-    mutating func setHint(_ isSet: Bool, at now: Instant) {
-        hint = isSet ? .set : .unset
-        probeSoon(at: now)
+    mutating func setHint(_ isSet: Bool, _ context: inout EventContext) {
+        hint.changed(isSet: isSet, isIdle: isIdle, &context)
+        if isSet || !isIdle { requestProbe(&context) }
     }
 
     mutating func hintFound(_ context: inout EventContext) {
-        if hint == .unset { hint = .leftOver }
-        checkLeftOverHint(&context)
-    }
-
-    private func checkLeftOverHint(_ context: inout EventContext) {
-        if hint == .leftOver, isIdle { context.desktop(.probeDisplay(.windowsIfGrabbed)) }
-    }
-
-    /// Only on a desk that is plainly open. The hint may be that of a console locker, or of one that is not known.
-    private mutating func clearLeftOverHint(if probe: DisplayProbe?, _ context: inout EventContext) {
-        let isDeskOpen = probe?.grabbed.contains(.keyboard) == false && !isInBackground
-        guard hint == .leftOver, isDeskOpen else { return }
-        hint = .unset
-        context.order(.setLockedHint(false))
+        hint.found()
+        if isIdle, hint.isInDoubt { requestProbe(&context) }
     }
 
     mutating func requestUnlock(_ cause: UnlockCause, at now: Instant) {
@@ -216,19 +215,24 @@ struct Lock {
     mutating func advance(areWindowsCovered: Bool, sleepReleaseAt: Instant?, _ context: inout EventContext) -> Progress
     {
         let now = context.now
+        if now.hasReached(looks.first), isIdle { context.desktop(.probeDisplay(.windowsIfAnothersGrab)) }
+        looks.removeAll { $0 <= now }
         if logoff.needsProbe(lockedSince: episode?.firstProofAt, context) { probes.add(now) }
         let beginsTry = episode?.beginTryIfDue(areWindowsCovered: areWindowsCovered, at: now) ?? false
         if beginsTry { probes.add(now) }
         if probes.advance(to: now) { context.desktop(.probeDisplay(beginsTry ? .windowsIfGrabbed : .windows)) }
         if let sleepReleaseAt, now >= sleepReleaseAt || !isPending { episode?.shieldUnlessProven(&context) }
         return Progress(
-            state: state, isIdle: isIdle, isPending: isPending, isEnding: episode?.unlockRequest != nil)
+            state: state, isIdle: isIdle, isPending: isPending, isConfirmed: isConfirmed,
+            isEnding: episode?.unlockRequest != nil)
     }
 
     mutating func probed(_ probe: DisplayProbe?, isBeforeSleep: Bool, _ context: inout EventContext) -> ProbeResult {
-        if isIdle { clearLeftOverHint(if: probe, &context) }
+        if isIdle, let probe {
+            hint.probed(isDeskOpen: !probe.grabbed.contains(.keyboard) && !isInBackground, &context)
+        }
         let circumstances = Episode.Circumstances(
-            isHintSet: hint == .set, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,
+            isHintSet: hint.isSet, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,
             isLoggingOff: isLoggingOff(at: context.now), isBesideXSSLock: isBesideXSSLock)
         let result = episode?.probed(probe, circumstances, &context)
         if case .concluded(let outcome, let wasLoopback) = result {
@@ -237,10 +241,9 @@ struct Lock {
         }
         guard let episode else { return ProbeResult() }
         if case .tookStep = result { probes.soon(context.now) }
-        if case .proven(let evidence) = result {
+        if result == .proven {
             error = nil
-            // The hint is xlull's from here on. Another program's would pass for a lock after this locker's crash.
-            if evidence != .hint { hint = .unset }
+            hint.forget()
         }
         let isAboutToEnd = episode.provenLock?.isHolding == false || episode.unlockRequest != nil
         if probe == nil || !isAboutToEnd { unverifiedDemand = nil }
@@ -261,7 +264,7 @@ struct Lock {
         episode = nil
         probes = ProbeSchedule()
         logoff = Logoff()
-        if hint == .set { hint = .unset }
+        hint.forget()
         return unmetDemand
     }
 }

@@ -97,13 +97,6 @@ struct LockAttempt {
         command?.mayHaveHandedOver(at: now) == true && lastInput.map(hasHadHandover) != true
     }
 
-    /// A script may set LockedHint before it starts its locker, which can still fail.
-    func believesHint(at now: Instant) -> Bool {
-        if case .blocked = phase { return false }
-        guard let command else { return true }
-        return command.end.map { $0.exit.status == 0 } ?? (now - startedAt >= LockTiming.presumption)
-    }
-
     /// A lock could still show itself, or time alone could bring a verdict.
     func isWatched(at now: Instant) -> Bool {
         if !isSettled || isUserBack { return true }
@@ -174,11 +167,17 @@ struct LockAttempt {
     // MARK: The verdict
 
     /// For a probe that has brought no proof.
-    mutating func judge(_ scene: Scene, processes: LockerProcesses, at now: Instant) -> Verdict? {
+    mutating func judge(_ scene: Scene, isHintSet: Bool, processes: LockerProcesses, at now: Instant) -> Verdict? {
         lastProbe = now
         guard let command else {
             if scene.lockerOnTop == nil { return .vanished }
             return isOverdue(at: now) ? .failed(failure(in: scene) ?? .noLockScreen) : nil
+        }
+        // A desktop's shell locks with no window of its own, and says so only by the hint.
+        if isHintSet, scene.probe.grabbed == .both, refusedGrabs.isEmpty, command.end?.exit.status == 0, !needsProof {
+            phase = .presumed
+            loopback = .none
+            return nil
         }
         // With no witness, a forked locker or a script's error says nothing against a lock screen that is being timed.
         let mayYetBeProven = scene.ledger == nil && scene.lockScreen != nil

@@ -3,16 +3,26 @@ struct Locker: Equatable {
     let client: XClient
     /// Its process's name and its windows' classes, in lower case.
     let names: [String]
+    /// Nil for a locker that is not in the catalog.
+    let profile: LockerProfile?
 
-    var isResident: Bool { names.contains(where: KnownLockers.isResident) }
-    var givesFocusBack: Bool { names.contains(where: KnownLockers.givingFocusBack.contains) }
-    var isXScreenSaver: Bool { names.contains { $0.hasPrefix("xscreensaver") } }
+    init(client: XClient, names: [String]) {
+        self.client = client
+        self.names = names
+        profile = names.lazy.compactMap(LockerCatalog.profile).first
+    }
+
+    var isResident: Bool { profile?.lifetime == .session }
+
+    func has(_ habit: LockerProfile.Habit) -> Bool {
+        profile?.habits.contains(habit) == true
+    }
 
     /// A resident locker's windows may belong to a helper, with a connection of its own.
     func owns(_ window: TopLevelWindow) -> Bool {
         guard window.isViewable, let details = window.overrideRedirect else { return false }
         if details.client.isSameConnection(as: client) { return true }
         let windowNames = [details.client.processName, details.className].compactMap { $0 }
-        return isResident && windowNames.contains(where: KnownLockers.isResident)
+        return isResident && windowNames.contains { LockerCatalog.resident(named: $0) != nil }
     }
 }

@@ -28,8 +28,8 @@ struct LockerProcesses {
         switch report {
         case .connected(let client):
             // Scripts run other X programs too, whose failures are not the lock's.
-            let isKnown = client.processName.map(scene.configuration.isLocker) ?? false
-            if isKnown { follow(client, in: scene, &context) }
+            let needed: Recognition = scene.isOfLockCommand(client) ? .lockCommand : .locker
+            if scene.configuration.recognize(client.processName) >= needed { follow(client, in: scene, &context) }
         case .granted(_, let client), .refused(_, let client):
             if scene.isLocker(client) { follow(client, in: scene, &context) }
         case .released, .disconnected:
@@ -41,7 +41,9 @@ struct LockerProcesses {
     mutating func follow(heirsAmong found: [NamedProcess], of jobs: [JobID], _ context: inout EventContext) {
         for process in found {
             let isOfLockCommand = process.job.map(jobs.contains) ?? false
-            if isOfLockCommand || context.configuration.isLocker(named: process.name) { follow(process.pid, &context) }
+            if isOfLockCommand || context.configuration.recognize(process.name) != .stranger {
+                follow(process.pid, &context)
+            }
         }
     }
 

@@ -1,22 +1,8 @@
 /// A lock that has been proven. It ends when its own locker lets go, whatever anyone else grabs afterwards.
 struct ProvenLock {
-    enum Evidence: Equatable {
-        case grabs(Locker)
-        /// Another program has set logind's LockedHint.
-        case hint
-    }
-
     /// How much of the desk the locker hides. It only ever goes up: a locker that has crashed hides nothing.
     enum Look: Comparable {
         case noWindow, smallWindow, translucent, opaque
-    }
-
-    enum End: Equatable {
-        case orderly(UnlockCause)
-        /// A crash, or an error as over an exception or a lost connection.
-        case fault(ProcessExit)
-        /// It is over, and nothing says that anyone gave a password.
-        case lapsed
     }
 
     private enum Phase {
@@ -25,22 +11,23 @@ struct ProvenLock {
         case letGo(at: Instant)
     }
 
-    let evidence: Evidence
+    let locker: Locker
     let since: Instant
     private(set) var command: CommandRun?
     private(set) var look = Look.noWindow
     private var phase = Phase.holding
-    private var lastInput: Instant?
 
-    init(_ evidence: Evidence, command: CommandRun?, in scene: Scene, at now: Instant) {
-        self.evidence = evidence
+    init(by locker: Locker, command: CommandRun?, in scene: Scene, at now: Instant) {
+        self.locker = locker
         self.command = command
         since = now
-        look = locker.map { Self.look(of: $0, in: scene) } ?? .noWindow
+        look = Self.look(of: locker, in: scene)
     }
 
-    var locker: Locker? {
-        if case .grabs(let locker) = evidence { locker } else { nil }
+    /// The lock command, if the locker is one of its processes, or a resident that it has asked.
+    var author: Command? {
+        guard let command else { return nil }
+        return locker.client.job == command.job || locker.isResident ? command.line : nil
     }
 
     var isHolding: Bool { letGoAt == nil }
@@ -50,22 +37,14 @@ struct ProvenLock {
     }
 
     /// `isDeskHidden`: the shield hides it now, and a locker's late window is worth waiting for.
-    func shieldPurpose(isDeskHidden: Bool, at now: Instant) -> Shield.Purpose? {
-        // Where only the hint tells of the lock, its password field could be any window, or none of X's.
-        guard evidence != .hint else { return nil }
+    func shieldPurpose(isDeskHidden: Bool, at now: Instant) -> Shield.Purpose {
         let isWindowExpected = look == .noWindow && now - since < LockTiming.windowAfterProof
         return look == .opaque || (isWindowExpected && isDeskHidden) ? .guarding : .guardingKeysOnly
-    }
-
-    /// A script may set the hint first, and then start a locker, which can be followed and shielded.
-    func mayFindLocker(at now: Instant) -> Bool {
-        evidence == .hint && now - since < LockTiming.watch
     }
 
     /// When time alone could change something.
     func nextProbe(after now: Instant) -> Instant? {
         guard isHolding else { return now + LockTiming.poll }
-        guard !mayFindLocker(at: now) else { return now + LockTiming.slowPoll }
         let windowDue = since + LockTiming.windowAfterProof
         return look != .opaque && now < windowDue ? windowDue : nil
     }
@@ -82,59 +61,51 @@ struct ProvenLock {
         if command?.job == job { command?.processEnded(exit, at: now) }
     }
 
-    mutating func inputHeard(at now: Instant) {
-        lastInput = now
-    }
-
-    mutating func judge(
-        _ scene: Scene, _ circumstances: Episode.Circumstances, processes: LockerProcesses, at now: Instant
-    ) -> End? {
-        guard let locker else {
-            if let exit = command?.end?.exit, exit.isCrash || exit.isError { return .fault(exit) }
-            guard circumstances.isHintSet else { return .orderly(.logind) }
-            let isInputLate = lastInput.map { $0 - since >= LockTiming.watch } ?? false
-            return isInputLate && !scene.probe.grabbed.contains(.keyboard) ? .lapsed : nil
-        }
+    mutating func judge(_ scene: Scene, isLoggingOff: Bool, processes: LockerProcesses, at now: Instant) -> LockEnding?
+    {
         let currentLook = Self.look(of: locker, in: scene)
-        if isHeld(by: locker, looking: currentLook, in: scene) {
+        if isHeld(looking: currentLook, in: scene) {
             look = max(look, currentLook)
             phase = .holding
             return nil
         }
         if isHolding { phase = .letGo(at: now) }
-        let end = end(of: locker, processes, at: now)
+        let end = ending(processes, at: now)
         // A log-off ends the locker too, and that is neither an unlock nor a crash.
-        let mayBeLogoffs = circumstances.isLoggingOff && end != .orderly(.exit)
+        let mayBeLogoffs = isLoggingOff && end != .authenticated(.exit)
         return mayBeLogoffs && !now.hasReached(letGoAt.map { $0 + LockTiming.sessionsEnd }) ? nil : end
     }
 
-    private func isHeld(by locker: Locker, looking currentLook: Look, in scene: Scene) -> Bool {
+    private func isHeld(looking currentLook: Look, in scene: Scene) -> Bool {
         guard scene.probe.grabbed.contains(.keyboard), !scene.hasOnlyBlanked(locker) else { return false }
         // Some lockers let go and grab again under their own window.
         if currentLook >= .translucent { return true }
         guard isHolding, !scene.probe.wasKeyboardReleased else { return false }
         // xscreensaver's windows come and go with a helper, and it says itself whether it is locked.
-        return currentLook >= look || (locker.isXScreenSaver && scene.probe.isXScreenSaverLocked == true)
+        return currentLook >= look || (locker.has(.tellsWhetherLocked) && scene.probe.isXScreenSaverLocked == true)
     }
 
-    private func end(of locker: Locker, _ processes: LockerProcesses, at now: Instant) -> End? {
+    private func ending(_ processes: LockerProcesses, at now: Instant) -> LockEnding? {
         guard let letGoAt else { return nil }
         let ownExit = processes.worstEnd?.exit
-        if let ownExit, ownExit.isCrash { return .fault(ownExit) }
+        if let ownExit, ownExit.isCrash { return .crashed(ownExit) }
         let patience = locker.isResident ? LockTiming.residentExitNotice : LockTiming.exitNotice
         let hasWaited = now - letGoAt >= patience
         guard processes.living.isEmpty || hasWaited else { return nil }
         if let ownExit {
-            if ownExit.isError { return .fault(ownExit) }
-            return .orderly(ownExit.wasAskedToStop ? .signal : .exit)
+            return ownExit.isError ? .crashed(ownExit) : .authenticated(ownExit.wasAskedToStop ? .signal : .exit)
         }
-        // A locker that lives for one lock has lost its grab, or it would have ended.
-        if !processes.living.isEmpty, locker.client.job != nil, !locker.isResident { return .lapsed }
-        // Where the kernel does not tell, the shell round the locker may: it passes a signal on as 128 + N.
-        guard processes.living.isEmpty, let command else { return .orderly(.unknown) }
-        guard let (exit, endedAt) = command.end else { return hasWaited ? .orderly(.unknown) : nil }
-        guard letGoAt - endedAt < LockTiming.exitNotice else { return .orderly(.unknown) }
-        return exit.isCrash ? .fault(exit) : .orderly(exit.wasAskedToStop ? .signal : .unknown)
+        if !processes.living.isEmpty {
+            // A locker that the command started for one lock has lost its grab, or it would have ended.
+            let livesOn = locker.isResident || locker.client.job == nil
+            // A resident that nobody asked to lock may only have blanked the screen.
+            let wasLocked = command != nil || locker.has(.tellsWhetherLocked)
+            return livesOn && wasLocked ? .authenticated(.unknown) : .unknown
+        }
+        // Where the kernel does not tell, the shell round the locker may show a crash: it passes a signal on as 128 + N.
+        guard let command else { return .unknown }
+        guard let (exit, endedAt) = command.end else { return hasWaited ? .unknown : nil }
+        return exit.isCrash && letGoAt - endedAt < LockTiming.exitNotice ? .crashed(exit) : .unknown
     }
 
     private static func look(of locker: Locker, in scene: Scene) -> Look {

@@ -18,13 +18,17 @@ struct Scene {
     }
 
     func isLocker(_ client: XClient) -> Bool {
-        isOfLockCommand(client) || client.processName.map(configuration.isLocker) == true
+        isOfLockCommand(client) || configuration.recognize(client.processName) == .locker
     }
 
     func isLockers(_ window: TopLevelWindow) -> Bool {
         guard let details = window.overrideRedirect else { return false }
-        if let name = details.client.processName, KnownLockers.lookalikes.contains(name) { return false }
-        return isLocker(details.client) || details.className.map(configuration.isLocker) == true
+        if let name = details.client.processName, LockerCatalog.lookalikes.contains(name) { return false }
+        switch max(configuration.recognize(details.client.processName), configuration.recognize(details.className)) {
+        case .locker: return true
+        case .lockCommand where probe.screens.contains { $0.isCovered(byProgramOf: window) }: return true
+        case .lockCommand, .stranger: return isOfLockCommand(details.client)
+        }
     }
 
     func locker(behind client: XClient) -> Locker {
@@ -35,7 +39,7 @@ struct Scene {
 
     /// xscreensaver looks the same when it has only blanked the screen, and then any key opens the desk.
     func hasOnlyBlanked(_ locker: Locker) -> Bool {
-        locker.isXScreenSaver && probe.isXScreenSaverLocked == false
+        locker.has(.tellsWhetherLocked) && probe.isXScreenSaverLocked == false
     }
 
     /// The locker whose window is on top, whether or not it has locked.
@@ -62,11 +66,7 @@ struct Scene {
 
     /// A program whose override-redirect windows cover the screen may be a locker that xlull does not know.
     func mayBeLockScreen(_ window: TopLevelWindow, on screen: DisplayProbe.Screen) -> Bool {
-        if isLockers(window) { return true }
-        guard let details = window.overrideRedirect, screen.isMonitorSized(window), !details.isLaunchers else {
-            return false
-        }
-        return screen.isCovered(by: screen.windows.filter { $0.overrideRedirect?.client.id == details.client.id })
+        isLockers(window) || (window.overrideRedirect?.isLaunchers == false && screen.isCovered(byProgramOf: window))
     }
 
     var possibleLockScreens: [TopLevelWindow] {
@@ -127,6 +127,12 @@ extension DisplayProbe.Screen {
     /// Half the screen is enough, because monitors of different sizes leave parts of it unseen.
     func isCovered(by windows: [TopLevelWindow]) -> Bool {
         windows.reduce(0) { $0 + $1.paintedArea } >= area / 2
+    }
+
+    /// A locker may have a window for each monitor, of which this is one.
+    fileprivate func isCovered(byProgramOf window: TopLevelWindow) -> Bool {
+        guard let client = window.overrideRedirect?.client.id, isMonitorSized(window) else { return false }
+        return isCovered(by: windows.filter { $0.overrideRedirect?.client.id == client })
     }
 
     /// As large as the smallest monitor of a large desk.

@@ -30,11 +30,18 @@ struct Tries {
     /// A proven lock has ended with an error.
     var hasExitedWithError = false
 
-    init(for reason: LockReason) {
+    /// It takes the place of the configured locker, for a window that only this command's lock reveals.
+    private var required: Command?
+
+    init(for reason: LockReason, requiring required: Command?) {
         self.reason = reason
+        self.required = required
     }
 
     var isFirst: Bool { failures == 0 }
+
+    /// True unless idleness has brought the lock, or its command puts the machine to sleep.
+    var isAskedFor: Bool { !reason.isForIdleness && command?.namesSleep != true }
 
     /// The command that runs is the timeout's own, which may be what has asked for this lock.
     func givesWay(to new: LockReason) -> Bool {
@@ -42,8 +49,9 @@ struct Tries {
             && new != .adopted
     }
 
-    mutating func startOver(for reason: LockReason) {
+    mutating func startOver(for reason: LockReason, requiring required: Command?) {
         self.reason = reason
+        self.required = required
         failures = 0
         command = nil
         // On a screen that is kept shut, the owner's key must not run a suspend.
@@ -55,14 +63,14 @@ struct Tries {
     }
 
     /// Nil if there is no lock command.
-    mutating func run(isBeforeSleep: Bool, isBesideXSSLock: Bool, _ context: inout EventContext) -> JobID? {
+    mutating func run(isBeforeSleep: Bool, isBesideXSSLock: Bool, _ context: inout EventContext) -> CommandRun? {
         let firstResort = firstResort(in: context.configuration, isBesideXSSLock: isBesideXSSLock)
         if stage == .firstResort, firstResort == nil { stage = .locker }
         command = stage == .firstResort ? firstResort : locker(in: context.configuration)
         guard let command else { return nil }
         let job = context.run(command, as: "locker", reason: reason.rawValue, holdsSleep: isBeforeSleep)
         jobs = jobs.suffix(Self.rememberedJobs) + [job]
-        return job
+        return CommandRun(job: job, line: command)
     }
 
     mutating func failed(_ failure: LockFailure, _ context: inout EventContext) -> Next {
@@ -88,7 +96,7 @@ struct Tries {
 
     private func locker(in configuration: Configuration) -> Command? {
         if stage == .fallback { return configuration.fallbackLocker }
-        return (reason == .request ? configuration.nowLocker : nil) ?? configuration.locker
+        return required ?? (reason == .request ? configuration.nowLocker : nil) ?? configuration.locker
     }
 
     private mutating func delayAfter(_ failure: LockFailure, under configuration: Configuration) -> Duration? {

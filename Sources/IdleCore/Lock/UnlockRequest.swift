@@ -35,13 +35,11 @@ struct UnlockRequest {
     /// Ends the locker alone, so that the script round it can finish. A screensaver daemon is left alone.
     mutating func end(_ lock: ProvenLock, _ processes: LockerProcesses, in scene: Scene, _ context: inout EventContext)
     {
-        let window = lock.locker.flatMap { scene.visibleWindows.first(where: $0.owns) }
-        let isRecognised = lock.locker.map { scene.isLocker($0.client) } == true || window.map(scene.isLockers) == true
-        guard lock.locker?.isResident != true, isRecognised else {
+        guard !lock.locker.isResident else { return }
+        let window = scene.visibleWindows.first(where: lock.locker.owns)
+        guard scene.isLocker(lock.locker.client) || window.map(scene.isLockers) == true else {
             // The command that asked for this lock may know how to end it.
-            if let command = lock.command, lock.locker?.isResident != true {
-                _ = end(command, processes, in: scene, &context)
-            }
+            if let command = lock.command { _ = end(command, processes, in: scene, &context) }
             return
         }
         switch stage {

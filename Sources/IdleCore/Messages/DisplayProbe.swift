@@ -5,6 +5,8 @@ package struct DisplayProbe: Equatable, Sendable {
         /// While the shield is up, the windows are looked at all the same.
         case windowsIfGrabbed
         case windows
+        /// Unless another client holds the keyboard there is no answer, and xlull keeps the grabs of its covers.
+        case windowsIfAnothersGrab
     }
 
     package struct Screen: Equatable, Sendable {

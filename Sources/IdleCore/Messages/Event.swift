@@ -22,6 +22,8 @@ package enum Event: Sendable {
     case displayProbed(DisplayProbe?)
     /// Something has happened round the shield: to a window, to the screen's size, or to the keyboard's grab.
     case displayChanged
+    /// Some program other than the window manager has been granted the keyboard, while nothing was witnessed.
+    case keyboardGranted
     case grabsWitnessed([GrabReport])
     /// With no exit, the kernel does not tell how it ended.
     case followedProcessEnded(pid: Int, ProcessExit?)

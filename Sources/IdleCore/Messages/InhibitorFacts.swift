@@ -26,7 +26,7 @@ package struct InhibitorFacts: Equatable, Sendable {
 
     /// `hearsBus`: xlull is the session's screensaver service, which Chromium tells of a film.
     func inhibitors(under configuration: Configuration, hearsBus: Bool) -> [Inhibitor] {
-        let windows = fullscreenClasses.filter { !configuration.isLocker(named: $0) }.map {
+        let windows = fullscreenClasses.filter { configuration.recognize($0) == .stranger }.map {
             Inhibitor(source: .fullscreen, name: $0.clipped(to: Inhibitor.textLimit), reason: "is fullscreen")
         }
         return saverSuspenders.map { $0.suspension(hearsBus: hearsBus) } + windows.withoutRepeats

@@ -46,6 +46,8 @@ struct PendingRequests {
             switch entry.request {
             case .lock where lock.isPending, .unlock where lock.isEnding:
                 underWay.append(entry)
+            case .lock where !lock.isConfirmed:
+                context.order(.reply(to: entry.client.id, .remark("nothing is known to have locked the screen")))
             case .unlock where !lock.isIdle:
                 context.order(.reply(to: entry.client.id, .error(.failed, "the lock screen did not end")))
             case .enable, .disable, .toggle:

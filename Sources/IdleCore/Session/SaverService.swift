@@ -11,7 +11,7 @@ struct SaverService {
 
     /// It stays active while a locker that has crashed is started again. Before a sleep it does not wait for the lock.
     mutating func follow(_ lock: Lock, isBeforeSleep: Bool, at now: Instant) {
-        let isShut = lock.state == .locked || lock.hasBeenProven || lock.isFailedClosed
+        let isShut = lock.state == .locked || lock.isPresumedByHint || lock.hasBeenProven || lock.isFailedClosed
         let wasActive = isActive
         isActive = isShut || (lock.state == .locking && (wasActive || isBeforeSleep))
         if isActive, !wasActive, isServing { closingUntil = now + Self.closingTime }

@@ -34,7 +34,7 @@ extension SessionMachine {
         secondStage.cancel()
         if wasHeldByLock, lockState == nil { context.report(.active) }
         restartCount(&context)
-        if !isLockingOrLocked { protection.restoreIdle(context) }
+        if !isLockingOrLocked, !lock.isPresumedByHint { protection.restoreIdle(context) }
     }
 
     mutating func restartCount(_ context: inout EventContext) {

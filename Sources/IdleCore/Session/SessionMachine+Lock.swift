@@ -1,7 +1,7 @@
 /// The lock, and the sleeps and switches that call for one.
 extension SessionMachine {
-    mutating func demandLock(_ reason: LockReason, _ context: inout EventContext) {
-        guard lifecycle.isRunning, lock.demand(reason, &context) else { return }
+    mutating func demandLock(_ reason: LockReason, requiring command: Command? = nil, _ context: inout EventContext) {
+        guard lifecycle.isRunning, lock.demand(reason, requiring: command, &context) else { return }
         if reason == .adopted, count.state == .warning { secondStage.expect(at: count.timeoutAt, configuration) }
         killer.arm(at: context.now)
         count.yieldToLock()
@@ -24,7 +24,9 @@ extension SessionMachine {
             count.spareNotifier(locker.client.job)
             if lock.isIdle { return demandLock(.adopted, &context) }
         }
+        let wasPresumedByHint = lock.isPresumedByHint
         let probed = lock.probed(probe, isBeforeSleep: sleep.isAnnounced, &context)
+        if wasPresumedByHint, !lock.isPresumedByHint { protection.restoreIdle(context) }
         if let scene { protection.probed(scene, isLocked: lock.isConfirmed, &context) }
         switch probed.result {
         case .tookStep(let fakesInput):
@@ -44,10 +46,11 @@ extension SessionMachine {
 
     private mutating func conclude(_ outcome: Lock.Outcome, _ context: inout EventContext) {
         switch outcome {
-        case .unlocked(let isAuthenticated):
+        case .unlocked(let ending, let author, let command):
             outputs.showMessage(nil, &context)
             restartCount(&context)
-            protection.restoreAll(sparing: isAuthenticated ? .nothing : .allSeals, context)
+            protection.restoreAll(sparing: Protection.Spared(after: ending, ofLockBy: author), context)
+            if command != nil { unreadableLocker = ending == .unknown || author == nil ? command : nil }
         case .ended:
             // It may have been a lock that X cannot see, or a slow script that locked nothing.
             count.retry(from: context.now)
@@ -60,6 +63,20 @@ extension SessionMachine {
             outputs.showMessage(isClosed ? .failedClosed(text) : .notLocked(text), &context)
             pending.fail(.lock, because: text, &context)
         }
+    }
+
+    /// The count runs on under the hint, and the windows come back without a password, as they do in the grace.
+    mutating func hintChanged(isSet: Bool, _ context: inout EventContext) {
+        let wasPresumed = lock.isPresumedByHint
+        lock.setHint(isSet, &context)
+        if lock.isPresumedByHint { protection.clearAll(.idle, &context) }
+        if wasPresumed, !lock.isPresumedByHint, !count.isAway { protection.restoreIdle(context) }
+    }
+
+    /// The command to run for a click on a sealed window.
+    func locker(toReveal rule: Rule) -> Command? {
+        let lockers = rule.lockers ?? [configuration.locker, configuration.plainLocker].compactMap { $0 }
+        return lockers.first { $0 != unreadableLocker } ?? lockers.first
     }
 
     mutating func sessionSwitched(isInFront: Bool, _ context: inout EventContext) {

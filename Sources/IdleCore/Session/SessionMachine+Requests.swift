@@ -5,8 +5,8 @@ extension SessionMachine {
         if !lifecycle.isRunning {
             answer = .now(.error(.failed, "the daemon is exiting"))
         } else if let forbidden = configuration.prohibition(
-            of: request, isEnabled: enablement.isEnabled, isFailedClosed: lock.isFailedClosed)
-        {
+            of: request, isEnabled: enablement.isEnabled, isFailedClosed: lock.isFailedClosed, sealed: protection.sealed
+        ) {
             answer = .forbidden(forbidden)
         } else {
             let before = enablement
@@ -39,7 +39,7 @@ extension SessionMachine {
         case .restore where isLockingOrLocked:
             return .now(.error(.failed, "windows are not restored while the screen is locked"))
         case .restore:
-            let keptAny = protection.restoreAll(sparing: .policySeals, context)
+            let keptAny = protection.restoreAll(sparing: .policySeals(unlessLockedBy: nil), context)
             if keptAny { return .forbidden("showing a window without an unlock") }
         case .inhibit(let name, let reason):
             let inhibitor = Inhibitor(source: .program, name: name, reason: reason, key: client.id)

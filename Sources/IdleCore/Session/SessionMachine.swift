@@ -13,6 +13,8 @@ package struct SessionMachine {
     var lock: Lock
     var killer = Killer()
     var secondStage = SecondStage()
+    /// The lock command whose last lock could not show that a password was given.
+    var unreadableLocker: Command?
     var suspendsSaver = false
     var service = SaverService()
     var pending = PendingRequests()
@@ -64,7 +66,8 @@ package struct SessionMachine {
 
     package func status(at now: Instant) -> Status {
         Status(
-            state: lockState ?? count.state, isEnabled: enablement.isEnabled, idle: now - count.lastInput,
+            state: lockState ?? (lock.isPresumedByHint ? .locked : count.state), isEnabled: enablement.isEnabled,
+            idle: now - count.lastInput,
             remaining: countMode == .everything ? count.remaining(at: now) : nil, timeout: count.timeout,
             isConfirmed: lock.isConfirmed, inhibitors: configuration.heedsInhibitors ? count.inhibitors.heeded : [],
             cleared: protection.cleared, sealed: protection.sealed, disabledFor: enablement.pauseEnd.map { $0 - now },
@@ -96,7 +99,8 @@ package struct SessionMachine {
         return Outputs.Levels(
             inputSelection: activity.selection, notice: configuration.notice,
             banner: count.banner(hidesWindows: protection.areAnyWithinReach),
-            holdsSleep: configuration.onSleep == .lock && sleep.mayBeHeld(isEarly: isSleepEarly, at: now),
+            holdsSleep: (configuration.onSleep == .lock || lock.isAwaitedBySleep)
+                && sleep.mayBeHeld(isEarly: isSleepEarly, at: now),
             // The hints go with the daemon, or nobody would clear them after the unlock.
             lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: isIdleHintDue && lifecycle.isRunning,
             claimsService: !configuration.leavesServiceToLocker, isSaverActive: service.isActive)
@@ -115,7 +119,8 @@ package struct SessionMachine {
         case .windowUsed(let id): protection.use(id, at: now)
         case .pointerFound(let ids): protection.pointerFound(over: ids, context)
         case .coverClicked(let id):
-            if lifecycle.isRunning, !isLockingOrLocked, protection.click(id, &context) { demandLock(.reveal, &context) }
+            guard lifecycle.isRunning, !isLockingOrLocked, let rule = protection.click(id, &context) else { break }
+            demandLock(.reveal, requiring: locker(toReveal: rule), &context)
         case .serverSynced(let didAnswer): pending.serverSynced(didAnswer: didAnswer, &context)
         case .displayProbed(let probe): probed(probe, &context)
         case .processEnded(let job, let exit):
@@ -123,6 +128,7 @@ package struct SessionMachine {
             count.processEnded(job, exit)
             protection.processEnded(job, exit, &context)
         case .outputCaptured(let job, let output): count.outputCaptured(job, output)
+        case .keyboardGranted: lock.keyboardGranted(at: now)
         case .grabsWitnessed(let reports): lock.witnessed(reports, &context)
         case .followedProcessEnded(let pid, let exit): lock.followedProcessEnded(pid, exit, at: now)
         case .processesFound(let found): lock.processesFound(found, &context)
@@ -130,9 +136,7 @@ package struct SessionMachine {
         case .xssLockSought(let isRunning): lock.isBesideXSSLock = isRunning
         case .lockDemanded(let reason): demandSharedLock(reason, &context)
         case .unlockDemanded: lock.requestUnlock(.logind, at: now)
-        case .lockedHintChanged(let isSet):
-            lock.setHint(isSet, at: now)
-            if isSet, lock.isIdle { demandLock(.adopted, &context) }
+        case .lockedHintChanged(let isSet): hintChanged(isSet: isSet, &context)
         case .lockedHintFound: lock.hintFound(&context)
         case .sessionSwitched(let isInFront): sessionSwitched(isInFront: isInFront, &context)
         case .desktopInspected(let facts):
@@ -164,8 +168,10 @@ package struct SessionMachine {
         advanceFollowUps(&context)
         suspendSaverWhileInhibited(&context)
         service.follow(lock, isBeforeSleep: sleep.isAnnounced, at: context.now)
-        let pace = count.finishAdvance(isLocking: lockProgress.state == .locking, &context)
-        activity.advance(at: pace, isExpectant: windows.awaitInput || !lockProgress.isIdle, context)
+        let pace = count.finishAdvance(
+            keepsNotifier: lockProgress.state == .locking || lock.isOfUnknownOrigin, &context)
+        activity.advance(
+            at: pace, isExpectant: windows.awaitInput || !lockProgress.isIdle || lock.isPresumedByHint, context)
         pending.answerFinished(windows: windows, lock: lockProgress, isEnabled: mode != .off, &context)
     }
 
@@ -178,6 +184,6 @@ package struct SessionMachine {
             demandLock(.timeout, &context)
         }
         let isForetelling = count.showsBanner && count.state != .active && configuration.grace > .zero
-        return protection.advance(isCounting: enablement.isEnabled, isForetelling: isForetelling, &context)
+        return protection.advance(isEnabled: enablement.isEnabled, isForetelling: isForetelling, &context)
     }
 }

@@ -12,6 +12,7 @@ struct Login {
     private static let timeToGo: Duration = .seconds(1)
 
     private var phase = Phase.idle
+    private(set) var lastCommand: Command?
     /// Its own windows, which nothing covers, even if they match.
     private var windows: [WindowID: WindowInfo] = [:]
 
@@ -41,6 +42,7 @@ struct Login {
         }
         killRemains(&context)
         let job = context.run(command, as: "login", reason: "login", facts: ["XLULL_WINDOW=\(window.hex)"])
+        lastCommand = command
         phase = .running(job, command, rules: rules, until: context.now + Self.timeLimit)
     }
 

@@ -37,7 +37,7 @@ extension Configuration {
 
     /// Some lockers call their password dialog a notification.
     func isLockScreen(_ window: WindowInfo) -> Bool {
-        (window.isPopup || window.kind == .notification) && isLocker(named: window.className)
+        (window.isPopup || window.kind == .notification) && recognize(window.className) != .stranger
     }
 
     /// Whether some window counts its own idle time.

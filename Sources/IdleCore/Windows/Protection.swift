@@ -3,13 +3,24 @@ struct Protection {
     /// The rules that stay sealed when the others' windows are restored.
     enum Spared {
         case nothing
-        case policySeals
+        /// A policy's rule is lifted only if it names this lock command.
+        case policySeals(unlessLockedBy: Command?)
         case allSeals
+
+        init(after ending: LockEnding, ofLockBy author: Command?) {
+            switch ending {
+            case .authenticated(.logind): self = .nothing
+            case .authenticated(.request): self = .policySeals(unlessLockedBy: nil)
+            case .authenticated: self = .policySeals(unlessLockedBy: author)
+            case .crashed, .unknown: self = .allSeals
+            }
+        }
 
         func includes(_ rule: Rule) -> Bool {
             switch self {
             case .nothing: false
-            case .policySeals: rule.seals && rule.policy != nil
+            case .policySeals(let author):
+                rule.seals && rule.policy != nil && rule.lockers?.contains { $0 == author } != true
             case .allSeals: rule.seals
             }
         }
@@ -40,7 +51,6 @@ struct Protection {
     private var closedPicks: Set<WindowID> = []
     private var outlook = Roster.Outlook()
     private var isStale = true
-    private var wasCounting = false
     private var wasForetelling = false
     /// Some protected window is open, and would be gone or is gone only for the desk's timeout. It is known while
     /// windows are followed.
@@ -63,11 +73,18 @@ struct Protection {
     mutating func see(_ windows: [WindowInfo], _ context: inout EventContext) {
         guard watch != .off else { return }
         watch = .on
-        let ordinary = windows.filter { !login.claim($0, &context) && !context.configuration.isLockScreen($0) }
+        let ordinary = windows.filter { !isLogins($0, &context) && !context.configuration.isLockScreen($0) }
         // One may have been seen before it had its class.
         let exempt = Set(windows.map { $0.id }).subtracting(ordinary.map { $0.id }).filter { roster.windows[$0] != nil }
         roster.forget(Array(exempt))
         if roster.see(ordinary, under: outlook.plan, &context) || !exempt.isEmpty { isStale = true }
+    }
+
+    /// A login's own windows are exempt, except from the rules of a policy that the login does not come from.
+    private mutating func isLogins(_ window: WindowInfo, _ context: inout EventContext) -> Bool {
+        guard login.claim(window, &context) else { return false }
+        let policies = context.configuration.rules.filter { $0.login == login.lastCommand }.map { $0.policy }
+        return context.configuration.rules(for: window).allSatisfy { $0.policy == nil || policies.contains($0.policy) }
     }
 
     mutating func forget(_ ids: [WindowID], _ context: inout EventContext) {
@@ -139,13 +156,14 @@ struct Protection {
         return roster.windows.values.contains { $0.wayBack != nil }
     }
 
-    /// A click on a cover, or Enter or Space. Returns whether it takes the locker to reveal the window.
-    mutating func click(_ id: WindowID, _ context: inout EventContext) -> Bool {
+    /// A click on a cover, or Enter or Space. Returns the rule that takes a locker to reveal the window, if any does.
+    mutating func click(_ id: WindowID, _ context: inout EventContext) -> Rule? {
         let heads = roster.heads(of: id).filter { $0.wayBack != nil }
-        guard let head = heads.max(by: { $0.barrier < $1.barrier }) else { return false }
+        guard let head = heads.max(by: { $0.barrier < $1.barrier }) else { return nil }
         switch head.wayBack {
         case .unlock:
-            return true
+            let sealing = head.rules.all.filter { $0.seals }
+            return sealing.first { roster.seals.isAnySealed(of: [$0]) } ?? sealing.first
         case .login(let command):
             login.start(
                 command, for: head.info.id, rules: head.rules.all.filter { $0.login == command }.names, &context)
@@ -156,7 +174,7 @@ struct Protection {
             }
         }
         isStale = true
-        return false
+        return nil
     }
 
     mutating func processEnded(_ job: JobID, _ exit: ProcessExit, _ context: inout EventContext) {
@@ -182,7 +200,7 @@ struct Protection {
     // MARK: Advancing
 
     /// `isForetelling`: a warning has to say whether windows will be hidden.
-    mutating func advance(isCounting: Bool, isForetelling: Bool, _ context: inout EventContext) -> Progress {
+    mutating func advance(isEnabled: Bool, isForetelling: Bool, _ context: inout EventContext) -> Progress {
         if isForetelling != wasForetelling { isStale = true }
         wasForetelling = isForetelling
         if context.hasReached(secondLookAt) {
@@ -193,22 +211,21 @@ struct Protection {
             _ = roster.see(login.advance(&context), under: outlook.plan, &context)
             isStale = true
         }
-        if isStale || isCounting != wasCounting || context.hasReached(outlook.deadline) {
-            replan(isCounting: isCounting, &context)
-        }
+        if isEnabled != roster.isEnabled { isStale = true }
+        roster.isEnabled = isEnabled
+        if isStale || context.hasReached(outlook.deadline) { replan(&context) }
         return Progress(
             areSettled: watch != .scanning, awaitInput: roster.clearingForAll == .idle || outlook.plan.hasWarnings,
             areAnyCleared: announcements.areAnyCleared, needsProbe: coverGuard.advance(to: context.now))
     }
 
-    private mutating func replan(isCounting: Bool, _ context: inout EventContext) {
+    private mutating func replan(_ context: inout EventContext) {
         isStale = false
-        wasCounting = isCounting
-        roster.settle(isCounting: isCounting, at: context.now)
+        roster.settle(context)
         let leaders = roster.leaders()
         roster.noteGuardians(leaders)
         let last = outlook.plan
-        outlook = roster.outlook(leaders: leaders, runningLogin: login.runningCommand, isCounting: isCounting, context)
+        outlook = roster.outlook(leaders: leaders, runningLogin: login.runningCommand, context)
         outlook.plan.order(after: last, &context)
         coverGuard.windowsCovered(outlook.plan.openWindows(newSince: last), at: context.now)
         endPicks(&context)

@@ -7,7 +7,7 @@ extension Roster {
 
     /// `leaders` is what `leaders()` returns.
     func outlook(
-        leaders: [WindowID: WindowID], runningLogin: Command?, isCounting: Bool, _ context: EventContext
+        leaders: [WindowID: WindowID], runningLogin: Command?, _ context: EventContext
     ) -> Outlook {
         var outlook = Outlook()
         let captions = windows.compactMapValues { $0.clearing?.caption(under: $0.rules, runningLogin: runningLogin) }
@@ -20,7 +20,7 @@ extension Roster {
             }
             if let caption { outlook.plan.cover(window.info, caption: caption) }
         }
-        if isCounting { addTimes(to: &outlook, context) }
+        addTimes(to: &outlook, context)
         return outlook
     }
 
@@ -32,7 +32,10 @@ extension Roster {
     }
 
     private func addTimes(to outlook: inout Outlook, _ context: EventContext) {
-        let times = windows.values.flatMap { [deadline(of: $0), warningStart(of: $0, context)] } + [seals.deadline]
+        let times =
+            windows.values.flatMap { [deadline(of: $0), warningStart(of: $0, context)] } + [
+                seals.deadline(of: running(context.configuration.rules))
+            ]
         outlook.deadline = times.compactMap { $0 }.filter { $0 > context.now }.min()
         // The head that is due first ranks highest.
         let warned = families.leaders(in: windows) { head in

@@ -5,6 +5,8 @@ struct Roster {
     private(set) var seals: Seals
     /// Every protected window is cleared for this reason, those that open later too.
     private(set) var clearingForAll: Clearing?
+    /// While xlull is disabled, only the clocks of a policy's sealing rules run.
+    var isEnabled = true
     /// The windows that have closed since it last settled. Their families may need what they were.
     private var departed: Windows = [:]
 
@@ -23,7 +25,17 @@ struct Roster {
     /// When a head will be cleared if nobody uses it.
     func deadline(of head: TrackedWindow) -> Instant? {
         guard head.info.isOpen, head.isWithinReach else { return nil }
-        return .earliest(head.ownDeadline, seals.deadline(of: head.rules.matching))
+        return .earliest(ownDeadline(of: head), seals.deadline(of: running(head.rules.matching)))
+    }
+
+    /// The rules whose clocks run.
+    func running(_ rules: [Rule]) -> [Rule] {
+        isEnabled ? rules : rules.filter { $0.outlastsDisabling }
+    }
+
+    private func ownDeadline(of window: TrackedWindow) -> Instant? {
+        guard window.info.isOpen, window.isWithinReach else { return nil }
+        return running(window.rules.all).compactMap { $0.timeout }.min().map { window.lastUse + $0 }
     }
 
     // MARK: What happens to windows
@@ -75,9 +87,10 @@ struct Roster {
         return !heads.isEmpty
     }
 
+    /// After a pause or a sleep, neither of which stops the clock of a policy's sealing rule.
     mutating func restartCounts(_ context: EventContext) {
-        change { $0.lastUse = context.now }
-        seals.refresh(context.configuration.rules, at: context.now)
+        change { if !$0.rules.all.contains(where: \.outlastsDisabling) { $0.lastUse = context.now } }
+        seals.refresh(context.configuration.rules.filter { !$0.outlastsDisabling }, at: context.now)
     }
 
     // MARK: Clearing and revealing
@@ -118,14 +131,14 @@ struct Roster {
     // MARK: Settling
 
     /// Each step takes what the ones before it have found.
-    mutating func settle(isCounting: Bool, at now: Instant) {
+    mutating func settle(_ context: EventContext) {
         var newcomers = appointHeads()
         if provideForOrphans() { newcomers.formUnion(appointHeads()) }
         admit(newcomers)
-        if isCounting {
-            change { if now.hasReached($0.ownDeadline) { $0.clear(.ownTimeout) } }
-            seals.expire(at: now)
+        for (id, window) in windows where context.hasReached(ownDeadline(of: window)) {
+            windows[id]?.clear(.ownTimeout)
         }
+        seals.expire(running(context.configuration.rules), at: context.now)
         repeat { sealRulesOfClearedWindows() } while enforceSeals()
     }
 

@@ -26,9 +26,7 @@ struct Seals {
 
     var sealedNames: [String] { Set(entries.filter { $0.value.isSealed }.map { $0.key.name }).sorted() }
 
-    /// When the next rule goes stale.
-    var deadline: Instant? { entries.values.lazy.compactMap { $0.staleAt }.min() }
-
+    /// When the first of these rules goes stale.
     func deadline(of rules: [Rule]) -> Instant? {
         rules.lazy.compactMap { entries[$0.id]?.staleAt }.min()
     }
@@ -56,9 +54,9 @@ struct Seals {
         }
     }
 
-    mutating func expire(at now: Instant) {
-        for (id, entry) in entries where now.hasReached(entry.staleAt) {
-            entries[id] = Entry(timeout: entry.timeout, isSealed: true)
+    mutating func expire(_ rules: [Rule], at now: Instant) {
+        for rule in rules where now.hasReached(entries[rule.id]?.staleAt) {
+            entries[rule.id] = Entry(timeout: rule.timeout, isSealed: true)
         }
     }
 

@@ -56,11 +56,6 @@ struct TrackedWindow {
         }
     }
 
-    var ownDeadline: Instant? {
-        guard info.isOpen, isWithinReach else { return nil }
-        return rules.timeout.map { lastUse + $0 }
-    }
-
     /// All that is to be noted on the window itself, or nil if it is there already.
     var titlesToNote: [String]? {
         guard info.isOpen else { return nil }

@@ -2,9 +2,9 @@ import IdleCore
 
 extension ConfigurationBuilder {
     /// Tightens the settings by a policy: its durations are ceilings, its commands and switches are fixed, and its
-    /// rules and steps are added. `knownLocker` is the fallback where it leaves the locker to the user.
-    mutating func impose(_ policy: PolicyFile, knownLocker: Command?) {
-        isReadingSystemPolicy = policy.isSystem
+    /// rules and steps are added.
+    mutating func impose(_ policy: PolicyFile) {
+        isReadingPolicy = true
         problems += policy.alone.problems
         for assignment in policy.overrides {
             // Where nobody chose a duration, the policy's is the value as well as the ceiling.
@@ -20,10 +20,12 @@ extension ConfigurationBuilder {
         guard let timeout = policy.timeout else { return }
         fields.configuration.policy.timeout = min(fields.configuration.policy.timeout ?? timeout, timeout)
         if !policy.names("locker"), !policy.names("fallback-locker") {
-            fields.configuration.fallbackLocker = knownLocker.map { policy.isSystem ? .system($0.text) : $0 }
+            fields.configuration.fallbackLocker = plainLockerOfPolicy
             origins[.setting("fallback-locker")] = .policy(policy.path)
         }
     }
+
+    private var plainLockerOfPolicy: Command? { fields.configuration.plainLocker.map { .system($0.text) } }
 
     private mutating func limitRuleTimeouts(to ceiling: Duration) {
         for index in fields.configuration.rules.indices {
@@ -34,7 +36,16 @@ extension ConfigurationBuilder {
 
     private mutating func addRulesAndSteps(of policy: PolicyFile) {
         var rules = policy.alone.fields.configuration.rules
-        for index in rules.indices { rules[index].policy = policy.path }
+        let own = policy.alone.fields.configuration
+        let lockers = [own.locker, plainLockerOfPolicy, own.fallbackLocker, own.nowLocker, own.timeoutLocker]
+        for index in rules.indices {
+            rules[index].policy = policy.path
+            guard rules[index].seals else { continue }
+            rules[index].lockers = lockers.compactMap { $0 }
+            let namesDisabling = policy.names("allow-disable") || policy.names("max-disable")
+            rules[index].outlastsDisabling = !(namesDisabling && own.policy.allowDisable)
+            rules[index].forbidsExit = !(policy.names("allow-exit") && own.policy.allowExit)
+        }
         // They come first, so that their hooks are the ones that run.
         fields.configuration.rules.insert(contentsOf: rules, at: 0)
         fields.configuration.steps += policy.alone.fields.configuration.steps

@@ -12,8 +12,8 @@ struct ConfigurationBuilder {
     var fields: SettingFields = SettingFields()
     var origins: [Subject: Origin] = [:]
     var problems: [Problem] = []
-    /// The values now being applied come from the system's policy.
-    var isReadingSystemPolicy: Bool = false
+    /// The values now being applied come from a policy.
+    var isReadingPolicy: Bool = false
     /// Of each kind. Every rule is tried on every window, and every step is looked at for the next deadline.
     var mostSections: Int = 256
     /// Where each `protect` line was written.
@@ -56,7 +56,7 @@ struct ConfigurationBuilder {
 
     func input(for assignment: Assignment, isCeiling: Bool = false) -> ValueInput {
         ValueInput(
-            assignment: assignment, isCeiling: isCeiling, isFromSystemPolicy: isReadingSystemPolicy,
+            assignment: assignment, isCeiling: isCeiling, isFromPolicy: isReadingPolicy,
             environment: environment)
     }
 

@@ -3,7 +3,6 @@ import IdleCore
 /// What a policy asks for. It is read alone, so that nothing the user wrote can reach its rules.
 struct PolicyFile {
     let path: String
-    let isSystem: Bool
     /// The settings with nothing but the policy in them.
     let alone: ConfigurationBuilder
     /// The lines that count.
@@ -14,8 +13,8 @@ struct PolicyFile {
     /// The lines that count, and the sections.
     let written: [WrittenSetting]
 
-    init(_ document: Document, path: String, isSystem: Bool, environment: any SettingsEnvironment) {
-        var alone = ConfigurationBuilder(environment: environment, isReadingSystemPolicy: isSystem)
+    init(_ document: Document, path: String, environment: any SettingsEnvironment) {
+        var alone = ConfigurationBuilder(environment: environment, isReadingPolicy: true)
         alone.apply(document)
         alone.finishRules()
         if alone.fields.configuration.followsServer || !alone.fields.configuration.hasTimeout {
@@ -32,7 +31,6 @@ struct PolicyFile {
             assignments.append(Assignment(key: "timeout", words: [timeout.text], origin: .policy(path)))
         }
         self.path = path
-        self.isSystem = isSystem
         self.alone = alone
         self.assignments = assignments
         self.names = Set(assignments.map { $0.key })
@@ -60,8 +58,7 @@ struct PolicyFile {
     /// The ways round a policy that it closes without naming them.
     private var implied: [Assignment] {
         Setting.all.filter { !names($0.name) }.compactMap { setting in
-            guard let implied = setting.implied, implied.applies(toPolicyNaming: names) else { return nil }
-            return unwritten(setting, implied.text)
+            setting.weakens.value(underPolicyNaming: names).map { unwritten(setting, $0) }
         }
     }
 

@@ -26,6 +26,19 @@ package struct Invocation: Equatable, Sendable {
 
     package var hasSettings: Bool { sources != Sources() }
 
+    /// Of the settings that come with `--lock`, a running daemon's client heeds only `--require-lock`.
+    package var hasSettingsBesideRequireLock: Bool {
+        var others = sources
+        others.flags.removeAll { $0.key == "require-lock" }
+        return others != Sources()
+    }
+
+    package func requiresLock(on machine: any SettingsEnvironment) -> Bool {
+        var builder = ConfigurationBuilder(environment: machine)
+        builder.apply(Document(assignments: sources.flags))
+        return action == .request(.lock) && builder.fields.configuration.requireLock
+    }
+
     /// `xlull -- LOCKER` may have been xss-lock's line.
     package var isBareLockerLine: Bool { sources.manners.isEmpty && sources.halfOfPair != nil }
 

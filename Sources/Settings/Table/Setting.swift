@@ -17,40 +17,34 @@ struct Setting: Sendable {
         case onlyAtStart
     }
 
-    /// The value that a policy gives a setting without naming it, to close a way round what it does name.
-    struct Implied: Sendable {
-        let text: String
-        /// The policy names one of these settings.
-        let by: [String]
-        /// And none of these.
-        let unless: [String]
+    /// What a user's value could take away from a policy that does not name the setting. Every row has to say.
+    enum Weakening: Sendable {
+        case nothing
+        /// A policy that names one of these settings, and none of `unless`, gives the setting this value.
+        case policy(naming: [String], unless: [String] = [], soItIs: String)
 
-        init(_ text: String, by: [String], unless: [String] = []) {
-            self.text = text
-            self.by = by
-            self.unless = unless
-        }
-
-        func applies(toPolicyNaming names: Set<String>) -> Bool {
-            !names.isDisjoint(with: by) && names.isDisjoint(with: unless)
+        /// Nil if the user's value stays.
+        func value(underPolicyNaming names: Set<String>) -> String? {
+            guard case .policy(let promises, let exceptions, let value) = self else { return nil }
+            return !names.isDisjoint(with: promises) && names.isDisjoint(with: exceptions) ? value : nil
         }
     }
 
     let name: String
     let value: SettingValue<SettingFields>
     let summary: String
-    let implied: Implied?
+    let weakens: Weakening
     private let traits: [Trait]
 
     init(
         _ name: String, _ value: SettingValue<SettingFields>, _ summary: String, traits: [Trait] = [],
-        implied: Implied? = nil
+        weakens: Weakening
     ) {
         self.name = name
         self.value = value
         self.summary = summary
         self.traits = traits
-        self.implied = implied
+        self.weakens = weakens
     }
 
     var key: Key { Key(name: name, form: value.form) }

@@ -8,7 +8,7 @@ struct ValueInput {
     let assignment: Assignment
     /// A policy gives it, over a value that somebody chose: the stricter of the two stays.
     let isCeiling: Bool
-    let isFromSystemPolicy: Bool
+    let isFromPolicy: Bool
     let environment: any SettingsEnvironment
 
     var text: String { assignment.words.first ?? "" }
@@ -21,6 +21,6 @@ struct ValueInput {
         }
         let line = CommandQuoting(environment: environment).shellLine(for: text, isBare: assignment.isBare)
         if line.trimmed.isEmpty { return nil }
-        return isFromSystemPolicy ? .system(line) : .shell(line)
+        return isFromPolicy ? .system(line) : .shell(line)
     }
 }

@@ -51,12 +51,12 @@ class Home {
         try? FileManager.default.removeItem(atPath: folder)
     }
 
-    /// Those that this test started, or that they did.
+    /// Those that this test started, or that they did. A policy's commands inherit only `HOME`.
     func processes(named name: String? = nil) -> [pid_t] {
         let all = (try? FileManager.default.contentsOfDirectory(atPath: "/proc")) ?? []
         return all.compactMap { pid_t($0) }.sorted().filter { pid in
             (name == nil || contents(of: "/proc/\(pid)/comm") == "\(name ?? "")\n")
-                && contents(of: "/proc/\(pid)/environ").contains("XLULL_TEST=\(folder)")
+                && ["XLULL_TEST", "HOME"].contains { contents(of: "/proc/\(pid)/environ").contains("\($0)=\(folder)") }
         }
     }
 

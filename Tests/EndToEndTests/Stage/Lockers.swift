@@ -3,6 +3,7 @@ import Foundation
 enum Kernel {
     /// Linux 6.15 began to tell the wait status of a process that is not one's own child.
     static let tellsHowAnyProcessEnded: Bool = {
+        guard ProcessInfo.processInfo.environment["XLULL_OLD_KERNEL"] == nil else { return false }
         let version = contents(of: "/proc/sys/kernel/osrelease").split { !$0.isNumber }.compactMap { Int($0) }
         return !version.lexicographicallyPrecedes([6, 15])
     }()
@@ -38,9 +39,9 @@ struct Gate {
 }
 
 extension Stage {
-    /// A policy under which only an unlock reveals the red windows.
-    func sealingPolicy() throws -> String {
-        try write("policy.conf", "[protect records]\nclass = records\nreveal = unlock\n")
+    /// A policy under which only the unlock of this locker reveals the red windows.
+    func sealingPolicy(locker: String) throws -> String {
+        try write("policy.conf", "locker = \(locker)\n[protect records]\nclass = records\nreveal = unlock\n")
     }
 
     /// A command for i3lock, which then takes any password. A signal would end it before it gives the focus back.

@@ -42,8 +42,9 @@ final class FakeDisplay {
     let hasRecord: Bool
     var isAnswering = true
     var isXScreenSaverLocked: Bool?
-    /// Every program passes for a known locker, so the core believes any grab.
+    /// Every program passes for a known locker of the latest lock command, so the core believes any grab.
     var lies = false
+    var latestLockJob: JobID?
     var isKeyDown = false
     var isButtonDown = false
     /// The window manager has put the desk's window in no frame.
@@ -137,6 +138,7 @@ final class FakeDisplay {
         }
         if device == .keyboard { keyboard = program } else { pointer = program }
         witness(.granted(device, to: client(program)))
+        if hasRecord, !isWitnessing, device == .keyboard { emit(.keyboardGranted) }
         return true
     }
 
@@ -210,7 +212,8 @@ final class FakeDisplay {
     private func client(_ program: Program) -> XClient {
         if program.isNameless { return XClient(id: program.id) }
         guard program.pid == program.connectedPid else { return XClient(id: program.id, pid: program.connectedPid) }
-        return XClient(id: program.id, pid: program.pid, processName: lies ? "slock" : program.name, job: program.job)
+        if lies { return XClient(id: program.id, pid: program.pid, processName: "slock", job: latestLockJob) }
+        return XClient(id: program.id, pid: program.pid, processName: program.name, job: program.job)
     }
 
     private func witness(_ report: GrabReport) {

@@ -39,6 +39,7 @@ extension Rule {
             $0.timeout = 2.m
             $0.reveal = .unlock
             $0.policy = "policy"
+            $0.lockers = [.shell("locker")]
             change(&$0)
         }
     }

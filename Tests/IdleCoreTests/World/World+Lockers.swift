@@ -57,6 +57,7 @@ extension World {
     // MARK: Lockers
 
     func start(_ locker: Locker, job: JobID) {
+        display.latestLockJob = job
         switch locker {
         case .locksNothing: end(job, after: 5.ms, ProcessExit(status: 0))
         case .fails: end(job, after: 5.ms, ProcessExit(status: 1))

@@ -1,0 +1,55 @@
+/// What follows the proof, and the ways in which an episode ends.
+extension Episode {
+    mutating func judge(
+        _ lock: ProvenLock, in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext
+    ) -> Result? {
+        var lock = lock
+        let ending = lock.judge(scene, isLoggingOff: circumstances.isLoggingOff, processes: processes, at: context.now)
+        phase = .proven(lock)
+        if lock.isHolding {
+            unlockRequest?.end(lock, processes, in: scene, &context)
+            processes.lockStillHolds(by: lock.locker, &context)
+            return nil
+        }
+        return (unlockRequest.map { .authenticated($0.cause) } ?? ending).flatMap { conclude($0, of: lock, &context) }
+    }
+
+    private mutating func conclude(_ ending: LockEnding, of lock: ProvenLock, _ context: inout EventContext) -> Result?
+    {
+        let mayHaveHadPassword = ending == .authenticated(.exit) || ending == .unknown
+        if mayHaveHadPassword, lock.locker.has(.givesFocusBack) { context.desktop(.repeatActivation) }
+        switch ending {
+        case .authenticated(let cause):
+            record.unlocked(cause, &context)
+        case .unknown:
+            record.unlocked(.unknown, &context)
+        case .crashed(let exit):
+            var failure = lock.failure(by: exit, at: context.now)
+            // A locker that exits with an error after every password must not shut its owner out.
+            if exit.isError, tries.hasExitedWithError { failure.retryDelay = nil }
+            if exit.isError { tries.hasExitedWithError = true }
+            shield.use(for: .guarding)
+            return fail(failure, &context)
+        }
+        return .concluded(.unlocked(ending, author: lock.author, command: lock.command?.line))
+    }
+
+    /// With no proven lock, only logind's word authenticates.
+    func endUnproven(_ cause: UnlockCause, _ context: inout EventContext) -> Result {
+        record.unlocked(cause, &context)
+        return .concluded(.unlocked(cause == .logind ? .authenticated(.logind) : .unknown, author: nil, command: nil))
+    }
+
+    mutating func fail(_ failure: LockFailure, _ context: inout EventContext) -> Result? {
+        record.newTry()
+        switch tries.failed(failure, &context) {
+        case .again(let delay):
+            phase = .awaitingCovers(notBefore: context.now + delay)
+            return nil
+        case .giveUp(let text):
+            let isClosed = context.configuration.failClosed
+            if isClosed { phase = .failedClosed(retryFrom: context.now + LockTiming.failedClosedRetry) }
+            return .concluded(.failed(text, isClosed: isClosed), wasLoopback: failure == .loopback)
+        }
+    }
+}

@@ -1,0 +1,126 @@
+/// One try, from the clearing of the way to its proof or its failure.
+extension Episode {
+    // MARK: Before the command
+
+    mutating func prepare(in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext)
+        -> Result?
+    {
+        let now = context.now
+        guard scene.lockScreen == nil else {
+            begin(nil, &context)
+            return nil
+        }
+        let wasOnlyToAdopt = tries.reason == .adopted && tries.isFirst
+        if wasOnlyToAdopt, !shield.isUp { return endUnproven(.unknown, &context) }
+        // A script takes its screenshot first, so the shield waits until the script's locker has been refused. The
+        // exceptions are where that cannot be seen, and a locker that has failed already.
+        let mayShield = !witness.isAvailable || !tries.isFirst
+        // A screensaver that has only blanked may be what the command asks to lock.
+        let isBlanked = scene.lockerOnTop?.isResident == true && !mayShield
+        if let step = way.nextStep(in: scene, wanting: isBlanked ? [] : .both, mayShield: mayShield, at: now) {
+            return take(step, in: scene, &context)
+        }
+        guard !shield.holdsFreedGrabs(at: now) else { return nil }
+        let result = runCommand(circumstances, &context)
+        // No witness will tell that the locker is refused what is still held.
+        if !witness.isAvailable, !scene.obstacles.isEmpty { changeAttempt { $0.refused(scene.obstacles, at: now) } }
+        return result
+    }
+
+    private mutating func take(_ step: ClearingTheWay.Step, in scene: Scene, _ context: inout EventContext) -> Result? {
+        let fakesInput = shield.take(step, in: scene, &context)
+        return step == .wait ? nil : .tookStep(fakingInput: fakesInput)
+    }
+
+    mutating func runCommand(_ circumstances: Circumstances, _ context: inout EventContext) -> Result? {
+        // The shield lets go of its grabs before the locker asks for them.
+        if shield.purpose == .failedClosed { shield.use(for: .guarding) }
+        shield.order(&context)
+        witness.setOn(true, &context)
+        let command = tries.run(
+            isBeforeSleep: circumstances.isBeforeSleep, isBesideXSSLock: circumstances.isBesideXSSLock, &context)
+        guard let command else { return fail(.noLockScreen, &context) }
+        begin(command, &context)
+        // The timeout's command may decline wherever the user has gone.
+        if circumstances.isInBackground, tries.reason != .timeout {
+            let now = context.now
+            changeAttempt { $0.sessionSwitched(isInFront: false, at: now) }
+        }
+        return nil
+    }
+
+    private mutating func begin(_ command: CommandRun?, _ context: inout EventContext) {
+        // A screen that has been shut opens for no command that merely declines.
+        let hasBeenShut = firstProofAt != nil || isFailedClosed
+        let attempt = LockAttempt(
+            command: command, needsProof: context.configuration.requireLock || hasBeenShut,
+            isForSleep: tries.reason == .sleep, at: context.now)
+        phase = .attempting(attempt)
+        processes = LockerProcesses()
+        record.newTry()
+    }
+
+    // MARK: Until there is proof
+
+    mutating func judge(
+        _ attempt: LockAttempt, in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext
+    ) -> Result? {
+        let now = context.now
+        if let locker = witness.findProof(in: scene, mayBeHandedOver: attempt.mayBeHandedOver(at: now), at: now) {
+            return prove(by: locker, command: attempt.command, in: scene, &context)
+        }
+        if let command = attempt.command, let cause = unlockRequest?.cause {
+            let hasEnded = unlockRequest?.end(command, processes, in: scene, &context) == true
+            return hasEnded ? endUnproven(cause, &context) : nil
+        }
+        var attempt = attempt
+        if let verdict = attempt.judge(scene, isHintSet: circumstances.isHintSet, processes: processes, at: now) {
+            return conclude(verdict, of: attempt, in: scene, &context)
+        }
+        phase = .attempting(attempt)
+        if attempt.isPresumed { record.locked(isProven: false, for: tries.reason, &context) }
+        // With no witness, the locker's own grabs would look like obstacles.
+        let wanted = scene.ledger == nil || scene.mayHaveLockedUnnamed ? [] : attempt.refusedGrabs
+        return way.nextStep(in: scene, wanting: wanted, mayShield: true, at: now).flatMap {
+            take($0, in: scene, &context)
+        }
+    }
+
+    private mutating func conclude(
+        _ verdict: LockAttempt.Verdict, of attempt: LockAttempt, in scene: Scene, _ context: inout EventContext
+    ) -> Result? {
+        switch verdict {
+        case .failed(var failure):
+            if !scene.mayHaveLockedUnnamed { endProcesses(of: attempt, &context) }
+            if firstProofAt != nil { failure.retryDelay = failure.retryDelay ?? LockTiming.retry }
+            return fail(failure, &context)
+        case .stopped:
+            return endUnproven(.signal, &context)
+        case .ended:
+            record.unlocked(.exit, &context)
+            return .concluded(.ended)
+        case .abandoned:
+            return .concluded(.abandoned)
+        case .vanished:
+            phase = .preparing
+            return nil
+        }
+    }
+
+    private func endProcesses(of attempt: LockAttempt, _ context: inout EventContext) {
+        if let command = attempt.command { processes.end(command, &context) }
+        // A lock that has crashed must be put back, and a helper of its script may hold the script's flock.
+        guard firstProofAt != nil else { return }
+        for job in tries.jobs where job != attempt.command?.job { context.order(.end(job)) }
+    }
+
+    private mutating func prove(by locker: Locker, command: CommandRun?, in scene: Scene, _ context: inout EventContext)
+        -> Result
+    {
+        phase = .proven(ProvenLock(by: locker, command: command, in: scene, at: context.now))
+        tries.succeeded()
+        processes.narrow(to: locker, &context)
+        record.locked(isProven: true, for: tries.reason, &context)
+        return .proven
+    }
+}

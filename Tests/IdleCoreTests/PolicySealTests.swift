@@ -1,0 +1,50 @@
+import Testing
+
+@testable import IdleCore
+
+struct PolicySealTests {
+    private func world(_ change: (inout Rule) -> Void = { _ in }) -> World {
+        World(windows: [.page(10, "Records"), .make(20)]) {
+            $0.rules = [.clinic(change), .emr { $0.timeout = 1.m }]
+            $0.hasTimeout = false
+        }
+    }
+
+    @Test(arguments: [true, false])
+    func disablingStopsOnlyTheClocksThatItMay(outlastsDisabling: Bool) {
+        let world = world { $0.outlastsDisabling = outlastsDisabling }
+        for _ in 0..<5 {
+            world.request(.disable(for: nil))
+            world.wait(30.s)
+            world.request(.enable)
+        }
+        #expect(world.status.cleared == (outlastsDisabling ? [10] : []))
+    }
+
+    @Test func aLockerThatCameBeforeThePolicysOwnLiftsNoSeal() {
+        let world = world()
+        world.locker = .slow
+        world.wait(3.m)
+        world.request(.lock)
+        world.startLockerByHand()
+        world.wait(1.s)
+        #expect(world.status.isConfirmed)
+        world.unlock()
+        #expect(world.status.sealed == ["records"])
+    }
+
+    @Test func afterAnEndingThatCannotBeReadAClickStartsTheNextLocker() {
+        let world = world { $0.lockers = [.shell("locker"), .shell("fallback")] }
+        world.locker = .wrapped
+        world.tellsExitStatus = false
+        world.wait(3.m)
+        for isLast in [false, true] {
+            world.send(.coverClicked(10))
+            world.wait(1.s)
+            world.unlock()
+            world.wait(2.s)
+            #expect(world.status.sealed.isEmpty == isLast)
+        }
+        #expect(world.commands == ["locker", "fallback"])
+    }
+}
