@@ -1,4 +1,5 @@
-#!/usr/bin/python3
+#!/usr/bin/python3 -I
+# Without -I, Python would first run code from the user's home folder.
 """An example of a login command for xlull: login.py URL
 
 It asks for a name and a password, and exits 0 if the URL takes them by HTTP Basic authentication.

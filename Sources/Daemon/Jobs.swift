@@ -9,7 +9,6 @@ final class Jobs {
         let output: CapturedOutput?
     }
 
-    static let systemPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
     /// Not every job is given these, and those that the daemon itself inherited would be false.
     private static let occasionalFacts = ["XLULL_WINDOW", "XLULL_ERROR", "XSS_SLEEP_LOCK_FD"]
 
@@ -54,7 +53,7 @@ final class Jobs {
         if case .system = job.command {
             inherited = inherited.filter { entry in Self.cleanEnvironment.contains { entry.utf8.starts(with: $0.utf8) }
             }
-            facts.append("PATH=\(Self.systemPath)")
+            facts.append("PATH=\(Command.systemPath)")
         }
         let signal = job.holdsSleep ? makeSignal() : nil
         if signal != nil { facts.append("XSS_SLEEP_LOCK_FD=\(Children.handedDescriptor)") }

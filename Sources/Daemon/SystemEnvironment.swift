@@ -42,7 +42,7 @@ package final class SystemEnvironment: SettingsEnvironment {
     /// Where a shell would find it.
     package func path(of program: String) -> String? {
         guard program.splitOnce(at: "/") == nil else { return Files.isProgram(program) ? program : nil }
-        let folders = (variable("PATH") ?? Jobs.systemPath).split(separator: ":", omittingEmptySubsequences: false)
+        let folders = (variable("PATH") ?? Command.systemPath).split(separator: ":", omittingEmptySubsequences: false)
         return folders.map { "\($0.isEmpty ? "." : $0)/\(program)" }.first(where: Files.isProgram)
     }
 }

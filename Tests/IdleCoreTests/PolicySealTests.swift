@@ -33,6 +33,51 @@ struct PolicySealTests {
         #expect(world.status.sealed == ["records"])
     }
 
+    @Test func aScreensaverThatThePolicysLockerDidNotAskLiftsNoSeal() {
+        let world = world()
+        world.locker = .hangs
+        world.wait(3.m)
+        world.send(.coverClicked(10))
+        world.lockResident()
+        world.wait(2.s)
+        #expect(world.status.isConfirmed)
+        world.unlock()
+        world.wait(2.s)
+        #expect(world.status.sealed == ["records"])
+    }
+
+    @Test func theUserCannotExemptASealedProgramByCallingItALocker() {
+        let world = World(windows: [.page(10, "Records")]) {
+            $0.rules = [.clinic()]
+            $0.knownLockers = [Glob("browser")]
+        }
+        world.request(.clear)
+        world.open(.page(11, "") { $0.kind = .borderless })
+        #expect(world.covered[11] != nil)
+    }
+
+    @Test(arguments: [World.Locker.missing, .fails, .locksNothing])
+    func aPolicysLockerThatDoesNotLockGivesWayAtTheNextClick(_ locker: World.Locker) {
+        let world = world { $0.lockers = [.shell("locker"), .shell("fallback")] }
+        world.locker = locker
+        world.wait(3.m)
+        for _ in 0..<2 {
+            world.input()
+            world.send(.coverClicked(10))
+            world.wait(15.s)
+        }
+        world.unlock()
+        #expect(world.status.sealed == [])
+    }
+
+    @Test(arguments: [
+        ("i3lock -n", true), ("~/lock >/dev/null", true), ("'my lock'", true), ("a; b", false), ("A=1 lock", false),
+        ("$PREFIX lock", false), ("2>/dev/null A=1 lock", false), ("exec lock", false), ("\\exec lock", false),
+    ])
+    func onlyAPlainCommandTakesTheShellsPlace(line: String, does: Bool) {
+        #expect(Command.shell(line).textWithoutShell == (does ? "exec " + line : line))
+    }
+
     @Test func afterAnEndingThatCannotBeReadAClickStartsTheNextLocker() {
         let world = world { $0.lockers = [.shell("locker"), .shell("fallback")] }
         world.locker = .wrapped

@@ -54,6 +54,17 @@ struct ProofTests {
             try #require(world.times(of: .report(.locked(isConfirmed: true))).first) >= (hasRecord ? time : 1.s + time))
     }
 
+    @Test func aWindowThatComesJustBeforeTheShieldIsNotMissed() {
+        let world = World.with(.seeThrough)
+        world.inspect = { [unowned world] effect in
+            guard case .desktop(.shield) = effect, world.display.shield == nil else { return }
+            if let locker = world.display.holdingLocker { world.display.map(locker) }
+        }
+        world.request(.lock)
+        world.wait(50.ms)
+        #expect(world.display.isShieldBlack)
+    }
+
     @Test func aLockThatTheUserStartsIsNoticedWithNoRequest() {
         let world = World.with(.stays)
         world.startLockerByHand()

@@ -7,6 +7,8 @@ package enum Command: Equatable, Sendable {
     /// A program and its arguments, with no shell.
     case program([String])
 
+    package static let systemPath: String = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+
     /// The command as a line for a shell, which is how messages show it.
     package var text: String {
         switch self {
@@ -21,7 +23,7 @@ package enum Command: Equatable, Sendable {
         let builtins = ["exec", "exit", "eval", "command", "kill", "source", ".", ":", "!"]
         let isPlain = !text.unicodeScalars.contains(where: ";&|(){}`\n".unicodeScalars.contains)
         let first = String(text.trimmed.prefix { $0 != " " && $0 != "\t" })
-        return isPlain && !first.contains("=") && !builtins.contains(first) ? "exec " + text : text
+        return isPlain && !first.contains(where: "=$<>\\".contains) && !builtins.contains(first) ? "exec " + text : text
     }
 
     /// All that may name a program in it, without folders and quotes.

@@ -27,7 +27,8 @@ struct ProvenLock {
     /// The lock command, if the locker is one of its processes, or a resident that it has asked.
     var author: Command? {
         guard let command else { return nil }
-        return locker.client.job == command.job || locker.isResident ? command.line : nil
+        let hasAskedResident = locker.isResident && command.end?.exit.status == 0 && !command.line.namesLocker
+        return locker.client.job == command.job || hasAskedResident ? command.line : nil
     }
 
     var isHolding: Bool { letGoAt == nil }
@@ -46,7 +47,9 @@ struct ProvenLock {
     func nextProbe(after now: Instant) -> Instant? {
         guard isHolding else { return now + LockTiming.poll }
         let windowDue = since + LockTiming.windowAfterProof
-        return look != .opaque && now < windowDue ? windowDue : nil
+        guard look != .opaque, now < windowDue else { return nil }
+        // A window that was mapped between the proof's probe and the shield's coming gives no event.
+        return now == since ? now + LockTiming.shortestProbeGap : windowDue
     }
 
     func failure(by exit: ProcessExit, at now: Instant) -> LockFailure {

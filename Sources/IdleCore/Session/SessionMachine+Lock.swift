@@ -50,7 +50,7 @@ extension SessionMachine {
             outputs.showMessage(nil, &context)
             restartCount(&context)
             protection.restoreAll(sparing: Protection.Spared(after: ending, ofLockBy: author), context)
-            if command != nil { unreadableLocker = ending == .unknown || author == nil ? command : nil }
+            if command != nil { doubtfulLocker = ending == .unknown || author == nil ? command : nil }
         case .ended:
             // It may have been a lock that X cannot see, or a slow script that locked nothing.
             count.retry(from: context.now)
@@ -73,10 +73,13 @@ extension SessionMachine {
         if wasPresumed, !lock.isPresumedByHint, !count.isAway { protection.restoreIdle(context) }
     }
 
-    /// The command to run for a click on a sealed window.
-    func locker(toReveal rule: Rule) -> Command? {
+    /// For a click on a window that this rule has sealed. A locker that has not lifted the seal gives way to the next,
+    /// whether it failed, locked nothing, or ended in a way that xlull cannot read.
+    mutating func demandLock(toReveal rule: Rule, _ context: inout EventContext) {
         let lockers = rule.lockers ?? [configuration.locker, configuration.plainLocker].compactMap { $0 }
-        return lockers.first { $0 != unreadableLocker } ?? lockers.first
+        let locker = lockers.first { $0 != doubtfulLocker } ?? lockers.first
+        doubtfulLocker = locker
+        demandLock(.reveal, requiring: locker, &context)
     }
 
     mutating func sessionSwitched(isInFront: Bool, _ context: inout EventContext) {

@@ -13,8 +13,8 @@ package struct SessionMachine {
     var lock: Lock
     var killer = Killer()
     var secondStage = SecondStage()
-    /// The lock command whose last lock could not show that a password was given.
-    var unreadableLocker: Command?
+    /// The lock command whose last run has not shown that a password was given.
+    var doubtfulLocker: Command?
     var suspendsSaver = false
     var service = SaverService()
     var pending = PendingRequests()
@@ -120,7 +120,7 @@ package struct SessionMachine {
         case .pointerFound(let ids): protection.pointerFound(over: ids, context)
         case .coverClicked(let id):
             guard lifecycle.isRunning, !isLockingOrLocked, let rule = protection.click(id, &context) else { break }
-            demandLock(.reveal, requiring: locker(toReveal: rule), &context)
+            demandLock(toReveal: rule, &context)
         case .serverSynced(let didAnswer): pending.serverSynced(didAnswer: didAnswer, &context)
         case .displayProbed(let probe): probed(probe, &context)
         case .processEnded(let job, let exit):

@@ -35,9 +35,15 @@ extension Configuration {
         isLockScreen(window) ? [] : rules.filter { $0.matches(window) || $0.hasMatched(window) }
     }
 
-    /// Some lockers call their password dialog a notification.
+    /// No rule covers such a window. Some lockers call their password dialog a notification.
     func isLockScreen(_ window: WindowInfo) -> Bool {
-        (window.isPopup || window.kind == .notification) && recognize(window.className) != .stranger
+        guard window.isPopup || window.kind == .notification, recognize(window.className) != .stranger else {
+            return false
+        }
+        // Under a policy's seal, the user must not exempt a program by calling it a locker.
+        guard rules.contains(where: { $0.lockers != nil }) else { return true }
+        let policys = rules.flatMap { $0.lockers ?? [] }.compactMap { $0.firstWord?.lastPathComponent.lowercased() }
+        return LockerCatalog.profile(named: window.className) != nil || policys.contains(window.className.lowercased())
     }
 
     /// Whether some window counts its own idle time.

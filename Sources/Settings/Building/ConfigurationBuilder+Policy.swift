@@ -25,7 +25,14 @@ extension ConfigurationBuilder {
         }
     }
 
-    private var plainLockerOfPolicy: Command? { fields.configuration.plainLocker.map { .system($0.text) } }
+    /// The user's `PATH` has no say in it, unless the system's has none.
+    private var plainLockerOfPolicy: Command? {
+        let folders = Command.systemPath.fields(separatedBy: ":")
+        let installed = LockerCatalog.commands.first { words in
+            folders.contains { environment.isInstalled("\($0)/\(words[0])") }
+        }
+        return (installed.map(Command.program) ?? fields.configuration.plainLocker).map { .system($0.text) }
+    }
 
     private mutating func limitRuleTimeouts(to ceiling: Duration) {
         for index in fields.configuration.rules.indices {
