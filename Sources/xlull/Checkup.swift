@@ -40,7 +40,7 @@ enum Checkup {
         guard let connection else { return ["display \(display.text): cannot be opened"] }
         let uses = [
             ("XInputExtension", "xlull cannot run"), ("MIT-SCREEN-SAVER", "xlull cannot run"),
-            ("XTEST", "a menu that blocks the locker cannot be closed"),
+            ("XTEST", "a launcher that blocks the locker, such as rofi, cannot be closed"),
             ("X-Resource", "XScreenSaverSuspend is not seen, and a locker is known only by its window's class"),
             ("RECORD", DesktopAdapter.lossWithoutRecord),
         ]

@@ -23,7 +23,7 @@ package struct WindowPicker {
         self.connection = connection
     }
 
-    /// The grabs are on a window of its own and end at Escape, so that a lock can clear them out of its way.
+    /// The grabs are on a window of its own, so that a lock can clear them out of its way.
     package func pick() throws(Failure) -> WindowInfo {
         let holder = connection.helper
         XSelectInput(connection.display, holder, StructureNotifyMask)
