@@ -19,6 +19,8 @@ import Testing
         try daemon.next("unlocked")
         try until("the cover") { try stage.x.shows(Eyes.cover) }
         #expect(try daemon.status.sealed == ["records"])
+        // The rule would soon be sealed again, if it had been lifted.
+        #expect(daemon.count("restored") == 0)
     }
 
     /// With no locker in the policy, that is xsecurelock.
@@ -54,7 +56,12 @@ import Testing
         try stage.build("old_kernel", as: "old-kernel")
         let daemon = try seal(on: stage, settings: "locker = \(locker)\n", launcher: ["old-kernel", "xlull"])
         try stage.run("xlull", "--lock")
+        try daemon.awaitProof()
+        // Even an old kernel tells how a zombie has ended, so the script gets its time to reap the locker.
+        try daemon.process.stop()
         try stage.unlock()
+        try until("the command's end") { (stage.processes(named: "i3lock") + stage.processes(named: "sh")).isEmpty }
+        daemon.process.signal(SIGCONT)
         guard !isEndingKnown else {
             try daemon.next("restored")
             return
