@@ -57,6 +57,11 @@ package final class BusConnection {
         call(Self.busName, "/org/freedesktop/DBus", Self.busName, member, arguments, then: handler)
     }
 
+    /// With nil if that connection has left the bus.
+    func findProcess(behind name: String, then handler: @escaping (Process?) -> Void) {
+        callBus("GetConnectionUnixProcessID", [.text(name)]) { handler($0.number("u").map(Process.init)) }
+    }
+
     static let busName = "org.freedesktop.DBus"
 
     func subscribe(to rule: String, _ isOn: Bool = true) {

@@ -40,6 +40,11 @@ final class Message {
         return library.read(handle, CChar(type.value), &text) > 0 ? text.map { String(cString: $0) } : nil
     }
 
+    /// An array of `s` or of `o`. Only the first `limit` are read.
+    func texts(_ type: Unicode.Scalar = "s", limit: Int) -> [String] {
+        inside("a", of: String(type)) { Array(AnyIterator { self.text(type) }.prefix(limit)) } ?? []
+    }
+
     /// `type` is `b`, `u`, `t` or `h`.
     func number(_ type: Unicode.Scalar) -> Int? {
         if type == "t" {

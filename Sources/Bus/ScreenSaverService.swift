@@ -15,6 +15,7 @@ package final class ScreenSaverService {
     private let bus: BusConnection
     private let inhibitors: BusInhibitors
     private let jobOf: (Process) -> JobID?
+    private let displayOf: (Process) -> String?
     private let emit: (Event) -> Void
     private let complain: (String) -> Void
     private var hasName = false
@@ -25,9 +26,10 @@ package final class ScreenSaverService {
     private var lastClientID = 0
     private var unnamedCallers = 0
 
-    /// `jobOf` tells which job a process belongs to.
+    /// `jobOf` and `displayOf` tell which job a process belongs to, and on which display it was started.
     package init?(
-        on loop: EventLoop, jobOf: @escaping (Process) -> JobID?, emit: @escaping (Event) -> Void,
+        on loop: EventLoop, jobOf: @escaping (Process) -> JobID?, displayOf: @escaping (Process) -> String?,
+        emit: @escaping (Event) -> Void,
         complain: @escaping (String) -> Void
     ) {
         do { bus = try BusConnection(.session, on: loop) } catch {
@@ -36,6 +38,7 @@ package final class ScreenSaverService {
         }
         inhibitors = BusInhibitors(on: bus, emit: emit)
         self.jobOf = jobOf
+        self.displayOf = displayOf
         self.emit = emit
         self.complain = complain
         bus.onMessage = { [unowned self] in $0.kind == .call ? serve($0) : notice($0) }
@@ -49,8 +52,8 @@ package final class ScreenSaverService {
     package static func describe(on loop: EventLoop, then say: @escaping (String) -> Void) -> BusConnection? {
         do {
             let bus = try BusConnection(.session, on: loop)
-            bus.callBus("GetConnectionUnixProcessID", [.text(Interface.name)]) { reply in
-                let owner = reply.number("u").map { "\(Process(pid: $0).name) (pid \($0))" } ?? "nobody yet"
+            bus.findProcess(behind: Interface.name) { process in
+                let owner = process.map { "\($0.name) (pid \($0.pid))" } ?? "nobody yet"
                 say("yes; \(Interface.name) is served by \(owner)")
             }
             return bus
@@ -161,16 +164,40 @@ package final class ScreenSaverService {
         unanswered[id] = call
         findCaller(of: call) { [unowned self] caller in
             let client = Client(id: id, pid: caller?.pid ?? 0, uid: Process.uid, job: caller.flatMap(jobOf))
-            emit(.requested(request, by: client))
+            guard request == .lock, hasName, caller.flatMap(displayOf) != displayOf(.current) else {
+                return emit(.requested(request, by: client))
+            }
+            passLockOn(from: client, on: caller.flatMap(displayOf))
+        }
+    }
+
+    /// Two displays can share a bus, and the second one's daemon then waits in line for the name. A caller whose
+    /// display cannot be told may be on any, so all are locked.
+    private func passLockOn(from client: Client, on display: String?) {
+        bus.callBus("ListQueuedOwners", [.text(Interface.name)]) { [unowned self] reply in
+            gather(Array(reply.texts(limit: Self.mostWaiting).dropFirst())) { peer, answer in
+                bus.findProcess(behind: peer) { [displayOf] in
+                    answer(display == nil || $0.flatMap(displayOf) == display ? [peer] : [])
+                }
+            } then: { [unowned self] (peers: [String]) in
+                let isOursToo = display == nil || peers.isEmpty
+                if isOursToo { emit(.requested(.lock, by: client)) }
+                for peer in peers {
+                    bus.call(peer, Interface.paths[0], Interface.name, "Lock") { [unowned self] answer in
+                        guard !isOursToo else { return }
+                        self.reply(to: client.id, answer.kind == .reply ? .done : .error(.failed, answer.text() ?? ""))
+                    }
+                }
+            }
         }
     }
 
     /// With nil if it has left the bus, as one that wants no reply may have.
     private func findCaller(of call: Message, then handler: @escaping (Process?) -> Void) {
         unnamedCallers += 1
-        bus.callBus("GetConnectionUnixProcessID", [.text(call.sender)]) { [unowned self] reply in
+        bus.findProcess(behind: call.sender) { [unowned self] caller in
             unnamedCallers -= 1
-            handler(reply.number("u").map(Process.init))
+            handler(caller)
         }
     }
 }

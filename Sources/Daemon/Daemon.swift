@@ -11,7 +11,7 @@ package final class Daemon {
     private static let ownClientID = 0
     /// A storm of X events can last for any time, and must leave room for all else.
     private static let batchesPerTurn = 8
-    private static let logindPatience: Duration = .seconds(1)
+    private static let busPatience: Duration = .seconds(1)
 
     private let loop: EventLoop
     private let inbox = Inbox()
@@ -25,6 +25,7 @@ package final class Daemon {
     private var machine: SessionMachine
     private var reporter: Reporter
     private var signalWatch: EventLoop.Watch?
+    private let desktopServices: DesktopServices?
 
     /// These three serve others, so a lock with no daemon has none of them.
     private var server: ControlServer?
@@ -50,6 +51,7 @@ package final class Daemon {
             throw Failure(error, on: display)
         }
         overlays = Overlays(for: desktop.covers, on: loop)
+        desktopServices = DesktopServices(on: loop, isElsewhere: display.isAnotherDisplay, emit: inbox.post)
         self.settings = settings
         reporter = Reporter(display: display, isVerbose: isVerbose)
         reporter.audit.move(to: configuration.auditLog)
@@ -72,14 +74,16 @@ package final class Daemon {
         logind = Logind(session: sessionChoice, on: loop, emit: inbox.post, complain: complain)
         // A daemon that was killed may have left it set.
         logind?.setIdleHint(false)
-        screenSaver = ScreenSaverService(on: loop, jobOf: jobs.job, emit: inbox.post, complain: complain)
+        screenSaver = ScreenSaverService(
+            on: loop, jobOf: jobs.job, displayOf: DisplayName.socket, emit: inbox.post, complain: complain)
         do { server = try ControlServer(for: display, on: loop, jobs: jobs, inbox: inbox) } catch {
             throw Failure(error)
         }
         desktop.announceDaemon()
         reporter.awaitUserNames()
         catchUp()
-        defer { awaitLogind() }
+        // logind has yet to clear the hints.
+        defer { wait(while: { logind?.awaitsReplies == true }) }
         return run()
     }
 
@@ -90,6 +94,8 @@ package final class Daemon {
             session: sessionChoice, on: loop,
             emit: { [inbox] in if case .sessionSwitched = $0 { inbox.post($0) } }, complain: { _ in })
         defer { withExtendedLifetime(switchWatch) {} }
+        wait(while: { desktopServices?.awaitsReplies == true })
+        while let event = inbox.take() { handle(event) }
         handle(.requested(.lock, by: Client(id: Self.ownClientID, pid: Process.current.pid, uid: Process.uid)))
         let status = run()
         handle(.terminated(.request))
@@ -100,11 +106,11 @@ package final class Daemon {
         display.session(named: machine.configuration.session, serverPid: desktop.serverPid)
     }
 
-    /// For the hints that are cleared at the exit.
-    private func awaitLogind() {
-        let limit = Instant.now + Self.logindPatience
+    /// Waits for a bus's answers, before or after the loop that handles events.
+    private func wait(while isWaiting: () -> Bool) {
+        let limit = Instant.now + Self.busPatience
         driver.wake(at: limit)
-        while logind?.awaitsReplies == true, .now < limit {
+        while isWaiting(), .now < limit {
             // The loop would not wait while there are any.
             while desktop.takeEvents() != nil, .now < limit {}
             loop.turn()
@@ -216,7 +222,13 @@ package final class Daemon {
     /// Returns the order's answers.
     private func perform(_ effect: Effect) -> [Event] {
         switch effect {
+        case .desktop(.findInhibitors) where desktopServices?.inhibitorSources.isEmpty == false:
+            // Xfce announces none of its own, so the X server's answer waits for the desktop's.
+            let answers = desktop.perform(.findInhibitors)
+            desktopServices?.readInhibitors { [inbox] in answers.forEach(inbox.post) }
         case .desktop(let order): return desktop.perform(order)
+        case .lockDesktop(let service): desktopServices?.lock(service)
+        case .unlockDesktop(let service): desktopServices?.unlock(service)
         case .run(let job): jobs.start(job)
         case .end(let job): jobs.end(job, by: .terminate)
         case .hangUp(let job): jobs.end(job, by: .hangUp)

@@ -31,7 +31,17 @@ package struct DisplayName {
 
     /// Whether a process was started on this display. Other users' cannot be told.
     package func isDisplay(of process: Process) -> Bool {
-        process.variable("DISPLAY").map(DisplayName.init)?.socket == socket
+        Self.socket(of: process) == socket
+    }
+
+    /// False also where it cannot be told, as of a process that has written its title over its environment.
+    package func isAnotherDisplay(of process: Process) -> Bool {
+        Self.socket(of: process).map { $0 != socket } ?? false
+    }
+
+    /// The same for all processes that were started on one display.
+    static func socket(of process: Process) -> String? {
+        process.variable("DISPLAY").map(DisplayName.init)?.socket
     }
 
     /// The logind session with this id, or with nil the one that shows this display.

@@ -39,6 +39,10 @@ package final class SystemEnvironment: SettingsEnvironment {
         path(of: program) != nil
     }
 
+    package var runningPrograms: [String] {
+        (try? DisplayName()).map { Process.all.filter($0.isDisplay).map { $0.name } } ?? []
+    }
+
     /// Where a shell would find it.
     package func path(of program: String) -> String? {
         guard program.splitOnce(at: "/") == nil else { return Files.isProgram(program) ? program : nil }

@@ -10,7 +10,7 @@ package final class DesktopAdapter {
     private let connection: XConnection
     package let activity: Activity
 
-    private let saver: SaverWatch
+    private let saver: SaverWatch?
     private let windows: ProtectedWindows
     private let shield: ShieldWindows
     private let breaker: GrabBreaker
@@ -26,7 +26,7 @@ package final class DesktopAdapter {
     {
         self.connection = connection
         activity = try Activity(connection)
-        saver = SaverWatch(connection, noticeType: activity.saverEvent, on: loop)
+        saver = activity.saverEvent.map { SaverWatch(connection, noticeType: $0, on: loop) }
         breaker = GrabBreaker(connection)
         windows = ProtectedWindows(connection, breaker: breaker, jobOf: jobOf)
         shield = ShieldWindows(connection)
@@ -42,7 +42,7 @@ package final class DesktopAdapter {
     package var covers: Covers { windows.covers }
     /// When `takeEvents` is to be called, though nothing happens.
     package var deadline: Instant? {
-        connection.isStalled ? nil : .earliest(windows.deadline, breaker.deadline)
+        connection.isStalled ? nil : .earliest(windows.deadline, breaker.deadline, activity.deadline)
     }
     /// The names that an earlier daemon left on the root window.
     package var sealedRules: [String] { connection.sealedRules }
@@ -60,18 +60,20 @@ package final class DesktopAdapter {
     package func perform(_ effect: DesktopEffect) -> [Event] {
         switch effect {
         case .setInterests(let new): setInterests(new)
-        case .selectInput(let selection): activity.rawInput.select(selection)
+        case .selectInput(let selection): activity.select(selection)
         case .sampleIdle: return activity.sample().map { [.idleSampled($0)] } ?? []
         case .findInhibitors:
             return [.desktopInspected(connection.inhibitorFacts(fullscreenWindows: interests.fullscreenWindows))]
-        case .suspendSaver(let isOn): XScreenSaverSuspend(connection.display, isOn ? 1 : 0)
+        case .suspendSaver(let isOn):
+            if saver != nil { XScreenSaverSuspend(connection.display, isOn ? 1 : 0) }
+            if !isOn { activity.excuseCounter() }
         case .findResetSuspects: return [.resetSuspectsFound(connection.resetSuspects())]
         case .findWindowsUnderPointer: return [.pointerFound(over: windows.recipients(ofKey: false))]
         case .probeDisplay(let depth): return probe(depth)
         case .witnessGrabs(true): witness?.start()
         case .witnessGrabs(false): witness?.stop()
-        case .sendEscape: activity.rawInput.whileDeaf(connection.sendEscape)
-        case .nudgePointer: breaker.nudgePointer()
+        case .sendEscape: activity.unheard(connection.sendEscape)
+        case .nudgePointer: activity.unheard(breaker.nudgePointer)
         case .interruptManager(let frame): connection.interruptManager(through: frame)
         case .breakGrabs(let devices, let windows):
             breaker.breakGrabs(devices, trying: windows) { _ in shield.takeFreeGrabs() }
@@ -89,7 +91,7 @@ package final class DesktopAdapter {
     package func takeEvents() -> [Event]? {
         let hasRecovered = connection.hasRecovered()
         // These wait for replies, which can queue events, so they come before the queue is read.
-        breaker.finishWhatIsDue()
+        if Instant.now.hasReached(breaker.deadline) { activity.unheard(breaker.finishWhatIsDue) }
         windows.grabs.advance()
         let isBehind = windows.hasDeferredOrders && !connection.isStalled
         // What these saw is older than any event that is taken below.
@@ -98,7 +100,7 @@ package final class DesktopAdapter {
         var notices: [Event] = []
         var hasDisplayChanged = hasRecovered
         // The core looks at every window for each batch, so with many windows the batches are large.
-        let queued = activity.rawInput.takeQueued(extra: windows.watcher.count) { event in
+        let queued = activity.takeQueued(extra: windows.watcher.count) { event in
             notices += notice(event)
             if shield.notice(event) { hasDisplayChanged = true }
         }
@@ -108,7 +110,7 @@ package final class DesktopAdapter {
             hasDisplayChanged = true
         }
         let heard = queued ?? []
-        let saverRequests = saver.takeRequests()
+        let saverRequests = saver?.takeRequests()
         notices += (saverRequests ?? []).map { .saverActivated($0) }
         events += (witnessed ?? []) + heard.map { .inputHeard($0.input) }
         events += windows.takeChanges() + heard.flatMap(windowsUsed) + notices
@@ -138,7 +140,7 @@ package final class DesktopAdapter {
 
     private func setInterests(_ new: DesktopInterests) {
         if new.keepsServerFromBlanking != interests.keepsServerFromBlanking {
-            saver.setKeepsFromBlanking(new.keepsServerFromBlanking)
+            saver?.setKeepsFromBlanking(new.keepsServerFromBlanking)
         }
         interests = new
         windows.setWantsProcesses(new.wantsProcesses)
@@ -146,7 +148,9 @@ package final class DesktopAdapter {
     }
 
     private func notice(_ event: XEvent) -> [Event] {
-        saver.meaning(of: event).map { [$0] } ?? windows.notice(event)
+        guard let meaning = saver?.meaning(of: event) else { return windows.notice(event) }
+        if case .saverReset = meaning { activity.excuseCounter() }
+        return [meaning]
     }
 
     private func windowsUsed(by heard: RawInput.Heard) -> [Event] {

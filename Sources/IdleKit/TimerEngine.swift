@@ -32,7 +32,9 @@ final class TimerEngine: Serviced {
         if source.usesDisplay {
             let connection = try XConnection(to: source.display)
             if let window = source.window, !connection.exists(window) { throw IdleError.noSuchWindow(window) }
-            display = (connection, try Activity(connection))
+            let activity = try Activity(connection)
+            if let name = activity.missingExtension { throw DisplayError.missingExtension(name) }
+            display = (connection, activity)
             displayWatch = loop.watch(connection.descriptor)
         }
         usesDisplay = source.usesDisplay

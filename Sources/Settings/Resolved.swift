@@ -20,6 +20,7 @@ package struct Resolved {
     package init(listing: [String], on environment: any SettingsEnvironment) {
         var builder = ConfigurationBuilder(environment: environment, mostSections: .max)
         builder.apply(Document(text: listing.joined(separator: "\n"), path: "the daemon"))
+        builder.findLockers()
         self.init(builder)
     }
 

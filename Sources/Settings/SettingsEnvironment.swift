@@ -5,6 +5,8 @@ package protocol SettingsEnvironment: AnyObject {
     func file(at path: String, limit: Int) -> FileReading
     /// Whether a program, given by name or by path, can be run.
     func isInstalled(_ program: String) -> Bool
+    /// The names of the user's processes on the display.
+    var runningPrograms: [String] { get }
     /// An X resource. Nil too where there is no display.
     func resource(_ name: String, of program: String) -> String?
 }

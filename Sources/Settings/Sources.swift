@@ -37,12 +37,9 @@ package struct Sources: Equatable, Sendable {
         let isLayered = ["warn", "timeout"].contains { builder.origin(ofSetting: $0) == .layer }
         if !isTimeoutPolicys, !(isLimited && isLayered) { builder.checkWarning() }
         if let problem = builder.problems.first(where: { $0.origin == .flag }) { throw UsageError(problem.text) }
-        let knownLocker = LockerCatalog.commands.first { environment.isInstalled($0[0]) }.map(Command.program)
-        builder.fields.configuration.plainLocker = knownLocker
+        builder.findLockers()
         for policy in isLimited ? policies : [] { builder.impose(policy) }
-        // Where nobody has chosen a locker, one password lifts a policy's seals too.
-        let policysLocker = builder.fields.configuration.rules.first { $0.lockers != nil }?.lockers?.first
-        builder.fields.configuration.locker = builder.fields.configuration.locker ?? policysLocker ?? knownLocker
+        builder.chooseDefaultLocker()
         if isLimited { builder.fitWarning() }
         return Resolved(builder)
     }

@@ -21,9 +21,13 @@ enum Checkup {
             let connection = try? display.connect()
             let session = display.session(named: subject.configuration.session, serverPid: connection?.serverPid)
             let neighbours = Neighbours(on: display, subject.configuration)
-            let findings = describe(display, connection) + describeBuses(session: session) + [neighbours.otherLockers]
+            let desktop = DesktopCheckup(on: display, subject.configuration, within: busPatience)
+            let findings =
+                describe(display, connection) + describeBuses(session: session) + desktop.findings + [
+                    neighbours.otherLockers
+                ]
             lines += [""] + findings.map { "# " + $0 }
-            desktopWarnings = neighbours.warnings
+            desktopWarnings = desktop.warnings + neighbours.warnings
             if let connection, subject.daemonPid == nil {
                 desktopWarnings += invocation.notices(on: connection, subject.configuration)
             }
@@ -39,7 +43,7 @@ enum Checkup {
     private static func describe(_ display: DisplayName, _ connection: XConnection?) -> [String] {
         guard let connection else { return ["display \(display.text): cannot be opened"] }
         let uses = [
-            ("XInputExtension", "xlull cannot run"), ("MIT-SCREEN-SAVER", "xlull cannot run"),
+            ("XInputExtension", "xlull polls for input"), ("MIT-SCREEN-SAVER", "there is no idle counter"),
             ("XTEST", "a launcher that blocks the locker, such as rofi, cannot be closed"),
             ("X-Resource", "XScreenSaverSuspend is not seen, and a locker is known only by its window's class"),
             ("RECORD", DesktopAdapter.lossWithoutRecord),
@@ -47,6 +51,7 @@ enum Checkup {
         let isWayland = DisplayName.isWaylandSession || connection.has(extension: "XWAYLAND")
         return ["display \(display.text): \(isWayland ? "Wayland, so xlull cannot run" : "X11")"]
             + uses.map { "extension \($0.0): \(connection.has(extension: $0.0) ? "yes" : "missing, so \($0.1)")" }
+            + ((try? Activity(connection)).map { ["input: \($0.source)"] } ?? [])
     }
 
     private static func describeBuses(session: SessionChoice) -> [String] {

@@ -33,7 +33,9 @@ struct Neighbours {
     }
 
     var otherLockers: String {
-        let found = programs(named: Self.isIdleLocker)
+        let found = programs {
+            Self.isIdleLocker($0) && LockerCatalog.resident(named: $0)?.habits.contains(.guardsItself) != true
+        }
         return "other idle lockers: " + (found.isEmpty ? "none" : found.joined(separator: ", "))
     }
 
@@ -84,7 +86,8 @@ struct Neighbours {
         guard let resident = LockerCatalog.resident(named: program) else {
             return Self.idleLockers.contains(program) && !isLinkToXlull(program)
         }
-        return !configuration.locks(through: resident.name)
+        // `--check` has lines of their own for the desktop's lock screen and its timeout.
+        return resident != configuration.desktopLocker && !configuration.locks(through: resident)
     }
 
     private func isLinkToXlull(_ program: String) -> Bool {

@@ -106,10 +106,9 @@ import class Linux.Descriptor
         (["env", "XDG_SESSION_TYPE=wayland", "xlull"], 1, "Wayland"),
         (["env", "WAYLAND_DISPLAY=wayland-0", "xlull"], 1, "Wayland"),
         (["env", "DISPLAY=nonsense", "xlull"], 1, "cannot open the display nonsense"),
-        (["xlull"], 1, "lacks the MIT-SCREEN-SAVER"),
     ])
     func badInputGetsOneClearLine(words: [String], status: Int32, cause: String) throws {
-        let stage = try Stage(serverFlags: ["-extension", "MIT-SCREEN-SAVER"])
+        let stage = try Stage()
         let run = try stage.start(words).wait()
         #expect(run.status == status, "\(run.errors)")
         #expect(run.errors.contains(cause), "\(run.errors)")

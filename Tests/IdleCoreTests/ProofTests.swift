@@ -137,7 +137,7 @@ struct ProofTests {
         let dimmer = OverrideRedirect(client: XClient(id: 1, pid: 1, processName: "dimmer"), className: "xsecurelock")
         var probe = DisplayProbe(grabbed: .both)
         probe.screens = [.init(area: 1000, windows: [TopLevelWindow(id: 1, area: 1000, overrideRedirect: dimmer)])]
-        #expect(Scene(probe: probe, configuration: Configuration()).lockScreen == nil)
+        #expect(Scene(probe: probe, configuration: Configuration(), desktop: nil).lockScreen == nil)
     }
 
     @Test(arguments: [World.Locker.stays, .handsOver])

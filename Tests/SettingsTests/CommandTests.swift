@@ -58,7 +58,7 @@ struct CommandTests {
     func aCommandReachesTheShellAsItWasMeant(written: String, line: String, program: String?) throws {
         let settings = try environment(user: "locker = " + written).settings()
         #expect(settings.locker == .shell(line))
-        #expect(settings.locker?.firstWord == program)
+        #expect(settings.locker?.command?.firstWord == program)
     }
 
     @Test(arguments: readings.map(\.written) + [#"“"/a b/lock" 'x' # y”"#])
@@ -114,7 +114,7 @@ struct CommandTests {
     @Test func aLockerInQuotesIsKnownByItsName() throws {
         let resolved = try environment(user: "locker = \"\(Self.lock)\" -n").resolve(["xlull"])
         #expect(resolved.warnings == [])
-        #expect(resolved.configuration.locker?.firstWord?.lastPathComponent == "lock")
+        #expect(resolved.configuration.locker?.command?.firstWord?.lastPathComponent == "lock")
     }
 
     @Test func aMissingOneIsWarnedOf() throws {

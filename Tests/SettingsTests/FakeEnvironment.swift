@@ -8,6 +8,7 @@ final class FakeEnvironment: SettingsEnvironment {
 
     var files: [String: FileReading] = [:]
     var programs: Set<String> = ["i3lock"]
+    var runningPrograms: [String] = []
     var resources: [String: String] = [:]
     var variables = ["HOME": "/home/u"]
 

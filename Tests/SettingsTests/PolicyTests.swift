@@ -156,12 +156,12 @@ struct SealPolicyTests {
         let environment = FakeEnvironment(policy: Self.rule)
         environment["/mine"] = "locker = mine"
         let settings = try environment.settings("--policy /mine --fallback-locker true")
-        #expect(settings.rules.map(\.lockers) == [[.system("i3lock -n")]])
+        #expect(settings.rules.map(\.lockers) == [[.desktop, .system("i3lock -n")]])
     }
 
     @Test func withNoLockerChosenOnePasswordIsEnough() throws {
         let settings = try FakeEnvironment(policy: Self.rule).settings()
-        #expect(settings.locker == settings.rules.first?.lockers?.first)
+        #expect(settings.rules.first?.lockers == [.desktop, try #require(settings.locker)])
     }
 
     @Test(arguments: [

@@ -3,23 +3,75 @@ import IdleCore
 import Linux
 
 /// Whether anyone is using the display: raw input, and the server's idle counter and screensaver.
+///
+/// The core rests from input, and then asks the counter what it has missed. A server that lacks raw events or the
+/// counter is listened to with no rest. Where it has no counter, the last input that was heard stands in for that.
 package final class Activity {
     package let rawInput: RawInput
     private let connection: XConnection
-    /// The type of ScreenSaverNotify on this server.
-    let saverEvent: Int32
+    /// The type of ScreenSaverNotify on this server. Nil where it has no MIT-SCREEN-SAVER, and so no counter.
+    let saverEvent: Int32?
+    private var poll: InputPoll?
+    private var selection = InputSelection.nothing
+    private var lastHeard = Instant.now
 
     package init(_ connection: XConnection) throws(DisplayError) {
         // Xwayland sees only the input that goes to X windows.
         guard !connection.has(extension: "XWAYLAND") else { throw .wayland }
         var firstEvent: Int32 = 0
         var firstError: Int32 = 0
-        guard connection.has(extension: "MIT-SCREEN-SAVER"),
-            XScreenSaverQueryExtension(connection.display, &firstEvent, &firstError) != 0
-        else { throw .missingExtension("MIT-SCREEN-SAVER") }
-        rawInput = try RawInput(connection)
+        let hasSaver =
+            connection.has(extension: "MIT-SCREEN-SAVER")
+            && XScreenSaverQueryExtension(connection.display, &firstEvent, &firstError) != 0
+        rawInput = RawInput(connection)
         self.connection = connection
-        saverEvent = firstEvent + ScreenSaverNotify
+        saverEvent = hasSaver ? firstEvent + ScreenSaverNotify : nil
+        if connection.inputOpcode == nil { poll = InputPoll(connection, hasCounter: hasSaver) }
+    }
+
+    /// Nil where the server has all that it takes to rest.
+    package var missingExtension: String? {
+        saverEvent == nil ? "MIT-SCREEN-SAVER" : poll == nil ? nil : "XInput 2.2"
+    }
+
+    /// How input is found, for `--check`.
+    package var source: String {
+        switch (poll, saverEvent) {
+        case (nil, _?): "XInput 2.2 and the idle counter"
+        case (nil, nil): "XInput 2.2 alone, so every key and motion wakes xlull"
+        case (_?, _?): "the idle counter, polled 4 times a second, since the server lacks XInput 2.2"
+        case (_?, nil): "the pointer and the keyboard, polled 25 times a second; the wheel is not seen"
+        }
+    }
+
+    /// When `takeQueued` is to be called, though nothing happens.
+    var deadline: Instant? { connection.isLost ? nil : poll?.deadline }
+
+    func select(_ selection: InputSelection) {
+        self.selection = selection
+        rawInput.select(missingExtension == nil ? selection : .everything)
+    }
+
+    /// As `RawInput.takeQueued`, with what polling has found.
+    func takeQueued(extra: Int, other: (XEvent) -> Void) -> [RawInput.Heard]? {
+        let queued = rawInput.takeQueued(extra: extra, other: other)
+        guard missingExtension != nil else { return queued }
+        let isPollDue = Instant.now.hasReached(deadline) && queued == nil
+        // A look waits for replies, which can queue events, so it counts as having read something.
+        guard let heard = isPollDue ? poll?.take(readCounter: readCounter) : queued else { return nil }
+        if !heard.isEmpty { lastHeard = .now }
+        return heard.filter { selection == .everything || (selection == .presses && $0.input != .motion) }
+    }
+
+    /// A program has just reset the counter. A poll must not take that for a person.
+    func excuseCounter() {
+        poll?.excusedUntil = .now
+    }
+
+    /// Runs `body`, which fakes input or moves the counter, so that none of it is heard.
+    func unheard(_ body: () -> Void) {
+        rawInput.whileDeaf(body)
+        poll?.forgetLastLook()
     }
 
     /// Nil if the server does not answer.
@@ -34,10 +86,9 @@ package final class Activity {
         let saver = connection.reply(to: saverCookie.sequence) { $0.load(as: xcb_get_screen_saver_reply_t.self) }
         guard let pointer, let screen, let isKeyHeld, let saver else { return nil }
 
-        var info = XScreenSaverInfo()
         let askedAt = Clocks.sinceBoot
-        guard XScreenSaverQueryInfo(connection.display, connection.root, &info) != 0 else { return nil }
-        var sample = IdleSample(idle: .milliseconds(Int(info.idle)))
+        guard let idle = saverEvent == nil ? .now - lastHeard : readCounter() else { return nil }
+        var sample = IdleSample(idle: idle)
         sample.isInputWaiting = rawInput.isWaiting
         sample.isKeyHeld = isKeyHeld
         sample.pointer = Pointer(
@@ -46,5 +97,13 @@ package final class Activity {
         sample.saverTimes = SaverTimes(timeout: .seconds(Int(saver.timeout)), cycle: .seconds(Int(saver.interval)))
         sample.latency = Clocks.sinceBoot - askedAt
         return sample
+    }
+
+    private func readCounter() -> Duration? {
+        var info = XScreenSaverInfo()
+        guard saverEvent != nil, XScreenSaverQueryInfo(connection.display, connection.root, &info) != 0 else {
+            return nil
+        }
+        return .milliseconds(Int(info.idle))
     }
 }

@@ -13,20 +13,15 @@ package final class RawInput {
     private static let batchLimit = 512
 
     private let connection: XConnection
-    private let opcode: Int32
+    /// Nil where the server has no raw events. Nothing is then selected or heard.
+    private let opcode: Int32?
     private var selection = InputSelection.nothing
     private var ignored: [Glob] = []
     private var devices = [XIAllDevices]
 
-    init(_ connection: XConnection) throws(DisplayError) {
-        // Before 2.2, raw events stop during another client's grab.
-        var major: Int32 = 2
-        var minor: Int32 = 2
-        guard let opcode = XConnection.opcode(of: "XInputExtension", on: connection.display),
-            XIQueryVersion(connection.display, &major, &minor) == Success, (major, minor) >= (2, 2)
-        else { throw .missingExtension("XInput 2.2") }
+    init(_ connection: XConnection) {
         self.connection = connection
-        self.opcode = opcode
+        opcode = connection.inputOpcode
     }
 
     package func select(_ selection: InputSelection) {
@@ -44,7 +39,7 @@ package final class RawInput {
 
     /// An ignored device is not selected at all: it costs nothing, and cannot start a rest that hides a person.
     func ignore(devices patterns: [Glob]) {
-        guard patterns != ignored else { return }
+        guard patterns != ignored, opcode != nil else { return }
         ignored = patterns
         findDevices()
     }
@@ -99,6 +94,7 @@ package final class RawInput {
 
     /// Whether raw input is queued, and not yet heard.
     var isWaiting: Bool {
+        guard let opcode else { return false }
         var found = (opcode: opcode, isWaiting: false)
         var event = XEvent()
         withUnsafeMutableBytes(of: &found) { bytes in
@@ -136,6 +132,7 @@ package final class RawInput {
 
     /// One device a request: one that has just been unplugged would fail the others too.
     private func select(_ types: UInt32, from device: Int32) {
+        guard opcode != nil else { return }
         Self.withMask(types, device: device) { _ = XISelectEvents(connection.display, connection.root, $0, 1) }
     }
 

@@ -16,6 +16,7 @@ struct GrabDecoder {
     /// The XInput2 ids of the master devices that the core protocol speaks of.
     private static let coreDevices: [UInt16: Devices] = [2: .pointer, 3: .keyboard]
 
+    /// Zero where the server has no XInput2. RECORD takes a range of zeros for an empty one.
     let inputOpcode: UInt8
 
     /// All that is recorded while a lock is pending.
@@ -94,7 +95,8 @@ struct GrabDecoder {
     }
 
     private func inputRange(_ first: Int32, _ last: Int32) -> xcb_record_ext_range_t {
-        xcb_record_ext_range_t(
+        guard inputOpcode != 0 else { return xcb_record_ext_range_t() }
+        return xcb_record_ext_range_t(
             major: xcb_record_range_8_t(first: inputOpcode, last: inputOpcode),
             minor: xcb_record_range_16_t(first: UInt16(first), last: UInt16(last)))
     }

@@ -18,13 +18,11 @@ final class GrabWitness {
 
     /// Nil if the server lacks the extension.
     init?(_ control: XConnection, clients: ClientDirectory) {
-        guard let opcode = XConnection.opcode(of: "XInputExtension", on: control.display),
-            let recorder = Recorder(control)
-        else { return nil }
+        guard let recorder = Recorder(control) else { return nil }
         self.recorder = recorder
         self.clients = clients
         self.control = control
-        decoder = GrabDecoder(inputOpcode: UInt8(opcode))
+        decoder = GrabDecoder(inputOpcode: control.inputOpcode.map(UInt8.init) ?? 0)
         listen()
     }
 

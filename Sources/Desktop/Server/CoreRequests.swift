@@ -65,10 +65,14 @@ extension XConnection {
         reply(to: getAttributes(of: window))?.isViewable ?? false
     }
 
-    /// Only whether any key is down leaves this property, and never which. Nil if the server does not answer.
-    var isKeyDown: Bool? {
+    var isKeyDown: Bool? { keysDown.map { $0 > 0 } }
+
+    /// Only how many keys are down leaves this property, and never which. Nil if the server does not answer.
+    var keysDown: Int? {
         reply(to: xcb_query_keymap(xcb).sequence) { reply in
-            withUnsafeBytes(of: reply.load(as: xcb_query_keymap_reply_t.self).keys) { $0.contains { $0 != 0 } }
+            withUnsafeBytes(of: reply.load(as: xcb_query_keymap_reply_t.self).keys) {
+                $0.reduce(0) { $0 + $1.nonzeroBitCount }
+            }
         }
     }
 

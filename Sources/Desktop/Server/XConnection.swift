@@ -35,6 +35,15 @@ package final class XConnection {
     private var overdue: UInt32?
     private var rootMasks: [RootListener: Int] = [:]
 
+    /// Nil where the server lacks XInput 2.2, as X2Go's and TightVNC's do. Before 2.2, raw events stop during a grab.
+    private(set) lazy var inputOpcode: Int32? = {
+        var version: (major: Int32, minor: Int32) = (2, 2)
+        guard let opcode = Self.opcode(of: "XInputExtension", on: display),
+            XIQueryVersion(display, &version.major, &version.minor) == Success, version >= (2, 2)
+        else { return nil }
+        return opcode
+    }()
+
     /// With nil, it opens `$DISPLAY`.
     package init(to name: String?) throws(DisplayError) {
         guard let display = XOpenDisplay(name), let xcb = XGetXCBConnection(display) else { throw .cannotOpen }

@@ -2,12 +2,8 @@ import CX11
 import IdleCore
 
 /// Keeps keys from covered windows, by passive grabs on every key that is not a modifier. A grab on a modifier would
-/// take the window manager's bindings too. They are XInput2 grabs, because core ones can clash with the manager's.
+/// take the window manager's bindings too.
 final class KeyShield {
-    /// The server gives its first master keyboard this id.
-    private static let coreKeyboard: Int32 = 3
-    private static let keyEvents: UInt32 = 1 << XI_KeyPress | 1 << XI_KeyRelease
-
     private let connection: XConnection
     /// The keyboard on which one of the grabs may be active.
     private var grabbedDevice: Int32?
@@ -25,69 +21,50 @@ final class KeyShield {
         defer { XFreeModifiermap(map) }
         let modifiers = UnsafeBufferPointer(start: map.pointee.modifiermap, count: 8 * Int(map.pointee.max_keypermod))
         for window in windows {
-            grabEveryKey(on: window)
-            for key in modifiers where key != 0 { ungrab(Int32(key), on: window) }
+            connection.grabEveryKey(on: window)
+            for key in modifiers where key != 0 { connection.ungrab(key: Int32(key), on: window) }
         }
     }
 
     /// For the shield, which takes the modifiers and the manager's bindings too.
     func raise(onRoots roots: [WindowID]) {
         guard connection.isAnswering() else { return }
-        for root in roots { grabEveryKey(on: root) }
-    }
-
-    private func grabEveryKey(on window: WindowID) {
-        var any = Self.anyModifiers
-        RawInput.withMask(Self.keyEvents, device: XIAllMasterDevices) { mask in
-            _ = XIGrabKeycode(
-                connection.display, XIAllMasterDevices, XIAnyKeycode, Window(window), GrabModeAsync, GrabModeAsync, 0,
-                mask, 1, &any)
-        }
+        for root in roots { connection.grabEveryKey(on: root) }
     }
 
     func lower(on window: WindowID) {
-        ungrab(XIAnyKeycode, on: window)
+        connection.ungrab(key: XIAnyKeycode, on: window)
     }
 
     /// Returns the window on which Enter or Space has been pressed and let go.
     func notice(_ event: XEvent) -> WindowID? {
-        var cookie = event.xcookie
-        guard cookie.type == GenericEvent, cookie.evtype == XI_KeyPress || cookie.evtype == XI_KeyRelease,
-            XGetEventData(connection.display, &cookie) != 0
-        else { return nil }
-        defer { XFreeEventData(connection.display, &cookie) }
-        let key = cookie.data.load(as: XIDeviceEvent.self)
-        guard cookie.evtype == XI_KeyPress else { return released(key) }
-        grabbedDevice = key.deviceid
-        if key.flags & XIKeyRepeat == 0 {
-            keysDown.append(key.detail)
+        guard let key = GrabbedKey(event, on: connection) else { return nil }
+        guard key.isPress else { return released(key.event) }
+        grabbedDevice = key.device
+        if !key.isRepeat {
+            keysDown.append(Int32(key.event.keycode))
         } else if keysDown.isEmpty {
             // It was down before the cover came, so the application waits for its release, which a grab would take.
-            XIUngrabDevice(connection.display, key.deviceid, 0)
+            connection.ungrab(keyboard: key.device)
         }
         return nil
     }
 
-    private func released(_ key: XIDeviceEvent) -> WindowID? {
-        guard let index = keysDown.firstIndex(of: key.detail) else {
-            if key.event != key.root { passOn(key) }
+    private func released(_ key: XKeyEvent) -> WindowID? {
+        let code = Int32(key.keycode)
+        guard let index = keysDown.firstIndex(of: code) else {
+            if key.window != key.root { passOn(key) }
             return nil
         }
         // The grab ends with its first key.
-        keysDown = index == 0 ? [] : keysDown.filter { $0 != key.detail }
-        return isEnterOrSpace(key.detail) ? WindowID(key.event) : nil
+        keysDown = index == 0 ? [] : keysDown.filter { $0 != code }
+        return isEnterOrSpace(code) ? WindowID(key.window) : nil
     }
 
     /// The application got this key's press, and would think that it is still down.
-    private func passOn(_ release: XIDeviceEvent) {
-        var event = XEvent()
-        event.xkey.type = KeyRelease
-        event.xkey.window = connection.focusedWindow.map { Window($0) } ?? release.event
-        event.xkey.root = release.root
-        event.xkey.time = release.time
-        event.xkey.state = UInt32(release.mods.effective)
-        event.xkey.keycode = UInt32(release.detail)
-        event.xkey.same_screen = 1
+    private func passOn(_ release: XKeyEvent) {
+        var event = XEvent(xkey: release)
+        event.xkey.window = connection.focusedWindow.map { Window($0) } ?? release.window
         XSendEvent(connection.display, event.xkey.window, 0, 0, &event)
     }
 
@@ -100,39 +77,19 @@ final class KeyShield {
 
     var mayHoldKeyboard: Bool { grabbedDevice != nil }
 
-    /// A core request would be refused during one of xlull's own XInput2 grabs too.
-    var isKeyboardAnothers: Bool { askForKeyboard(on: connection.helper) == AlreadyGrabbed }
+    var isKeyboardAnothers: Bool { connection.askForKeyboard(on: connection.helper) == AlreadyGrabbed }
 
     /// Returns whether the grab was granted.
     func takeKeyboard(on window: WindowID) -> Bool {
-        guard askForKeyboard(on: Window(window)) == GrabSuccess else { return false }
-        grabbedDevice = Self.coreKeyboard
+        guard connection.askForKeyboard(on: Window(window)) == GrabSuccess else { return false }
+        grabbedDevice = XConnection.coreKeyboard
         return true
-    }
-
-    private func askForKeyboard(on window: Window) -> Int32? {
-        guard connection.isAnswering() else { return nil }
-        var status: Int32?
-        RawInput.withMask(Self.keyEvents, device: Self.coreKeyboard) { mask in
-            status = XIGrabDevice(
-                connection.display, Self.coreKeyboard, window, 0, 0, GrabModeAsync, GrabModeAsync, 0, mask)
-        }
-        return status
     }
 
     /// A key that is held down on a covered window keeps the keyboard grabbed, and would keep the locker from it.
     func releaseKeyboard() {
-        if let grabbedDevice { XIUngrabDevice(connection.display, grabbedDevice, 0) }
+        if let grabbedDevice { connection.ungrab(keyboard: grabbedDevice) }
         grabbedDevice = nil
         keysDown = []
-    }
-
-    private static var anyModifiers: XIGrabModifiers {
-        XIGrabModifiers(modifiers: Int32(bitPattern: XIAnyModifier), status: 0)
-    }
-
-    private func ungrab(_ key: Int32, on window: WindowID) {
-        var any = Self.anyModifiers
-        XIUngrabKeycode(connection.display, XIAllMasterDevices, key, Window(window), 1, &any)
     }
 }

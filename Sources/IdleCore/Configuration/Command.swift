@@ -9,6 +9,11 @@ package enum Command: Equatable, Sendable {
 
     package static let systemPath: String = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
+    /// Programs and names that only pass a lock on, to whichever resident locker is running.
+    private static let goBetweens = [
+        "xflock4", "xdg-screensaver", "dm-tool", "loginctl", "org.freedesktop.ScreenSaver",
+    ]
+
     /// The command as a line for a shell, which is how messages show it.
     package var text: String {
         switch self {
@@ -40,6 +45,13 @@ package enum Command: Equatable, Sendable {
     }
 
     var namesLocker: Bool { names.contains { LockerCatalog.profile(named: $0)?.lifetime == .oneLock } }
+
+    /// True if its words name this resident locker, or a go-between.
+    package func mayLead(to resident: LockerProfile) -> Bool {
+        names.contains {
+            $0.hasPrefix(resident.name) || $0 == resident.service?.interface || Self.goBetweens.contains($0)
+        }
+    }
 
     /// The program that it starts with, without its quotes, or nil where only a shell could tell.
     package var firstWord: String? {

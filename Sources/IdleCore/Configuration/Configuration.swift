@@ -11,11 +11,15 @@ package struct Configuration: Equatable, Sendable {
     package var notifier: Command?
     package var keepNotifier: Bool = false
 
-    package var locker: Command?
-    package var nowLocker: Command?
+    package var locker: LockMethod?
+    /// Nobody has chosen the locker, so `locker` is only a default.
+    package var prefersDesktop: Bool = false
+    /// The lock screen of the session's desktop, which may not have started yet.
+    package var desktopLocker: LockerProfile?
+    package var nowLocker: LockMethod?
     /// Tried first at the timeout and in a corner. It may only ask for a lock, or for sleep.
     package var timeoutLocker: Command?
-    package var fallbackLocker: Command?
+    package var fallbackLocker: LockMethod?
     /// The first well-known locker installed. xlull starts it with no script, and so always learns how it ends.
     package var plainLocker: Command?
     package var repeatLocker: Bool = false
@@ -77,6 +81,8 @@ package struct Configuration: Equatable, Sendable {
     package var lockOnly: Configuration {
         var part = Configuration()
         part.locker = locker
+        part.prefersDesktop = prefersDesktop
+        part.desktopLocker = desktopLocker
         part.nowLocker = nowLocker
         part.fallbackLocker = fallbackLocker
         part.requireLock = requireLock

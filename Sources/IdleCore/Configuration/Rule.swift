@@ -36,8 +36,8 @@ package struct Rule: Equatable, Sendable {
     package var onRestore: Command?
     /// The file of the policy that it comes from.
     package var policy: String?
-    /// For a policy's rule, the lock commands whose password lifts its seal, in the order in which a click tries them.
-    package var lockers: [Command]?
+    /// For a policy's rule, the lockers whose password lifts its seal, in the order in which a click tries them.
+    package var lockers: [LockMethod]?
 
     /// For a policy's rule that seals, unless the policy allows disabling, or exiting, by name.
     package var outlastsDisabling: Bool = false

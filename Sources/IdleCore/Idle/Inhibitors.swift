@@ -1,14 +1,14 @@
 /// Something that postpones the timeout. Every kind is a name and a reason.
 package struct Inhibitor: Equatable, Sendable {
     package enum Source: String, Sendable {
-        case dbus, logind, program, xset
+        case dbus, desktop, logind, program, xset
         case saverSuspend = "saver-suspend"
         case reset, fullscreen, audio, command, corner
 
         /// It is only known when asked for.
         var isPolled: Bool {
             switch self {
-            case .dbus, .logind, .program, .xset: false
+            case .dbus, .desktop, .logind, .program, .xset: false
             case .saverSuspend, .reset, .fullscreen, .audio, .command, .corner: true
             }
         }
@@ -29,7 +29,7 @@ package struct Inhibitor: Equatable, Sendable {
     var holds: Bool
 
     package init(source: Source, name: String, reason: String, key: Int = 0) {
-        let isForSound = source == .dbus && FirefoxReasons.meanSound(reason)
+        let isForSound = (source == .dbus || source == .desktop) && FirefoxReasons.meanSound(reason)
         self.init(source: source, name: name, reason: reason, key: key, isForSound: isForSound)
     }
 
@@ -68,8 +68,8 @@ struct Inhibitors {
 
     var areHolding: Bool { !holding.isEmpty }
 
-    /// Nothing will announce their end.
-    var needPolling: Bool { holding.contains { $0.source == .xset || $0.source.isPolled } }
+    /// Nothing may announce their end. Of the desktops, Xfce does not.
+    var needPolling: Bool { holding.contains { $0.source == .xset || $0.source == .desktop || $0.source.isPolled } }
 
     mutating func replace(where isOld: (Inhibitor) -> Bool, with new: [Inhibitor], _ context: inout EventContext) {
         let before = heeded

@@ -26,18 +26,19 @@ extension Episode {
         case .crashed(let exit):
             var failure = lock.failure(by: exit, at: context.now)
             // A locker that exits with an error after every password must not shut its owner out.
-            if exit.isError, tries.hasExitedWithError { failure.retryDelay = nil }
-            if exit.isError { tries.hasExitedWithError = true }
+            if exit?.isError == true, tries.hasExitedWithError { failure.retryDelay = nil }
+            if exit?.isError == true { tries.hasExitedWithError = true }
             shield.use(for: .guarding)
             return fail(failure, &context)
         }
-        return .concluded(.unlocked(ending, author: lock.author, command: lock.command?.line))
+        let authors = lock.authors(askedBy: tries.method, on: context.desktopLocker)
+        return .concluded(.unlocked(ending, authors: authors, method: tries.method))
     }
 
     /// With no proven lock, only logind's word authenticates.
     func endUnproven(_ cause: UnlockCause, _ context: inout EventContext) -> Result {
         record.unlocked(cause, &context)
-        return .concluded(.unlocked(cause == .logind ? .authenticated(.logind) : .unknown, author: nil, command: nil))
+        return .concluded(.unlocked(cause == .logind ? .authenticated(.logind) : .unknown, authors: [], method: nil))
     }
 
     mutating func fail(_ failure: LockFailure, _ context: inout EventContext) -> Result? {

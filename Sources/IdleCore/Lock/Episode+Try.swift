@@ -6,8 +6,9 @@ extension Episode {
         -> Result?
     {
         let now = context.now
-        guard scene.lockScreen == nil else {
+        guard scene.lockScreen == nil, !scene.showsDesktopScreen else {
             begin(nil, &context)
+            if scene.lockScreen == nil { askDesktop(isWayClear: false, &context) }
             return nil
         }
         let wasOnlyToAdopt = tries.reason == .adopted && tries.isFirst
@@ -37,10 +38,20 @@ extension Episode {
         if shield.purpose == .failedClosed { shield.use(for: .guarding) }
         shield.order(&context)
         witness.setOn(true, &context)
-        let command = tries.run(
-            isBeforeSleep: circumstances.isBeforeSleep, isBesideXSSLock: circumstances.isBesideXSSLock, &context)
-        guard let command else { return fail(.noLockScreen, &context) }
-        begin(command, &context)
+        let desktop = context.desktopLocker?.profile
+        guard let method = tries.choose(isBesideXSSLock: circumstances.isBesideXSSLock, context) else {
+            return fail(.noLockScreen, &context)
+        }
+        if let command = method.command ?? desktop?.command.map(Command.program) {
+            begin(tries.run(command, isBeforeSleep: circumstances.isBeforeSleep, &context), &context)
+            if let desktop, let service = desktop.service, command.mayLead(to: desktop) {
+                changeAttempt { $0.desktop.inquire(of: service, &context) }
+            }
+        } else {
+            guard desktop?.service != nil else { return fail(.noDesktop, &context) }
+            begin(nil, &context)
+            askDesktop(isWayClear: true, &context)
+        }
         // The timeout's command may decline wherever the user has gone.
         if circumstances.isInBackground, tries.reason != .timeout {
             let now = context.now
@@ -49,11 +60,16 @@ extension Episode {
         return nil
     }
 
+    private mutating func askDesktop(isWayClear: Bool, _ context: inout EventContext) {
+        guard let service = context.desktopLocker?.profile.service else { return }
+        changeAttempt { $0.desktop.send(to: service, isWayClear: isWayClear, &context) }
+    }
+
     private mutating func begin(_ command: CommandRun?, _ context: inout EventContext) {
         // A screen that has been shut opens for no command that merely declines.
         let hasBeenShut = firstProofAt != nil || isFailedClosed
         let attempt = LockAttempt(
-            command: command, needsProof: context.configuration.requireLock || hasBeenShut,
+            command: command, needsProof: context.configuration.requireLock || hasBeenShut || tries.method == .desktop,
             isForSleep: tries.reason == .sleep, at: context.now)
         phase = .attempting(attempt)
         processes = LockerProcesses()
@@ -66,14 +82,21 @@ extension Episode {
         _ attempt: LockAttempt, in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext
     ) -> Result? {
         let now = context.now
-        if let locker = witness.findProof(in: scene, mayBeHandedOver: attempt.mayBeHandedOver(at: now), at: now) {
-            return prove(by: locker, command: attempt.command, in: scene, &context)
+        if let source = witness.findProof(for: attempt, in: scene, at: now) {
+            return prove(on: source, command: attempt.command, in: scene, &context)
+        }
+        if let cause = unlockRequest?.cause, attempt.command == nil, attempt.desktop.isSent {
+            return endUnproven(cause, &context)
         }
         if let command = attempt.command, let cause = unlockRequest?.cause {
             let hasEnded = unlockRequest?.end(command, processes, in: scene, &context) == true
             return hasEnded ? endUnproven(cause, &context) : nil
         }
         var attempt = attempt
+        if let service = scene.desktop?.profile.service, attempt.wantsDesktop(in: scene, at: now) {
+            let isWayClear = scene.probe.grabbed.isEmpty && !shield.holdsFreedGrabs(at: now)
+            attempt.desktop.send(to: service, isWayClear: isWayClear, &context)
+        }
         if let verdict = attempt.judge(scene, isHintSet: circumstances.isHintSet, processes: processes, at: now) {
             return conclude(verdict, of: attempt, in: scene, &context)
         }
@@ -91,6 +114,7 @@ extension Episode {
     ) -> Result? {
         switch verdict {
         case .failed(var failure):
+            if failure == .switchedOff { isDesktopSwitchedOff = true }
             if !scene.mayHaveLockedUnnamed { endProcesses(of: attempt, &context) }
             if firstProofAt != nil { failure.retryDelay = failure.retryDelay ?? LockTiming.retry }
             return fail(failure, &context)
@@ -114,12 +138,14 @@ extension Episode {
         for job in tries.jobs where job != attempt.command?.job { context.order(.end(job)) }
     }
 
-    private mutating func prove(by locker: Locker, command: CommandRun?, in scene: Scene, _ context: inout EventContext)
+    private mutating func prove(
+        on source: LockSource, command: CommandRun?, in scene: Scene, _ context: inout EventContext
+    )
         -> Result
     {
-        phase = .proven(ProvenLock(by: locker, command: command, in: scene, at: context.now))
+        phase = .proven(ProvenLock(on: source, command: command, in: scene, at: context.now))
         tries.succeeded()
-        processes.narrow(to: locker, &context)
+        processes.narrow(to: source.locker, &context)
         record.locked(isProven: true, for: tries.reason, &context)
         return .proven
     }

@@ -37,14 +37,16 @@ struct Episode {
     var shield = Shield()
     var way = ClearingTheWay()
     var record: LockRecord
+    /// A try of this round has found the desktop's lock switched off.
+    var isDesktopSwitchedOff = false
 
     init(
-        _ reason: LockReason, requiring command: Command?, canWitness: Bool, record: LockRecord,
+        _ reason: LockReason, requiring method: LockMethod?, canWitness: Bool, record: LockRecord,
         _ context: inout EventContext
     ) {
         self.record = record
         phase = .awaitingCovers(notBefore: context.now)
-        tries = Tries(for: reason, requiring: command)
+        tries = Tries(for: reason, requiring: method)
         witness = Witness(isAvailable: canWitness)
         context.report(.locking(reason))
     }
@@ -100,13 +102,14 @@ struct Episode {
     // MARK: What happens
 
     /// Returns whether it starts a new round of tries.
-    mutating func demand(_ reason: LockReason, requiring command: Command?, _ context: inout EventContext) -> Bool {
+    mutating func demand(_ reason: LockReason, requiring method: LockMethod?, _ context: inout EventContext) -> Bool {
         switch phase {
         case .attempting(let attempt) where attempt.yields(to: reason) || tries.givesWay(to: reason): break
         case .failedClosed: break
         case .awaitingCovers, .preparing, .attempting, .proven: return false
         }
-        tries.startOver(for: reason, requiring: command)
+        tries.startOver(for: reason, requiring: method)
+        isDesktopSwitchedOff = false
         phase = .awaitingCovers(notBefore: context.now)
         context.report(.locking(reason))
         return true
@@ -132,9 +135,13 @@ struct Episode {
         witness.skip(slept)
     }
 
-    /// Returns whether it was one of the lock command's.
+    /// Returns whether the process was started for this lock.
     mutating func processEnded(_ job: JobID, _ exit: ProcessExit, at now: Instant) -> Bool {
-        changeAttempt { $0.processEnded(job, exit, at: now) }
+        var wasInquiry = false
+        changeAttempt { attempt in
+            attempt.processEnded(job, exit, at: now)
+            wasInquiry = attempt.desktop.processEnded(job, exit)
+        }
         if var lock = provenLock {
             lock.processEnded(job, exit, at: now)
             phase = .proven(lock)
@@ -142,7 +149,7 @@ struct Episode {
         if case .awaitingCovers = phase, exit.isLeader, job == tries.jobs.last {
             phase = .awaitingCovers(notBefore: now)
         }
-        return tries.jobs.contains(job)
+        return wasInquiry || tries.jobs.contains(job)
     }
 
     /// Returns whether it was one of the locker's.
@@ -182,6 +189,9 @@ struct Episode {
     /// Sleep goes ahead now.
     mutating func shieldUnlessProven(_ context: inout EventContext) {
         guard provenLock == nil, shield.purpose == nil || shield.purpose == .clearingTheWay else { return }
+        if let desktop = context.desktopLocker, desktop.isActive, desktop.profile.habits.contains(.guardsItself) {
+            return
+        }
         shield.use(for: .sleep)
         shield.order(&context)
     }
@@ -214,7 +224,9 @@ struct Episode {
     }
 
     private func scene(_ probe: DisplayProbe, _ context: EventContext) -> Scene {
-        Scene(probe: probe, configuration: context.configuration, jobs: tries.jobs, ledger: witness.ledger)
+        Scene(
+            probe: probe, configuration: context.configuration, desktop: context.desktopLocker,
+            isDesktopSwitchedOff: isDesktopSwitchedOff, jobs: tries.jobs, ledger: witness.ledger, attempt: attempt)
     }
 
     private mutating func judge(_ scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext)
@@ -248,6 +260,7 @@ struct Episode {
         case .awaitingCovers, .preparing:
             if shield.purpose == .failedClosed { shield.use(for: .guarding) }
         }
+        if provenLock?.locker.has(.guardsItself) ?? scene.isSelfGuarded { shield.use(for: nil) }
         shield.place(in: scene, under: provenLock?.locker)
         shield.order(&context)
     }

@@ -2,8 +2,8 @@
 struct Lock {
     /// How an episode came to an end, or to a halt.
     enum Outcome: Equatable {
-        /// `command` was run for the lock, and is its `author` too unless some other program's locker came first.
-        case unlocked(LockEnding, author: Command?, command: Command?)
+        /// `method` was tried for the lock, and is among its `authors` unless some other program's locker came first.
+        case unlocked(LockEnding, authors: [LockMethod], method: LockMethod?)
         /// What was presumed to be a lock has ended.
         case ended
         /// The command locked nothing, and the user is back.
@@ -22,6 +22,7 @@ struct Lock {
         let isPending: Bool
         let isConfirmed: Bool
         let isEnding: Bool
+        let isDesktopActive: Bool
     }
 
     /// What came of a probe.
@@ -39,7 +40,9 @@ struct Lock {
     private var logoff = Logoff()
     /// A demand that came during an episode. It stands until a probe has shown where that episode is.
     private var unverifiedDemand: LockReason?
-    private var hint = LockedHint()
+    private var signs = PresumedLock()
+    /// The desktop has been asked to unlock, and has until then.
+    private var desktopUnlockExpiry: Instant?
     /// A console or another session is on the screen.
     private var isInBackground = false
     /// The real one was running when it was last looked for.
@@ -58,8 +61,10 @@ struct Lock {
     var isFailedClosed: Bool { episode?.isFailedClosed ?? false }
     /// It stays so while a locker that has crashed is started again.
     var hasBeenProven: Bool { episode?.firstProofAt != nil }
-    var setsLockedHint: Bool { hasBeenProven && !hint.isSet }
-    var isPresumedByHint: Bool { hint.isPresumingLock }
+    var setsLockedHint: Bool { hasBeenProven && !signs.isHintSet }
+    /// Only LockedHint or the desktop's screensaver speaks of a lock.
+    var isPresumed: Bool { signs.isPresumingLock }
+    var isHintSet: Bool { signs.isHintSet }
 
     /// Nil while the count runs.
     var state: State? { episode?.state }
@@ -90,7 +95,7 @@ struct Lock {
     }
 
     func deadline(under configuration: Configuration) -> Instant? {
-        guard let episode else { return looks.first }
+        guard let episode else { return .earliest(looks.first, desktopUnlockExpiry) }
         let logoffDue = logoff.deadline(lockedSince: episode.firstProofAt, configuration)
         guard case .awaitingCovers(let notBefore) = episode.phase else { return .earliest(probes.deadline, logoffDue) }
         return .earliest(probes.deadline, logoffDue, notBefore)
@@ -99,11 +104,11 @@ struct Lock {
     // MARK: What happens
 
     /// Starts a lock unless one is under way. Returns whether it did.
-    mutating func demand(_ reason: LockReason, requiring command: Command?, _ context: inout EventContext) -> Bool {
+    mutating func demand(_ reason: LockReason, requiring method: LockMethod?, _ context: inout EventContext) -> Bool {
         if reason == .logind || reason == .screensaver { noteLoopback(.possible, at: context.now) }
         if episode == nil {
-            episode = Episode(reason, requiring: command, canWitness: canWitness, record: hint.takeRecord(), &context)
-        } else if episode?.demand(reason, requiring: command, &context) == false {
+            episode = Episode(reason, requiring: method, canWitness: canWitness, record: signs.takeRecord(), &context)
+        } else if episode?.demand(reason, requiring: method, &context) == false {
             unverifiedDemand = reason
             probes.add(context.now)
             return false
@@ -149,8 +154,8 @@ struct Lock {
     mutating func inputHeard(_ context: inout EventContext) {
         wasLoopback = false
         episode?.inputHeard(&context)
-        hint.inputHeard()
-        if isIdle, hint.isInDoubt { requestProbe(&context) }
+        signs.inputHeard()
+        if isIdle, signs.isInDoubt { requestProbe(&context) }
         probeSoon(at: context.now)
     }
 
@@ -187,16 +192,34 @@ struct Lock {
     }
 
     mutating func setHint(_ isSet: Bool, _ context: inout EventContext) {
-        hint.changed(isSet: isSet, isIdle: isIdle, &context)
+        signs.hintChanged(isSet: isSet, isIdle: isIdle, &context)
         if isSet || !isIdle { requestProbe(&context) }
     }
 
-    mutating func hintFound(_ context: inout EventContext) {
-        hint.found()
-        if isIdle, hint.isInDoubt { requestProbe(&context) }
+    mutating func desktopChanged(_ context: inout EventContext) {
+        let isActive = context.desktopLocker?.isActive == true
+        signs.desktopChanged(isActive: isActive, isIdle: isIdle, &context)
+        // The window that shows Cinnamon's lock comes later than the signal.
+        if isActive || !isIdle { keyboardGranted(at: context.now) }
     }
 
-    mutating func requestUnlock(_ cause: UnlockCause, at now: Instant) {
+    mutating func desktopHeardRequest(at now: Instant) {
+        episode?.changeAttempt { $0.desktop.heard() }
+        probeSoon(at: now)
+    }
+
+    mutating func hintFound(_ context: inout EventContext) {
+        signs.hintFound()
+        if isIdle, signs.isInDoubt { requestProbe(&context) }
+    }
+
+    mutating func requestUnlock(_ cause: UnlockCause, _ context: inout EventContext) {
+        let now = context.now
+        // The desktop hears logind's Unlock by itself.
+        if cause == .request, signs.isDesktopActive, let service = context.desktopLocker?.profile.service {
+            context.order(.unlockDesktop(service))
+            desktopUnlockExpiry = now + LockTiming.unlockRequest
+        }
         guard episode != nil else { return }
         episode?.requestUnlock(cause, at: now)
         unverifiedDemand = nil
@@ -217,6 +240,7 @@ struct Lock {
         let now = context.now
         if now.hasReached(looks.first), isIdle { context.desktop(.probeDisplay(.windowsIfAnothersGrab)) }
         looks.removeAll { $0 <= now }
+        if now.hasReached(desktopUnlockExpiry) || !signs.isDesktopActive { desktopUnlockExpiry = nil }
         if logoff.needsProbe(lockedSince: episode?.firstProofAt, context) { probes.add(now) }
         let beginsTry = episode?.beginTryIfDue(areWindowsCovered: areWindowsCovered, at: now) ?? false
         if beginsTry { probes.add(now) }
@@ -224,15 +248,16 @@ struct Lock {
         if let sleepReleaseAt, now >= sleepReleaseAt || !isPending { episode?.shieldUnlessProven(&context) }
         return Progress(
             state: state, isIdle: isIdle, isPending: isPending, isConfirmed: isConfirmed,
-            isEnding: episode?.unlockRequest != nil)
+            isEnding: episode?.unlockRequest != nil || desktopUnlockExpiry != nil,
+            isDesktopActive: signs.isDesktopActive)
     }
 
     mutating func probed(_ probe: DisplayProbe?, isBeforeSleep: Bool, _ context: inout EventContext) -> ProbeResult {
         if isIdle, let probe {
-            hint.probed(isDeskOpen: !probe.grabbed.contains(.keyboard) && !isInBackground, &context)
+            signs.probed(isDeskOpen: !probe.grabbed.contains(.keyboard) && !isInBackground, &context)
         }
         let circumstances = Episode.Circumstances(
-            isHintSet: hint.isSet, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,
+            isHintSet: signs.isHintSet, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,
             isLoggingOff: isLoggingOff(at: context.now), isBesideXSSLock: isBesideXSSLock)
         let result = episode?.probed(probe, circumstances, &context)
         if case .concluded(let outcome, let wasLoopback) = result {
@@ -243,7 +268,7 @@ struct Lock {
         if case .tookStep = result { probes.soon(context.now) }
         if result == .proven {
             error = nil
-            hint.forget()
+            signs.forgetHint()
         }
         let isAboutToEnd = episode.provenLock?.isHolding == false || episode.unlockRequest != nil
         if probe == nil || !isAboutToEnd { unverifiedDemand = nil }
@@ -264,7 +289,7 @@ struct Lock {
         episode = nil
         probes = ProbeSchedule()
         logoff = Logoff()
-        hint.forget()
+        signs.forgetHint()
         return unmetDemand
     }
 }

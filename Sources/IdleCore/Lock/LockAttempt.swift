@@ -1,4 +1,4 @@
-/// A try that has no proof yet: one run of the lock command, or a lock screen that was up already.
+/// A try that has no proof yet: one run of the lock command, a request to the desktop, or a lock screen that was up already.
 struct LockAttempt {
     enum Phase {
         case starting
@@ -30,8 +30,9 @@ struct LockAttempt {
         case certain
     }
 
-    /// Nil for a lock screen that is to be adopted.
+    /// Nil where only the desktop is asked, and for a lock screen that is to be adopted.
     private(set) var command: CommandRun?
+    var desktop = DesktopRequest()
     private(set) var phase = Phase.starting
     private(set) var loopback = Loopback.none
     private var loopbackAt: Instant?
@@ -70,7 +71,7 @@ struct LockAttempt {
 
     /// Nobody need wait for it any longer.
     var isSettled: Bool {
-        guard !needsProof, !owesLock, loopback == .none || command?.end == nil else { return false }
+        guard !needsProof, !owesLock, !desktop.isSent, loopback == .none || command?.end == nil else { return false }
         switch phase {
         case .starting, .blocked: return false
         case .presumed: return isOverdue(at: lastProbe)
@@ -97,6 +98,15 @@ struct LockAttempt {
         command?.mayHaveHandedOver(at: now) == true && lastInput.map(hasHadHandover) != true
     }
 
+    /// True if xlull is to ask the desktop itself, since nothing else shows that a screen is more than blank.
+    func wantsDesktop(in scene: Scene, at now: Instant) -> Bool {
+        guard let command, !desktop.isSent else { return desktop.isSent || scene.showsDesktopScreen }
+        // A blank screen that comes long after the command has declined to lock is none of its doing.
+        guard command.end == nil || command.mayHaveHandedOver(at: now), let locker = scene.desktop else { return false }
+        return scene.showsDesktopScreen
+            || (loopback != .none && locker.isAtHand && command.line.mayLead(to: locker.profile))
+    }
+
     /// A lock could still show itself, or time alone could bring a verdict.
     func isWatched(at now: Instant) -> Bool {
         if !isSettled || isUserBack { return true }
@@ -109,7 +119,7 @@ struct LockAttempt {
 
     /// Whether a new demand runs the command again. It runs once an absence, unless a person or a sleep asks.
     func yields(to reason: LockReason) -> Bool {
-        guard command?.end != nil, loopback == .none else { return false }
+        guard command?.end != nil, loopback == .none, !desktop.isSent else { return false }
         if reason == .sleep || isUserBack { return true }
         return command?.isOver == true && isSettled
     }
@@ -169,11 +179,15 @@ struct LockAttempt {
     /// For a probe that has brought no proof.
     mutating func judge(_ scene: Scene, isHintSet: Bool, processes: LockerProcesses, at now: Instant) -> Verdict? {
         lastProbe = now
+        if desktop.isSwitchedOff == true, command?.isOver != false { return .failed(.switchedOff) }
+        if desktop.isSent || (scene.isDesktopLocking && command?.mayHaveHandedOver(at: now) == true) {
+            return isOverdue(at: now) ? .failed(failure(in: scene, retries: false) ?? .noLockScreen) : nil
+        }
         guard let command else {
             if scene.lockerOnTop == nil { return .vanished }
             return isOverdue(at: now) ? .failed(failure(in: scene) ?? .noLockScreen) : nil
         }
-        // A desktop's shell locks with no window of its own, and says so only by the hint.
+        // The shell of a desktop that is not in the catalog may lock with no window of its own, and say so only by the hint.
         if isHintSet, scene.probe.grabbed == .both, refusedGrabs.isEmpty, command.end?.exit.status == 0, !needsProof {
             phase = .presumed
             loopback = .none

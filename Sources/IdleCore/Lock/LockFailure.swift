@@ -8,6 +8,8 @@ struct LockFailure: Equatable {
     var hadHeld = false
 
     static let noLockScreen = LockFailure(text: "showed no lock screen", retryDelay: nil)
+    static let noDesktop = LockFailure(text: "was not found on this display", retryDelay: nil)
+    static let switchedOff = LockFailure(text: "cannot lock: the desktop's lock is switched off", retryDelay: nil)
     static let leftOpen = LockFailure(
         text: "left the desk open behind a greeter or a console, and nothing locked it", retryDelay: nil)
     static let loopback = LockFailure(

@@ -25,6 +25,8 @@ enum LockTiming {
     static let afterFirstRemap: Duration = .milliseconds(20)
     static let afterRemap: Duration = .milliseconds(100)
 
+    /// A desktop that has neither locked nor taken a grab by then is asked again.
+    static let desktopRetry: Duration = .milliseconds(500)
     /// Between two tries, for the last one's processes to finish.
     static let retry: Duration = .milliseconds(200)
     /// After a crash, the longest that the next try waits for the locker's script to finish, behind the shield.

@@ -11,24 +11,31 @@ struct ProvenLock {
         case letGo(at: Instant)
     }
 
-    let locker: Locker
+    let source: LockSource
     let since: Instant
     private(set) var command: CommandRun?
     private(set) var look = Look.noWindow
     private var phase = Phase.holding
 
-    init(by locker: Locker, command: CommandRun?, in scene: Scene, at now: Instant) {
-        self.locker = locker
+    init(on source: LockSource, command: CommandRun?, in scene: Scene, at now: Instant) {
+        self.source = source
         self.command = command
         since = now
-        look = Self.look(of: locker, in: scene)
+        look = Self.look(of: source.locker, in: scene)
     }
 
-    /// The lock command, if the locker is one of its processes, or a resident that it has asked.
-    var author: Command? {
-        guard let command else { return nil }
-        let hasAskedResident = locker.isResident && command.end?.exit.status == 0 && !command.line.namesLocker
-        return locker.client.job == command.job || hasAskedResident ? command.line : nil
+    var locker: Locker { source.locker }
+
+    /// Whose lock it is: the desktop's, and the lock command's if the locker is one of its processes or a resident that
+    /// it has asked.
+    func authors(askedBy method: LockMethod?, on desktop: DesktopLocker?) -> [LockMethod] {
+        let isDesktops = locker.profile != nil && locker.profile == desktop?.profile
+        guard let command, let method else { return isDesktops ? [.desktop] : [] }
+        // MATE never answers a request to lock, so a command that waits for the answer runs on, and then fails.
+        let hasAskedResident =
+            locker.isResident && !command.line.namesLocker
+            && (command.end?.exit.status == 0 || locker.profile.map(command.line.mayLead) == true)
+        return (isDesktops ? [.desktop] : []) + (locker.client.job == command.job || hasAskedResident ? [method] : [])
     }
 
     var isHolding: Bool { letGoAt == nil }
@@ -52,11 +59,11 @@ struct ProvenLock {
         return now == since ? now + LockTiming.shortestProbeGap : windowDue
     }
 
-    func failure(by exit: ProcessExit, at now: Instant) -> LockFailure {
+    func failure(by exit: ProcessExit?, at now: Instant) -> LockFailure {
         // What follows the locker in a script comes before the script's next start, and may hold its flock.
         let isScriptRunning = command != nil && command?.end == nil
         return LockFailure(
-            text: exit.text, retryDelay: isScriptRunning ? LockTiming.scriptsEnd : .zero,
+            text: exit?.text ?? "has ended under the lock", retryDelay: isScriptRunning ? LockTiming.scriptsEnd : .zero,
             hadHeld: now - since >= LockTiming.provenGood)
     }
 
@@ -73,7 +80,11 @@ struct ProvenLock {
             return nil
         }
         if isHolding { phase = .letGo(at: now) }
-        let end = ending(processes, at: now)
+        let end =
+            switch source {
+            case .grabs: ending(processes, at: now)
+            case .desktop: desktopsEnding(scene.desktop, processes, at: now)
+            }
         // A log-off ends the locker too, and that is neither an unlock nor a crash.
         let mayBeLogoffs = isLoggingOff && end != .authenticated(.exit)
         return mayBeLogoffs && !now.hasReached(letGoAt.map { $0 + LockTiming.sessionsEnd }) ? nil : end
@@ -81,11 +92,25 @@ struct ProvenLock {
 
     private func isHeld(looking currentLook: Look, in scene: Scene) -> Bool {
         guard scene.probe.grabbed.contains(.keyboard), !scene.hasOnlyBlanked(locker) else { return false }
+        if case .desktop = source { return scene.desktop?.isActive == true && scene.desktop?.pid == locker.client.pid }
         // Some lockers let go and grab again under their own window.
         if currentLook >= .translucent { return true }
         guard isHolding, !scene.probe.wasKeyboardReleased else { return false }
         // xscreensaver's windows come and go with a helper, and it says itself whether it is locked.
         return currentLook >= look || (locker.has(.tellsWhetherLocked) && scene.probe.isXScreenSaverLocked == true)
+    }
+
+    /// A desktop's screensaver outlives the password, so its end is a crash however it comes about.
+    private func desktopsEnding(_ desktop: DesktopLocker?, _ processes: LockerProcesses, at now: Instant) -> LockEnding?
+    {
+        let waited = now - (letGoAt ?? now)
+        guard let desktop, desktop.pid == locker.client.pid else {
+            let isKnown = processes.living.isEmpty || waited >= LockTiming.residentExitNotice
+            return isKnown ? .crashed(processes.worstEnd?.exit) : nil
+        }
+        // It lets go of the grabs before it says so. One that is told to quit says so too, and ends a moment later.
+        if desktop.isActive { return waited >= LockTiming.handover ? .unknown : nil }
+        return waited >= LockTiming.residentExitNotice ? .authenticated(.unknown) : nil
     }
 
     private func ending(_ processes: LockerProcesses, at now: Instant) -> LockEnding? {

@@ -2,16 +2,47 @@
 struct Scene {
     let probe: DisplayProbe
     let configuration: Configuration
+    let desktop: DesktopLocker?
+    /// The desktop's lock is known to be switched off, so whatever it shows is a blank screen.
+    var isDesktopSwitchedOff = false
     /// The runs of the lock command in this episode.
     var jobs: [JobID] = []
     /// Nil while nothing is witnessed.
     var ledger: GrabLedger?
+    /// Nil unless a try is waiting for its proof.
+    var attempt: LockAttempt?
 
     var visibleWindows: [TopLevelWindow] { probe.screens.flatMap { $0.windows }.filter { $0.isViewable } }
 
     /// The grabs that a locker is known to hold, and all the others.
     var lockersGrabs: Devices { ledger?.devices(heldBy: isLocker) ?? [] }
-    var obstacles: Devices { probe.grabbed.subtracting(lockersGrabs) }
+    var obstacles: Devices { showsDesktopScreen ? [] : probe.grabbed.subtracting(lockersGrabs) }
+
+    /// The desktop's screen is active, and may be locked.
+    var showsDesktopScreen: Bool { desktop?.isActive == true && probe.grabbed == .both && !isDesktopSwitchedOff }
+
+    /// A desktop that is starting its lock screen takes the grabs well before it says that it is active.
+    var isDesktopLocking: Bool { showsDesktopScreen || desktop?.pid.map { $0 == ledger?.holderOfBoth?.pid } == true }
+
+    /// True if the desktop's screen is active, and that desktop has a way to show that it is locked.
+    func showsDesktopLock(isHintSet: Bool) -> Bool {
+        guard showsDesktopScreen, let profile = desktop?.profile else { return false }
+        let names = visibleWindows.compactMap { $0.overrideRedirect?.client.processName }
+        return names.contains(where: profile.isHelper) || (isHintSet && profile.habits.contains(.hintsOnlyWhenLocked))
+    }
+
+    /// GNOME's lock screen has no window of its own.
+    var desktopsLocker: Locker? {
+        guard let desktop else { return nil }
+        if let locker = lockerOnTop, locker.client.pid == desktop.pid, locker.isResident { return locker }
+        let name = desktop.profile.name
+        return Locker(client: XClient(id: 0, pid: desktop.pid, processName: name), names: [name])
+    }
+
+    /// True under a lock screen that has no use for the shield.
+    var isSelfGuarded: Bool {
+        !isDesktopSwitchedOff && (showsDesktopScreen ? desktopsLocker : lockerOnTop)?.has(.guardsItself) == true
+    }
 
     func isOfLockCommand(_ client: XClient) -> Bool {
         client.job.map(jobs.contains) ?? false
@@ -26,20 +57,36 @@ struct Scene {
         if let name = details.client.processName, LockerCatalog.lookalikes.contains(name) { return false }
         switch max(configuration.recognize(details.client.processName), configuration.recognize(details.className)) {
         case .locker: return true
-        case .lockCommand where probe.screens.contains { $0.isCovered(byProgramOf: window) }: return true
-        case .lockCommand, .stranger: return isOfLockCommand(details.client)
+        case .stranger where command(behindNameless: details.client) == nil: return isOfLockCommand(details.client)
+        case .lockCommand, .stranger:
+            return isOfLockCommand(details.client) || probe.screens.contains { $0.isCovered(byProgramOf: window) }
         }
+    }
+
+    /// The servers of X2Go and TightVNC name no client's process. There the timing has to do: a program that comes
+    /// while the lock command runs, and has nothing in its way, may be the command's.
+    private func command(behindNameless client: XClient) -> CommandRun? {
+        guard client.pid == nil, let attempt, let command = attempt.command, command.end == nil else { return nil }
+        return ledger?.hasSeenAll(of: client) ?? attempt.refusedGrabs.isEmpty ? command : nil
     }
 
     func locker(behind client: XClient) -> Locker {
         let classes = visibleWindows.compactMap { $0.overrideRedirect }
             .filter { $0.client.isSameConnection(as: client) }.compactMap { $0.className }
+        var client = client
+        if let command = command(behindNameless: client) {
+            // A script's own ending would hide its locker's crash, so only a locker's name is taken.
+            let name = command.line.firstWord?.lastPathComponent
+            client.processName = configuration.recognize(name) == .locker ? name : nil
+            client.job = command.job
+        }
         return Locker(client: client, names: ([client.processName].compactMap { $0 } + classes).map { $0.lowercased() })
     }
 
     /// xscreensaver looks the same when it has only blanked the screen, and then any key opens the desk.
     func hasOnlyBlanked(_ locker: Locker) -> Bool {
-        locker.has(.tellsWhetherLocked) && probe.isXScreenSaverLocked == false
+        if isDesktopSwitchedOff, locker.profile == desktop?.profile { return true }
+        return locker.has(.tellsWhetherLocked) && probe.isXScreenSaverLocked == false
     }
 
     /// The locker whose window is on top, whether or not it has locked.
@@ -61,7 +108,8 @@ struct Scene {
     /// What looks like a lock: both grabs are held, under a locker's window. A menu may be what holds them.
     var lockScreen: Locker? {
         guard probe.grabbed == .both, let locker = lockerOnTop, !hasOnlyBlanked(locker) else { return nil }
-        return locker
+        // The windows of a desktop's screensaver prove nothing while it can be asked.
+        return locker.isResident && desktop?.pid != nil && !locker.has(.tellsWhetherLocked) ? nil : locker
     }
 
     /// A program whose override-redirect windows cover the screen may be a locker that xlull does not know.

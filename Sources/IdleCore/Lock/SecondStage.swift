@@ -5,7 +5,7 @@ struct SecondStage {
 
     /// A lock screen has come up during a warning that ends then.
     mutating func expect(at end: Instant?, _ configuration: Configuration) {
-        let isLocker = configuration.locker?.namesLocker ?? true
+        let isLocker = configuration.locker?.command?.namesLocker ?? true
         if configuration.isLike(.xssLock), configuration.notifier != nil, !isLocker { deadline = end }
     }
 
@@ -16,7 +16,7 @@ struct SecondStage {
     mutating func advance(_ context: inout EventContext) {
         guard context.hasReached(deadline) else { return }
         deadline = nil
-        context.hook(context.configuration.locker, as: "the second stage", reason: "timeout")
+        context.hook(context.configuration.locker?.command, as: "the second stage", reason: "timeout")
         context.report(.step("second stage", isUndo: false))
     }
 }

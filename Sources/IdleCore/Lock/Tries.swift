@@ -24,16 +24,16 @@ struct Tries {
     private var reserve: Stage?
     private var stage = Stage.firstResort
     /// Of the latest try.
-    private var command: Command?
+    private(set) var method: LockMethod?
     /// A round has ended in giving up, and nothing has been proven since.
     private(set) var hasGivenUp = false
     /// A proven lock has ended with an error.
     var hasExitedWithError = false
 
-    /// It takes the place of the configured locker, for a window that only this command's lock reveals.
-    private var required: Command?
+    /// It takes the place of the configured locker, for a window that only this locker reveals.
+    private var required: LockMethod?
 
-    init(for reason: LockReason, requiring required: Command?) {
+    init(for reason: LockReason, requiring required: LockMethod?) {
         self.reason = reason
         self.required = required
     }
@@ -41,19 +41,19 @@ struct Tries {
     var isFirst: Bool { failures == 0 }
 
     /// True unless idleness has brought the lock, or its command puts the machine to sleep.
-    var isAskedFor: Bool { !reason.isForIdleness && command?.namesSleep != true }
+    var isAskedFor: Bool { !reason.isForIdleness && method?.command?.namesSleep != true }
 
     /// The command that runs is the timeout's own, which may be what has asked for this lock.
     func givesWay(to new: LockReason) -> Bool {
-        stage == .firstResort && command?.namesLocker == false && reason.isForIdleness && !new.isForIdleness
+        stage == .firstResort && method?.command?.namesLocker == false && reason.isForIdleness && !new.isForIdleness
             && new != .adopted
     }
 
-    mutating func startOver(for reason: LockReason, requiring required: Command?) {
+    mutating func startOver(for reason: LockReason, requiring required: LockMethod?) {
         self.reason = reason
         self.required = required
         failures = 0
-        command = nil
+        method = nil
         // On a screen that is kept shut, the owner's key must not run a suspend.
         stage = hasGivenUp ? .locker : .firstResort
     }
@@ -62,12 +62,15 @@ struct Tries {
         hasGivenUp = false
     }
 
-    /// Nil if there is no lock command.
-    mutating func run(isBeforeSleep: Bool, isBesideXSSLock: Bool, _ context: inout EventContext) -> CommandRun? {
+    /// Chooses the method of the next try. Nil if there is none.
+    mutating func choose(isBesideXSSLock: Bool, _ context: EventContext) -> LockMethod? {
         let firstResort = firstResort(in: context.configuration, isBesideXSSLock: isBesideXSSLock)
         if stage == .firstResort, firstResort == nil { stage = .locker }
-        command = stage == .firstResort ? firstResort : locker(in: context.configuration)
-        guard let command else { return nil }
+        method = stage == .firstResort ? firstResort.map(LockMethod.command) : locker(context)
+        return method
+    }
+
+    mutating func run(_ command: Command, isBeforeSleep: Bool, _ context: inout EventContext) -> CommandRun {
         let job = context.run(command, as: "locker", reason: reason.rawValue, holdsSleep: isBeforeSleep)
         jobs = jobs.suffix(Self.rememberedJobs) + [job]
         return CommandRun(job: job, line: command)
@@ -76,9 +79,13 @@ struct Tries {
     mutating func failed(_ failure: LockFailure, _ context: inout EventContext) -> Next {
         let configuration = context.configuration
         let text =
-            (command ?? locker(in: configuration)).map { "the lock command (\($0.text)) \(failure.text)" }
-            ?? "there is no lock command"
-        let delay = delayAfter(failure, under: configuration)
+            switch method ?? locker(context) {
+            case .command(let command): "the lock command (\(command.text)) \(failure.text)"
+            case .desktop:
+                "the desktop's lock screen \(context.desktopLocker.map { "(\($0.profile.name)) " } ?? "")\(failure.text)"
+            case nil: "there is no lock command"
+            }
+        let delay = delayAfter(failure, context)
         context.report(.lockFailed(text, isRetrying: delay != nil))
         if let delay { return .again(after: delay) }
         hasGivenUp = true
@@ -94,26 +101,28 @@ struct Tries {
         return isLeftToXSSLock ? .program(["true"]) : nil
     }
 
-    private func locker(in configuration: Configuration) -> Command? {
-        if stage == .fallback { return configuration.fallbackLocker }
-        return required ?? (reason == .request ? configuration.nowLocker : nil) ?? configuration.locker
+    private func locker(_ context: EventContext) -> LockMethod? {
+        // The default is its own fallback once the desktop's lock screen has gone.
+        if stage == .fallback { return context.lockers.fallback ?? context.lockers.first }
+        return required ?? (reason == .request ? context.configuration.nowLocker : nil) ?? context.lockers.first
     }
 
-    private mutating func delayAfter(_ failure: LockFailure, under configuration: Configuration) -> Duration? {
+    private mutating func delayAfter(_ failure: LockFailure, _ context: EventContext) -> Duration? {
+        let lockers = context.lockers
         failures = failure.hadHeld ? 1 : failures + 1
         if stage == .firstResort {
             stage = .locker
-            if command != nil, configuration.locker != nil { return .zero }
+            if method != nil, lockers.first != nil { return .zero }
         }
         if failure.hadHeld { crashes += 1 }
-        if crashes >= Self.quickTries, configuration.fallbackLocker != nil {
+        if crashes >= Self.quickTries, lockers.fallback != nil {
             // A locker that crashes at each password would shut its owner out.
             reserve = stage
             return change(to: stage == .fallback ? .locker : .fallback)
         }
         if let delay = failure.retryDelay, failures < Self.quickTries { return delay }
         if let reserve = reserve.take() { return change(to: reserve) }
-        guard configuration.fallbackLocker != nil, stage != .fallback else { return nil }
+        guard lockers.fallback != nil, stage != .fallback else { return nil }
         return change(to: .fallback)
     }
 

@@ -33,11 +33,17 @@ struct Witness {
         ledger?.forgetAll(but: probe.grabbed)
     }
 
+    mutating func findProof(for attempt: LockAttempt, in scene: Scene, at now: Instant) -> LockSource? {
+        if scene.showsDesktopScreen, attempt.desktop.isGranted { return scene.desktopsLocker.map(LockSource.desktop) }
+        return findLocker(in: scene, mayBeHandedOver: attempt.mayBeHandedOver(at: now), at: now).map(LockSource.grabs)
+    }
+
     /// `mayBeHandedOver`: the command has just exited 0, so it may have asked another program to lock.
-    mutating func findProof(in scene: Scene, mayBeHandedOver: Bool, at now: Instant) -> Locker? {
+    private mutating func findLocker(in scene: Scene, mayBeHandedOver: Bool, at now: Instant) -> Locker? {
         guard let holder = ledger?.holderOfBoth else { return timeLockScreen(in: scene, at: now) }
         lockScreen = nil
         let locker = scene.locker(behind: holder)
+        if holder.pid != nil, holder.pid == scene.desktop?.pid { return nil }
         // A resident locker's settings window has the same name, and has menus.
         if locker.isResident { return scene.lockScreen?.isResident == true ? locker : nil }
         if scene.isLocker(holder) || scene.visibleWindows.contains(where: { locker.owns($0) && scene.isLockers($0) }) {

@@ -26,6 +26,10 @@ package enum Effect: Equatable, Sendable {
     /// The site's own line, on all that is shown.
     case setNotice(String)
 
+    /// Answered by `Event.desktopHeardRequest`, if the lock screen answers.
+    case lockDesktop(LockerProfile.Service)
+    case unlockDesktop(LockerProfile.Service)
+
     case holdSleep(Bool)
     case setLockedHint(Bool)
     case setIdleHint(Bool)

@@ -41,6 +41,9 @@ package enum Event: Sendable {
     case lockedHintChanged(Bool)
     /// It was set before xlull could see by whom.
     case lockedHintFound
+    case desktopLockerChanged(DesktopLocker)
+    /// The desktop's lock screen has read the request to lock.
+    case desktopHeardRequest
     /// A console or another user's session has taken this one's place on the screen, or has given it back.
     case sessionSwitched(isInFront: Bool)
 
@@ -49,6 +52,8 @@ package enum Event: Sendable {
     case inhibitorsChanged(Inhibitor.Source, [Inhibitor])
     /// xlull has got the name `org.freedesktop.ScreenSaver`, or has it no longer.
     case serviceChanged(isServing: Bool)
+    /// A service of the desktop's, which Chromium tells of a film, has come or gone.
+    case desktopInhibitorsChanged(areHeard: Bool)
     /// The program of this name has called `SimulateUserActivity`.
     case heartbeat(from: String?)
 

@@ -2,6 +2,7 @@
 struct EventContext {
     let now: Instant
     var configuration: Configuration
+    var desktopLocker: DesktopLocker?
     private(set) var lastJob: JobID
     let idle: Duration
     /// No machine reads them. What one needs to know of another's doing is a return value.
@@ -13,6 +14,8 @@ struct EventContext {
         self.idle = idle
         self.lastJob = lastJob
     }
+
+    var lockers: (first: LockMethod?, fallback: LockMethod?) { configuration.lockers(beside: desktopLocker) }
 
     func hasReached(_ deadline: Instant?) -> Bool {
         now.hasReached(deadline)

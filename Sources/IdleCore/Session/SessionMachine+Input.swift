@@ -23,7 +23,7 @@ extension SessionMachine {
         case .pastInput(let moment): count.credit(inputAt: moment, in: countMode)
         // A release restores nothing: it may be the end of the shortcut that asked for the lock.
         case .release: count.credit(inputAt: context.now, in: .off)
-        case .softwareReset(let reset): count.counterWasReset(reset, hearsBus: service.isServing, &context)
+        case .softwareReset(let reset): count.counterWasReset(reset, hearsBus: service.hearsFilms, &context)
         case nil: break
         }
     }
@@ -34,7 +34,7 @@ extension SessionMachine {
         secondStage.cancel()
         if wasHeldByLock, lockState == nil { context.report(.active) }
         restartCount(&context)
-        if !isLockingOrLocked, !lock.isPresumedByHint { protection.restoreIdle(context) }
+        if !isLockingOrLocked, !lock.isPresumed { protection.restoreIdle(context) }
     }
 
     mutating func restartCount(_ context: inout EventContext) {

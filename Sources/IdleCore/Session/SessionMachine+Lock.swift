@@ -1,7 +1,7 @@
 /// The lock, and the sleeps and switches that call for one.
 extension SessionMachine {
-    mutating func demandLock(_ reason: LockReason, requiring command: Command? = nil, _ context: inout EventContext) {
-        guard lifecycle.isRunning, lock.demand(reason, requiring: command, &context) else { return }
+    mutating func demandLock(_ reason: LockReason, requiring method: LockMethod? = nil, _ context: inout EventContext) {
+        guard lifecycle.isRunning, lock.demand(reason, requiring: method, &context) else { return }
         if reason == .adopted, count.state == .warning { secondStage.expect(at: count.timeoutAt, configuration) }
         killer.arm(at: context.now)
         count.yieldToLock()
@@ -19,15 +19,18 @@ extension SessionMachine {
 
     mutating func probed(_ probe: DisplayProbe?, _ context: inout EventContext) {
         guard lifecycle.isRunning else { return lifecycle.probed(probe) }
-        let scene = probe.map { Scene(probe: $0, configuration: configuration) }
+        let scene = probe.map { Scene(probe: $0, configuration: configuration, desktop: context.desktopLocker) }
         if let locker = scene?.lockScreen {
             count.spareNotifier(locker.client.job)
             if lock.isIdle { return demandLock(.adopted, &context) }
         }
-        let wasPresumedByHint = lock.isPresumedByHint
+        if lock.isIdle, scene?.showsDesktopLock(isHintSet: lock.isHintSet) == true {
+            return demandLock(.adopted, &context)
+        }
+        let wasPresumed = lock.isPresumed
         let probed = lock.probed(probe, isBeforeSleep: sleep.isAnnounced, &context)
-        if wasPresumedByHint, !lock.isPresumedByHint { protection.restoreIdle(context) }
-        if let scene { protection.probed(scene, isLocked: lock.isConfirmed, &context) }
+        if wasPresumed, !lock.isPresumed { protection.restoreIdle(context) }
+        if let scene { protection.probed(scene, isLocked: lock.isConfirmed || scene.showsDesktopScreen, &context) }
         switch probed.result {
         case .tookStep(let fakesInput):
             if fakesInput { activity.expectFakeInput(at: context.now) }
@@ -46,11 +49,11 @@ extension SessionMachine {
 
     private mutating func conclude(_ outcome: Lock.Outcome, _ context: inout EventContext) {
         switch outcome {
-        case .unlocked(let ending, let author, let command):
+        case .unlocked(let ending, let authors, let method):
             outputs.showMessage(nil, &context)
             restartCount(&context)
-            protection.restoreAll(sparing: Protection.Spared(after: ending, ofLockBy: author), context)
-            if command != nil { doubtfulLocker = ending == .unknown || author == nil ? command : nil }
+            protection.restoreAll(sparing: Protection.Spared(after: ending, ofLockBy: authors), context)
+            if let method { doubtfulLocker = ending == .unknown || !authors.contains(method) ? method : nil }
         case .ended:
             // It may have been a lock that X cannot see, or a slow script that locked nothing.
             count.retry(from: context.now)
@@ -65,19 +68,21 @@ extension SessionMachine {
         }
     }
 
-    /// The count runs on under the hint, and the windows come back without a password, as they do in the grace.
-    mutating func hintChanged(isSet: Bool, _ context: inout EventContext) {
-        let wasPresumed = lock.isPresumedByHint
-        lock.setHint(isSet, &context)
-        if lock.isPresumedByHint { protection.clearAll(.idle, &context) }
-        if wasPresumed, !lock.isPresumedByHint, !count.isAway { protection.restoreIdle(context) }
+    /// The count runs on under a presumed lock, and the windows come back without a password, as they do in the grace.
+    mutating func changeSigns(_ context: inout EventContext, _ change: (inout Lock, inout EventContext) -> Void) {
+        let wasPresumed = lock.isPresumed
+        change(&lock, &context)
+        if lock.isPresumed { protection.clearAll(.idle, &context) }
+        if wasPresumed, !lock.isPresumed, !count.isAway { protection.restoreIdle(context) }
     }
 
     /// For a click on a window that this rule has sealed. A locker that has not lifted the seal gives way to the next,
     /// whether it failed, locked nothing, or ended in a way that xlull cannot read.
     mutating func demandLock(toReveal rule: Rule, _ context: inout EventContext) {
-        let lockers = rule.lockers ?? [configuration.locker, configuration.plainLocker].compactMap { $0 }
-        let locker = lockers.first { $0 != doubtfulLocker } ?? lockers.first
+        let named =
+            rule.lockers ?? [context.lockers.first, configuration.plainLocker.map { .command($0) }].compactMap { $0 }
+        let lockers = named.filter { $0 != .desktop || context.desktopLocker?.isAtHand == true }
+        let locker = lockers.first { $0 != doubtfulLocker } ?? lockers.first ?? named.first
         doubtfulLocker = locker
         demandLock(.reveal, requiring: locker, &context)
     }

@@ -33,13 +33,13 @@ extension SessionMachine {
             // The caller may be a go-between, or may have gone before its job could be told.
             if client.isOnBus { lock.noteLoopback(.possible, at: context.now) }
             demandLock(.request, &context)
-        case .unlock: lock.requestUnlock(.request, at: context.now)
+        case .unlock: lock.requestUnlock(.request, &context)
         case .reset: personArrived(&context)
         case .clear: protection.clearAll(.request, &context)
         case .restore where isLockingOrLocked:
             return .now(.error(.failed, "windows are not restored while the screen is locked"))
         case .restore:
-            let keptAny = protection.restoreAll(sparing: .policySeals(unlessLockedBy: nil), context)
+            let keptAny = protection.restoreAll(sparing: .policySeals(unlessLockedBy: []), context)
             if keptAny { return .forbidden("showing a window without an unlock") }
         case .inhibit(let name, let reason):
             let inhibitor = Inhibitor(source: .program, name: name, reason: reason, key: client.id)

@@ -13,8 +13,9 @@ package struct SessionMachine {
     var lock: Lock
     var killer = Killer()
     var secondStage = SecondStage()
-    /// The lock command whose last run has not shown that a password was given.
-    var doubtfulLocker: Command?
+    /// The locker whose last run has not shown that a password was given.
+    var doubtfulLocker: LockMethod?
+    var desktopLockers = DesktopLockers()
     var suspendsSaver = false
     var service = SaverService()
     var pending = PendingRequests()
@@ -32,6 +33,7 @@ package struct SessionMachine {
 
     package mutating func handle(_ event: Event, at now: Instant) -> [Effect] {
         var context = outputs.beginEvent(at: now, configuration: configuration, idle: now - count.lastInput)
+        context.desktopLocker = desktopLocker
         switch lifecycle {
         case .new: start(&context)
         case .running, .stopping: break
@@ -66,7 +68,7 @@ package struct SessionMachine {
 
     package func status(at now: Instant) -> Status {
         Status(
-            state: lockState ?? (lock.isPresumedByHint ? .locked : count.state), isEnabled: enablement.isEnabled,
+            state: lockState ?? (lock.isPresumed ? .locked : count.state), isEnabled: enablement.isEnabled,
             idle: now - count.lastInput,
             remaining: countMode == .everything ? count.remaining(at: now) : nil, timeout: count.timeout,
             isConfirmed: lock.isConfirmed, inhibitors: configuration.heedsInhibitors ? count.inhibitors.heeded : [],
@@ -83,6 +85,7 @@ package struct SessionMachine {
     package var isAtRest: Bool { !awaitsPerson && pending.isEmpty }
 
     private var awaitsPerson: Bool { count.state != .active || !lock.isIdle }
+    var desktopLocker: DesktopLocker? { desktopLockers.current(expecting: configuration.desktopLocker) }
     var lockState: State? { lock.state }
     var isLockingOrLocked: Bool { lockState == .locking || lockState == .locked }
 
@@ -96,14 +99,16 @@ package struct SessionMachine {
         let isSleepEarly = lock.isPending || service.closingUntil != nil
         // logind's work on the hint would compete with the locker's start.
         let isIdleHintDue = count.isAway && (outputs.levels.idleHint || !lock.isAboutToRunCommand)
+        let desktop = desktopLocker
         return Outputs.Levels(
             inputSelection: activity.selection, notice: configuration.notice,
-            banner: count.banner(hidesWindows: protection.areAnyWithinReach),
+            banner: desktop?.isActive == true ? nil : count.banner(hidesWindows: protection.areAnyWithinReach),
             holdsSleep: (configuration.onSleep == .lock || lock.isAwaitedBySleep)
                 && sleep.mayBeHeld(isEarly: isSleepEarly, at: now),
             // The hints go with the daemon, or nobody would clear them after the unlock.
             lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: isIdleHintDue && lifecycle.isRunning,
-            claimsService: !configuration.leavesServiceToLocker, isSaverActive: service.isActive)
+            claimsService: !configuration.leavesServiceToLocker && desktop?.profile.desktop?.ownsService != true,
+            isSaverActive: service.isActive)
     }
 
     private mutating func apply(_ event: Event, _ context: inout EventContext) {
@@ -135,14 +140,20 @@ package struct SessionMachine {
         case .lockerSignalled, .displayChanged: lock.probeSoon(at: now)
         case .xssLockSought(let isRunning): lock.isBesideXSSLock = isRunning
         case .lockDemanded(let reason): demandSharedLock(reason, &context)
-        case .unlockDemanded: lock.requestUnlock(.logind, at: now)
-        case .lockedHintChanged(let isSet): hintChanged(isSet: isSet, &context)
+        case .unlockDemanded: lock.requestUnlock(.logind, &context)
+        case .lockedHintChanged(let isSet): changeSigns(&context) { $0.setHint(isSet, &$1) }
+        case .desktopLockerChanged(let locker):
+            desktopLockers.note(locker)
+            context.desktopLocker = desktopLocker
+            changeSigns(&context) { $0.desktopChanged(&$1) }
+        case .desktopHeardRequest: lock.desktopHeardRequest(at: now)
         case .lockedHintFound: lock.hintFound(&context)
         case .sessionSwitched(let isInFront): sessionSwitched(isInFront: isInFront, &context)
         case .desktopInspected(let facts):
-            count.desktopAnswered(facts.inhibitors(under: configuration, hearsBus: service.isServing), &context)
-        case .resetSuspectsFound(let found): count.judgeReset(given: found, hearsBus: service.isServing, &context)
+            count.desktopAnswered(facts.inhibitors(under: configuration, hearsBus: service.hearsFilms), &context)
+        case .resetSuspectsFound(let found): count.judgeReset(given: found, hearsBus: service.hearsFilms, &context)
         case .serviceChanged(let isServing): service.isServing = isServing
+        case .desktopInhibitorsChanged(let areHeard): service.hearsDesktop = areHeard
         case .heartbeat(let name): count.postpone(from: now, for: .heartbeat(from: name), &context)
         case .inhibitorsChanged(let source, let list):
             count.setInhibitors(list, where: { $0.source == source }, &context)
@@ -171,7 +182,7 @@ package struct SessionMachine {
         let pace = count.finishAdvance(
             keepsNotifier: lockProgress.state == .locking || lock.isOfUnknownOrigin, &context)
         activity.advance(
-            at: pace, isExpectant: windows.awaitInput || !lockProgress.isIdle || lock.isPresumedByHint, context)
+            at: pace, isExpectant: windows.awaitInput || !lockProgress.isIdle || lock.isPresumed, context)
         pending.answerFinished(windows: windows, lock: lockProgress, isEnabled: mode != .off, &context)
     }
 

@@ -42,7 +42,9 @@ extension Configuration {
         }
         // Under a policy's seal, the user must not exempt a program by calling it a locker.
         guard rules.contains(where: { $0.lockers != nil }) else { return true }
-        let policys = rules.flatMap { $0.lockers ?? [] }.compactMap { $0.firstWord?.lastPathComponent.lowercased() }
+        let policys = rules.flatMap { $0.lockers ?? [] }.compactMap {
+            $0.command?.firstWord?.lastPathComponent.lowercased()
+        }
         return LockerCatalog.profile(named: window.className) != nil || policys.contains(window.className.lowercased())
     }
 

@@ -3,15 +3,15 @@ struct Protection {
     /// The rules that stay sealed when the others' windows are restored.
     enum Spared {
         case nothing
-        /// A policy's rule is lifted only if it names this lock command.
-        case policySeals(unlessLockedBy: Command?)
+        /// A policy's rule is lifted only if it names one of these lockers.
+        case policySeals(unlessLockedBy: [LockMethod])
         case allSeals
 
-        init(after ending: LockEnding, ofLockBy author: Command?) {
+        init(after ending: LockEnding, ofLockBy authors: [LockMethod]) {
             switch ending {
             case .authenticated(.logind): self = .nothing
-            case .authenticated(.request): self = .policySeals(unlessLockedBy: nil)
-            case .authenticated: self = .policySeals(unlessLockedBy: author)
+            case .authenticated(.request): self = .policySeals(unlessLockedBy: [])
+            case .authenticated: self = .policySeals(unlessLockedBy: authors)
             case .crashed, .unknown: self = .allSeals
             }
         }
@@ -19,8 +19,8 @@ struct Protection {
         func includes(_ rule: Rule) -> Bool {
             switch self {
             case .nothing: false
-            case .policySeals(let author):
-                rule.seals && rule.policy != nil && rule.lockers?.contains { $0 == author } != true
+            case .policySeals(let authors):
+                rule.seals && rule.policy != nil && rule.lockers?.contains(where: authors.contains) != true
             case .allSeals: rule.seals
             }
         }

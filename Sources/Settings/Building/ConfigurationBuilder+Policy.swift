@@ -20,18 +20,19 @@ extension ConfigurationBuilder {
         guard let timeout = policy.timeout else { return }
         fields.configuration.policy.timeout = min(fields.configuration.policy.timeout ?? timeout, timeout)
         if !policy.names("locker"), !policy.names("fallback-locker") {
-            fields.configuration.fallbackLocker = plainLockerOfPolicy
+            fields.configuration.fallbackLocker =
+                plainLockerOfPolicy ?? fields.configuration.desktopLocker.map { _ in .desktop }
             origins[.setting("fallback-locker")] = .policy(policy.path)
         }
     }
 
     /// The user's `PATH` has no say in it, unless the system's has none.
-    private var plainLockerOfPolicy: Command? {
+    private var plainLockerOfPolicy: LockMethod? {
         let folders = Command.systemPath.fields(separatedBy: ":")
         let installed = LockerCatalog.commands.first { words in
             folders.contains { environment.isInstalled("\($0)/\(words[0])") }
         }
-        return (installed.map(Command.program) ?? fields.configuration.plainLocker).map { .system($0.text) }
+        return (installed.map(Command.program) ?? fields.configuration.plainLocker).map { .command(.system($0.text)) }
     }
 
     private mutating func limitRuleTimeouts(to ceiling: Duration) {
@@ -44,7 +45,10 @@ extension ConfigurationBuilder {
     private mutating func addRulesAndSteps(of policy: PolicyFile) {
         var rules = policy.alone.fields.configuration.rules
         let own = policy.alone.fields.configuration
-        let lockers = [own.locker, plainLockerOfPolicy, own.fallbackLocker, own.nowLocker, own.timeoutLocker]
+        let lockers = [
+            own.locker ?? .desktop, plainLockerOfPolicy, own.fallbackLocker, own.nowLocker,
+            own.timeoutLocker.map { .command($0) },
+        ]
         for index in rules.indices {
             rules[index].policy = policy.path
             guard rules[index].seals else { continue }

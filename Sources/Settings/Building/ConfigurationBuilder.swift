@@ -32,7 +32,7 @@ struct ConfigurationBuilder {
     /// The lock command as a program and its arguments, unless there are none.
     mutating func apply(program: [String], from origin: Origin) {
         guard !program.isEmpty else { return }
-        fields.configuration.locker = .program(program)
+        fields.configuration.locker = .command(.program(program))
         origins[.setting("locker")] = origin
     }
 

@@ -16,6 +16,8 @@ final class RememberedFiles: SettingsEnvironment {
         machine.isInstalled(program)
     }
 
+    var runningPrograms: [String] { machine.runningPrograms }
+
     func resource(_ name: String, of program: String) -> String? {
         machine.resource(name, of: program)
     }

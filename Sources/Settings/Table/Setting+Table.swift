@@ -41,13 +41,13 @@ extension Setting {
     private static var locking: [Setting] {
         [
             Setting(
-                "locker", .command(\.configuration.locker), "the lock command (the first known one installed)",
+                "locker", .locker, "the lock command, or desktop (the desktop's, or a known one)",
                 weakens: .nothing),
             Setting(
-                "now-locker", .command(\.configuration.nowLocker), "the lock command for --lock",
+                "now-locker", .lockMethod(\.configuration.nowLocker), "the lock command for --lock",
                 weakens: .policy(naming: ["locker"], soItIs: "")),
             Setting(
-                "fallback-locker", .command(\.configuration.fallbackLocker), "tried when the locker fails",
+                "fallback-locker", .lockMethod(\.configuration.fallbackLocker), "tried when the locker fails",
                 weakens: .policy(naming: ["locker"], soItIs: "")),
             Setting(
                 "repeat-locker", .toggle(\.configuration.repeatLocker), "ask a command that locked nothing again",

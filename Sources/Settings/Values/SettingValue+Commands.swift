@@ -15,6 +15,17 @@ extension SettingValue {
             })
     }
 
+    /// A command, or the word `desktop`.
+    static func lockMethod(_ field: @autoclosure @escaping Field<LockMethod?>) -> SettingValue {
+        replacing(
+            field(), form: .command,
+            show: { $0?.text },
+            parse: { input throws(UsageError) in
+                let command = try input.command(from: input.text)
+                return command.map { $0.text.trimmed.lowercased() == LockMethod.desktop.text ? .desktop : .command($0) }
+            })
+    }
+
     /// An empty command takes all earlier ones away.
     static func commands(_ field: @autoclosure @escaping Field<[Command]>) -> SettingValue {
         appending(
@@ -35,6 +46,18 @@ extension SettingValue {
                 target[keyPath: field()].append(step)
                 return .taken
             })
+    }
+}
+
+extension SettingValue<SettingFields> {
+    /// On a desktop with a lock screen of its own, the default is shown as that.
+    static var locker: SettingValue {
+        var value = lockMethod(\.configuration.locker)
+        value.show = { fields in
+            let isDesktops = fields.configuration.prefersDesktop && fields.configuration.desktopLocker != nil
+            return (isDesktops ? .desktop : fields.configuration.locker).map { [$0.text] } ?? []
+        }
+        return value
     }
 }
 

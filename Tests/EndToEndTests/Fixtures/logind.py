@@ -32,6 +32,8 @@ def load(mock, parameters):
         mock.AddMethod(MAIN_IFACE, name + "Session", "s", "", signal)
     prepare = f'self.asleep = {{}}\nself.EmitSignal("{MAIN_IFACE}", "PrepareForSleep", "b", [self.asleep])'
     mock.asleep = False
+    mock.caller = os.getuid()
+    mock.AddMethod(MOCK_IFACE, "SetCaller", "u", "", "self.caller = args[0]")
     mock.AddMethod(MAIN_IFACE, "Suspend", "b", "", prepare.format(True))
     mock.AddMethod(MOCK_IFACE, "Wake", "", "", prepare.format(False))
     AddSeat(mock, "seat0")
@@ -46,7 +48,7 @@ def Inhibit(self, what, who, why, mode):
     if self.asleep and mode == "delay":
         raise dbus.exceptions.DBusException("asleep", name="org.freedesktop.login1.OperationInProgress")
     reading, writing = os.pipe()
-    entry = (what, who, why, mode, 1000, 123456)
+    entry = (what, who, why, mode, self.caller, 123456)
 
     def announce():
         blocked = ":".join(sorted({each[0] for each in held if each[3] == "block"}))

@@ -59,6 +59,13 @@ final class Logind {
         try stage.run("sh", "-c", Self.setting("Display", to: "s \(display)", of: id))
     }
 
+    /// Whose the inhibitors are that are taken from now on.
+    func setCaller(uid: uid_t) throws {
+        try stage.run(
+            "busctl", "call", Self.name, "/org/freedesktop/login1", "org.freedesktop.DBus.Mock", "SetCaller", "u",
+            "\(uid)")
+    }
+
     var endedSessions: [String] {
         get throws {
             let paths = try stage.run("busctl", "tree", "--list", Self.name).split(separator: "\n").map(String.init)

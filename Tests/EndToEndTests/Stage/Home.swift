@@ -15,7 +15,7 @@ class Home {
         "busctl": "systemd", "systemd-inhibit": "systemd", "systemd-analyze": "systemd",
         "pacat": "pulseaudio-utils", "desktop-file-validate": "desktop-file-utils", "unshare": "util-linux",
         "dmenu": "suckless-tools", "unclutter-classic": "unclutter", "Xephyr": "xserver-xephyr",
-        "notify-send": "libnotify-bin", "xrandr": "x11-xserver-utils",
+        "notify-send": "libnotify-bin", "xrandr": "x11-xserver-utils", "Xtightvnc": "tightvncserver",
     ]
 
     let folder = "/tmp/xlull-test-\(UUID().uuidString.prefix(8))"

@@ -37,6 +37,15 @@ final class Stage: Home {
         try startManager(manager)
     }
 
+    /// From now on the stage's programs, and its eyes, are on another server.
+    func move(to display: String) throws {
+        try until("the server of \(display)") {
+            eyes = try? Eyes(display)
+            return eyes != nil
+        }
+        environment["DISPLAY"] = display
+    }
+
     func startManager(_ manager: Manager) throws {
         switch manager {
         case .none: return

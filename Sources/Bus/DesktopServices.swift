@@ -1,0 +1,150 @@
+import IdleCore
+import Linux
+
+/// The desktop's own services on the session bus: its lock screen, and whichever keeps its inhibitors.
+///
+/// Calls go to the connection that owns a name, so that only a request to lock can make the bus start a service.
+package final class DesktopServices {
+    private struct Owner {
+        let connection: String
+        let pid: Int
+    }
+
+    private let bus: BusConnection
+    private let isElsewhere: (Process) -> Bool
+    private let emit: (Event) -> Void
+    /// By the name that each owns, those that serve this display.
+    private var owners: [String: Owner] = [:]
+    /// Answers about inhibitors can overtake each other, and only the newest counts.
+    private var lastReading = 0
+
+    /// `isElsewhere` tells whether a process is known to serve another display, which may share the bus.
+    package init?(on loop: EventLoop, isElsewhere: @escaping (Process) -> Bool, emit: @escaping (Event) -> Void) {
+        guard let bus = try? BusConnection(.session, on: loop) else { return nil }
+        self.bus = bus
+        self.isElsewhere = isElsewhere
+        self.emit = emit
+        bus.onMessage = { [unowned self] in receive($0) }
+        // A lock screen holds on without its bus, so only the inhibitors go.
+        bus.onLost = { [unowned self] in
+            for keeper in keepers { owners[keeper.name] = nil }
+            readInhibitors()
+        }
+        let lockScreens = LockerCatalog.desktops.compactMap { $0.service?.name }
+        for name in lockScreens { bus.subscribe(to: "sender='\(name)',member='ActiveChanged'") }
+        for keeper in InhibitorKeeper.allCases {
+            for signal in keeper.signals { bus.subscribe(to: "sender='\(keeper.name)',member='\(signal)'") }
+        }
+        for name in Set(lockScreens + InhibitorKeeper.allCases.map { $0.name }) {
+            bus.subscribeToOwner(of: name)
+            bus.callBus("GetNameOwner", [.text(name)]) { [unowned self] reply in
+                if reply.kind == .reply, let connection = reply.text() { ownerChanged(of: name, to: connection) }
+            }
+        }
+    }
+
+    package var awaitsReplies: Bool { bus.awaitsReplies }
+    /// The names of the services whose inhibitors are heard.
+    package var inhibitorSources: [String] { keepers.map { $0.name } }
+
+    private var keepers: [InhibitorKeeper] { InhibitorKeeper.allCases.filter { owners[$0.name] != nil } }
+
+    // MARK: Orders
+
+    /// MATE never answers `Lock`. A service reads its calls in order, so the answer to the next one serves instead.
+    package func lock(_ service: LockerProfile.Service) {
+        call(service, at: service.name, "Lock", service.takesMessage ? [.text("")] : [])
+        call(service, at: service.name, "GetActive") { [unowned self] reply in
+            guard reply.kind == .reply else { return }
+            afterLookUps { [unowned self] in
+                tell(reply)
+                emit(.desktopHeardRequest)
+            }
+        }
+    }
+
+    package func unlock(_ service: LockerProfile.Service) {
+        if let owner = owners[service.name] { call(service, at: owner.connection, "SetActive", [.flag(false)]) }
+    }
+
+    /// Tells the core of the desktop's inhibitors, and then calls `finish`.
+    package func readInhibitors(then finish: @escaping () -> Void = {}) {
+        lastReading += 1
+        let reading = lastReading
+        gather(keepers) { keeper, answer in
+            keeper.read(from: owners[keeper.name]?.connection ?? "", on: bus, then: answer)
+        } then: { [unowned self] (inhibitors: [Inhibitor]) in
+            if reading == lastReading { emit(.inhibitorsChanged(.desktop, inhibitors)) }
+            finish()
+        }
+    }
+
+    // MARK: News
+
+    private func receive(_ message: Message) {
+        guard message.kind == .signal else {
+            return bus.refuse(message, as: "UnknownMethod", "xlull serves nothing here")
+        }
+        if let change = message.ownerChange() {
+            ownerChanged(of: change.name, to: change.newOwner)
+        } else if message.member == "ActiveChanged" {
+            afterLookUps { [unowned self] in tell(message) }
+        } else if keepers.contains(where: { owners[$0.name]?.connection == message.sender }) {
+            readInhibitors()
+        }
+    }
+
+    private func ownerChanged(of name: String, to connection: String) {
+        let profile = LockerCatalog.desktops.first { $0.service?.name == name }
+        if owners.removeValue(forKey: name) != nil {
+            if let profile { emit(.desktopLockerChanged(DesktopLocker(profile))) }
+            keeperChanged(named: name)
+        }
+        guard !connection.isEmpty else { return }
+        bus.findProcess(behind: connection) { [unowned self] process in
+            guard let process, !isElsewhere(process) else { return }
+            owners[name] = Owner(connection: connection, pid: process.pid)
+            keeperChanged(named: name)
+            // A go-between with no lock screen behind it answers with an error, and is then no lock screen.
+            if let service = profile?.service {
+                call(service, at: connection, "GetActive") { [unowned self] reply in
+                    afterLookUps { [unowned self] in tell(reply) }
+                }
+            }
+        }
+    }
+
+    private func keeperChanged(named name: String) {
+        guard InhibitorKeeper.allCases.contains(where: { $0.name == name }) else { return }
+        emit(.desktopInhibitorsChanged(areHeard: keepers.contains { $0.hearsOfFilms }))
+        readInhibitors()
+    }
+
+    /// A service that has only just started may speak before the bus has said which process it is.
+    private func afterLookUps(_ act: @escaping () -> Void) {
+        bus.callBus("GetId", []) { _ in act() }
+    }
+
+    /// For a signal or an answer that says whether its sender's screen is active.
+    private func tell(_ message: Message) {
+        guard let isActive = message.number("b") else { return }
+        for profile in LockerCatalog.desktops {
+            guard let owner = profile.service.flatMap({ owners[$0.name] }), owner.connection == message.sender else {
+                continue
+            }
+            emit(.desktopLockerChanged(DesktopLocker(profile, pid: owner.pid, isActive: isActive != 0)))
+        }
+    }
+
+    private func call(
+        _ service: LockerProfile.Service, at destination: String, _ member: String, _ arguments: [Argument] = [],
+        then handler: ((Message) -> Void)? = nil
+    ) {
+        bus.call(destination, service.interface.asObjectPath, service.interface, member, arguments, then: handler)
+    }
+}
+
+extension String {
+    /// The path that goes with an interface of this name, by convention.
+    var asObjectPath: String { "/" + split(separator: ".").joined(separator: "/") }
+}

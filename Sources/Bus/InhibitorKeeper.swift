@@ -1,0 +1,100 @@
+import IdleCore
+
+/// The services to which programs send their inhibitors on a desktop, and how each lists them.
+enum InhibitorKeeper: String, CaseIterable {
+    /// Cinnamon's, GNOME's and MATE's.
+    case sessionManager = "org.gnome.SessionManager"
+    case plasma = "org.kde.Solid.PowerManagement.PolicyAgent"
+    case xfce = "org.xfce.ScreenSaver"
+
+    private static let limit = 256
+    /// The flag of an inhibitor that keeps the screen on, for the session manager and for Plasma. Music sets others.
+    private static let idleFlag = 8
+    private static let screenPolicy: UInt32 = 4
+
+    var name: String { rawValue }
+    /// Chromium tells this service of a film.
+    var hearsOfFilms: Bool { self != .xfce }
+
+    /// Those that say that its list has changed.
+    var signals: [String] {
+        switch self {
+        case .sessionManager: ["InhibitorAdded", "InhibitorRemoved"]
+        case .plasma: ["InhibitionsChanged"]
+        case .xfce: []
+        }
+    }
+
+    func read(from owner: String, on bus: BusConnection, then finish: @escaping ([Inhibitor]) -> Void) {
+        func call(_ member: String, _ arguments: [Argument] = [], then handler: @escaping (Message) -> Void) {
+            bus.call(owner, name.asObjectPath, name, member, arguments, then: handler)
+        }
+        switch self {
+        case .sessionManager:
+            call("GetInhibitors") { reply in
+                gather(
+                    reply.texts("o", limit: Self.limit), ask: { readInhibitor(at: $0, of: owner, on: bus, then: $1) },
+                    then: finish)
+            }
+        case .plasma:
+            call("HasInhibition", [.number(Self.screenPolicy)]) { reply in
+                guard reply.number("b") == 1 else { return finish([]) }
+                call("ListInhibitions") { finish(Self.plasmas(in: $0)) }
+            }
+        case .xfce:
+            call("GetInhibitors") { reply in
+                Self.dropRelayed(from: reply.texts(limit: Self.limit).map(Self.xfces), on: bus, then: finish)
+            }
+        }
+    }
+
+    private func readInhibitor(
+        at path: String, of owner: String, on bus: BusConnection, then finish: @escaping ([Inhibitor]) -> Void
+    ) {
+        gather(["GetFlags", "GetAppId", "GetReason"]) { member, answer in
+            bus.call(owner, path, name + ".Inhibitor", member) { answer([$0]) }
+        } then: { (replies: [Message]) in
+            guard let flags = replies[0].number("u"), flags & Self.idleFlag != 0 else { return finish([]) }
+            finish([Self.inhibitor(replies[1].text(), replies[2].text())])
+        }
+    }
+
+    /// Plasma 5 lists structures of a name and a reason, and Plasma 6 arrays.
+    private static func plasmas(in reply: Message) -> [Inhibitor] {
+        func list(of element: Unicode.Scalar, holding contents: String, signature: String) -> [Inhibitor]? {
+            reply.inside("a", of: signature) {
+                Array(
+                    AnyIterator { reply.inside(element, of: contents) { inhibitor(reply.text(), reply.text()) } }
+                        .prefix(limit))
+            }
+        }
+        return list(of: "r", holding: "ss", signature: "(ss)") ?? list(of: "a", holding: "s", signature: "as") ?? [
+            inhibitor(nil, nil)
+        ]
+    }
+
+    /// An entry reads `Application="…"; Since="…"; Reason="…";`.
+    private static func xfces(in entry: String) -> Inhibitor {
+        let parts = entry.split(separator: "\"", omittingEmptySubsequences: false).map(String.init)
+        return inhibitor(parts.dropFirst().first, parts.dropLast().last)
+    }
+
+    /// Xfce's power manager passes on whatever keeps the machine awake, music too, under its library's name. Its
+    /// presentation mode has the same name, and is no inhibitor of the power manager's own.
+    private static func dropRelayed(
+        from all: [Inhibitor], on bus: BusConnection, then finish: @escaping ([Inhibitor]) -> Void
+    ) {
+        let own = all.filter { $0.name != "libxfce4ui" }
+        guard own.count < all.count else { return finish(all) }
+        let interface = "org.freedesktop.PowerManagement.Inhibit"
+        bus.call("org.freedesktop.PowerManagement", interface.asObjectPath, interface, "HasInhibit") {
+            finish($0.number("b") == 1 ? own : all)
+        }
+    }
+
+    private static func inhibitor(_ name: String?, _ reason: String?) -> Inhibitor {
+        Inhibitor(
+            source: .desktop, name: (name ?? "a program").clipped(to: Inhibitor.textLimit),
+            reason: (reason ?? "keeps the screen on").clipped(to: Inhibitor.textLimit))
+    }
+}

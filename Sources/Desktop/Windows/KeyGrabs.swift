@@ -1,0 +1,91 @@
+import CX11
+import IdleCore
+
+/// Grabs of keys. They are XInput2's where the server has that, because core grabs can clash with the window manager's.
+extension XConnection {
+    /// The server gives its first master keyboard this id.
+    static let coreKeyboard: Int32 = 3
+    private static let keyEvents: UInt32 = 1 << XI_KeyPress | 1 << XI_KeyRelease
+
+    private static var anyModifiers: XIGrabModifiers {
+        XIGrabModifiers(modifiers: Int32(bitPattern: XIAnyModifier), status: 0)
+    }
+
+    func grabEveryKey(on window: WindowID) {
+        guard inputOpcode != nil else { return grabEveryCoreKey(on: window) }
+        var any = Self.anyModifiers
+        RawInput.withMask(Self.keyEvents, device: XIAllMasterDevices) { mask in
+            _ = XIGrabKeycode(
+                display, XIAllMasterDevices, XIAnyKeycode, Window(window), GrabModeAsync, GrabModeAsync, 0, mask, 1,
+                &any)
+        }
+    }
+
+    /// One clash fails a whole request, so there is one for each key, and more for the ways in which it types.
+    private func grabEveryCoreKey(on window: WindowID) {
+        let setup = xcb_get_setup(xcb).pointee
+        for key in setup.min_keycode...setup.max_keycode {
+            for modifiers in [AnyModifier, 0, ShiftMask, LockMask, Mod2Mask, Mod2Mask | ShiftMask] {
+                XGrabKey(display, Int32(key), UInt32(modifiers), Window(window), 0, GrabModeAsync, GrabModeAsync)
+            }
+        }
+    }
+
+    /// Zero is any key, in both protocols.
+    func ungrab(key: Int32, on window: WindowID) {
+        var any = Self.anyModifiers
+        if inputOpcode == nil {
+            XUngrabKey(display, key, UInt32(AnyModifier), Window(window))
+        } else {
+            XIUngrabKeycode(display, XIAllMasterDevices, key, Window(window), 1, &any)
+        }
+    }
+
+    /// Returns the server's answer. A core request would be refused during one of xlull's own XInput2 grabs too.
+    func askForKeyboard(on window: Window) -> Int32? {
+        guard isAnswering() else { return nil }
+        guard inputOpcode != nil else { return XGrabKeyboard(display, window, 0, GrabModeAsync, GrabModeAsync, 0) }
+        var status: Int32?
+        RawInput.withMask(Self.keyEvents, device: Self.coreKeyboard) { mask in
+            status = XIGrabDevice(display, Self.coreKeyboard, window, 0, 0, GrabModeAsync, GrabModeAsync, 0, mask)
+        }
+        return status
+    }
+
+    func ungrab(keyboard device: Int32) {
+        if inputOpcode == nil { XUngrabKeyboard(display, 0) } else { XIUngrabDevice(display, device, 0) }
+    }
+}
+
+/// A key that one of those grabs has brought, in the core protocol's form.
+struct GrabbedKey {
+    private(set) var event = XKeyEvent()
+    private(set) var device = XConnection.coreKeyboard
+    /// The core protocol does not tell.
+    private(set) var isRepeat = false
+
+    var isPress: Bool { event.type == KeyPress }
+
+    init?(_ raw: XEvent, on connection: XConnection) {
+        if raw.type == KeyPress || raw.type == KeyRelease {
+            guard connection.inputOpcode == nil, raw.xkey.send_event == 0 else { return nil }
+            event = raw.xkey
+            return
+        }
+        var cookie = raw.xcookie
+        guard cookie.type == GenericEvent, cookie.evtype == XI_KeyPress || cookie.evtype == XI_KeyRelease,
+            XGetEventData(connection.display, &cookie) != 0
+        else { return nil }
+        defer { XFreeEventData(connection.display, &cookie) }
+        let key = cookie.data.load(as: XIDeviceEvent.self)
+        device = key.deviceid
+        isRepeat = key.flags & XIKeyRepeat != 0
+        event.type = cookie.evtype == XI_KeyPress ? KeyPress : KeyRelease
+        event.window = key.event
+        event.root = key.root
+        event.time = key.time
+        event.state = UInt32(key.mods.effective)
+        event.keycode = UInt32(key.detail)
+        event.same_screen = 1
+    }
+}

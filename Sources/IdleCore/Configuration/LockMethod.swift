@@ -1,0 +1,23 @@
+/// How a lock is asked for.
+package enum LockMethod: Equatable, Sendable {
+    case command(Command)
+    /// The desktop's own lock screen, which is looked for when a lock is due.
+    case desktop
+
+    package var command: Command? {
+        if case .command(let command) = self { command } else { nil }
+    }
+
+    /// As it is written in the settings.
+    package var text: String { command?.text ?? "desktop" }
+}
+
+extension Configuration {
+    /// The locker and its fallback. Where nobody has chosen a locker, the desktop's lock screen comes before the default.
+    package func lockers(beside desktop: DesktopLocker?) -> (first: LockMethod?, fallback: LockMethod?) {
+        guard prefersDesktop, let desktop, locker != .desktop, desktop.isAtHand || locker == nil else {
+            return (locker, fallbackLocker)
+        }
+        return (.desktop, fallbackLocker ?? locker)
+    }
+}

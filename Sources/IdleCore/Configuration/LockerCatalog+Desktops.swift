@@ -1,0 +1,73 @@
+extension LockerCatalog {
+    /// The lock screens that come with a desktop. A new desktop is one more row.
+    package static let desktops: [LockerProfile] = [
+        LockerProfile(
+            name: "cinnamon-screensaver", lifetime: .session, habits: [.guardsItself, .startsOnDemand],
+            helper: "cs-backup-locker",
+            service: .init(
+                name: "org.cinnamon.ScreenSaver", interface: "org.cinnamon.ScreenSaver", takesMessage: true,
+                switchedOffTest: "id -nG | grep -qw nopasswdlogin"),
+            desktop: .init(
+                name: "X-Cinnamon", timeoutQuery: "gsettings get org.cinnamon.desktop.session idle-delay",
+                timeoutUnit: .seconds(1))),
+        // Plasma starts its greeter for the grace too, in which any key opens the desk, so that shows no lock.
+        LockerProfile(
+            name: "ksmserver", lifetime: .session, habits: [.guardsItself],
+            service: .init(name: "org.kde.screensaver", interface: "org.freedesktop.ScreenSaver"),
+            desktop: .init(
+                name: "KDE",
+                timeoutQuery: """
+                    get="$(command -v kreadconfig6 || echo kreadconfig5) --file kscreenlockerrc --group Daemon --key"
+                    test "$($get Autolock)" = false && echo 0 || $get Timeout --default 5
+                    """, timeoutUnit: .seconds(60))),
+        LockerProfile(name: "kscreenlocker", lifetime: .session, habits: [.guardsItself]),
+        LockerProfile(
+            name: "mate-screensaver", lifetime: .session, habits: [.wantsService],
+            service: .init(
+                name: "org.mate.ScreenSaver", interface: "org.mate.ScreenSaver",
+                switchedOffTest: "gsettings get org.mate.lockdown disable-lock-screen | grep -q true"),
+            desktop: .init(
+                name: "MATE",
+                timeoutQuery: """
+                    gsettings get org.mate.screensaver idle-activation-enabled | grep -q false && echo 0 ||
+                    gsettings get org.mate.session idle-delay
+                    """, timeoutUnit: .seconds(60))),
+        LockerProfile(
+            name: "xfce4-screensaver", lifetime: .session,
+            service: .init(
+                name: "org.xfce.ScreenSaver", interface: "org.xfce.ScreenSaver",
+                switchedOffTest: "xfconf-query -c xfce4-screensaver -p /lock/enabled | grep -q false"),
+            desktop: .init(
+                name: "XFCE", ownsService: false,
+                timeoutQuery: """
+                    get="xfconf-query -c xfce4-screensaver -p"
+                    { $get /saver/enabled; $get /saver/idle-activation/enabled; } | grep -q false && echo 0 ||
+                    $get /saver/idle-activation/delay || echo 5
+                    """, timeoutUnit: .seconds(60))),
+        // A go-between has the name org.gnome.ScreenSaver, and would not show that the shell has crashed.
+        LockerProfile(
+            name: "gnome-shell", lifetime: .session, habits: [.guardsItself, .hintsOnlyWhenLocked],
+            service: .init(
+                name: "org.gnome.Shell.ScreenShield", interface: "org.gnome.ScreenSaver",
+                switchedOffTest: gnomeLockdownTest),
+            desktop: .init(
+                name: "GNOME", timeoutQuery: "gsettings get org.gnome.desktop.session idle-delay",
+                timeoutUnit: .seconds(1))),
+        LockerProfile(
+            name: "gnome-screensaver", lifetime: .session,
+            service: .init(
+                name: "org.gnome.ScreenSaver", interface: "org.gnome.ScreenSaver", switchedOffTest: gnomeLockdownTest)),
+        LockerProfile(
+            name: "xscreensaver", lifetime: .session, command: ["xscreensaver-command", "-lock"],
+            habits: [.tellsWhetherLocked],
+            desktop: .init(
+                name: "LXQt",
+                timeoutQuery: """
+                    cat /etc/X11/app-defaults/XScreenSaver ~/.xscreensaver | awk -F: '
+                    /^\\*?timeout:/ { time = NF > 3 ? $2 * 3600 + $3 * 60 + $4 : $2 * 60 + $3 }
+                    /^\\*?mode:/ { off = /off/ } END { print off ? 0 : time ? time : 600 }'
+                    """, timeoutUnit: .seconds(1))),
+    ]
+
+    private static let gnomeLockdownTest = "gsettings get org.gnome.desktop.lockdown disable-lock-screen | grep -q true"
+}

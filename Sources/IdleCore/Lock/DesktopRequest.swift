@@ -1,0 +1,43 @@
+/// What one try has asked of the desktop's lock screen, and what it has learnt.
+///
+/// The desktop's word that its screen is active is the same for a lock and for a blank screen. It means a lock once the
+/// desktop has read a request for one, unless its lock is switched off.
+struct DesktopRequest {
+    private var sentAt: Instant?
+    private var isHeard = false
+    private var inquiry: JobID?
+    /// Nil until that is known.
+    private(set) var isSwitchedOff: Bool?
+
+    var isSent: Bool { sentAt != nil }
+    var isGranted: Bool { isSent && isHeard && isSwitchedOff == false }
+
+    /// Finds out whether the lock is switched off.
+    mutating func inquire(of service: LockerProfile.Service, _ context: inout EventContext) {
+        guard inquiry == nil else { return }
+        guard let test = service.switchedOffTest else {
+            isSwitchedOff = false
+            return
+        }
+        inquiry = context.run(.shell("exec 2>/dev/null; " + test), as: "the desktop's settings", reason: "request")
+    }
+
+    /// Asking twice does no harm. A desktop that was still starting, or was refused a grab, does not try again.
+    mutating func send(to service: LockerProfile.Service, isWayClear: Bool, _ context: inout EventContext) {
+        guard sentAt.map({ isWayClear && context.now - $0 >= LockTiming.desktopRetry }) ?? true else { return }
+        sentAt = context.now
+        context.order(.lockDesktop(service))
+        inquire(of: service, &context)
+    }
+
+    mutating func heard() {
+        isHeard = isSent
+    }
+
+    /// Returns whether it was the inquiry.
+    mutating func processEnded(_ job: JobID, _ exit: ProcessExit) -> Bool {
+        guard job == inquiry, exit.isLeader else { return false }
+        isSwitchedOff = exit.status == 0
+        return true
+    }
+}

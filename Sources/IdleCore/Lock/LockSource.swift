@@ -1,0 +1,13 @@
+/// What the proof of a lock rests on. Either way, both of this display's grabs are held.
+enum LockSource {
+    /// This locker has been seen to get them, or its window has stayed on top.
+    case grabs(Locker)
+    /// The desktop has been asked to lock, and says that its lock screen is up.
+    case desktop(Locker)
+
+    var locker: Locker {
+        switch self {
+        case .grabs(let locker), .desktop(let locker): locker
+        }
+    }
+}

@@ -1,0 +1,32 @@
+import IdleCore
+
+/// The lockers that the machine and the session offer, and which of them is the default.
+extension ConfigurationBuilder {
+    mutating func findLockers() {
+        let plain = LockerCatalog.commands.first { environment.isInstalled($0[0]) }
+        fields.configuration.plainLocker = plain.map(Command.program)
+        let names = (environment.variable("XDG_CURRENT_DESKTOP") ?? "").lowercased().fields(separatedBy: ":")
+        // Several desktops may be installed, so a lock screen that is merely installed need not be this session's.
+        let named = LockerCatalog.desktops.first { row in
+            row.desktop.map { names.contains($0.name.lowercased()) } == true && environment.isInstalled(row.name)
+        }
+        // The daemon finds the others on the bus. It must know now only if it would not start without them.
+        let isNeeded = (plain == nil && fields.configuration.locker == nil) || fields.configuration.locker == .desktop
+        fields.configuration.desktopLocker = named ?? (isNeeded ? runningDesktopLocker : nil)
+    }
+
+    private var runningDesktopLocker: LockerProfile? {
+        let running = environment.runningPrograms.compactMap(LockerCatalog.resident)
+        return LockerCatalog.desktops.first { ($0.service != nil || $0.desktop != nil) && running.contains($0) }
+    }
+
+    mutating func chooseDefaultLocker() {
+        let configuration = fields.configuration
+        guard configuration.locker == nil else { return }
+        // One password then lifts a policy's seals too.
+        let policys = configuration.rules.first { $0.lockers != nil }?.lockers?.first { $0 != .desktop }
+        let plain = configuration.plainLocker.map(LockMethod.command)
+        fields.configuration.locker = policys ?? plain ?? configuration.desktopLocker.map { _ in .desktop }
+        fields.configuration.prefersDesktop = true
+    }
+}

@@ -1,0 +1,95 @@
+import Foundation
+import Testing
+
+/// MATE's screensaver, as one of the desktops' own lock screens. `scripts/test --desktops` has the whole desktops.
+@Suite(.ownThreads) struct DesktopLockerTests {
+    private static let service = "org.mate.ScreenSaver"
+
+    private let desk: Desk
+    private var stage: Stage { desk.stage }
+
+    init() throws {
+        desk = try Desk()
+        stage.environment["XDG_CURRENT_DESKTOP"] = "MATE"
+        stage.environment["GSETTINGS_BACKEND"] = "keyfile"
+        try stage.startBus("session")
+        try stage.run("gsettings", "set", "org.mate.screensaver", "lock-enabled", "false")
+    }
+
+    @discardableResult
+    private func startScreensaver() throws -> Child {
+        let screensaver = try stage.start("mate-screensaver")
+        try stage.awaitSessionService(Self.service)
+        return screensaver
+    }
+
+    private func startDaemon(_ flags: String...) throws -> Daemon {
+        try Daemon(on: stage, ["--protect", "class=records"] + flags)
+    }
+
+    private func setActive(_ isActive: Bool) throws {
+        try stage.run("mate-screensaver-command", isActive ? "--activate" : "--deactivate")
+    }
+
+    @Test(arguments: [[], ["--locker", "desktop"], ["--locker", "mate-screensaver-command --lock"]])
+    func itLocksWithTheDesktopWhichMayStartLater(flags: [String]) throws {
+        let daemon = try Daemon(on: stage, ["--protect", "class=records"] + flags)
+        let screensaver = try startScreensaver()
+        try stage.run("xlull", "--lock")
+        try daemon.awaitProof()
+        try desk.awaitHidden()
+        #expect(["i3lock", "xsecurelock"].flatMap(stage.processes).isEmpty)
+        #expect(try daemon.status.cleared == [desk.app.window])
+        try stage.run("xlull", "--unlock")
+        try daemon.next("restored")
+        try desk.expectFocusBackAndNothingLeaked()
+        #expect(screensaver.status == nil)
+    }
+
+    @Test func aBlankClearsTheWindowsButIsNoLockAndLiftsNoSeal() throws {
+        try startScreensaver()
+        let daemon = try startDaemon("--reveal", "unlock")
+        try setActive(true)
+        #expect(try daemon.next("locked").confirmed == false)
+        try daemon.next("cleared")
+        try setActive(false)
+        try daemon.next("restored")
+        try stage.run("xlull", "--clear")
+        try setActive(true)
+        try daemon.next("locked")
+        try setActive(false)
+        #expect(try daemon.next("unlocked").confirmed == false)
+        keep(for: 0.5) { #expect(!desk.x.shows(Eyes.red)) }
+        #expect(daemon.proofs == 0)
+    }
+
+    @Test func aLockThatIsSwitchedOffFailsAloudAndTheFallbackLocks() throws {
+        try stage.run("gsettings", "set", "org.mate.lockdown", "disable-lock-screen", "true")
+        try startScreensaver()
+        #expect(try stage.xlull("--check").errors.contains("switched off"))
+        let daemon = try startDaemon()
+        try stage.run("xlull", "--lock")
+        let error = try #require(try daemon.next("lock-failed").error)
+        #expect(error.contains("switched off"))
+        try daemon.awaitProof()
+        #expect(!["i3lock", "xsecurelock"].flatMap(stage.processes).isEmpty)
+    }
+
+    @Test func itsDeathIsNoUnlock() throws {
+        let screensaver = try startScreensaver()
+        let daemon = try startDaemon()
+        try desk.lock(with: daemon)
+        screensaver.signal(SIGKILL)
+        try desk.pry(until: "another lock") { daemon.proofs == 2 }
+        #expect(daemon.count("unlocked") == 0)
+        desk.expectNothingLeaked()
+    }
+
+    @Test func checkNamesItAndItsOwnTimeout() throws {
+        try stage.run("gsettings", "set", "org.mate.session", "idle-delay", "7")
+        let screensaver = try startScreensaver()
+        let report = try stage.run("xlull", "--check", "--timeout", "3m")
+        #expect(report.contains("# desktop: mate-screensaver (pid \(screensaver.pid)); xlull locks with it"))
+        #expect(report.contains("# desktop's own timeout: 7m; xlull's: 3m"))
+    }
+}

@@ -1,0 +1,132 @@
+import Foundation
+import Testing
+
+/// The servers of remote desktops, which lack extensions, and machines with several displays or users.
+@Suite(.ownThreads) struct RemoteTests {
+    enum Server: CaseIterable {
+        /// X2Go's. It has the idle counter, and no XInput 2.
+        case nxagent
+        /// It has neither, and no RECORD.
+        case tightVNC
+        /// Xvfb with no idle counter.
+        case counterless
+    }
+
+    private let stage: Stage
+
+    init() throws {
+        stage = try Stage()
+    }
+
+    /// Moves the stage onto a server, and returns where its owner's keys and pointer go in.
+    private func start(_ server: Server) throws -> Eyes {
+        let viewer = try stage.x
+        // The stage's first server keeps this number from other tests.
+        let display = ":\(700 + (Int(stage.display.dropFirst()) ?? 0))"
+        let flags =
+            switch server {
+            case .nxagent: ["nxagent", display, "-geometry", "800x600+0+0"]
+            case .counterless: ["Xvfb", display, "-extension", "MIT-SCREEN-SAVER", "-screen", "0", "800x600x24"]
+            case .tightVNC:
+                ["Xtightvnc", display, "-geometry", "800x600", "-depth", "24", "-fp", "/usr/share/fonts/X11/misc"]
+                    + ["-localhost", "-rfbauth", try stage.write("password", UUID().uuidString, mode: 0o600)]
+            }
+        try stage.start(flags + ["-nolisten", "tcp"])
+        try stage.move(to: display)
+        try stage.build("locker", as: "xtrlock")
+        return try server == .nxagent ? viewer : stage.x
+    }
+
+    @Test(arguments: Server.allCases, [true, false])
+    func itLocksOnceTheOwnerHasStopped(server: Server, isTyping: Bool) throws {
+        let owner = try start(server)
+        owner.move(toX: 100, y: 100)
+        try withTimeEnough(from: 2) { seconds in
+            let daemon = try stage.daemon("--timeout", "\(seconds)s", "--locker", "xtrlock -b")
+            var rhythm = Rhythm()
+            keep(for: 2.5 * Double(seconds), every: 0.07) {
+                rhythm.beat {
+                    guard isTyping else { return owner.move(by: 1) }
+                    owner.key("a", down: true)
+                    usleep(80_000)
+                    owner.key("a", down: false)
+                }
+            }
+            guard rhythm.longestGap < Double(seconds) / 2 else {
+                try stage.run("xlull", "--exit")
+                try daemon.process.wait()
+                return false
+            }
+            #expect(daemon.count("locking") == 0)
+            try daemon.awaitProof()
+            #expect(try stage.x.isKeyboardGrabbed)
+            owner.tap("Return")
+            try daemon.next("unlocked")
+            return true
+        }
+    }
+
+    @Test(arguments: Server.allCases)
+    func aPolicysCoverPassesNoKeyAndThePasswordLiftsIt(server: Server) throws {
+        let owner = try start(server)
+        let app = try App(.xterm, on: stage)
+        owner.move(toX: 50, y: 50)
+        try app.use(with: owner)
+        let daemon = try stage.daemon("--policy", stage.sealingPolicy(locker: "\(stage.folder)/bin/xtrlock -b"))
+        try stage.run("xlull", "--clear")
+        try until("the cover") { try !stage.x.shows(Eyes.red) }
+        owner.tap("z")
+        owner.click()
+        try daemon.awaitProof()
+        owner.tap("Return")
+        try daemon.next("restored")
+        try until("the keyboard to be free") { try !stage.x.isKeyboardGrabbed }
+        try app.use(with: owner)
+        #expect(app.input == ["click", "key a", "click", "key a"])
+    }
+
+    @Test(arguments: Server.allCases)
+    func aLockersCrashIsNoUnlock(server: Server) throws {
+        _ = try start(server)
+        let daemon = try stage.daemon("--locker", "xtrlock -b")
+        try stage.run("xlull", "--lock")
+        try daemon.awaitProof()
+        try stage.signal(SIGKILL, toAll: "xtrlock")
+        try daemon.awaitProof(number: 2)
+        #expect(daemon.count("unlocked") == 0)
+    }
+
+    @Test(
+        arguments: zip(
+            Server.allCases, ["the idle counter, polled", "the pointer and the keyboard", "XInput 2.2 alone"]))
+    func checkNamesTheSourceOfActivity(server: Server, source: String) throws {
+        _ = try start(server)
+        #expect(try stage.run("xlull", "--check").contains("# input: " + source))
+    }
+
+    @Test func lockOnASharedBusLocksTheCallersDisplay() throws {
+        try stage.startBus("session")
+        let first = try stage.daemon()
+        let name = "org.freedesktop.ScreenSaver"
+        try stage.awaitSessionService(name)
+        let other = try Stage()
+        other.environment["DBUS_SESSION_BUS_ADDRESS"] = stage.environment["DBUS_SESSION_BUS_ADDRESS"]
+        let second = try other.daemon()
+        try other.run("busctl", "--user", "call", name, "/ScreenSaver", name, "Lock")
+        try second.awaitProof()
+        #expect(try other.x.isKeyboardGrabbed)
+        #expect(first.count("locking") == 0)
+    }
+
+    @Test func onlyTheUsersAndRootsInhibitorsCount() throws {
+        let logind = try Logind(on: stage)
+        for (name, uid) in [("stranger", getuid() + 1001), ("root", 0), ("user", getuid())] {
+            try logind.setCaller(uid: uid)
+            try stage.start("systemd-inhibit", "--what=idle", "--who=\(name)", "sh", "-c", "echo held; sleep 999")
+                .awaitOutput("held")
+        }
+        let daemon = try stage.daemon()
+        try until("the inhibitors") { try daemon.status.inhibitors?.isEmpty == false }
+        #expect(try daemon.status.inhibitors?.map(\.name).sorted() == ["root", "user"])
+    }
+}
