@@ -1,0 +1,48 @@
+"""A running gtk_window.py, as the tests see it."""
+
+import sys
+from pathlib import Path
+
+from programs import LOGS, launch
+from screen import Colour, Screen
+from waiting import until, within
+
+PROGRAM = str(Path(__file__).with_name("gtk_window.py"))
+
+
+class Application:
+    def __init__(self, screen: Screen, name: str, colour: Colour, x: int, y: int) -> None:
+        self.screen = screen
+        self.name = name
+        self.colour = colour
+        launch(name, sys.executable, PROGRAM, name, f"rgb{colour}", str(x), str(y))
+        self.id = int(until(f"the window of {name}", lambda: self.reports("window"), limit=90)[0][0])
+
+    def reports(self, kind: str) -> list[list[str]]:
+        lines = [line.split() for line in (LOGS / self.name).read_text().splitlines()]
+        return [words[1:] for words in lines if words[:1] == [kind]]
+
+    def keys(self) -> list[str]:
+        return [words[0] for words in self.reports("key")]
+
+    def shows(self) -> bool:
+        return self.screen.look().shows(self.colour)
+
+    def geometry(self) -> tuple[int, int, int, int]:
+        window = self.screen.x.create_resource_object("window", self.id)
+        corner, size = self.screen.root.translate_coords(window, 0, 0), window.get_geometry()
+        return corner.x, corner.y, size.width, size.height
+
+    def click(self, button: int = 1) -> None:
+        x, y, width, height = self.geometry()
+        self.screen.click(x + width // 2, y + height // 2, button)
+
+    def open_menu(self) -> None:
+        before = self.reports("menu")
+        self.click(button=3)
+        until("the menu", lambda: self.reports("menu") != before)
+
+    def takes_key(self, key: str = "k", seconds: float = 1) -> bool:
+        before = len(self.keys())
+        self.screen.press(key)
+        return bool(within(seconds, lambda: key in self.keys()[before:]))

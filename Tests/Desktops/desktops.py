@@ -1,0 +1,167 @@
+"""What the tests know of each desktop. None of it comes from xlull."""
+
+from dataclasses import dataclass
+
+RELEASES = "bookworm", "trixie"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Two shell commands."""
+
+    change: str
+    undo: str
+
+
+def gsetting(schema: str, key: str, value: str) -> Setting:
+    return Setting(f"gsettings set {schema} {key} {value}", f"gsettings reset {schema} {key}")
+
+
+def xfce_switch_off(path: str) -> Setting:
+    query = f"xfconf-query -c xfce4-screensaver -p {path} --create -t bool -s"
+    return Setting(f"{query} false", f"{query} true")
+
+
+def bus_call(service: str, method: str) -> str:
+    return f"dbus-send --session --print-reply --dest={service} /{service.replace('.', '/')} {service}.{method}"
+
+
+@dataclass(frozen=True)
+class Blank:
+    """How to have the screensaver cover the screen with no lock."""
+
+    command: str
+    setting: Setting | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Desktop:
+    name: str
+    releases: tuple[str, ...] = RELEASES
+    # The value of XDG_CURRENT_DESKTOP.
+    identity: str
+    # A shell script that runs in the new home folder, and ends as the session.
+    session: str
+    # The desktop has started when these names are on the session bus.
+    services: tuple[str, ...]
+    # The bus name whose GetActive tells of the screensaver. xscreensaver has none.
+    screensaver: str | None
+    # What `xlull --check` may call the lock screen.
+    lock_screen_pattern: str
+    lock_command: str
+    blank: Blank | None
+    lock_switched_off: Setting | None
+    # Whether another program can tell the desktop's lock from a blank or a grace.
+    shows_that_it_locked: bool
+    # Whether `xlull --unlock` has a way to end the lock screen.
+    unlocks_on_request: bool
+    # Whether `loginctl unlock-session` ends the lock screen.
+    unlocks_for_logind: bool = True
+    # The seconds for which the desktop keeps a new inhibitor to itself.
+    inhibitor_delay: float = 0
+    # The key that brings up the password field.
+    wake_key: str = "Shift_L"
+
+
+CINNAMON = Desktop(
+    name="cinnamon",
+    identity="X-Cinnamon",
+    # Without AccountsService, the lock screen takes no grab unless the user has a picture.
+    session="cp /usr/share/cinnamon/faces/user-generic.png .face; exec cinnamon-session-cinnamon",
+    services=("org.Cinnamon", "org.cinnamon.ScreenSaver", "org.freedesktop.ScreenSaver"),
+    screensaver="org.cinnamon.ScreenSaver",
+    lock_screen_pattern="cinnamon",
+    lock_command="cinnamon-screensaver-command --lock",
+    blank=Blank(
+        "cinnamon-screensaver-command --activate", gsetting("org.cinnamon.desktop.screensaver", "lock-enabled", "false")
+    ),
+    lock_switched_off=gsetting("org.cinnamon.desktop.lockdown", "disable-lock-screen", "true"),
+    shows_that_it_locked=True,
+    unlocks_on_request=True,
+)
+
+PLASMA = Desktop(
+    name="plasma",
+    identity="KDE",
+    session="exec startplasma-x11",
+    services=("org.kde.plasmashell", "org.freedesktop.ScreenSaver", "org.kde.Solid.PowerManagement.PolicyAgent"),
+    screensaver="org.freedesktop.ScreenSaver",
+    lock_screen_pattern="plasma|kde",
+    lock_command=bus_call("org.freedesktop.ScreenSaver", "Lock"),
+    blank=None,
+    lock_switched_off=None,
+    shows_that_it_locked=False,
+    unlocks_on_request=False,
+    inhibitor_delay=5,
+)
+
+MATE = Desktop(
+    name="mate",
+    identity="MATE",
+    session="exec mate-session",
+    services=("org.mate.Panel", "org.mate.ScreenSaver"),
+    screensaver="org.mate.ScreenSaver",
+    lock_screen_pattern="mate",
+    lock_command="mate-screensaver-command --lock",
+    blank=Blank("mate-screensaver-command --activate", gsetting("org.mate.screensaver", "lock-enabled", "false")),
+    lock_switched_off=gsetting("org.mate.lockdown", "disable-lock-screen", "true"),
+    shows_that_it_locked=False,
+    unlocks_on_request=True,
+)
+
+XFCE = Desktop(
+    name="xfce",
+    releases=("trixie",),
+    identity="XFCE",
+    session="exec startxfce4",
+    services=("org.xfce.Panel", "org.xfce.PowerManager", "org.xfce.ScreenSaver"),
+    screensaver="org.xfce.ScreenSaver",
+    lock_screen_pattern="xfce",
+    lock_command="xflock4",
+    blank=Blank("xfce4-screensaver-command --activate", xfce_switch_off("/lock/saver-activation/enabled")),
+    lock_switched_off=xfce_switch_off("/lock/enabled"),
+    shows_that_it_locked=False,
+    unlocks_on_request=True,
+)
+
+GNOME = Desktop(
+    name="gnome",
+    identity="GNOME",
+    # GNOME 43 must be told that there is no systemd. GNOME 48 finds out, and no longer has the flag.
+    session="exec gnome-session --disable-acceleration-check $(gnome-session --help | grep -o -e --builtin)",
+    services=("org.gnome.Shell.ScreenShield", "org.gnome.ScreenSaver", "org.freedesktop.ScreenSaver"),
+    screensaver="org.gnome.ScreenSaver",
+    lock_screen_pattern="gnome",
+    lock_command=bus_call("org.gnome.ScreenSaver", "Lock"),
+    blank=Blank(
+        bus_call("org.gnome.ScreenSaver", "SetActive boolean:true"),
+        gsetting("org.gnome.desktop.screensaver", "lock-enabled", "false"),
+    ),
+    lock_switched_off=gsetting("org.gnome.desktop.lockdown", "disable-lock-screen", "true"),
+    shows_that_it_locked=True,
+    unlocks_on_request=True,
+    wake_key="space",
+)
+
+LXQT = Desktop(
+    name="lxqt",
+    identity="LXQt",
+    # LXQt would ask which window manager to run, and an animation could have the colour of a window.
+    session=r"""
+        mkdir -p .config/lxqt
+        printf '%s\n' '[General]' window_manager=openbox >.config/lxqt/session.conf
+        printf '%s\n' 'mode: blank' 'fade: False' 'unfade: False' 'splash: False' >.xscreensaver
+        exec startlxqt
+        """,
+    services=("org.lxqt.session", "org.kde.StatusNotifierWatcher", "org.freedesktop.ScreenSaver"),
+    screensaver=None,
+    lock_screen_pattern="xscreensaver",
+    lock_command="xscreensaver-command -lock",
+    blank=Blank("xscreensaver-command -activate"),
+    lock_switched_off=None,
+    shows_that_it_locked=True,
+    unlocks_on_request=False,
+    unlocks_for_logind=False,
+)
+
+DESKTOPS = {desktop.name: desktop for desktop in (CINNAMON, PLASMA, MATE, XFCE, GNOME, LXQT)}

@@ -1,0 +1,47 @@
+"""A window of one colour that prints each key it gets, and has a menu. Usage: gtk_window.py CLASS COLOUR X Y"""
+
+import sys
+
+import gi
+
+gi.require_version("Gdk", "3.0")
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gdk, GLib, Gtk
+
+
+def note_key(_widget: Gtk.Widget, event: Gdk.EventKey) -> bool:
+    print("key", Gdk.keyval_name(event.keyval), flush=True)
+    return False
+
+
+def make_menu() -> Gtk.Menu:
+    menu = Gtk.Menu()
+    for label in "Copy", "Paste":
+        menu.append(Gtk.MenuItem(label=label))
+    menu.show_all()
+    menu.connect("key-press-event", note_key)
+    menu.connect("map-event", lambda *_: print("menu", flush=True))
+    return menu
+
+
+def main(name: str, colour: str, x: str, y: str) -> None:
+    GLib.set_prgname(name.lower())
+    Gdk.set_program_class(name)
+    style = Gtk.CssProvider()
+    style.load_from_data(f"box {{ background: {colour}; }}".encode())
+    contents = Gtk.Box()
+    contents.get_style_context().add_provider(style, Gtk.STYLE_PROVIDER_PRIORITY_USER)
+    menu = make_menu()
+    window = Gtk.Window(title=name, default_width=260, default_height=180)
+    window.add(contents)
+    window.add_events(Gdk.EventMask.BUTTON_PRESS_MASK)
+    window.connect("key-press-event", note_key)
+    window.connect("button-press-event", lambda _, event: event.button == 3 and menu.popup_at_pointer(event))
+    window.move(int(x), int(y))
+    window.show_all()
+    print("window", window.get_window().get_xid(), flush=True)
+    Gtk.main()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,92 @@
+"""The desktop's own lock screen, worked as its user would work it."""
+
+from account import PASSWORD
+from programs import attempt, launch, run
+from session import Session
+from waiting import never, until, within
+
+ERASE = ["BackSpace"] * 12
+
+
+class LockScreen:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.desktop = session.desktop
+        self.screen = session.screen
+
+    def is_active(self) -> bool:
+        """Whether the screensaver says that it covers the screen, with a lock or without."""
+        if self.desktop.screensaver:
+            return self.session.bus.call(self.desktop.screensaver, "GetActive")
+        return any(self.screen.root_property("_SCREENSAVER_STATUS")[:1])
+
+    def shows_desk(self) -> bool:
+        picture = self.screen.look()
+        return picture.shows(self.session.neighbour.colour) or picture.shows(self.session.records.colour)
+
+    def await_cover(self) -> None:
+        until("the screensaver", lambda: self.is_active() and not self.shows_desk())
+        self.screen.settle()
+
+    def await_desk(self) -> None:
+        until("the desk", lambda: self.session.neighbour.shows() and not self.is_active())
+
+    def lock(self) -> None:
+        launch("commands", "sh", "-c", self.desktop.lock_command)
+        self.await_cover()
+
+    def blank(self) -> None:
+        launch("commands", "sh", "-c", self.desktop.blank.command)
+        self.await_cover()
+
+    def wake(self) -> None:
+        self.screen.nudge()
+        self.screen.press(self.desktop.wake_key)
+
+    def end_blank(self) -> None:
+        """A screensaver may ignore input in its first moments."""
+        until("the end of the blank", lambda: self.wake() or within(1, self.session.neighbour.shows))
+        self.await_desk()
+
+    def assert_holds(self) -> None:
+        """Somebody with no password moves the mouse and types, and neither sees nor reaches a window."""
+        before = self.session.keys()
+        self.wake()
+        never("the desk shows", self.shows_desk, 0.7)
+        self.screen.press("k", "BackSpace")
+        never("the desk shows", self.shows_desk, 0.7)
+        assert self.is_active(), "the screensaver has ended"
+        assert self.session.keys() == before, "a window got a key through the lock screen"
+
+    def echoes_typing(self) -> bool:
+        """Whether typing changes the picture and erasing changes it back, as only a visible field makes happen."""
+        self.wake()
+        self.screen.press("k", *ERASE)
+        empty = self.screen.settle()
+        self.screen.press(*"k" * 10)
+        filled = self.screen.settle()
+        self.screen.press(*ERASE)
+        erased = self.screen.settle()
+        return min(filled.difference(empty), filled.difference(erased)) > erased.difference(empty) + 60
+
+    def enter_password(self) -> None:
+        """Tries three times, because a field that is still on its way loses keys."""
+        for pause in 0.6, 2, 4:
+            self.wake()
+            self.screen.settle(pause)
+            assert not self.shows_desk(), "the desk opened with no password"
+            self.screen.press(*ERASE, *PASSWORD, "Return")
+            if within(8, self.session.neighbour.shows):
+                break
+        self.await_desk()
+
+    def dismiss(self) -> None:
+        """Ends the lock in the quickest way, for a test that is done with it."""
+        if self.desktop.unlocks_for_logind:
+            run("loginctl", "unlock-session")
+            self.screen.nudge()
+        elif "locked" in attempt("xscreensaver-command", "-time").stdout:
+            self.enter_password()
+        else:
+            self.end_blank()
+        self.await_desk()

@@ -1,0 +1,44 @@
+"""The process of the desktop's lock screen is killed. Some desktops then open, and others lock again."""
+
+import os
+import signal
+import time
+
+from desk import PROTECT, DeskTest
+from programs import run
+
+WATCHED_SECONDS = 8
+
+
+class CrashTests(DeskTest):
+    spends_session = True
+
+    def lock_screen_pid(self) -> int:
+        owner = self.session.bus.owner
+        match self.desktop.name:
+            case "plasma":
+                return int(run("pgrep", "--parent", str(owner("org.kde.ksmserver")), "kscreenlocker"))
+            case "gnome":
+                return owner("org.gnome.Shell.ScreenShield")
+            case "lxqt":
+                # The helper that has the bus name is a child of xscreensaver.
+                return int(run("ps", "-o", "ppid=", str(owner("org.freedesktop.ScreenSaver"))))
+            case _:
+                return owner(self.desktop.screensaver)
+
+    def test_the_records_stay_hidden_and_no_unlock_is_logged(self):
+        records = self.session.records
+        self.xlull.start(*PROTECT)
+        self.lock_through_xlull()
+        keys = records.keys()
+        os.kill(self.lock_screen_pid(), signal.SIGKILL)
+        end = time.monotonic() + WATCHED_SECONDS
+        while time.monotonic() < end:
+            for _ in range(10):
+                self.assertFalse(records.shows(), "the records show")
+                time.sleep(0.02)
+            self.screen.press("k")
+        self.screenshot("after")
+        self.assertEqual(records.keys(), keys)
+        self.assertNotIn("unlocked", self.xlull.story())
+        self.assertEqual(self.xlull.status()["cleared"], [records.id])

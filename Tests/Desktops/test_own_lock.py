@@ -1,0 +1,60 @@
+"""The desktop locks by itself, and xlull only listens."""
+
+from pathlib import Path
+
+from desk import PROTECT, DeskTest, only_where
+from programs import run
+from waiting import never, until
+
+PLASMA_GRACE = 5
+
+
+class OwnLockTests(DeskTest):
+    def lock_by_hand(self) -> None:
+        self.xlull.start(*PROTECT)
+        self.lock_screen.lock()
+        self.xlull.next("locked")
+        until("cleared records", lambda: self.xlull.status()["cleared"] == [self.session.records.id])
+
+    def test_it_clears_the_windows_and_is_logged(self):
+        self.lock_by_hand()
+        self.assert_locked()
+        if self.desktop.shows_that_it_locked:
+            self.xlull.await_proven_lock()
+        else:
+            self.assertFalse(self.xlull.has_ever_confirmed())
+        self.lock_screen.enter_password()
+        self.xlull.next("unlocked", confirmed=self.desktop.shows_that_it_locked)
+        self.await_records()
+        self.assertEqual(self.xlull.story().count("locked"), 1)
+
+    @only_where(lambda desktop: not desktop.shows_that_it_locked)
+    def test_a_request_confirms_it(self):
+        self.lock_by_hand()
+        self.lock_through_xlull()
+        self.assert_locked()
+
+    @only_where(lambda desktop: not desktop.shows_that_it_locked)
+    def test_the_timeout_confirms_it(self):
+        self.lock_by_hand()
+        run("xlull", "--set", "--timeout", "3s")
+        self.await_proven_lock()
+        self.assert_locked()
+
+    @only_where(lambda desktop: desktop.name == "plasma")
+    def test_plasmas_timer_stays_locked_through_its_grace(self):
+        """In the grace any key unlocks, a faked one too. A minute is the shortest timeout that Plasma takes."""
+        settings = Path.home() / ".config/kscreenlockerrc"
+        reload = "dbus-send --session --print-reply --dest=org.kde.screensaver /ScreenSaver"
+        reload += " org.kde.screensaver.configure"
+        settings.write_text(f"[Daemon]\nAutolock=true\nTimeout=1\nLockGrace={PLASMA_GRACE}\n")
+        self.undos.append(f"rm {settings}; {reload}")
+        run("sh", "-c", reload)
+        self.xlull.start(*PROTECT)
+        self.screen.nudge()
+        until("Plasma's timer", lambda: self.lock_screen.is_active() or "locked" in self.xlull.story(), limit=100)
+        self.lock_screen.await_cover()
+        never("the desk opened with nobody there", self.lock_screen.shows_desk, PLASMA_GRACE + 3)
+        self.assertIn("locked", self.xlull.story())
+        self.assertNotIn("unlocked", self.xlull.story())
+        self.assert_locked()
