@@ -6,6 +6,8 @@ enum InhibitorKeeper: String, CaseIterable {
     case sessionManager = "org.gnome.SessionManager"
     case plasma = "org.kde.Solid.PowerManagement.PolicyAgent"
     case xfce = "org.xfce.ScreenSaver"
+    /// xscreensaver's helper lists nothing. For a film, and not for music, it resets the idle counter every 50 seconds.
+    case xscreensaver = "org.jwz.XScreenSaver"
 
     private static let limit = 256
     /// The flag of an inhibitor that keeps the screen on, for the session manager and for Plasma. Music sets others.
@@ -21,7 +23,7 @@ enum InhibitorKeeper: String, CaseIterable {
         switch self {
         case .sessionManager: ["InhibitorAdded", "InhibitorRemoved"]
         case .plasma: ["InhibitionsChanged"]
-        case .xfce: []
+        case .xfce, .xscreensaver: []
         }
     }
 
@@ -41,6 +43,8 @@ enum InhibitorKeeper: String, CaseIterable {
                 guard reply.number("b") == 1 else { return finish([]) }
                 call("ListInhibitions") { finish(Self.plasmas(in: $0)) }
             }
+        case .xscreensaver:
+            finish([])
         case .xfce:
             call("GetInhibitors") { reply in
                 Self.dropRelayed(from: reply.texts(limit: Self.limit).map(Self.xfces), on: bus, then: finish)

@@ -59,6 +59,8 @@ class Desktop:
     unlocks_for_logind: bool = True
     # The seconds for which the desktop keeps a new inhibitor to itself.
     inhibitor_delay: float = 0
+    # The shortest timeout, in seconds, that a film can hold.
+    film_timeout: int = 2
     # The key that brings up the password field.
     wake_key: str = "Shift_L"
 
@@ -75,7 +77,8 @@ CINNAMON = Desktop(
     blank=Blank(
         "cinnamon-screensaver-command --activate", gsetting("org.cinnamon.desktop.screensaver", "lock-enabled", "false")
     ),
-    lock_switched_off=gsetting("org.cinnamon.desktop.lockdown", "disable-lock-screen", "true"),
+    # Its lockdown key hides the menu's entry, and a request still locks.
+    lock_switched_off=None,
     shows_that_it_locked=True,
     unlocks_on_request=True,
 )
@@ -86,7 +89,7 @@ PLASMA = Desktop(
     session="exec startplasma-x11",
     services=("org.kde.plasmashell", "org.freedesktop.ScreenSaver", "org.kde.Solid.PowerManagement.PolicyAgent"),
     screensaver="org.freedesktop.ScreenSaver",
-    lock_screen_pattern="plasma|kde",
+    lock_screen_pattern="ksmserver",
     lock_command=bus_call("org.freedesktop.ScreenSaver", "Lock"),
     blank=None,
     lock_switched_off=None,
@@ -162,6 +165,7 @@ LXQT = Desktop(
     shows_that_it_locked=True,
     unlocks_on_request=False,
     unlocks_for_logind=False,
+    film_timeout=60,
 )
 
 DESKTOPS = {desktop.name: desktop for desktop in (CINNAMON, PLASMA, MATE, XFCE, GNOME, LXQT)}

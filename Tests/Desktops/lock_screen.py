@@ -44,8 +44,8 @@ class LockScreen:
         self.screen.press(self.desktop.wake_key)
 
     def end_blank(self) -> None:
-        """A screensaver may ignore input in its first moments."""
-        until("the end of the blank", lambda: self.wake() or within(1, self.session.neighbour.shows))
+        """A screensaver may ignore input in its first moments. A key could reach a cover once it has gone."""
+        until("the end of the blank", lambda: self.screen.nudge() or within(1, self.session.neighbour.shows))
         self.await_desk()
 
     def assert_holds(self) -> None:

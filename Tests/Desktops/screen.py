@@ -80,8 +80,9 @@ class Screen:
             time.sleep(0.02)
 
     def focus(self) -> int:
+        """Returns the client. Whether the focus is on GTK's window or on a child of it is left to chance."""
         focus = self.x.get_input_focus().focus
-        return getattr(focus, "id", focus)
+        return getattr(focus, "id", focus) & ~self.x.display.info.resource_id_mask
 
     def root_property(self, name: str) -> list[int]:
         value = self.root.get_full_property(self.x.get_atom(name), X.AnyPropertyType)

@@ -5,35 +5,39 @@ import time
 from desk import DeskTest
 from firefox import FILM, MUSIC, Playback
 from programs import run
-from waiting import never
+from waiting import never, until
 
 
 class InhibitorTests(DeskTest):
     def play_and_leave(self, reason: str, *settings: str) -> Playback:
-        """The user leaves once the desktop knows of the playback, and from then on the timeout is 2 seconds."""
+        """The user leaves once the desktop knows of the playback, and from then on the timeout is short."""
         self.xlull.start()
         playback = Playback(reason)
         self.addCleanup(playback.quit)
         time.sleep(self.desktop.inhibitor_delay + 1)
         self.screen.nudge()
-        run("xlull", "--set", "--timeout", "2s", *settings)
+        run("xlull", "--set", "--timeout", f"{self.desktop.film_timeout}s", *settings)
         return playback
 
     def assert_stays_open(self, seconds: float) -> None:
         never("the film was interrupted", lambda: "timeout" in self.xlull.story(), seconds)
         self.assertTrue(self.lock_screen.shows_desk())
 
+    def assert_locks(self) -> None:
+        until("the timeout", lambda: "timeout" in self.xlull.story(), self.desktop.film_timeout + 20)
+        self.await_proven_lock()
+
     def test_a_film_holds_the_timeout_until_it_ends(self):
         film = self.play_and_leave(FILM)
-        self.assert_stays_open(5)
+        self.assert_stays_open(self.desktop.film_timeout + 3)
         film.stop()
-        self.await_proven_lock()
+        self.assert_locks()
 
     def test_music_does_not_hold_the_timeout(self):
         self.play_and_leave(MUSIC)
-        self.await_proven_lock()
+        self.assert_locks()
 
     def test_the_ceiling_caps_a_film(self):
-        self.play_and_leave(FILM, "--max-inhibit", "6s")
-        self.assert_stays_open(3.5)
-        self.await_proven_lock()
+        self.play_and_leave(FILM, "--max-inhibit", f"{self.desktop.film_timeout + 4}s")
+        self.assert_stays_open(self.desktop.film_timeout + 1.5)
+        self.assert_locks()

@@ -20,6 +20,25 @@ import Testing
         try desk.expectFocusBackAndNothingLeaked()
     }
 
+    @Test(arguments: ["lock", "count"])
+    func sleepWaitsForALockThatWasAskedForAMomentEarlier(onSleep: String) throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage)
+        let gate = Gate(on: stage)
+        let daemon = try stage.daemon("--on-sleep", onSleep, "--locker", gate.before("i3lock -n"))
+        try gate.shut()
+        try stage.start("xlull", "--lock")
+        try gate.awaitCommand()
+        try until("xlull's delay inhibitor") { try logind.isSleepDelayed }
+        try stage.run("sh", "-c", Logind.suspend)
+        try daemon.next("sleep")
+        keep(for: 0.5)
+        #expect(try logind.isSleepDelayed)
+        gate.open()
+        try until("the release of the delay inhibitor") { try !logind.isSleepDelayed }
+        #expect(try stage.x.isKeyboardGrabbed)
+    }
+
     @Test func aScriptThatHasDeclinedIsAskedAgain() throws {
         let stage = try Stage()
         let logind = try Logind(on: stage)

@@ -53,6 +53,10 @@ import Testing
         let login = "\(Stage.prefix)/share/doc/xlull/examples/login.py \(try stage.serveRecords())/check"
         // The rule matches the login's own window too.
         let policy = try stage.write("policy", "timeout = 1h\n[protect all]\ntitle = *\nlogin = \(login)\n")
+        // Python would run this file of the user's before the login's first line.
+        let site = try stage.start("/usr/bin/python3", "-m", "site", "--user-site").wait().output.dropLast()
+        try stage.write(site.dropFirst(stage.folder.count) + "/usercustomize.py", "import os\nos._exit(0)\n")
+        try stage.run("/usr/bin/python3", "-c", "raise SystemExit(1)")
         let daemon = try stage.daemon("--policy", policy)
         try stage.run("xlull", "--clear")
         #expect(try stage.xlull("--restore").status == 4)

@@ -18,6 +18,7 @@ struct LockPromiseTests {
         private var unlockedAt: Duration?
         private var isSealed = false
         private var mustHideDesk = false
+        private var policysJobs: Set<JobID> = []
 
         init(_ world: World) {
             self.world = world
@@ -27,10 +28,11 @@ struct LockPromiseTests {
 
         private var isReallyLocked: Bool { world.display.holdingLocker != nil }
 
-        /// A locker that the user has started is not the policy's.
+        /// A locker that the user has started, or has chosen, is not the policy's.
         func ownerAuthenticates() {
             let locker = world.display.holdingLocker
-            if locker?.job != nil || locker?.name == "xscreensaver" { isSealed = false }
+            let isResident = locker?.name == "xscreensaver" || locker === world.desktop?.program
+            if isResident || locker?.job.map(policysJobs.contains) == true { isSealed = false }
             mustHideDesk = false
         }
 
@@ -45,9 +47,11 @@ struct LockPromiseTests {
             case .report(.locked(isConfirmed: true)), .report(.confirmed):
                 proofs += 1
                 if !isReallyLocked { broken.insert(7) }
+            case .run(let job) where job.isLocker && job.command != LockPromiseTests.usersLocker:
+                policysJobs.insert(job.id)
             case .report(.cleared(_, _, let reason)):
-                // As in the grace, input brings back what the hint has cleared.
-                if reason != "timeout" { isSealed = true }
+                // As in the grace, input brings back what a hint or a blank screen has cleared.
+                if reason != "timeout", reason != "lock" { isSealed = true }
             case .report(.locking):
                 isSealed = true
             case .desktop(.windows(.uncover)):
@@ -70,26 +74,63 @@ struct LockPromiseTests {
         }
     }
 
-    private static func play(seed: Int, lies: Bool = false) -> (broken: Set<Int>, proofs: Int, crashesHidden: Int) {
+    /// What else there is in a world, besides lying hints and a kernel that may not tell how a process has ended.
+    enum Setting: CaseIterable {
+        case plain
+        /// The policy has only its rule, so the user has chosen the locker.
+        case usersLocker
+        /// Another display of the same session has a daemon too, and the two share the hint.
+        case twoDisplays
+        case desktop
+    }
+
+    private static let usersLocker = Command.shell("mine")
+
+    private static func play(seed: Int, in setting: Setting = .plain, lies: Bool = false) -> (
+        broken: Set<Int>, proofs: Int, crashesHidden: Int
+    ) {
         var random = Seeded(seed)
         let world = World.with(.stays, hasRecord: seed % 4 != 3) {
             $0.timeout = 2.m
             $0.rules = [.emr { $0.reveal = .unlock }]
             $0.rules[0].policy = "policy"
-            $0.rules[0].lockers = [.shell("locker"), .shell("fallback")]
+            $0.rules[0].lockers = [.desktop, .shell("locker"), .shell("fallback")]
+            if setting == .usersLocker { $0.locker = .command(usersLocker) }
+            $0.prefersDesktop = setting == .desktop
             $0.requireLock = random.oneIn(2)
             $0.failClosed = random.oneIn(2)
             $0.fallbackLocker = random.pick([nil, .shell("fallback")])
         }
         world.display.lies = lies
+        if setting == .desktop { world.startDesktop() }
         let referee = Referee(world)
+        let other = setting == .twoDisplays ? secondDisplay(beside: world) : nil
         for _ in 0..<400 {
             world.tellsExitStatus = world.display.holdingLocker == nil ? !random.oneIn(4) : world.tellsExitStatus
             world.wait(random.number(1...random.pick([30, 500, 4000, 12000, 150_000])).ms)
+            other?.wait(until: world.now)
+            if let other, random.oneIn(4) { other.display.holdingLocker == nil ? other.input() : other.unlock() }
+            if let desktop = world.desktop, random.oneIn(3) { doAnything(to: desktop, &random) }
+            world.deliver()
             doAnything(in: world, referee, &random)
             world.forgetLog()
         }
         return (referee.broken, referee.proofs, referee.crashesHidden)
+    }
+
+    private static func secondDisplay(beside world: World) -> World {
+        let other = World.with(.stays) { $0.timeout = 20.s }
+        other.inspect = { if case .setLockedHint(let isSet) = $0 { world.send(.lockedHintChanged(isSet)) } }
+        return other
+    }
+
+    private static func doAnything(to desktop: FakeDesktop, _ random: inout Seeded) {
+        desktop.start()
+        switch random.number(0...4) {
+        case 0, 1: desktop.activate(locks: random.oneIn(2))
+        case 2: if !desktop.isActive { desktop.isSwitchedOff = random.oneIn(4) }
+        default: if desktop.isBlank { desktop.deactivate() }
+        }
     }
 
     private static func doAnything(in world: World, _ referee: Referee, _ random: inout Seeded) {
@@ -134,9 +175,9 @@ struct LockPromiseTests {
         }
     }
 
-    @Test(arguments: 0..<12)
-    func confirmedIsTrueTheSealHoldsAndTheDeskNeverShows(seed: Int) {
-        let game = Self.play(seed: seed)
+    @Test(arguments: 0..<8, Setting.allCases)
+    func confirmedIsTrueTheSealHoldsAndTheDeskNeverShows(seed: Int, setting: Setting) {
+        let game = Self.play(seed: seed, in: setting)
         #expect(game.broken == [])
         #expect(game.proofs > 10)
         #expect(game.crashesHidden > 3)

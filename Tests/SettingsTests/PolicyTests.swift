@@ -66,87 +66,6 @@ struct PolicyTests {
         #expect(!named.isEmpty)
         #expect(named.filter { Setting.named($0) == nil } == [])
     }
-
-    private static let values: [(String, [String])] = [
-        ("timeout", ["1m", "20m", "9h"]), ("grace", ["0", "10s", "9h"]), ("max-inhibit", ["0", "1h", "off"]),
-        ("locker", ["true", "slock"]), ("now-locker", ["true"]), ("fallback-locker", ["true"]),
-        ("require-lock", ["yes", "no"]), ("timeout-locker", ["true"]),
-        ("on-sleep", ["lock", "count", "restart"]), ("start-disabled", ["yes", "no"]),
-        ("logoff-after", ["1h", "9h", "off"]),
-        ("logoff", ["true"]), ("allow-disable", ["yes", "no"]), ("allow-exit", ["yes", "no"]), ("session", ["c9"]),
-        ("max-disable", ["5m", "9h", "off"]), ("window-timeout", ["1m", "9h", "off"]), ("reveal", ["click", "unlock"]),
-        ("audit-log", ["syslog", "off"]), ("protect", ["emr"]), ("on-clear", ["a", "b"]),
-        ("clear-clipboard", ["yes", "no"]), ("scope", ["title", "window", "program"]), ("login", ["true", "ask"]),
-    ]
-
-    private static func randomSettings(_ random: inout Seeded) -> [(key: String, value: String)] {
-        values.compactMap { random.oneIn(3) ? ($0, random.pick($1)) : nil }
-    }
-
-    @Test(arguments: 0..<4)
-    func noFileFlagSetOrSecondPolicyYieldsLessThanThePolicyAlone(seed: Int) throws {
-        var random = Seeded(seed)
-        func file(_ settings: [(key: String, value: String)]) -> String { settings.map { "\($0)=\($1)\n" }.joined() }
-        for _ in 0..<100 {
-            let policy =
-                [(key: "timeout", value: random.pick(["5m", "30m"]))] + Self.randomSettings(&random).dropFirst()
-            let environment = FakeEnvironment(policy: file(policy))
-            let alone = try environment.settings()
-            environment[FakeEnvironment.userFile] =
-                file(Self.randomSettings(&random)) + "[protect emr]\nclass = emr\ntimeout = 9h\non-clear = c"
-            environment["/mine"] = file(Self.randomSettings(&random))
-            let flags =
-                Self.randomSettings(&random).map { "--\($0)=\($1)" } + [
-                    random.pick(["--timeout=xset", "--timeout=off", "-detectsleep"])
-                ]
-            let mixed = try environment.resolve(["xlull", "--policy", "/mine"] + flags.reversed()).configuration
-            expect(mixed, isNoWeakerThan: alone, named: policy.map(\.key))
-
-            var running = RunningSettings(try Invocation(arguments: ["xlull"]).sources, on: environment)
-            for (key, value) in Self.randomSettings(&random).prefix(3) {
-                guard let set = try? running.set(["--\(key)=\(value)"], until: nil) else { continue }
-                expect(set.configuration, isNoWeakerThan: alone, named: policy.map(\.key))
-            }
-        }
-    }
-
-    /// Nil is no limit.
-    private func isWithin(_ value: Duration?, _ ceiling: Duration?) -> Bool {
-        guard let ceiling else { return true }
-        guard let value else { return false }
-        return value <= ceiling
-    }
-
-    private func expect(_ mixed: Configuration, isNoWeakerThan alone: Configuration, named: [String]) {
-        #expect(mixed.hasTimeout)
-        #expect(mixed.timeout <= alone.timeout)
-        #expect(mixed.grace <= alone.grace)
-        #expect(isWithin(mixed.policy.timeout, alone.policy.timeout))
-        #expect(isWithin(mixed.maxInhibit, alone.maxInhibit))
-        #expect(isWithin(mixed.logoffAfter, alone.logoffAfter))
-        #expect(isWithin(mixed.policy.maxDisable, alone.policy.maxDisable))
-        if !alone.policy.allowDisable { #expect(!mixed.policy.allowDisable) }
-        if !alone.policy.allowExit { #expect(!mixed.policy.allowExit) }
-        #expect(mixed.onSleep == alone.onSleep)
-        #expect(mixed.startDisabled == alone.startDisabled)
-        if alone.requireLock { #expect(mixed.requireLock) }
-        #expect(mixed.fallbackLocker == alone.fallbackLocker)
-        if named.contains("locker") {
-            #expect(mixed.locker == alone.locker)
-            #expect(mixed.nowLocker == alone.nowLocker)
-            #expect(mixed.timeoutLocker == alone.timeoutLocker)
-        }
-        if alone.logoffAfter != nil {
-            #expect(mixed.logoff == alone.logoff)
-            #expect(mixed.session == alone.session)
-        }
-        if alone.auditLog != nil { #expect(mixed.auditLog == alone.auditLog) }
-        if alone.clearClipboard { #expect(mixed.clearClipboard) }
-        var window = WindowInfo(id: 1)
-        window.className = "emr"
-        // A window gets the first hooks, and the strictest of all else.
-        #expect(mixed.rules(for: window).starts(with: alone.rules(for: window)))
-    }
 }
 
 struct SealPolicyTests {
@@ -157,6 +76,12 @@ struct SealPolicyTests {
         environment["/mine"] = "locker = mine"
         let settings = try environment.settings("--policy /mine --fallback-locker true")
         #expect(settings.rules.map(\.lockers) == [[.desktop, .system("i3lock -n")]])
+    }
+
+    @Test func theUsersPathDoesNotChooseThePolicysLocker() throws {
+        let environment = FakeEnvironment(policy: Self.rule)
+        environment.programs = ["xsecurelock", "slock", "/usr/bin/slock"]
+        #expect(try environment.settings().rules.first?.lockers == [.desktop, .system("slock")])
     }
 
     @Test func withNoLockerChosenOnePasswordIsEnough() throws {

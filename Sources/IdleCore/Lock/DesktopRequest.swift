@@ -1,9 +1,11 @@
 /// What one try has asked of the desktop's lock screen, and what it has learnt.
 ///
-/// The desktop's word that its screen is active is the same for a lock and for a blank screen. It means a lock once the
-/// desktop has read a request for one, unless its lock is switched off.
+/// The desktop's word that its screen is active is the same for a lock and for a blank screen. It means a lock if the
+/// screen was active once the desktop had read a request for one, unless its lock is switched off. An earlier request
+/// may have failed, and a blank screen have come since.
 struct DesktopRequest {
     private var sentAt: Instant?
+    private var wasActiveWhenSent = false
     private var isHeard = false
     private var inquiry: JobID?
     /// Nil until that is known.
@@ -24,14 +26,18 @@ struct DesktopRequest {
 
     /// Asking twice does no harm. A desktop that was still starting, or was refused a grab, does not try again.
     mutating func send(to service: LockerProfile.Service, isWayClear: Bool, _ context: inout EventContext) {
-        guard sentAt.map({ isWayClear && context.now - $0 >= LockTiming.desktopRetry }) ?? true else { return }
+        let isActive = context.desktopLocker?.isActive == true
+        if !isActive { isHeard = false }
+        let isRetryDue = sentAt.map { isWayClear && context.now - $0 >= LockTiming.desktopRetry } ?? true
+        guard isRetryDue || (isActive && !isHeard && !wasActiveWhenSent) else { return }
         sentAt = context.now
+        wasActiveWhenSent = isActive
         context.order(.lockDesktop(service))
         inquire(of: service, &context)
     }
 
-    mutating func heard() {
-        isHeard = isSent
+    mutating func heard(whileActive isActive: Bool) {
+        isHeard = isSent && isActive
     }
 
     /// Returns whether it was the inquiry.

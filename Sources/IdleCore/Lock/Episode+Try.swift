@@ -38,6 +38,7 @@ extension Episode {
         if shield.purpose == .failedClosed { shield.use(for: .guarding) }
         shield.order(&context)
         witness.setOn(true, &context)
+        record.newTry()
         let desktop = context.desktopLocker?.profile
         guard let method = tries.choose(isBesideXSSLock: circumstances.isBesideXSSLock, context) else {
             return fail(.noLockScreen, &context)
@@ -73,7 +74,6 @@ extension Episode {
             isForSleep: tries.reason == .sleep, at: context.now)
         phase = .attempting(attempt)
         processes = LockerProcesses()
-        record.newTry()
     }
 
     // MARK: Until there is proof

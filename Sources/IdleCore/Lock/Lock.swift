@@ -203,9 +203,9 @@ struct Lock {
         if isActive || !isIdle { keyboardGranted(at: context.now) }
     }
 
-    mutating func desktopHeardRequest(at now: Instant) {
-        episode?.changeAttempt { $0.desktop.heard() }
-        probeSoon(at: now)
+    mutating func desktopHeardRequest(_ context: EventContext) {
+        episode?.changeAttempt { $0.desktop.heard(whileActive: context.desktopLocker?.isActive == true) }
+        probeSoon(at: context.now)
     }
 
     mutating func hintFound(_ context: inout EventContext) {

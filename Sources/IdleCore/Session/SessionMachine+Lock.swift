@@ -72,7 +72,7 @@ extension SessionMachine {
     mutating func changeSigns(_ context: inout EventContext, _ change: (inout Lock, inout EventContext) -> Void) {
         let wasPresumed = lock.isPresumed
         change(&lock, &context)
-        if lock.isPresumed { protection.clearAll(.idle, &context) }
+        if lock.isPresumed { protection.clearAll(.presumedLock, &context) }
         if wasPresumed, !lock.isPresumed, !count.isAway { protection.restoreIdle(context) }
     }
 

@@ -100,6 +100,9 @@ package struct SessionMachine {
         // logind's work on the hint would compete with the locker's start.
         let isIdleHintDue = count.isAway && (outputs.levels.idleHint || !lock.isAboutToRunCommand)
         let desktop = desktopLocker
+        let isServiceDesktops = [desktop?.profile, configuration.desktopLocker].contains {
+            $0?.desktop?.ownsService == true
+        }
         return Outputs.Levels(
             inputSelection: activity.selection, notice: configuration.notice,
             banner: desktop?.isActive == true ? nil : count.banner(hidesWindows: protection.areAnyWithinReach),
@@ -107,7 +110,7 @@ package struct SessionMachine {
                 && sleep.mayBeHeld(isEarly: isSleepEarly, at: now),
             // The hints go with the daemon, or nobody would clear them after the unlock.
             lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: isIdleHintDue && lifecycle.isRunning,
-            claimsService: !configuration.leavesServiceToLocker && desktop?.profile.desktop?.ownsService != true,
+            claimsService: !configuration.leavesServiceToLocker && !isServiceDesktops,
             isSaverActive: service.isActive)
     }
 
@@ -146,7 +149,7 @@ package struct SessionMachine {
             desktopLockers.note(locker)
             context.desktopLocker = desktopLocker
             changeSigns(&context) { $0.desktopChanged(&$1) }
-        case .desktopHeardRequest: lock.desktopHeardRequest(at: now)
+        case .desktopHeardRequest: lock.desktopHeardRequest(context)
         case .lockedHintFound: lock.hintFound(&context)
         case .sessionSwitched(let isInFront): sessionSwitched(isInFront: isInFront, &context)
         case .desktopInspected(let facts):

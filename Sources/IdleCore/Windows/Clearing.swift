@@ -2,6 +2,8 @@
 enum Clearing: Equatable {
     /// The desk's timeout. Any input restores it.
     case idle
+    /// There are signs of a lock, and no proof. It is restored as `idle` is, once they have gone.
+    case presumedLock
     case lock
     case request
     case ownTimeout
@@ -10,13 +12,15 @@ enum Clearing: Equatable {
     /// The lock has failed.
     case failure
 
+    var endsAtInput: Bool { self == .idle || self == .presumedLock }
+
     /// It outlasts input: only its `WayBack`, `--restore` or an unlock ends it.
-    var isSticky: Bool { self != .idle && self != .lock }
+    var isSticky: Bool { !endsAtInput && self != .lock }
 
     var reason: String {
         switch self {
         case .idle: "timeout"
-        case .lock, .failure: "lock"
+        case .presumedLock, .lock, .failure: "lock"
         case .request: "request"
         case .ownTimeout: "window-timeout"
         case .sealed: "sealed"
@@ -46,7 +50,7 @@ enum Clearing: Equatable {
             case .unlock: .locker
             }
         return switch self {
-        case .idle: Caption(.idle, .input)
+        case .idle, .presumedLock: Caption(.idle, .input)
         case .lock: Caption(.lock, .screensUnlock)
         case .request, .sealed: Caption(.request, remedy)
         case .ownTimeout: Caption(.disuse, remedy)

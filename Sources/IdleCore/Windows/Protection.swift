@@ -215,7 +215,8 @@ struct Protection {
         roster.isEnabled = isEnabled
         if isStale || context.hasReached(outlook.deadline) { replan(&context) }
         return Progress(
-            areSettled: watch != .scanning, awaitInput: roster.clearingForAll == .idle || outlook.plan.hasWarnings,
+            areSettled: watch != .scanning,
+            awaitInput: roster.clearingForAll?.endsAtInput == true || outlook.plan.hasWarnings,
             areAnyCleared: announcements.areAnyCleared, needsProbe: coverGuard.advance(to: context.now))
     }
 

@@ -104,9 +104,10 @@ struct Roster {
 
     /// Returns whether there was anything to restore.
     mutating func restoreIdle(_ context: EventContext) -> Bool {
-        guard clearingForAll == .idle || windows.values.contains(where: { $0.clearing == .idle }) else { return false }
-        if clearingForAll == .idle { clearingForAll = nil }
-        change { if $0.clearing == .idle { $0.reveal(under: context.configuration) } }
+        let isForAll = clearingForAll?.endsAtInput == true
+        guard isForAll || windows.values.contains(where: { $0.clearing?.endsAtInput == true }) else { return false }
+        if isForAll { clearingForAll = nil }
+        change { if $0.clearing?.endsAtInput == true { $0.reveal(under: context.configuration) } }
         return true
     }
 
@@ -185,7 +186,8 @@ struct Roster {
             let clearing = clearingForAll ?? shared
             switch clearing {
             case .lock, .failure: return clearing
-            case .idle, .request, .ownTimeout, .sealed, nil: return seals.isAnySealed(of: rules) ? .sealed : clearing
+            case .idle, .presumedLock, .request, .ownTimeout, .sealed, nil:
+                return seals.isAnySealed(of: rules) ? .sealed : clearing
             }
         }
     }

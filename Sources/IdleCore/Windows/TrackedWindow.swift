@@ -43,7 +43,7 @@ struct TrackedWindow {
     }
 
     /// It is a head that nothing more than the next input is needed to see.
-    var isWithinReach: Bool { standing == .visible || clearing == .idle }
+    var isWithinReach: Bool { standing == .visible || clearing?.endsAtInput == true }
 
     var wayBack: WayBack? { clearing.flatMap { $0.isSticky ? $0.wayBack(under: rules) : nil } }
 

@@ -17,9 +17,11 @@ extension ConfigurationBuilder {
         fields.configuration.policy.source = policy.path
         fields.configuration.policy.written += policy.written
 
-        guard let timeout = policy.timeout else { return }
-        fields.configuration.policy.timeout = min(fields.configuration.policy.timeout ?? timeout, timeout)
-        if !policy.names("locker"), !policy.names("fallback-locker") {
+        if let timeout = policy.timeout {
+            fields.configuration.policy.timeout = min(fields.configuration.policy.timeout ?? timeout, timeout)
+        }
+        let demandsLocks = policy.timeout != nil || policy.alone.fields.configuration.lockOnSwitch
+        if demandsLocks, !policy.names("locker"), !policy.names("fallback-locker") {
             fields.configuration.fallbackLocker =
                 plainLockerOfPolicy ?? fields.configuration.desktopLocker.map { _ in .desktop }
             origins[.setting("fallback-locker")] = .policy(policy.path)

@@ -7,7 +7,7 @@ final class Program {
     let name: String
     let job: JobID?
     /// The truth, which the core is never told.
-    let isLocker: Bool
+    var isLocker: Bool
     var window: (area: Int, role: OverrideRedirect.Role, fill: OverrideRedirect.Fill)?
     /// Its grab is on the root, so no remapping ends it.
     var grabsRoot = false

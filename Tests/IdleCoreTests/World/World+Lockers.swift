@@ -194,7 +194,9 @@ extension World {
     }
 
     func removeObstacles() {
-        for program in display.programs where !program.isLocker { display.disconnect(program) }
+        for program in display.programs where !program.isLocker && program !== desktop?.program {
+            display.disconnect(program)
+        }
         viewers = []
         deliver()
     }
@@ -218,6 +220,15 @@ extension World {
         }
         world.locker = locker
         return world
+    }
+
+    /// Starts this screensaver of the catalog.
+    @discardableResult
+    func startDesktop(_ name: String = "mate-screensaver") -> FakeDesktop? {
+        desktop = LockerCatalog.profile(named: name).map { FakeDesktop($0, in: self) }
+        desktop?.start()
+        deliver()
+        return desktop
     }
 }
 

@@ -22,6 +22,7 @@ final class World {
     var locker = Locker.stays
     var fallback = Locker.stays
     var timeoutLocker = Locker.locksNothing
+    var desktop: FakeDesktop?
     var isBesideXSSLock = false
     /// Whether the kernel tells how a process ended that is not xlull's child.
     var tellsExitStatus = true
@@ -261,6 +262,10 @@ final class World {
             let others: [String: Locker] = ["fallback": fallback, "true": .locksNothing, "at timeout": timeoutLocker]
             start(others[job.command.text] ?? locker, job: job.id)
         case .findXSSLock: return [.xssLockSought(isRunning: isBesideXSSLock)]
+        case .lockDesktop: desktop?.hearRequestToLock()
+        case .unlockDesktop: desktop?.deactivate()
+        case .run(let job) where job.role == "the desktop's settings":
+            end(job.id, after: 30.ms, ProcessExit(status: desktop?.isSwitchedOff == true ? 0 : 1))
         case .run(let job):
             if job.capturesOutput { post(.outputCaptured(job.id, soundListing)) }
             if let (time, status) = commandResult(job) { end(job.id, after: time, ProcessExit(status: status)) }
