@@ -17,6 +17,9 @@ package final class DesktopServices {
     private var owners: [String: Owner] = [:]
     /// Answers about inhibitors can overtake each other, and only the newest counts.
     private var lastReading = 0
+    private var holdsTimer = false
+    /// Of the inhibitor that holds the desktop's timer.
+    private var cookie: UInt32?
 
     /// `isElsewhere` tells whether a process is known to serve another display, which may share the bus.
     package init?(on loop: EventLoop, isElsewhere: @escaping (Process) -> Bool, emit: @escaping (Event) -> Void) {
@@ -65,6 +68,25 @@ package final class DesktopServices {
 
     package func unlock(_ service: LockerProfile.Service) {
         if let owner = owners[service.name] { call(service, at: owner.connection, "SetActive", [.flag(false)]) }
+    }
+
+    /// Xfce's screensaver would have heard of a film, had the player not found xlull's service first.
+    package func holdTimer(_ isHeld: Bool) {
+        holdsTimer = isHeld
+        let name = InhibitorKeeper.xfce.name
+        guard let owner = owners[name]?.connection else { return }
+        if let cookie = cookie.take() { bus.call(owner, name.asObjectPath, name, "UnInhibit", [.number(cookie)]) }
+        guard isHeld else { return }
+        let words: [Argument] = [.text(InhibitorKeeper.ownName), .text("A program inhibits the screensaver")]
+        bus.call(owner, name.asObjectPath, name, "Inhibit", words) { [unowned self] reply in
+            guard let new = reply.number("u").map(UInt32.init) else { return }
+            // The order may have changed meanwhile.
+            if holdsTimer, cookie == nil {
+                cookie = new
+                return
+            }
+            bus.call(owner, name.asObjectPath, name, "UnInhibit", [.number(new)])
+        }
     }
 
     /// Tells the core of the desktop's inhibitors, and then calls `finish`.
@@ -118,6 +140,7 @@ package final class DesktopServices {
         guard InhibitorKeeper.allCases.contains(where: { $0.name == name }) else { return }
         emit(.desktopInhibitorsChanged(areHeard: keepers.contains { $0.hearsOfFilms }))
         readInhibitors()
+        if holdsTimer { holdTimer(true) }
     }
 
     /// A service that has only just started may speak before the bus has said which process it is.

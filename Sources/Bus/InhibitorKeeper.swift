@@ -9,6 +9,8 @@ enum InhibitorKeeper: String, CaseIterable {
     /// xscreensaver's helper lists nothing. For a film, and not for music, it resets the idle counter every 50 seconds.
     case xscreensaver = "org.jwz.XScreenSaver"
 
+    /// That of the inhibitor which xlull itself passes on.
+    static let ownName = "xlull"
     private static let limit = 256
     /// The flag of an inhibitor that keeps the screen on, for the session manager and for Plasma. Music sets others.
     private static let idleFlag = 8
@@ -47,7 +49,9 @@ enum InhibitorKeeper: String, CaseIterable {
             finish([])
         case .xfce:
             call("GetInhibitors") { reply in
-                Self.dropRelayed(from: reply.texts(limit: Self.limit).map(Self.xfces), on: bus, then: finish)
+                Self.dropRelayed(
+                    from: reply.texts(limit: Self.limit).map(Self.xfces).filter { $0.name != Self.ownName }, on: bus,
+                    then: finish)
             }
         }
     }

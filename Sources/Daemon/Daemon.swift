@@ -226,7 +226,9 @@ package final class Daemon {
             // Xfce announces none of its own, so the X server's answer waits for the desktop's.
             let answers = desktop.perform(.findInhibitors)
             desktopServices?.readInhibitors { [inbox] in answers.forEach(inbox.post) }
-        case .desktop(let order): return desktop.perform(order)
+        case .desktop(let order):
+            if case .suspendSaver(let isOn) = order { desktopServices?.holdTimer(isOn) }
+            return desktop.perform(order)
         case .lockDesktop(let service): desktopServices?.lock(service)
         case .unlockDesktop(let service): desktopServices?.unlock(service)
         case .run(let job): jobs.start(job)

@@ -57,6 +57,8 @@ class Desktop:
     unlocks_on_request: bool
     # Whether `loginctl unlock-session` ends the lock screen.
     unlocks_for_logind: bool = True
+    # Whether it locks, as installed here, when logind announces a sleep.
+    locks_before_sleep: bool = True
     # The seconds for which the desktop keeps a new inhibitor to itself.
     inhibitor_delay: float = 0
     # The shortest timeout, in seconds, that a film can hold.

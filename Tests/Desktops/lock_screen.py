@@ -39,13 +39,13 @@ class LockScreen:
         launch("commands", "sh", "-c", self.desktop.blank.command)
         self.await_cover()
 
-    def wake(self) -> None:
+    def wake(self, key: str | None = None) -> None:
         self.screen.nudge()
-        self.screen.press(self.desktop.wake_key)
+        self.screen.press(key or self.desktop.wake_key)
 
     def end_blank(self) -> None:
-        """A screensaver may ignore input in its first moments. A key could reach a cover once it has gone."""
-        until("the end of the blank", lambda: self.screen.nudge() or within(1, self.session.neighbour.shows))
+        """A screensaver may ignore input in its first moments. A space could reach a cover once it has gone."""
+        until("the end of the blank", lambda: self.wake("Shift_L") or within(1, self.session.neighbour.shows))
         self.await_desk()
 
     def assert_holds(self) -> None:

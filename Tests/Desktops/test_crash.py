@@ -4,8 +4,9 @@ import os
 import signal
 import time
 
-from desk import PROTECT, DeskTest
+from desk import PROTECT, DeskTest, only_where
 from programs import run
+from waiting import until
 
 WATCHED_SECONDS = 8
 
@@ -25,6 +26,16 @@ class CrashTests(DeskTest):
                 return int(run("ps", "-o", "ppid=", str(owner("org.freedesktop.ScreenSaver"))))
             case _:
                 return owner(self.desktop.screensaver)
+
+    @only_where(lambda desktop: desktop.name == "cinnamon")
+    def test_a_lock_screen_that_has_ended_on_an_open_desk_is_started(self):
+        self.xlull.start(*PROTECT)
+        os.kill(self.lock_screen_pid(), signal.SIGTERM)
+        until("its end", lambda: not self.session.bus.owner(self.desktop.screensaver))
+        self.lock_through_xlull()
+        self.assert_locked()
+        self.lock_screen.enter_password()
+        self.await_records()
 
     def test_the_records_stay_hidden_and_no_unlock_is_logged(self):
         records = self.session.records

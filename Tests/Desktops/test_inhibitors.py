@@ -2,7 +2,8 @@
 
 import time
 
-from desk import DeskTest
+from desk import DeskTest, only_where
+from desktops import Setting
 from firefox import FILM, MUSIC, Playback
 from programs import run
 from waiting import never, until
@@ -32,6 +33,16 @@ class InhibitorTests(DeskTest):
         self.assert_stays_open(self.desktop.film_timeout + 3)
         film.stop()
         self.assert_locks()
+
+    @only_where(lambda desktop: desktop.name == "xfce")
+    def test_a_film_that_xlull_is_told_of_holds_the_desktops_timer_too(self):
+        """A minute is the shortest timeout that Xfce takes."""
+        query = "xfconf-query -c xfce4-screensaver -p /saver/idle-activation/delay --create -t int -s"
+        self.change(Setting(f"{query} 1", f"{query} 5"))
+        film = self.play_and_leave(FILM, "--timeout", "1h")
+        never("the film was interrupted", self.lock_screen.is_active, 75)
+        film.stop()
+        until("the desktop's timer", self.lock_screen.is_active, 90)
 
     def test_music_does_not_hold_the_timeout(self):
         self.play_and_leave(MUSIC)

@@ -1,4 +1,4 @@
-"""A logind with one user, one seat and one session, which is always active. It cannot sleep."""
+"""A logind with one user, one seat and one session, which is always active. A sleep is only announced."""
 
 import os
 from pathlib import Path
@@ -136,6 +136,12 @@ class Manager(ServiceWithProperties):
     @method("UnlockSessions")
     def unlock(self, *_session: str) -> None:
         self.session.unlock()
+
+    @method("AnnounceSleep", "b")
+    def announce_sleep(self, is_starting: bool) -> None:
+        """The real one has no such method."""
+        self.properties.change("PreparingForSleep", is_starting)
+        self.emit("PrepareForSleep", is_starting)
 
     @method("CanHibernate", "", "s")
     @method("CanHybridSleep", "", "s")
