@@ -14,6 +14,8 @@ package final class BusConnection {
 
     /// Signals, and calls to our own service.
     var onMessage: (Message) -> Void = { _ in }
+    /// Only a monitor gets these.
+    var onOthersReply: (Message) -> Void = { _ in }
     var onLost: () -> Void = {}
 
     private let library: SDBus
@@ -54,7 +56,7 @@ package final class BusConnection {
 
     /// A call to the bus itself.
     func callBus(_ member: String, _ arguments: [Argument], then handler: ((Message) -> Void)? = nil) {
-        call(Self.busName, "/org/freedesktop/DBus", Self.busName, member, arguments, then: handler)
+        call(Self.busName, Self.busName.asObjectPath, Self.busName, member, arguments, then: handler)
     }
 
     /// With nil if that connection has left the bus.
@@ -70,6 +72,12 @@ package final class BusConnection {
 
     func subscribeToOwner(of name: String, _ isOn: Bool = true) {
         subscribe(to: "sender='\(Self.busName)',member='NameOwnerChanged',arg0='\(name)'", isOn)
+    }
+
+    /// From now on it gets the messages that match, whoever they are for, and must send none.
+    func becomeMonitor(of rules: [String]) {
+        let interface = Self.busName + ".Monitoring"
+        call(Self.busName, Self.busName.asObjectPath, interface, "BecomeMonitor", [.texts(rules), .number(0)])
     }
 
     func reply(to call: Message, _ arguments: [Argument]) {
@@ -119,7 +127,7 @@ package final class BusConnection {
     private func dispatch(_ message: Message) {
         if message.kind == .call || message.kind == .signal { return onMessage(message) }
         let handler = message.replyCookie.flatMap { replyHandlers.removeValue(forKey: $0) }
-        handler?(message)
+        (handler ?? onOthersReply)(message)
     }
 
     private func updateInterest() {

@@ -11,12 +11,14 @@ package final class DesktopServices {
     }
 
     private let bus: BusConnection
+    private let loop: EventLoop
     private let isElsewhere: (Process) -> Bool
     private let emit: (Event) -> Void
     /// By the name that each owns, those that serve this display.
     private var owners: [String: Owner] = [:]
     /// Answers about inhibitors can overtake each other, and only the newest counts.
     private var lastReading = 0
+    private var overheard: OverheardInhibitors?
     private var holdsTimer = false
     /// Of the inhibitor that holds the desktop's timer.
     private var cookie: UInt32?
@@ -25,6 +27,7 @@ package final class DesktopServices {
     package init?(on loop: EventLoop, isElsewhere: @escaping (Process) -> Bool, emit: @escaping (Event) -> Void) {
         guard let bus = try? BusConnection(.session, on: loop) else { return nil }
         self.bus = bus
+        self.loop = loop
         self.isElsewhere = isElsewhere
         self.emit = emit
         bus.onMessage = { [unowned self] in receive($0) }
@@ -94,7 +97,7 @@ package final class DesktopServices {
         lastReading += 1
         let reading = lastReading
         gather(keepers) { keeper, answer in
-            keeper.read(from: owners[keeper.name]?.connection ?? "", on: bus, then: answer)
+            keeper.read(from: owners[keeper.name]?.connection ?? "", on: bus, overheard: overheard, then: answer)
         } then: { [unowned self] (inhibitors: [Inhibitor]) in
             if reading == lastReading { emit(.inhibitorsChanged(.desktop, inhibitors)) }
             finish()
@@ -137,7 +140,12 @@ package final class DesktopServices {
     }
 
     private func keeperChanged(named name: String) {
-        guard InhibitorKeeper.allCases.contains(where: { $0.name == name }) else { return }
+        guard let keeper = InhibitorKeeper(rawValue: name) else { return }
+        if keeper == .xscreensaver {
+            overheard = owners[name].flatMap { owner in
+                OverheardInhibitors(of: owner.connection, on: loop) { [unowned self] in readInhibitors() }
+            }
+        }
         emit(.desktopInhibitorsChanged(areHeard: keepers.contains { $0.hearsOfFilms }))
         readInhibitors()
         if holdsTimer { holdTimer(true) }

@@ -6,12 +6,12 @@ enum InhibitorKeeper: String, CaseIterable {
     case sessionManager = "org.gnome.SessionManager"
     case plasma = "org.kde.Solid.PowerManagement.PolicyAgent"
     case xfce = "org.xfce.ScreenSaver"
-    /// xscreensaver's helper lists nothing. For a film, and not for music, it resets the idle counter every 50 seconds.
+    /// xscreensaver's helper lists nothing, so its inhibitors are overheard.
     case xscreensaver = "org.jwz.XScreenSaver"
 
     /// That of the inhibitor which xlull itself passes on.
     static let ownName = "xlull"
-    private static let limit = 256
+    static let limit = 256
     /// The flag of an inhibitor that keeps the screen on, for the session manager and for Plasma. Music sets others.
     private static let idleFlag = 8
     private static let screenPolicy: UInt32 = 4
@@ -29,7 +29,7 @@ enum InhibitorKeeper: String, CaseIterable {
         }
     }
 
-    func read(from owner: String, on bus: BusConnection, then finish: @escaping ([Inhibitor]) -> Void) {
+    func read(from owner: String, on bus: BusConnection, overheard: OverheardInhibitors?, then finish: @escaping ([Inhibitor]) -> Void) {
         func call(_ member: String, _ arguments: [Argument] = [], then handler: @escaping (Message) -> Void) {
             bus.call(owner, name.asObjectPath, name, member, arguments, then: handler)
         }
@@ -46,7 +46,8 @@ enum InhibitorKeeper: String, CaseIterable {
                 call("ListInhibitions") { finish(Self.plasmas(in: $0)) }
             }
         case .xscreensaver:
-            finish([])
+            guard let overheard else { return finish([]) }
+            overheard.read(on: bus, then: finish)
         case .xfce:
             call("GetInhibitors") { reply in
                 Self.dropRelayed(
@@ -100,7 +101,7 @@ enum InhibitorKeeper: String, CaseIterable {
         }
     }
 
-    private static func inhibitor(_ name: String?, _ reason: String?) -> Inhibitor {
+    static func inhibitor(_ name: String?, _ reason: String?) -> Inhibitor {
         Inhibitor(
             source: .desktop, name: (name ?? "a program").clipped(to: Inhibitor.textLimit),
             reason: (reason ?? "keeps the screen on").clipped(to: Inhibitor.textLimit))

@@ -24,12 +24,18 @@ final class Message {
         return library.type(handle, &type) < 0 ? nil : Kind(rawValue: type)
     }
 
+    var serial: UInt64? {
+        var cookie: UInt64 = 0
+        return library.cookie(handle, &cookie) < 0 ? nil : cookie
+    }
+
     var replyCookie: UInt64? {
         var cookie: UInt64 = 0
         return library.replyCookie(handle, &cookie) < 0 ? nil : cookie
     }
 
     var sender: String { library.sender(handle).map { String(cString: $0) } ?? "" }
+    var destination: String { library.destination(handle).map { String(cString: $0) } ?? "" }
     var path: String { library.path(handle).map { String(cString: $0) } ?? "" }
     var member: String { library.member(handle).map { String(cString: $0) } ?? "" }
     var errorName: String? { library.error(handle)?.pointee.map { String(cString: $0) } }
@@ -82,6 +88,10 @@ final class Message {
         for argument in arguments {
             switch argument {
             case .text(let text): _ = text.withCString { library.append(handle, CChar(UInt8(ascii: "s")), $0) }
+            case .texts(let texts):
+                _ = library.open(handle, CChar(UInt8(ascii: "a")), "s")
+                append(texts.map(Argument.text))
+                _ = library.finish(handle)
             case .number(var number): _ = library.append(handle, CChar(UInt8(ascii: "u")), &number)
             case .flag(let flag):
                 var value: Int32 = flag ? 1 : 0
@@ -93,6 +103,7 @@ final class Message {
 
 enum Argument {
     case text(String)
+    case texts([String])
     case number(UInt32)
     case flag(Bool)
 }

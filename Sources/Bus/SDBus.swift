@@ -21,12 +21,16 @@ final class SDBus {
     let newReturn: @convention(c) (OpaquePointer, Out) -> Int32
     let newError: @convention(c) (OpaquePointer, Out, UnsafeRawPointer) -> Int32
     let append: @convention(c) (OpaquePointer, CChar, UnsafeRawPointer) -> Int32
+    let open: @convention(c) (OpaquePointer, CChar, Text) -> Int32
+    let finish: Simple
     let release: Release
 
     let type: @convention(c) (OpaquePointer, UnsafeMutablePointer<UInt8>) -> Int32
+    let cookie: @convention(c) (OpaquePointer, UnsafeMutablePointer<UInt64>) -> Int32
     let replyCookie: @convention(c) (OpaquePointer, UnsafeMutablePointer<UInt64>) -> Int32
     let error: @convention(c) (OpaquePointer) -> UnsafePointer<Text?>?
     let sender: Getter
+    let destination: Getter
     let path: Getter
     let member: Getter
     let read: @convention(c) (OpaquePointer, CChar, UnsafeMutableRawPointer) -> Int32
@@ -47,11 +51,15 @@ final class SDBus {
         newReturn = try library.function("sd_bus_message_new_method_return")
         newError = try library.function("sd_bus_message_new_method_error")
         append = try library.function("sd_bus_message_append_basic")
+        open = try library.function("sd_bus_message_open_container")
+        finish = try library.function("sd_bus_message_close_container")
         release = try library.function("sd_bus_message_unref")
         type = try library.function("sd_bus_message_get_type")
+        cookie = try library.function("sd_bus_message_get_cookie")
         replyCookie = try library.function("sd_bus_message_get_reply_cookie")
         error = try library.function("sd_bus_message_get_error")
         sender = try library.function("sd_bus_message_get_sender")
+        destination = try library.function("sd_bus_message_get_destination")
         path = try library.function("sd_bus_message_get_path")
         member = try library.function("sd_bus_message_get_member")
         read = try library.function("sd_bus_message_read_basic")

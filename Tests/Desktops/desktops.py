@@ -61,8 +61,6 @@ class Desktop:
     locks_before_sleep: bool = True
     # The seconds for which the desktop keeps a new inhibitor to itself.
     inhibitor_delay: float = 0
-    # The shortest timeout, in seconds, that a film can hold.
-    film_timeout: int = 2
     # The key that brings up the password field.
     wake_key: str = "Shift_L"
 
@@ -110,6 +108,8 @@ MATE = Desktop(
     lock_command="mate-screensaver-command --lock",
     blank=Blank("mate-screensaver-command --activate", gsetting("org.mate.screensaver", "lock-enabled", "false")),
     lock_switched_off=gsetting("org.mate.lockdown", "disable-lock-screen", "true"),
+    # That is its power manager's job, which is not installed.
+    locks_before_sleep=False,
     shows_that_it_locked=False,
     unlocks_on_request=True,
 )
@@ -167,7 +167,6 @@ LXQT = Desktop(
     shows_that_it_locked=True,
     unlocks_on_request=False,
     unlocks_for_logind=False,
-    film_timeout=60,
 )
 
 DESKTOPS = {desktop.name: desktop for desktop in (CINNAMON, PLASMA, MATE, XFCE, GNOME, LXQT)}

@@ -40,6 +40,11 @@ class Playback:
             self.bus.call(self.service, self.ending, "u", self.cookie, **self.address)
         self.cookie = None
 
-    def quit(self) -> None:
-        self.stop()
+    def crash(self) -> None:
+        self.cookie = None
         self.bus.close()
+
+    def quit(self) -> None:
+        if not self.bus.connection.is_closed():
+            self.stop()
+            self.bus.close()

@@ -35,6 +35,5 @@ class SleepTests(DeskTest):
     def test_the_desktops_own_lock_clears_the_windows(self):
         self.xlull.start(*PROTECT, "--on-sleep", "count")
         self.announce_sleep(True)
-        self.xlull.next("locked")
-        self.xlull.next("cleared")
+        until("the log", lambda: {"locked", "cleared"} <= set(self.xlull.story()))
         self.wake_and_unlock()

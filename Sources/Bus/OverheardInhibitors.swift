@@ -1,0 +1,57 @@
+import IdleCore
+import Linux
+
+/// The inhibitors of a screensaver service that lists none. A monitor of the bus hears them come and go.
+final class OverheardInhibitors {
+    private struct Entry {
+        let client: String
+        /// The serial number of the call, by which its answer is known.
+        let serial: UInt64?
+        let inhibitor: Inhibitor
+        var cookie: Int?
+    }
+
+    private let monitor: BusConnection
+    private var entries: [Entry] = []
+
+    /// `owner` is the service's connection.
+    init?(of owner: String, on loop: EventLoop, onChange: @escaping () -> Void) {
+        guard let monitor = try? BusConnection(.session, on: loop) else { return nil }
+        self.monitor = monitor
+        monitor.onMessage = { [unowned self] call in
+            guard call.kind == .call else { return }
+            if call.member == "Inhibit" { add(call) } else { remove(call) }
+            onChange()
+        }
+        monitor.onOthersReply = { [unowned self] reply in
+            let index = entries.firstIndex { $0.client == reply.destination && $0.serial == reply.replyCookie }
+            if let index { entries[index].cookie = reply.number("u") }
+        }
+        let calls = ["Inhibit", "UnInhibit"].map { "interface='\(ScreenSaverInterface.name)',member='\($0)'" }
+        monitor.becomeMonitor(of: calls + ["type='method_return',sender='\(owner)'"])
+    }
+
+    /// A monitor may send nothing, so `bus` is asked which clients are still there.
+    func read(on bus: BusConnection, then finish: @escaping ([Inhibitor]) -> Void) {
+        gather(entries) { entry, answer in
+            bus.callBus("NameHasOwner", [.text(entry.client)]) { [weak self] reply in
+                guard reply.number("b") == 0 else { return answer([entry.inhibitor]) }
+                self?.entries.removeAll { $0.client == entry.client }
+                answer([])
+            }
+        } then: {
+            finish($0)
+        }
+    }
+
+    private func add(_ call: Message) {
+        guard entries.count < InhibitorKeeper.limit else { return }
+        let inhibitor = InhibitorKeeper.inhibitor(call.text(), call.text())
+        entries.append(Entry(client: call.sender, serial: call.serial, inhibitor: inhibitor))
+    }
+
+    private func remove(_ call: Message) {
+        let cookie = call.number("u")
+        entries.removeAll { $0.cookie == cookie }
+    }
+}
