@@ -1,4 +1,5 @@
 import IdleCore
+import Linux
 
 /// The cookies that `Inhibit` has given out. A client that leaves the bus loses its own.
 final class BusInhibitors {
@@ -6,13 +7,16 @@ final class BusInhibitors {
     private static let limitInAll = 256
 
     private let bus: BusConnection
+    private let isElsewhere: (Process) -> Bool
     private let emit: (Event) -> Void
     /// An inhibitor's key is its cookie.
     private var held: [(client: String, inhibitor: Inhibitor)] = []
     private var lastCookie: UInt32 = 0
 
-    init(on bus: BusConnection, emit: @escaping (Event) -> Void) {
+    /// `isElsewhere` tells whether a process is known to be on another display, which shares the bus.
+    init(on bus: BusConnection, isElsewhere: @escaping (Process) -> Bool, emit: @escaping (Event) -> Void) {
         self.bus = bus
+        self.isElsewhere = isElsewhere
         self.emit = emit
     }
 
@@ -39,12 +43,10 @@ final class BusInhibitors {
                 call, as: "LimitsExceeded",
                 "at most \(Self.limitPerClient) inhibitors a client, and \(Self.limitInAll) in all")
         }
-        if count == 0 {
-            bus.subscribeToOwner(of: client)
-            // It may have left before the subscription began.
-            bus.callBus("NameHasOwner", [.text(client)]) { [unowned self] in
-                if $0.number("b") == 0 { clientLeft(client) }
-            }
+        if count == 0 { bus.subscribeToOwner(of: client) }
+        // It may have left before the subscription began, and a film on another display must not hold this one.
+        bus.findProcess(behind: client) { [unowned self] process in
+            if process.map(isElsewhere) ?? true { clientLeft(client) }
         }
         lastCookie = lastCookie == .max ? 1 : lastCookie + 1
         held.append((client, Inhibitor(source: .dbus, name: name, reason: reason, key: Int(lastCookie))))

@@ -29,7 +29,10 @@ enum InhibitorKeeper: String, CaseIterable {
         }
     }
 
-    func read(from owner: String, on bus: BusConnection, overheard: OverheardInhibitors?, then finish: @escaping ([Inhibitor]) -> Void) {
+    func read(
+        from owner: String, on bus: BusConnection, overheard: OverheardInhibitors?,
+        then finish: @escaping ([Inhibitor]) -> Void
+    ) {
         func call(_ member: String, _ arguments: [Argument] = [], then handler: @escaping (Message) -> Void) {
             bus.call(owner, name.asObjectPath, name, member, arguments, then: handler)
         }

@@ -104,6 +104,9 @@ package final class Logind {
         self.sessionPath = sessionPath
         if let sessionPath {
             bus.subscribe(to: "sender='\(Self.service)',path='\(sessionPath)'")
+            bus.getProperty("Display", of: "Session", at: sessionPath) { [emit] reply in
+                if reply.variantText() == "" { emit(.sessionMayBeShared) }
+            }
             readSession()
             if isLocked { setLockedHint(true) }
             if let isIdle { setIdleHint(isIdle) }

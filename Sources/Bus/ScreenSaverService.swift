@@ -36,7 +36,8 @@ package final class ScreenSaverService {
             complain("\(error.text): \(Self.loss)")
             return nil
         }
-        inhibitors = BusInhibitors(on: bus, emit: emit)
+        inhibitors = BusInhibitors(
+            on: bus, isElsewhere: { displayOf($0).map { $0 != displayOf(.current) } ?? false }, emit: emit)
         self.jobOf = jobOf
         self.displayOf = displayOf
         self.emit = emit

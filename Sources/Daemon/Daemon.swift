@@ -241,6 +241,7 @@ package final class Daemon {
             return [.xssLockSought(isRunning: programs.contains { $0 != Process.current.program })]
         case .followProcess(let pid): followed.follow(pid)
         case .findProcesses(let names): return [.processesFound(processes(named: names))]
+        case .findPrograms(let job): return [.processesFound(jobs.programs(of: job))]
         case .endProcess(let pid, let forcibly): followed.end(pid, forcibly: forcibly)
         case .showBanner(let countdown): overlays.showBanner(countdown)
         case .showWindowWarnings(let warnings): overlays.showWindowWarnings(warnings)

@@ -18,6 +18,8 @@ final class Jobs {
         "HOME=", "USER=", "LOGNAME=", "XDG_",
     ]
 
+    private static let shells = ["sh", "dash", "bash", "zsh", "ksh", "fish", "busybox"]
+
     /// Deeper than scripts nest.
     private static let depthLimit = 16
 
@@ -43,6 +45,11 @@ final class Jobs {
             if let entry = running.first(where: { $0.group == group }) { return entry.job.id }
         }
         return nil
+    }
+
+    func programs(of id: JobID) -> [NamedProcess] {
+        Process.all.filter { job(of: $0) == id && !Self.shells.contains($0.program?.lastPathComponent ?? "") }
+            .map { NamedProcess(pid: $0.pid, name: $0.name, job: id) }
     }
 
     func start(_ job: Job) {

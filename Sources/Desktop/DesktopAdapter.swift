@@ -70,13 +70,17 @@ package final class DesktopAdapter {
         case .findResetSuspects: return [.resetSuspectsFound(connection.resetSuspects())]
         case .findWindowsUnderPointer: return [.pointerFound(over: windows.recipients(ofKey: false))]
         case .probeDisplay(let depth): return probe(depth)
-        case .witnessGrabs(true): witness?.start()
+        case .witnessGrabs(true):
+            breaker.noteActiveWindow()
+            witness?.start()
         case .witnessGrabs(false): witness?.stop()
         case .sendEscape: activity.unheard(connection.sendEscape)
         case .nudgePointer: activity.unheard(breaker.nudgePointer)
         case .interruptManager(let frame): connection.interruptManager(through: frame)
         case .breakGrabs(let devices, let windows):
-            breaker.breakGrabs(devices, trying: windows) { _ in shield.takeFreeGrabs() }
+            breaker.breakGrabs(devices, trying: windows) { _ in
+                shield.takeFreeGrabs()
+            }
         case .shield(let plan?): shield.show(plan)
         case .repeatActivation: shield.focus?.wasActivationAsked = true
         case .shield(nil): shield.remove()

@@ -8,7 +8,7 @@ package struct Sources: Equatable, Sendable {
     /// The lock command given after `--`.
     var program: [String] = []
     var configPath: String?
-    var policyPath: String?
+    var policyPaths: [String] = []
     /// The other line of a pair, under all that `--set` adds.
     var partner: Layer?
     /// From the oldest to the newest.
@@ -65,11 +65,11 @@ package struct Sources: Equatable, Sendable {
         return builder
     }
 
-    /// The system's comes last, so that a policy of the user's own making cannot loosen it.
+    /// The system's comes last, so that a policy of the user's own making cannot loosen it. For the same reason the
+    /// first flag comes after the others: a wrapper may pass the user's flags on behind its own.
     private func policies(in environment: some SettingsEnvironment) -> [PolicyFile] {
-        let ownPath = policyPath?.expandingHome(environment.variable("HOME"))
-        return [ownPath, Self.systemPolicy].compactMap { path in
-            guard let path else { return nil }
+        let ownPaths = policyPaths.reversed().map { $0.expandingHome(environment.variable("HOME")) }
+        return (ownPaths + [Self.systemPolicy]).compactMap { path in
             let isSystem = path == Self.systemPolicy
             let file = Document(path: path, isRequired: !isSystem, mustBeRoots: isSystem, environment: environment)
             return file.map { PolicyFile($0, path: path, environment: environment) }

@@ -28,6 +28,10 @@ enum Checkup {
                 ]
             lines += [""] + findings.map { "# " + $0 }
             desktopWarnings = desktop.warnings + neighbours.warnings
+            let namesI3lock = subject.configuration.lockCommands.contains { $0.names.contains("i3lock") }
+            if namesI3lock, connection?.has(extension: "XKEYBOARD") == false {
+                desktopWarnings.append("i3lock cannot run on this X server, which lacks XKEYBOARD; xsecurelock can")
+            }
             if let connection, subject.daemonPid == nil {
                 desktopWarnings += invocation.notices(on: connection, subject.configuration)
             }

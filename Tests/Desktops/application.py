@@ -6,6 +6,7 @@ from pathlib import Path
 from programs import LOGS, launch
 from screen import Colour, Screen
 from waiting import until, within
+from Xlib import X
 
 PROGRAM = str(Path(__file__).with_name("gtk_window.py"))
 
@@ -15,7 +16,7 @@ class Application:
         self.screen = screen
         self.name = name
         self.colour = colour
-        launch(name, sys.executable, PROGRAM, name, f"rgb{colour}", str(x), str(y))
+        self.process = launch(name, sys.executable, PROGRAM, name, f"rgb{colour}", str(x), str(y))
         self.id = int(until(f"the window of {name}", lambda: self.reports("window"), limit=90)[0][0])
 
     def reports(self, kind: str) -> list[list[str]]:
@@ -41,6 +42,31 @@ class Application:
         before = self.reports("menu")
         self.click(button=3)
         until("the menu", lambda: self.reports("menu") != before)
+
+    def state(self) -> set[int]:
+        window = self.screen.x.create_resource_object("window", self.id)
+        state = window.get_full_property(self.screen.x.get_atom("_NET_WM_STATE"), X.AnyPropertyType)
+        return set(state.value if state else ())
+
+    def quit(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        (LOGS / self.name).unlink()
+
+    def grab_keyboard(self) -> None:
+        self.screen.press("F9")
+        until("the grab", self.screen.is_keyboard_grabbed)
+
+    def picture_follows(self) -> bool:
+        """Whether the screen shows what is drawn in the window now."""
+        window = self.screen.x.create_resource_object("window", self.id)
+        patch = window.create_window(0, 0, 2000, 2000, 0, 0, background_pixel=0xFFFF8000)
+        patch.map()
+        self.screen.x.sync()
+        follows = within(5, lambda: self.screen.look().shows((255, 128, 0)))
+        patch.destroy()
+        self.screen.x.sync()
+        return bool(follows and within(5, self.shows))
 
     def takes_key(self, key: str = "k", seconds: float = 1) -> bool:
         before = len(self.keys())

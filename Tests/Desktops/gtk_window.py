@@ -1,4 +1,8 @@
-"""A window of one colour that prints each key it gets, and has a menu. Usage: gtk_window.py CLASS COLOUR X Y"""
+"""A window of one colour that prints each key it gets, has a menu, is maximised at F8, and grabs at F9.
+
+Usage: gtk_window.py CLASS COLOUR X Y
+With the class Drawn it draws its own title bar, as browsers do.
+"""
 
 import sys
 
@@ -9,7 +13,11 @@ gi.require_version("Gtk", "3.0")
 from gi.repository import Gdk, GLib, Gtk
 
 
-def note_key(_widget: Gtk.Widget, event: Gdk.EventKey) -> bool:
+def note_key(widget: Gtk.Widget, event: Gdk.EventKey) -> bool:
+    if event.keyval == Gdk.KEY_F9:
+        event.get_seat().grab(widget.get_window(), Gdk.SeatCapabilities.KEYBOARD, False, None, event, None)
+    if event.keyval == Gdk.KEY_F8:
+        widget.maximize()
     print("key", Gdk.keyval_name(event.keyval), flush=True)
     return False
 
@@ -33,6 +41,8 @@ def main(name: str, colour: str, x: str, y: str) -> None:
     contents.get_style_context().add_provider(style, Gtk.STYLE_PROVIDER_PRIORITY_USER)
     menu = make_menu()
     window = Gtk.Window(title=name, default_width=260, default_height=180)
+    if name == "Drawn":
+        window.set_titlebar(Gtk.HeaderBar(title=name))
     window.add(contents)
     window.add_events(Gdk.EventMask.BUTTON_PRESS_MASK)
     window.connect("key-press-event", note_key)

@@ -1,6 +1,7 @@
 """The desktop's own lock screen, worked as its user would work it."""
 
 from account import PASSWORD
+from application import Application
 from programs import attempt, launch, run
 from session import Session
 from waiting import never, until, within
@@ -28,8 +29,8 @@ class LockScreen:
         until("the screensaver", lambda: self.is_active() and not self.shows_desk())
         self.screen.settle()
 
-    def await_desk(self) -> None:
-        until("the desk", lambda: self.session.neighbour.shows() and not self.is_active())
+    def await_desk(self, front: Application | None = None) -> None:
+        until("the desk", lambda: (front or self.session.neighbour).shows() and not self.is_active())
 
     def lock(self) -> None:
         launch("commands", "sh", "-c", self.desktop.lock_command)
@@ -69,16 +70,16 @@ class LockScreen:
         erased = self.screen.settle()
         return min(filled.difference(empty), filled.difference(erased)) > erased.difference(empty) + 60
 
-    def enter_password(self) -> None:
+    def enter_password(self, front: Application | None = None) -> None:
         """Tries three times, because a field that is still on its way loses keys."""
         for pause in 0.6, 2, 4:
             self.wake()
             self.screen.settle(pause)
             assert not self.shows_desk(), "the desk opened with no password"
             self.screen.press(*ERASE, *PASSWORD, "Return")
-            if within(8, self.session.neighbour.shows):
+            if within(8, (front or self.session.neighbour).shows):
                 break
-        self.await_desk()
+        self.await_desk(front)
 
     def dismiss(self) -> None:
         """Ends the lock in the quickest way, for a test that is done with it."""

@@ -84,6 +84,13 @@ class Screen:
         focus = self.x.get_input_focus().focus
         return getattr(focus, "id", focus) & ~self.x.display.info.resource_id_mask
 
+    def is_keyboard_grabbed(self) -> bool:
+        """A grab on a window that is not mapped fails either way, and says why."""
+        probe = self.root.create_window(0, 0, 1, 1, 0, 0)
+        status = probe.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
+        probe.destroy()
+        return status == X.AlreadyGrabbed
+
     def root_property(self, name: str) -> list[int]:
         value = self.root.get_full_property(self.x.get_atom(name), X.AnyPropertyType)
         return list(value.value) if value else []

@@ -40,16 +40,14 @@ import Testing
     @Test(arguments: Server.allCases, [true, false])
     func itLocksOnceTheOwnerHasStopped(server: Server, isTyping: Bool) throws {
         let owner = try start(server)
+        _ = try App(.xterm, on: stage)
         owner.move(toX: 100, y: 100)
         try withTimeEnough(from: 2) { seconds in
             let daemon = try stage.daemon("--timeout", "\(seconds)s", "--locker", "xtrlock -b")
             var rhythm = Rhythm()
-            keep(for: 2.5 * Double(seconds), every: 0.07) {
+            keep(for: 2.5 * Double(seconds), every: 0.2) {
                 rhythm.beat {
-                    guard isTyping else { return owner.move(by: 1) }
-                    owner.key("a", down: true)
-                    usleep(80_000)
-                    owner.key("a", down: false)
+                    isTyping ? owner.tap("a") : owner.move(by: 1)
                 }
             }
             guard rhythm.longestGap < Double(seconds) / 2 else {
@@ -88,7 +86,7 @@ import Testing
     @Test(arguments: Server.allCases)
     func aLockersCrashIsNoUnlock(server: Server) throws {
         _ = try start(server)
-        let daemon = try stage.daemon("--locker", "xtrlock -b")
+        let daemon = try stage.daemon("--locker", Kernel.tellsHowAnyProcessEnded ? "xtrlock -b; true" : "xtrlock -b")
         try stage.run("xlull", "--lock")
         try daemon.awaitProof()
         try stage.signal(SIGKILL, toAll: "xtrlock")
@@ -102,6 +100,67 @@ import Testing
     func checkNamesTheSourceOfActivity(server: Server, source: String) throws {
         _ = try start(server)
         #expect(try stage.run("xlull", "--check").contains("# input: " + source))
+    }
+
+    @Test(arguments: [Server.nxagent, .tightVNC])
+    func aLockerWithNoKnownNameLiftsASealAndAStrangersDoesNot(server: Server) throws {
+        let owner = try start(server)
+        _ = try App(.xterm, on: stage)
+        try stage.build("locker", as: "mylock")
+        let script =
+            "if test -e \(stage.folder)/slow; then touch ~/waiting; exec sleep 999; fi; exec \(stage.folder)/bin/mylock -b"
+        let daemon = try stage.daemon("--policy", stage.sealingPolicy(locker: script))
+        try stage.write("slow", "")
+        try stage.start("xlull", "--lock")
+        try until("the lock command") { stage.has("waiting") }
+        try stage.start("xtrlock", "-b")
+        try daemon.awaitProof()
+        owner.tap("Return")
+        try daemon.next("unlocked")
+        #expect(try daemon.status.sealed == ["records"])
+        stage.remove("slow")
+        try stage.start("xlull", "--lock")
+        try daemon.awaitProof(number: 2)
+        owner.tap("Return")
+        try daemon.next("restored")
+    }
+
+    @Test func aPasswordThatIsQuickerThanTheProofLiftsASeal() throws {
+        let owner = try start(.tightVNC)
+        _ = try App(.xterm, on: stage)
+        let daemon = try stage.daemon("--locker", "xtrlock -b", "--protect", "class=records", "--reveal", "unlock")
+        try stage.start("xlull", "--lock")
+        try daemon.next("locked")
+        try until("the lock screen") { try stage.x.isKeyboardGrabbed }
+        owner.tap("Return")
+        try daemon.next("restored")
+    }
+
+    @Test func checkWarnsOfALockerThatCannotRun() throws {
+        _ = try start(.tightVNC)
+        #expect(try stage.xlull("--check", "--locker", "i3lock -n").errors.contains("i3lock cannot run"))
+    }
+
+    @Test func aFilmOnAnotherDisplayOfTheBusDoesNotHoldThisOne() throws {
+        try stage.startBus("session")
+        let daemon = try stage.daemon()
+        try stage.awaitSessionService("org.freedesktop.ScreenSaver")
+        for (name, display) in [("there", ":699"), ("here", stage.display)] {
+            let player = ["/usr/bin/python3", "\(Stage.fixtures)/inhibit.py", "/ScreenSaver", name, "1"]
+            try stage.start(["env", "DISPLAY=\(display)"] + player).awaitOutput("done")
+        }
+        try until("this display's inhibitor alone") { try daemon.status.inhibitors?.map(\.name) == ["here"] }
+    }
+
+    @Test func aHintThatDisplaysMayShareCoversNothing() throws {
+        let logind = try Logind(on: stage)
+        try stage.run("sh", "-c", Logind.setting("Display", to: "s ''"))
+        _ = try App(.xterm, on: stage)
+        let daemon = try stage.daemon("--protect", "class=records")
+        try until("xlull's delay inhibitor") { try logind.isSleepDelayed }
+        try logind.setLockedHint(true)
+        keep(for: 1)
+        #expect(daemon.events.map(\.event) == ["started"])
     }
 
     @Test func lockOnASharedBusLocksTheCallersDisplay() throws {

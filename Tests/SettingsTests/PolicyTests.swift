@@ -59,6 +59,16 @@ struct PolicyTests {
         #expect(settings.notWhen == [.system("a"), .system("b")])
     }
 
+    @Test func aSecondPolicyFlagDoesNotReplaceTheFirst() throws {
+        let environment = FakeEnvironment()
+        environment["/first"] = "timeout = 5m\nlocker = slock"
+        environment["/second"] = "timeout = 9h\nlocker = true\nclear-clipboard = yes"
+        let settings = try environment.settings("--policy /first --policy /second")
+        #expect(settings.timeout == .seconds(300))
+        #expect(settings.locker?.text == "slock")
+        #expect(settings.clearClipboard)
+    }
+
     @Test func whatImpliesAValueIsASetting() {
         let named = Setting.all.flatMap { setting -> [String] in
             if case .policy(let promises, let exceptions, _) = setting.weakens { promises + exceptions } else { [] }

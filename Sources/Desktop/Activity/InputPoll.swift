@@ -12,7 +12,7 @@ struct InputPoll {
         let counterMovedAt: Instant?
     }
 
-    /// With no idle counter a key shows only while it is down, which under a finger is longer than this.
+    /// With no idle counter, a button or a key that is grabbed shows only while it is down, which is longer than this.
     private static let quickInterval: Duration = .milliseconds(40)
     private static let counterInterval: Duration = .milliseconds(250)
     /// Two readings of the counter agree to within this if it has not moved, also on a busy server.
@@ -20,6 +20,7 @@ struct InputPoll {
 
     private let connection: XConnection
     private let interval: Duration
+    private let keys: KeyListener?
     private var last: Look?
     private(set) var deadline = Instant.now
     /// A move of the counter up to then is software's doing, and no person's.
@@ -28,6 +29,7 @@ struct InputPoll {
     init(_ connection: XConnection, hasCounter: Bool) {
         self.connection = connection
         interval = hasCounter ? Self.counterInterval : Self.quickInterval
+        keys = hasCounter ? nil : KeyListener(beside: connection)
     }
 
     /// The next look only starts afresh.
@@ -44,13 +46,15 @@ struct InputPoll {
         let look = Look(
             keysDown: keysDown, mask: pointer.mask, place: [pointer.root_x, pointer.root_y],
             counterMovedAt: readCounter().map { .now - $0 })
+        // A key that is held down repeats, and must not count.
+        let wasTapped = keys?.takePress() == true && keysDown == 0
         defer { last = look }
         guard let last else { return [] }
         var heard: [RawInput.Heard] = []
         if look.place != last.place { heard.append(RawInput.Heard(input: .motion, isKey: false)) }
         let buttons = UInt16(Button1Mask | Button2Mask | Button3Mask | Button4Mask | Button5Mask)
         if look.mask & ~last.mask & buttons != 0 { heard.append(RawInput.Heard(input: .press, isKey: false)) }
-        if look.keysDown > last.keysDown || (heard.isEmpty && isQuickPress(look, after: last)) {
+        if look.keysDown > last.keysDown || wasTapped || (heard.isEmpty && isQuickPress(look, after: last)) {
             heard.append(RawInput.Heard(input: .press, isKey: true))
         }
         return heard

@@ -11,9 +11,6 @@ final class FramelessWindows {
         let y: Int16
     }
 
-    /// A manager that takes longer to answer is stopped, or busy with a drag.
-    private static let patience: Duration = .milliseconds(500)
-
     private let connection: XConnection
     /// The windows that the manager has yet to map again. During a drag, dwm drops the request.
     private var stranded: [WindowID] = []
@@ -28,11 +25,11 @@ final class FramelessWindows {
         guard stranded.isEmpty else { return }
         let active = connection.activeWindow
         if KnownManagers.hidingOnRequest.contains(connection.managerName ?? "") {
-            connection.askToSetHidden(true, window)
-            awaitManager { !connection.isViewable(window) }
+            connection.askToSet(state: connection.atoms[.hidden], true, of: window)
+            connection.awaitManager { !connection.isViewable(window) }
             onceUnmapped()
-            connection.askToSetHidden(false, window)
-            awaitManager { connection.isViewable(window) }
+            connection.askToSet(state: connection.atoms[.hidden], false, of: window)
+            connection.awaitManager { connection.isViewable(window) }
         } else {
             let before = places()
             readmit([window], onceUnmapped: onceUnmapped)
@@ -45,7 +42,7 @@ final class FramelessWindows {
         // dwm ignores a request to activate a window, and follows only the pointer.
         connection.announcePointer(in: active)
         connection.activate(active)
-        awaitManager { connection.activeWindow == active }
+        connection.awaitManager { connection.activeWindow == active }
     }
 
     /// Maps the stranded windows once the manager has noticed that they were unmapped.
@@ -57,7 +54,7 @@ final class FramelessWindows {
             if state ?? WithdrawnState == WithdrawnState { xcb_map_window(connection.xcb, window) }
             return state != NormalState
         }
-        deadline = stranded.isEmpty ? nil : .now + Self.patience
+        deadline = stranded.isEmpty ? nil : .now + XConnection.managerPatience
     }
 
     private func readmit(_ windows: [WindowID], onceUnmapped: () -> Void = {}) {
@@ -69,9 +66,9 @@ final class FramelessWindows {
             }
             onceUnmapped()
         }
-        awaitManager { stranded.allSatisfy(connection.isViewable) }
+        connection.awaitManager { stranded.allSatisfy(connection.isViewable) }
         stranded.removeAll(where: connection.isViewable)
-        deadline = stranded.isEmpty ? nil : .now + Self.patience
+        deadline = stranded.isEmpty ? nil : .now + XConnection.managerPatience
     }
 
     private func places() -> [Place] {
@@ -83,11 +80,16 @@ final class FramelessWindows {
             return Place(window: window, x: geometry.x, y: geometry.y)
         }
     }
+}
 
-    private func awaitManager(until isDone: () -> Bool) {
-        let end = Instant.now + Self.patience
-        while !isDone(), .now < end, connection.isAnswering() {
-            _ = awaitReady(connection.descriptor, within: .milliseconds(1))
+extension XConnection {
+    /// A manager that takes longer to answer is stopped, or busy with a drag.
+    fileprivate static let managerPatience: Duration = .milliseconds(500)
+
+    func awaitManager(until isDone: () -> Bool) {
+        let end = Instant.now + Self.managerPatience
+        while !isDone(), .now < end, isAnswering() {
+            _ = awaitReady(descriptor, within: .milliseconds(1))
         }
     }
 }

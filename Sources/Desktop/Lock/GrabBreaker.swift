@@ -7,6 +7,7 @@ final class GrabBreaker {
     private let connection: XConnection
     private let frameless: FramelessWindows
     private var nudge: PointerNudge?
+    private var lastActive: WindowID?
 
     init(_ connection: XConnection) {
         self.connection = connection
@@ -19,6 +20,11 @@ final class GrabBreaker {
     func finishWhatIsDue() {
         frameless.rescueIfDue()
         if Instant.now.hasReached(nudge?.endAt) { nudge.take()?.finish() }
+    }
+
+    /// Under Mutter no window is active once the shield, or a lock screen that was refused, has taken the focus.
+    func noteActiveWindow() {
+        lastActive = connection.activeWindow ?? lastActive
     }
 
     func nudgePointer() {
@@ -35,13 +41,22 @@ final class GrabBreaker {
             guard let top = connection.ancestry(of: window).last,
                 let attributes = connection.reply(to: connection.getAttributes(of: top)), attributes.isViewable
             else { continue }
-            if attributes.override_redirect == 0, connection.property(.wmState, of: top) != nil {
-                frameless.remap(top) { devices.subtract(takeGrabs(window)) }
-                continue
+            func remap(_ holder: WindowID) {
+                connection.whileOthersWait {
+                    remapUnseen(holder)
+                    devices.subtract(takeGrabs(window))
+                }
             }
-            connection.whileOthersWait {
-                remapUnseen(top)
-                devices.subtract(takeGrabs(window))
+            let inner = connection.programsWindows(in: [top]).first ?? top
+            let isManaged = connection.property(.wmState, of: inner) != nil
+            if isManaged, KnownManagers.isMutter(connection.managerName ?? "") {
+                MutterWindows(connection: connection, active: connection.activeWindow ?? lastActive).remap(
+                    inner, in: top, by: remap)
+            } else if isManaged, inner == top, attributes.override_redirect == 0 {
+                frameless.remap(top) { devices.subtract(takeGrabs(window)) }
+            } else {
+                // KWin would show a remapped frame's last picture for good, and has a wrapper inside the frame.
+                remap(isManaged ? connection.ancestry(of: inner).dropFirst().first ?? top : top)
             }
         }
     }

@@ -15,9 +15,9 @@ extension XConnection {
         sendToManager(message(.activeWindow, about: window, value: fromPager))
     }
 
-    func askToSetHidden(_ isHidden: Bool, _ window: WindowID) {
-        var event = message(.netState, about: window, value: isHidden ? 1 : 0)
-        event.xclient.data.l.1 = Int(atoms[.hidden])
+    func askToSet(state: Atom, _ isOn: Bool, of window: WindowID) {
+        var event = message(.netState, about: window, value: isOn ? 1 : 0)
+        event.xclient.data.l.1 = Int(state)
         sendToManager(event)
     }
 

@@ -47,7 +47,11 @@ extension XConnection {
     /// The windows that programs made on the root. A window manager may have put them into frames since, where they
     /// are told by `WM_STATE`.
     func topLevelWindows() -> [WindowID] {
-        guard let outermost = reply(to: queryTree(of: rootID))?.children.filter({ !isOurs($0) }) else { return [] }
+        programsWindows(in: reply(to: queryTree(of: rootID))?.children.filter { !isOurs($0) } ?? [])
+    }
+
+    /// For each of these children of the root, the window in it if it is a frame, or else itself.
+    func programsWindows(in outermost: [WindowID]) -> [WindowID] {
         var isFrame = [Bool](repeating: false, count: outermost.count)
         var found: [WindowID] = []
         var level = outermost.indices.map { (window: outermost[$0], top: $0) }

@@ -3,6 +3,11 @@ package enum KnownManagers {
     /// These have no frames, but hide a window on request and keep its place in the layout.
     package static let hidingOnRequest: [String] = ["bspwm"]
 
+    /// GNOME's, or one of its forks, such as Cinnamon's.
+    package static func isMutter(_ name: String) -> Bool {
+        name == "GNOME Shell" || name.hasPrefix("Mutter")
+    }
+
     /// These hold only the keyboard while their window switcher shows, and no binding of theirs is a bare Escape.
     static let switchingUnderGrab = ["Xfwm4"]
 }

@@ -59,7 +59,7 @@ extension LockerCatalog {
                 name: "org.gnome.ScreenSaver", interface: "org.gnome.ScreenSaver", switchedOffTest: gnomeLockdownTest)),
         LockerProfile(
             name: "xscreensaver", lifetime: .session, command: ["xscreensaver-command", "-lock"],
-            habits: [.tellsWhetherLocked],
+            habits: [.tellsWhetherLocked, .goesFirstAtSleep],
             desktop: .init(
                 name: "LXQt",
                 timeoutQuery: """

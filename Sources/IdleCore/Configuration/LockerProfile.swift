@@ -19,6 +19,8 @@ package struct LockerProfile: Equatable, Sendable {
         case hintsOnlyWhenLocked
         /// It has its own way to survive a crash, which a shield would hide or fight.
         case guardsItself
+        /// It locks before sleep by itself, and the desktop shows an error if it finds the screen locked already.
+        case goesFirstAtSleep
         /// It exits while it is not needed, and the bus starts it again.
         case startsOnDemand
     }

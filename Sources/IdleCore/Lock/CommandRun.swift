@@ -28,6 +28,14 @@ struct CommandRun {
         if case .over = phase { true } else { false }
     }
 
+    /// True if the command was a known locker with no script round it, which has exited 0 and left nothing behind.
+    var hasTakenPassword: Bool {
+        guard let exit = end?.exit, exit.status == 0, !exit.othersRemain, line.textWithoutShell != line.text else {
+            return false
+        }
+        return line.firstWord.flatMap { LockerCatalog.profile(named: $0.lastPathComponent) }?.lifetime == .oneLock
+    }
+
     /// Whether it has lately exited 0, as one does that asks another program to lock.
     func mayHaveHandedOver(at now: Instant) -> Bool {
         guard let end else { return false }

@@ -122,7 +122,11 @@ extension Episode {
             return endUnproven(.signal, &context)
         case .ended:
             record.unlocked(.exit, &context)
-            return .concluded(.ended)
+            // With no witness a proof takes longer than a password does.
+            guard !witness.isAvailable, attempt.command?.hasTakenPassword == true, let method = tries.method else {
+                return .concluded(.ended)
+            }
+            return .concluded(.unlocked(.authenticated(.exit), authors: [method], method: method))
         case .abandoned:
             return .concluded(.abandoned)
         case .vanished:

@@ -45,7 +45,9 @@ struct Episode {
         _ context: inout EventContext
     ) {
         self.record = record
-        phase = .awaitingCovers(notBefore: context.now)
+        let letsDesktopGoFirst =
+            reason == .sleep && context.desktopLocker?.profile.habits.contains(.goesFirstAtSleep) == true
+        phase = .awaitingCovers(notBefore: context.now + (letsDesktopGoFirst ? LockTiming.desktopsHeadStart : .zero))
         tries = Tries(for: reason, requiring: method)
         witness = Witness(isAvailable: canWitness)
         context.report(.locking(reason))

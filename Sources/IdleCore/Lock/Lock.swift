@@ -208,6 +208,10 @@ struct Lock {
         probeSoon(at: context.now)
     }
 
+    mutating func distrustHint() {
+        signs.mayHintBeAnothers = true
+    }
+
     mutating func hintFound(_ context: inout EventContext) {
         signs.hintFound()
         if isIdle, signs.isInDoubt { requestProbe(&context) }

@@ -27,6 +27,8 @@ enum LockTiming {
 
     /// A desktop that has neither locked nor taken a grab by then is asked again.
     static let desktopRetry: Duration = .milliseconds(500)
+    /// A desktop that locks before sleep by itself has done so by then.
+    static let desktopsHeadStart: Duration = .seconds(1)
     /// Between two tries, for the last one's processes to finish.
     static let retry: Duration = .milliseconds(200)
     /// After a crash, the longest that the next try waits for the locker's script to finish, behind the shield.

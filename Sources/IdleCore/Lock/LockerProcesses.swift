@@ -93,7 +93,9 @@ struct LockerProcesses {
         ends.removeAll { now - $0.at >= LockTiming.exitNotice }
         guard living.isEmpty, !hasSearched else { return }
         hasSearched = true
-        context.order(.findProcesses(named: locker.names))
+        // Where only the timing says that it is the command's, only the command's processes can show a password.
+        let job = locker.client.pid == nil && !locker.isResident ? locker.client.job : nil
+        context.order(job.map(Effect.findPrograms) ?? .findProcesses(named: locker.names))
     }
 }
 

@@ -8,6 +8,8 @@ struct PresumedLock {
     }
 
     private var hint = Hint.unset
+    /// It may tell of another display's lock, which must not cover a window that somebody is typing in.
+    var mayHintBeAnothers = false
     private(set) var isDesktopActive = false
     /// What has been told of the lock that is presumed on these signs alone, while there is no episode.
     private var presumed: LockRecord?
@@ -21,7 +23,7 @@ struct PresumedLock {
 
     mutating func hintChanged(isSet: Bool, isIdle: Bool, _ context: inout EventContext) {
         hint = isSet ? .set : .unset
-        if isSet, isIdle { beginPresumption(&context) }
+        if isSet, isIdle, !mayHintBeAnothers { beginPresumption(&context) }
         if !isSet, !isDesktopActive { endPresumption(.logind, &context) }
     }
 
@@ -29,7 +31,7 @@ struct PresumedLock {
         guard isActive != isDesktopActive else { return }
         isDesktopActive = isActive
         if isActive, isIdle { beginPresumption(&context) }
-        if !isActive, !isHintSet { endPresumption(.unknown, &context) }
+        if !isActive, !isHintSet || mayHintBeAnothers { endPresumption(.unknown, &context) }
     }
 
     private mutating func beginPresumption(_ context: inout EventContext) {

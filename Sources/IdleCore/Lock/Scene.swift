@@ -74,12 +74,7 @@ struct Scene {
         let classes = visibleWindows.compactMap { $0.overrideRedirect }
             .filter { $0.client.isSameConnection(as: client) }.compactMap { $0.className }
         var client = client
-        if let command = command(behindNameless: client) {
-            // A script's own ending would hide its locker's crash, so only a locker's name is taken.
-            let name = command.line.firstWord?.lastPathComponent
-            client.processName = configuration.recognize(name) == .locker ? name : nil
-            client.job = command.job
-        }
+        client.job = client.job ?? command(behindNameless: client)?.job
         return Locker(client: client, names: ([client.processName].compactMap { $0 } + classes).map { $0.lowercased() })
     }
 

@@ -10,6 +10,8 @@ package enum Effect: Equatable, Sendable {
     case followProcess(pid: Int)
     /// Look among this display's processes, whatever their letter case. Answered by `Event.processesFound`.
     case findProcesses(named: [String])
+    /// The same for a job's processes, without its shells, whose endings hide those of the programs that they run.
+    case findPrograms(of: JobID)
     /// Look for the real xss-lock on this display. Answered by `Event.xssLockSought`.
     case findXSSLock
     /// Send SIGTERM, or by force SIGKILL, to a process that is followed.

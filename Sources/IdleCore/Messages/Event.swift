@@ -41,6 +41,8 @@ package enum Event: Sendable {
     case lockedHintChanged(Bool)
     /// It was set before xlull could see by whom.
     case lockedHintFound
+    /// The session names no display, so it may have several, as one from which VNC servers were started does.
+    case sessionMayBeShared
     case desktopLockerChanged(DesktopLocker)
     /// The desktop's lock screen has read the request to lock.
     case desktopHeardRequest

@@ -151,6 +151,7 @@ package struct SessionMachine {
             changeSigns(&context) { $0.desktopChanged(&$1) }
         case .desktopHeardRequest: lock.desktopHeardRequest(context)
         case .lockedHintFound: lock.hintFound(&context)
+        case .sessionMayBeShared: lock.distrustHint()
         case .sessionSwitched(let isInFront): sessionSwitched(isInFront: isInFront, &context)
         case .desktopInspected(let facts):
             count.desktopAnswered(facts.inhibitors(under: configuration, hearsBus: service.hearsFilms), &context)

@@ -102,7 +102,7 @@ struct ArgumentParser {
         case .check: try choose(.check, by: flag)
         case .json: invocation.format = .json
         case .config: invocation.sources.configPath = value
-        case .policy: invocation.sources.policyPath = value
+        case .policy: invocation.sources.policyPaths.append(value)
         case .verbose: invocation.isVerbose = true
         case .completions: invocation.action = .print(try Completions.script(for: value))
         case .help: invocation.action = .print(Help.text)
@@ -137,7 +137,7 @@ struct ArgumentParser {
 
     private func wordsToSet() throws(UsageError) -> [String] {
         let sources = invocation.sources
-        let files = [sources.configPath.map { _ in "config" }, sources.policyPath.map { _ in "policy" }]
+        let files = [sources.configPath.map { _ in "config" }, sources.policyPaths.first.map { _ in "policy" }]
         let fixed = files.compactMap { $0 } + sources.flags.filter { $0.isOfSetting(with: .onlyAtStart) }.map { $0.key }
         if let name = fixed.first { throw UsageError("--\(name) can be given only when the daemon starts") }
         guard !sources.words.isEmpty else { throw UsageError("--set needs a setting, as in --set --timeout 1h") }

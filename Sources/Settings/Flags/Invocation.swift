@@ -59,7 +59,7 @@ package struct Invocation: Equatable, Sendable {
         let joined =
             "this line has joined the daemon (pid \(pid)). xautolock's line gives the time and the command to run then, "
             + "and xss-lock's the locker; the time of xset s and xss-lock's notifier are not used"
-        let namesFiles = sources.configPath != nil || sources.policyPath != nil
+        let namesFiles = sources.configPath != nil || !sources.policyPaths.isEmpty
         return [joined] + (namesFiles ? ["only the first line's --config and --policy count"] : [])
     }
 }

@@ -277,6 +277,9 @@ final class World {
         case .findProcesses(let names):
             let found = display.programs.filter { names.contains($0.name) }
             return [.processesFound(found.map { NamedProcess(pid: $0.pid, name: $0.name, job: $0.job) })]
+        case .findPrograms(let job):
+            let found = display.programs.filter { $0.job == job }
+            return [.processesFound(found.map { NamedProcess(pid: $0.pid, name: $0.name, job: job) })]
         case .endProcess(let pid, let forcibly):
             for program in display.programs where program.pid == pid { signal(program, status: forcibly ? 137 : 143) }
         default: break
