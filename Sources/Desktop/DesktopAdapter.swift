@@ -71,9 +71,11 @@ package final class DesktopAdapter {
         case .findWindowsUnderPointer: return [.pointerFound(over: windows.recipients(ofKey: false))]
         case .probeDisplay(let depth): return probe(depth)
         case .witnessGrabs(true):
-            breaker.noteActiveWindow()
+            breaker.activeAtLock = connection.activeWindow
             witness?.start()
-        case .witnessGrabs(false): witness?.stop()
+        case .witnessGrabs(false):
+            breaker.activeAtLock = nil
+            witness?.stop()
         case .sendEscape: activity.unheard(connection.sendEscape)
         case .nudgePointer: activity.unheard(breaker.nudgePointer)
         case .interruptManager(let frame): connection.interruptManager(through: frame)

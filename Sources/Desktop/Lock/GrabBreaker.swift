@@ -7,7 +7,8 @@ final class GrabBreaker {
     private let connection: XConnection
     private let frameless: FramelessWindows
     private var nudge: PointerNudge?
-    private var lastActive: WindowID?
+    /// Under Mutter, the shield or a lock screen that was refused takes this window's place as the active one.
+    var activeAtLock: WindowID?
 
     init(_ connection: XConnection) {
         self.connection = connection
@@ -20,11 +21,6 @@ final class GrabBreaker {
     func finishWhatIsDue() {
         frameless.rescueIfDue()
         if Instant.now.hasReached(nudge?.endAt) { nudge.take()?.finish() }
-    }
-
-    /// Under Mutter no window is active once the shield, or a lock screen that was refused, has taken the focus.
-    func noteActiveWindow() {
-        lastActive = connection.activeWindow ?? lastActive
     }
 
     func nudgePointer() {
@@ -50,7 +46,7 @@ final class GrabBreaker {
             let inner = connection.programsWindows(in: [top]).first ?? top
             let isManaged = connection.property(.wmState, of: inner) != nil
             if isManaged, KnownManagers.isMutter(connection.managerName ?? "") {
-                MutterWindows(connection: connection, active: connection.activeWindow ?? lastActive).remap(
+                MutterWindows(connection: connection, active: activeAtLock ?? connection.activeWindow).remap(
                     inner, in: top, by: remap)
             } else if isManaged, inner == top, attributes.override_redirect == 0 {
                 frameless.remap(top) { devices.subtract(takeGrabs(window)) }
