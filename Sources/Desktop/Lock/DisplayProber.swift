@@ -38,6 +38,7 @@ struct DisplayProber {
             (connection.reply(to: connection.queryPointer(over: connection.rootID))?.mask ?? 0) & buttons != 0
         probe.screens = screens
         probe.managerName = managerName
+        probe.namesProcesses = connection.namesProcesses
         probe.focusClient = focus.first.map(connection.owner)
         // From 6.11 on, xscreensaver says AUTH while its password dialog shows.
         probe.isXScreenSaverLocked = saverStatus.map { $0 == connection.atoms[.lock] || $0 == connection.atoms[.auth] }

@@ -44,6 +44,9 @@ package final class XConnection {
         return opcode
     }()
 
+    /// False for X2Go's and TightVNC's servers, and over a network.
+    private(set) lazy var namesProcesses: Bool = pid(of: WindowID(helper)) != nil || isStalled
+
     /// With nil, it opens `$DISPLAY`.
     package init(to name: String?) throws(DisplayError) {
         guard let display = XOpenDisplay(name), let xcb = XGetXCBConnection(display) else { throw .cannotOpen }

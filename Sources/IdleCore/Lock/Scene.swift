@@ -66,7 +66,7 @@ struct Scene {
     /// The servers of X2Go and TightVNC name no client's process. There the timing has to do: a program that comes
     /// while the lock command runs, and has nothing in its way, may be the command's.
     private func command(behindNameless client: XClient) -> CommandRun? {
-        guard client.pid == nil, let attempt, let command = attempt.command, command.end == nil else { return nil }
+        guard !probe.namesProcesses, let attempt, let command = attempt.command, command.end == nil else { return nil }
         return ledger?.hasSeenAll(of: client) ?? attempt.refusedGrabs.isEmpty ? command : nil
     }
 

@@ -32,6 +32,8 @@ package struct DisplayProbe: Equatable, Sendable {
     /// The id of the client whose window has the focus.
     package var focusClient: UInt32?
     package var managerName: String = ""
+    /// The server can tell which process is behind a client.
+    package var namesProcesses: Bool = true
     /// What xscreensaver says of itself, if it runs.
     package var isXScreenSaverLocked: Bool?
 
