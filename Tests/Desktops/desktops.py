@@ -83,6 +83,11 @@ CINNAMON = Desktop(
     unlocks_on_request=True,
 )
 
+PLASMA_SETTINGS = "~/.config/kscreenlockerrc"
+PLASMA_RELOAD = (
+    "dbus-send --session --print-reply --dest=org.kde.screensaver /ScreenSaver org.kde.screensaver.configure"
+)
+
 PLASMA = Desktop(
     name="plasma",
     identity="KDE",
@@ -92,7 +97,10 @@ PLASMA = Desktop(
     lock_screen_pattern="ksmserver",
     lock_command=bus_call("org.freedesktop.ScreenSaver", "Lock"),
     blank=None,
-    lock_switched_off=None,
+    lock_switched_off=Setting(
+        f"printf '%s\\n' '[Daemon]' RequirePassword=false >{PLASMA_SETTINGS}; {PLASMA_RELOAD}",
+        f"rm {PLASMA_SETTINGS}; {PLASMA_RELOAD}",
+    ),
     shows_that_it_locked=False,
     unlocks_on_request=False,
     inhibitor_delay=5,

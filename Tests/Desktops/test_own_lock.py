@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from desk import PROTECT, DeskTest, only_where
+from desktops import PLASMA_RELOAD, PLASMA_SETTINGS
 from programs import run
 from waiting import never, until
 
@@ -28,6 +29,12 @@ class OwnLockTests(DeskTest):
         self.await_records()
         self.assertEqual(self.xlull.story().count("locked"), 1)
 
+    @only_where(lambda desktop: desktop.shows_that_it_locked)
+    def test_a_daemon_that_starts_under_it_confirms_it(self):
+        self.lock_screen.lock()
+        self.xlull.start(*PROTECT)
+        self.await_proven_lock()
+
     @only_where(lambda desktop: not desktop.shows_that_it_locked)
     def test_a_request_confirms_it(self):
         self.lock_by_hand()
@@ -44,12 +51,10 @@ class OwnLockTests(DeskTest):
     @only_where(lambda desktop: desktop.name == "plasma")
     def test_plasmas_timer_stays_locked_through_its_grace(self):
         """In the grace any key unlocks, a faked one too. A minute is the shortest timeout that Plasma takes."""
-        settings = Path.home() / ".config/kscreenlockerrc"
-        reload = "dbus-send --session --print-reply --dest=org.kde.screensaver /ScreenSaver"
-        reload += " org.kde.screensaver.configure"
+        settings = Path(PLASMA_SETTINGS).expanduser()
         settings.write_text(f"[Daemon]\nAutolock=true\nTimeout=1\nLockGrace={PLASMA_GRACE}\n")
-        self.undos.append(f"rm {settings}; {reload}")
-        run("sh", "-c", reload)
+        self.undos.append(f"rm {settings}; {PLASMA_RELOAD}")
+        run("sh", "-c", PLASMA_RELOAD)
         self.xlull.start(*PROTECT)
         self.screen.nudge()
         until("Plasma's timer", lambda: self.lock_screen.is_active() or "locked" in self.xlull.story(), limit=100)

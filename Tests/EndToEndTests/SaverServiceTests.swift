@@ -77,7 +77,8 @@ import Testing
 
     @Test(arguments: [false, true])
     func aLockThatFailsOrOnlyLeadsBackIsAnError(leadsBack: Bool) throws {
-        let daemon = try stage.daemon("--", "sh", "-c", leadsBack ? command("Lock") : "exit 1")
+        // For a command that names the service, xlull would leave that to a screensaver that is installed.
+        let daemon = try stage.daemon("--", "sh", stage.write("lock", leadsBack ? command("Lock") : "exit 1"))
         try stage.awaitSessionService(Self.name)
         let caller = try stage.start("sh", "-c", command("Lock")).wait()
         #expect(try caller.errors.contains(daemon.failure()))

@@ -13,11 +13,13 @@ extension LockerCatalog {
         // Plasma starts its greeter for the grace too, in which any key opens the desk, so that shows no lock.
         LockerProfile(
             name: "ksmserver", lifetime: .session, habits: [.guardsItself],
-            service: .init(name: "org.kde.screensaver", interface: "org.freedesktop.ScreenSaver"),
+            service: .init(
+                name: "org.kde.screensaver", interface: "org.freedesktop.ScreenSaver",
+                switchedOffTest: "\(plasmaSetting) RequirePassword | grep -q false"),
             desktop: .init(
                 name: "KDE",
                 timeoutQuery: """
-                    get="$(command -v kreadconfig6 || echo kreadconfig5) --file kscreenlockerrc --group Daemon --key"
+                    get="\(plasmaSetting)"
                     test "$($get Autolock)" = false && echo 0 || $get Timeout --default 5
                     """, timeoutUnit: .seconds(60))),
         LockerProfile(name: "kscreenlocker", lifetime: .session, habits: [.guardsItself]),
@@ -69,5 +71,7 @@ extension LockerCatalog {
                     """, timeoutUnit: .seconds(1))),
     ]
 
+    private static let plasmaSetting =
+        "$(command -v kreadconfig6 || echo kreadconfig5) --file kscreenlockerrc --group Daemon --key"
     private static let gnomeLockdownTest = "gsettings get org.gnome.desktop.lockdown disable-lock-screen | grep -q true"
 }

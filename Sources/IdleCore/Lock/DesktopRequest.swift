@@ -4,15 +4,20 @@
 /// screen was active once the desktop had read a request for one, unless its lock is switched off. An earlier request
 /// may have failed, and a blank screen have come since.
 struct DesktopRequest {
+    private var wantedAt: Instant?
     private var sentAt: Instant?
     private var wasActiveWhenSent = false
-    private var isHeard = false
+    private var heardAt: Instant?
     private var inquiry: JobID?
     /// Nil until that is known.
     private(set) var isSwitchedOff: Bool?
 
-    var isSent: Bool { sentAt != nil }
-    var isGranted: Bool { isSent && isHeard && isSwitchedOff == false }
+    var isWanted: Bool { wantedAt != nil }
+
+    /// `drawing` is the time that its lock screen is given to hide the desk.
+    func isGranted(at now: Instant, after drawing: Duration) -> Bool {
+        isSwitchedOff == false && now.hasReached(heardAt.map { $0 + drawing })
+    }
 
     /// Finds out whether the lock is switched off.
     mutating func inquire(of service: LockerProfile.Service, _ context: inout EventContext) {
@@ -26,18 +31,22 @@ struct DesktopRequest {
 
     /// Asking twice does no harm. A desktop that was still starting, or was refused a grab, does not try again.
     mutating func send(to service: LockerProfile.Service, isWayClear: Bool, _ context: inout EventContext) {
+        inquire(of: service, &context)
+        let wantedAt = wantedAt ?? context.now
+        self.wantedAt = wantedAt
+        // Plasma would put up a screen that takes no password, and keep the fallback out.
+        guard isSwitchedOff.map({ !$0 }) ?? (context.now - wantedAt >= LockTiming.desktopRetry) else { return }
         let isActive = context.desktopLocker?.isActive == true
-        if !isActive { isHeard = false }
+        if !isActive { heardAt = nil }
         let isRetryDue = sentAt.map { isWayClear && context.now - $0 >= LockTiming.desktopRetry } ?? true
-        guard isRetryDue || (isActive && !isHeard && !wasActiveWhenSent) else { return }
+        guard isRetryDue || (isActive && heardAt == nil && !wasActiveWhenSent) else { return }
         sentAt = context.now
         wasActiveWhenSent = isActive
         context.order(.lockDesktop(service))
-        inquire(of: service, &context)
     }
 
-    mutating func heard(whileActive isActive: Bool) {
-        isHeard = isSent && isActive
+    mutating func heard(whileActive isActive: Bool, at now: Instant) {
+        heardAt = sentAt != nil && isActive ? heardAt ?? now : nil
     }
 
     /// Returns whether it was the inquiry.

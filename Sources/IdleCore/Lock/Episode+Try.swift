@@ -85,7 +85,7 @@ extension Episode {
         if let source = witness.findProof(for: attempt, in: scene, at: now) {
             return prove(on: source, command: attempt.command, in: scene, &context)
         }
-        if let cause = unlockRequest?.cause, attempt.command == nil, attempt.desktop.isSent {
+        if let cause = unlockRequest?.cause, attempt.command == nil, attempt.desktop.isWanted {
             return endUnproven(cause, &context)
         }
         if let command = attempt.command, let cause = unlockRequest?.cause {

@@ -64,7 +64,7 @@ struct Lock {
     var setsLockedHint: Bool { hasBeenProven && !signs.isHintSet }
     /// Only LockedHint or the desktop's screensaver speaks of a lock.
     var isPresumed: Bool { signs.isPresumingLock }
-    var isHintSet: Bool { signs.isHintSet }
+    var isHintUp: Bool { signs.isHintUp }
 
     /// Nil while the count runs.
     var state: State? { episode?.state }
@@ -204,7 +204,9 @@ struct Lock {
     }
 
     mutating func desktopHeardRequest(_ context: EventContext) {
-        episode?.changeAttempt { $0.desktop.heard(whileActive: context.desktopLocker?.isActive == true) }
+        episode?.changeAttempt {
+            $0.desktop.heard(whileActive: context.desktopLocker?.isActive == true, at: context.now)
+        }
         probeSoon(at: context.now)
     }
 

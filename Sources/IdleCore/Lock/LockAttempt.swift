@@ -71,7 +71,7 @@ struct LockAttempt {
 
     /// Nobody need wait for it any longer.
     var isSettled: Bool {
-        guard !needsProof, !owesLock, !desktop.isSent, loopback == .none || command?.end == nil else { return false }
+        guard !needsProof, !owesLock, !desktop.isWanted, loopback == .none || command?.end == nil else { return false }
         switch phase {
         case .starting, .blocked: return false
         case .presumed: return isOverdue(at: lastProbe)
@@ -100,7 +100,7 @@ struct LockAttempt {
 
     /// True if xlull is to ask the desktop itself, since nothing else shows that a screen is more than blank.
     func wantsDesktop(in scene: Scene, at now: Instant) -> Bool {
-        guard let command, !desktop.isSent else { return desktop.isSent || scene.showsDesktopScreen }
+        guard let command, !desktop.isWanted else { return desktop.isWanted || scene.showsDesktopScreen }
         // A blank screen that comes long after the command has declined to lock is none of its doing.
         guard command.end == nil || command.mayHaveHandedOver(at: now), let locker = scene.desktop else { return false }
         return scene.showsDesktopScreen
@@ -119,7 +119,7 @@ struct LockAttempt {
 
     /// Whether a new demand runs the command again. It runs once an absence, unless a person or a sleep asks.
     func yields(to reason: LockReason) -> Bool {
-        guard command?.end != nil, loopback == .none, !desktop.isSent else { return false }
+        guard command?.end != nil, loopback == .none, !desktop.isWanted else { return false }
         if reason == .sleep || isUserBack { return true }
         return command?.isOver == true && isSettled
     }
@@ -180,7 +180,7 @@ struct LockAttempt {
     mutating func judge(_ scene: Scene, isHintSet: Bool, processes: LockerProcesses, at now: Instant) -> Verdict? {
         lastProbe = now
         if desktop.isSwitchedOff == true, command?.isOver != false { return .failed(.switchedOff) }
-        if desktop.isSent || (scene.isDesktopLocking && command?.mayHaveHandedOver(at: now) == true) {
+        if desktop.isWanted || (scene.isDesktopLocking && command?.mayHaveHandedOver(at: now) == true) {
             return isOverdue(at: now) ? .failed(failure(in: scene, retries: false) ?? .noLockScreen) : nil
         }
         guard let command else {

@@ -25,8 +25,10 @@ enum LockTiming {
     static let afterFirstRemap: Duration = .milliseconds(20)
     static let afterRemap: Duration = .milliseconds(100)
 
-    /// A desktop that has neither locked nor taken a grab by then is asked again.
+    /// A desktop that has neither locked nor taken a grab by then is asked again. Its settings get as long.
     static let desktopRetry: Duration = .milliseconds(500)
+    /// A desktop's shell says that it has locked before it has drawn that, and no shield hides the desk meanwhile.
+    static let desktopsDrawing: Duration = .milliseconds(500)
     /// A desktop that locks before sleep by itself has done so by then.
     static let desktopsHeadStart: Duration = .seconds(1)
     /// Between two tries, for the last one's processes to finish.

@@ -17,6 +17,8 @@ struct PresumedLock {
     private var isInputNew = false
 
     var isHintSet: Bool { hint == .set }
+    /// Whoever has set it, and when.
+    var isHintUp: Bool { hint != .unset }
     var isPresumingLock: Bool { presumed != nil }
     /// A probe could show that the desk is open.
     var isInDoubt: Bool { hint == .leftOver || isInputNew }

@@ -80,8 +80,8 @@ struct Scene {
 
     /// xscreensaver looks the same when it has only blanked the screen, and then any key opens the desk.
     func hasOnlyBlanked(_ locker: Locker) -> Bool {
-        if isDesktopSwitchedOff, locker.profile == desktop?.profile { return true }
-        return locker.has(.tellsWhetherLocked) && probe.isXScreenSaverLocked == false
+        if locker.has(.tellsWhetherLocked) { return probe.isXScreenSaverLocked == false }
+        return isDesktopSwitchedOff && locker.isResident
     }
 
     /// The locker whose window is on top, whether or not it has locked.

@@ -34,7 +34,10 @@ struct Witness {
     }
 
     mutating func findProof(for attempt: LockAttempt, in scene: Scene, at now: Instant) -> LockSource? {
-        if scene.showsDesktopScreen, attempt.desktop.isGranted { return scene.desktopsLocker.map(LockSource.desktop) }
+        let drawing = scene.isSelfGuarded ? LockTiming.desktopsDrawing : .zero
+        if scene.showsDesktopScreen, attempt.desktop.isGranted(at: now, after: drawing) {
+            return scene.desktopsLocker.map(LockSource.desktop)
+        }
         return findLocker(in: scene, mayBeHandedOver: attempt.mayBeHandedOver(at: now), at: now).map(LockSource.grabs)
     }
 

@@ -50,6 +50,17 @@ extension Stage {
         return "env LD_PRELOAD=\(folder)/password.so i3lock -n -c 0000ff"
     }
 
+    /// i3lock forgets a password that it has taken before its event loop began, which shows as a watch of epoll's.
+    func typePassword() throws {
+        try until("i3lock's event loop") {
+            processes(named: "i3lock").contains { pid in
+                (3..<32).contains { contents(of: "/proc/\(pid)/fdinfo/\($0)").contains("tfd:") }
+            }
+        }
+        try x.tap("p")
+        try x.tap("Return")
+    }
+
     /// Signals the locker that a command runs.
     func signal(_ number: Int32, toLockerOf command: String) throws {
         let name = ["xsecurelock", "xtrlock"].first(where: command.contains) ?? "i3lock"

@@ -153,9 +153,10 @@ final class Twin {
     }
 
     func unlock() throws {
-        x.tap("p")
-        x.tap("Return")
-        try until("the desk, not \(look)") { stage.processes(named: "i3lock").isEmpty && !x.isShieldUp }
+        try stage.typePassword()
+        try until("the desk, after \(daemon?.events.compactMap(\.event) ?? []), not \(look)") {
+            stage.processes(named: "i3lock").isEmpty && !x.isShieldUp
+        }
         if let daemon { try until("the unlock") { try daemon.status.state == "active" } }
         try x.awaitManager()
     }
