@@ -41,6 +41,14 @@ class OwnLockTests(DeskTest):
         self.lock_through_xlull()
         self.assert_locked()
 
+    def test_a_request_is_met_while_it_asks_for_the_password(self):
+        self.lock_screen.lock()
+        until("the password field", self.lock_screen.echoes_typing)
+        self.xlull.start(*PROTECT)
+        self.lock_through_xlull()
+        self.assert_locked()
+        self.assertNotIn("lock-failed", self.xlull.story())
+
     @only_where(lambda desktop: not desktop.shows_that_it_locked)
     def test_the_timeout_confirms_it(self):
         self.lock_by_hand()

@@ -32,7 +32,7 @@ final class FramelessWindows {
             connection.awaitManager { connection.isViewable(window) }
         } else {
             let before = places()
-            readmit([window], onceUnmapped: onceUnmapped)
+            connection.keepingStates(of: window) { readmit([window], onceUnmapped: onceUnmapped) }
             // A new window goes to the head of the list that is tiled, so the last of those that have moved goes first.
             let after = places()
             let moved = before.filter { !after.contains($0) }.sorted { ($0.x, $0.y) > ($1.x, $1.y) }
@@ -85,6 +85,13 @@ final class FramelessWindows {
 extension XConnection {
     /// A manager that takes longer to answer is stopped, or busy with a drag.
     fileprivate static let managerPatience: Duration = .milliseconds(500)
+
+    /// A manager that takes a window for a new one forgets that it was maximised, and the like.
+    func keepingStates(of window: WindowID, _ remap: () -> Void) {
+        let states = property(.netState, of: window)?.numbers ?? []
+        remap()
+        for state in states { askToSet(state: Atom(state), true, of: window) }
+    }
 
     func awaitManager(until isDone: () -> Bool) {
         let end = Instant.now + Self.managerPatience

@@ -14,9 +14,7 @@ struct MutterWindows {
         }
         // Mutter takes such a window for a new one, and would bring any other to the front of this workspace.
         guard window == active else { return }
-        let states = connection.property(.netState, of: window)?.numbers ?? []
-        remapUnseen(window)
-        for state in states { connection.askToSet(state: Atom(state), true, of: window) }
+        connection.keepingStates(of: window) { remapUnseen(window) }
         connection.activate(window)
     }
 

@@ -138,6 +138,9 @@ final class ShieldWindows {
         let fields = neighbour == nil ? CWStackMode : CWStackMode | CWSibling
         XConfigureWindow(connection.display, panel.window, UInt32(fields), &changes)
         XMapWindow(connection.display, panel.window)
+        guard !isSeeThrough, connection.managerName == "KWin" else { return }
+        // KWin 5 paints a new window over all others, wherever it is stacked, until its size changes.
+        XResizeWindow(connection.display, panel.window, withSpare(panel.size.width) + 1, withSpare(panel.size.height))
     }
 
     /// Returns those that it has now. While the shield is down, it takes none.

@@ -1,4 +1,4 @@
-/// What the proof of a lock rests on. Either way, both of this display's grabs are held.
+/// What the proof of a lock rests on. Either way, this display's keyboard is held.
 enum LockSource {
     /// This locker has been seen to get them, or its window has stayed on top.
     case grabs(Locker)

@@ -18,8 +18,10 @@ struct Scene {
     var lockersGrabs: Devices { ledger?.devices(heldBy: isLocker) ?? [] }
     var obstacles: Devices { showsDesktopScreen ? [] : probe.grabbed.subtracting(lockersGrabs) }
 
-    /// The desktop's screen is active, and may be locked.
-    var showsDesktopScreen: Bool { desktop?.isActive == true && probe.grabbed == .both && !isDesktopSwitchedOff }
+    /// The desktop's screen is active, and may be locked. Some let the pointer go while they ask for the password.
+    var showsDesktopScreen: Bool {
+        desktop?.isActive == true && probe.grabbed.contains(.keyboard) && !isDesktopSwitchedOff
+    }
 
     /// A desktop that is starting its lock screen takes the grabs well before it says that it is active.
     var isDesktopLocking: Bool { showsDesktopScreen || desktop?.pid.map { $0 == ledger?.holderOfBoth?.pid } == true }
