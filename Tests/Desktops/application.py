@@ -1,5 +1,6 @@
 """A running gtk_window.py, as the tests see it."""
 
+import signal
 import sys
 from pathlib import Path
 
@@ -48,6 +49,11 @@ class Application:
         state = window.get_full_property(self.screen.x.get_atom("_NET_WM_STATE"), X.AnyPropertyType)
         return set(state.value if state else ())
 
+    def workspace(self) -> list[int]:
+        window = self.screen.x.create_resource_object("window", self.id)
+        number = window.get_full_property(self.screen.x.get_atom("_NET_WM_DESKTOP"), X.AnyPropertyType)
+        return list(number.value if number else ())
+
     def quit(self) -> None:
         self.process.kill()
         self.process.wait()
@@ -55,6 +61,10 @@ class Application:
 
     def grab_keyboard(self) -> None:
         self.screen.press("F9")
+        until("the grab", self.screen.is_keyboard_grabbed)
+
+    def grab_keyboard_unfocused(self) -> None:
+        self.process.send_signal(signal.SIGUSR1)
         until("the grab", self.screen.is_keyboard_grabbed)
 
     def picture_follows(self) -> bool:

@@ -1,21 +1,35 @@
-"""A window of one colour that prints each key it gets, has a menu, is maximised at F8, and grabs at F9.
+"""A window of one colour that prints each key it gets, and has a menu.
 
 Usage: gtk_window.py CLASS COLOUR X Y
 With the class Drawn it draws its own title bar, as browsers do.
+F6 moves it to the second workspace, F7 minimises it and F8 maximises it. F9 or SIGUSR1 makes it grab the keyboard.
 """
 
+import signal
 import sys
 
 import gi
 
 gi.require_version("Gdk", "3.0")
+gi.require_version("GdkX11", "3.0")
 gi.require_version("Gtk", "3.0")
-from gi.repository import Gdk, GLib, Gtk
+from gi.repository import Gdk, GdkX11, GLib, Gtk
+
+KEY_EVENTS = Gdk.EventMask.KEY_PRESS_MASK | Gdk.EventMask.KEY_RELEASE_MASK
+
+
+def grab_keyboard(widget: Gtk.Widget) -> None:
+    seat = widget.get_display().get_default_seat()
+    seat.get_keyboard().grab(widget.get_window(), Gdk.GrabOwnership.NONE, False, KEY_EVENTS, None, Gdk.CURRENT_TIME)
 
 
 def note_key(widget: Gtk.Widget, event: Gdk.EventKey) -> bool:
+    if event.keyval == Gdk.KEY_F6:
+        GdkX11.X11Window.move_to_desktop(widget.get_window(), 1)
+    if event.keyval == Gdk.KEY_F7:
+        widget.iconify()
     if event.keyval == Gdk.KEY_F9:
-        event.get_seat().grab(widget.get_window(), Gdk.SeatCapabilities.KEYBOARD, False, None, event, None)
+        grab_keyboard(widget)
     if event.keyval == Gdk.KEY_F8:
         widget.maximize()
     print("key", Gdk.keyval_name(event.keyval), flush=True)
@@ -47,6 +61,7 @@ def main(name: str, colour: str, x: str, y: str) -> None:
     window.add_events(Gdk.EventMask.BUTTON_PRESS_MASK)
     window.connect("key-press-event", note_key)
     window.connect("button-press-event", lambda _, event: event.button == 3 and menu.popup_at_pointer(event))
+    GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR1, grab_keyboard, window)
     window.move(int(x), int(y))
     window.show_all()
     print("window", window.get_window().get_xid(), flush=True)

@@ -1,29 +1,38 @@
 """Something holds a grab, as a viewer does, and xlull has to break it."""
 
+import os
+import signal
+import time
+
 from application import Application
 from desk import PROTECT, DeskTest, only_where
 from programs import run
 from waiting import until
 
+under_mutter = only_where(lambda desktop: desktop.name in ("cinnamon", "gnome"))
+
 
 class GrabTests(DeskTest):
+    def open_window(self, name: str) -> Application:
+        window = Application(self.screen, name, (24, 200, 232), 380, 120)
+        self.addCleanup(window.quit)
+        until("the window", window.shows)
+        self.screen.settle()
+        window.click()
+        until("the focus", window.takes_key)
+        return window
+
+    def look_at(self, window: Application) -> object:
+        return window.geometry(), window.state(), window.workspace(), self.screen.root_property("_NET_CLIENT_LIST_STACKING")
+
     def assert_locks_over(self, name: str, is_maximised: bool = False) -> None:
         """A compositor that has missed a remap shows the window's last picture for good."""
-        viewer = Application(self.screen, name, (24, 200, 232), 380, 120)
-        self.addCleanup(viewer.quit)
-        until("the window", viewer.shows)
-        self.screen.settle()
-        viewer.click()
-        until("the focus", viewer.takes_key)
+        viewer = self.open_window(name)
         if is_maximised:
             self.screen.press("F8")
             until("the whole screen", lambda: viewer.geometry()[2] > 700)
         self.screen.settle()
-
-        def look() -> object:
-            return viewer.geometry(), viewer.state(), self.screen.root_property("_NET_CLIENT_LIST_STACKING")
-
-        before = look()
+        before = self.look_at(viewer)
         self.xlull.start(*PROTECT)
         viewer.grab_keyboard()
         self.lock_through_xlull()
@@ -31,7 +40,22 @@ class GrabTests(DeskTest):
         self.lock_screen.enter_password(viewer)
         until("the focus", viewer.takes_key, limit=10)
         self.assertTrue(viewer.picture_follows(), "the picture is frozen")
-        self.assertEqual(look(), before)
+        self.assertEqual(self.look_at(viewer), before)
+
+    def assert_locks_over_background(self, prompt: Application) -> None:
+        """A prompt that has been denied the focus may grab all the same."""
+        self.screen.settle()
+        self.session.records.click()
+        self.await_records()
+        self.screen.settle()
+        before = self.look_at(prompt)
+        self.xlull.start(*PROTECT)
+        prompt.grab_keyboard_unfocused()
+        self.lock_through_xlull()
+        self.assert_locked()
+        self.lock_screen.enter_password()
+        self.await_records()
+        self.assertEqual(self.look_at(prompt), before)
 
     def test_a_framed_window_lives_on(self):
         self.assert_locks_over("Framed")
@@ -44,6 +68,43 @@ class GrabTests(DeskTest):
 
     def test_a_maximised_window_with_its_own_title_bar_lives_on(self):
         self.assert_locks_over("Drawn", is_maximised=True)
+
+    def test_an_unfocused_window_with_its_own_title_bar_stays_behind(self):
+        self.assert_locks_over_background(self.open_window("Drawn"))
+
+    @under_mutter
+    def test_a_minimised_window_stays_minimised(self):
+        prompt = self.open_window("Drawn")
+        self.screen.press("F7")
+        until("the window to go", lambda: not prompt.shows())
+        self.assert_locks_over_background(prompt)
+
+    @under_mutter
+    def test_a_window_stays_on_its_workspace(self):
+        prompt = self.open_window("Drawn")
+        self.screen.press("F6")
+        until("the window to go", lambda: not prompt.shows())
+        self.assert_locks_over_background(prompt)
+
+    @under_mutter
+    def test_a_picture_lives_on_though_the_compositor_is_late(self):
+        records = self.session.records
+        place = records.geometry()
+        self.xlull.start(*PROTECT)
+        records.grab_keyboard()
+        shell = self.session.bus.owner("org.Cinnamon") or self.session.bus.owner("org.gnome.Shell")
+        os.kill(shell, signal.SIGSTOP)
+        try:
+            run("xlull", "--clear")
+            until("the keyboard to be free", lambda: not self.screen.is_keyboard_grabbed())
+            time.sleep(2)
+        finally:
+            os.kill(shell, signal.SIGCONT)
+        until("the cover", lambda: not records.shows())
+        run("xlull", "--restore")
+        self.await_records()
+        self.assertTrue(records.picture_follows(), "the picture is frozen")
+        until("the old size", lambda: records.geometry() == place)
 
     def test_a_cover_takes_the_grab_away_and_comes_off_again(self):
         records = self.session.records
@@ -59,7 +120,7 @@ class GrabTests(DeskTest):
         self.assertTrue(records.picture_follows(), "the picture is frozen")
         self.assertEqual(records.geometry(), place)
 
-    @only_where(lambda desktop: desktop.name in ("cinnamon", "gnome"))
+    @under_mutter
     def test_the_shells_own_menu_does_not_keep_the_lock_out(self):
         self.xlull.start(*PROTECT)
         self.screen.press("Super_L")

@@ -6,6 +6,7 @@ import Linux
 final class GrabBreaker {
     private let connection: XConnection
     private let frameless: FramelessWindows
+    private let mutter: MutterWindows
     private var nudge: PointerNudge?
     /// Under Mutter, the shield or a lock screen that was refused takes this window's place as the active one.
     var activeAtLock: WindowID?
@@ -13,13 +14,15 @@ final class GrabBreaker {
     init(_ connection: XConnection) {
         self.connection = connection
         frameless = FramelessWindows(connection)
+        mutter = MutterWindows(connection)
     }
 
     /// When `finishWhatIsDue` is to be called.
-    var deadline: Instant? { .earliest(frameless.deadline, nudge?.endAt) }
+    var deadline: Instant? { .earliest(frameless.deadline, mutter.deadline, nudge?.endAt) }
 
     func finishWhatIsDue() {
         frameless.rescueIfDue()
+        mutter.narrowIfDue()
         if Instant.now.hasReached(nudge?.endAt) { nudge.take()?.finish() }
     }
 
@@ -32,6 +35,8 @@ final class GrabBreaker {
     /// before the window's program can ask for them again, and returns those that it is sure to have taken.
     func breakGrabs(_ devices: Devices, trying windows: [WindowID], takeGrabs: (WindowID) -> Devices) {
         var devices = devices
+        let isUnderMutter = KnownManagers.isMutter(connection.managerName ?? "")
+        let active = activeAtLock ?? connection.activeWindow
         for window in windows {
             guard let grabbed = connection.grabbedDevices(), !grabbed.isDisjoint(with: devices) else { return }
             guard let top = connection.ancestry(of: window).last,
@@ -45,9 +50,8 @@ final class GrabBreaker {
             }
             let inner = connection.programsWindows(in: [top]).first ?? top
             let isManaged = connection.property(.wmState, of: inner) != nil
-            if isManaged, KnownManagers.isMutter(connection.managerName ?? "") {
-                MutterWindows(connection: connection, active: activeAtLock ?? connection.activeWindow).remap(
-                    inner, in: top, by: remap)
+            if isManaged, isUnderMutter {
+                mutter.remap(inner, in: top, active: active, by: remap)
             } else if isManaged, inner == top, attributes.override_redirect == 0 {
                 frameless.remap(top) { devices.subtract(takeGrabs(window)) }
             } else {

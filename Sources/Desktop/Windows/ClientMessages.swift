@@ -2,6 +2,9 @@ import CX11
 import IdleCore
 
 extension XConnection {
+    /// The source of a request that the user has made, through a task bar or a pager.
+    private static let fromPager = 2
+
     /// As the window manager's close button does. A program that does not take such requests stays.
     func askToClose(_ window: WindowID) {
         guard property(.protocols, of: window)?.numbers.contains(UInt32(atoms[.deleteWindow])) == true else { return }
@@ -11,8 +14,18 @@ extension XConnection {
 
     /// As a click in a task bar does, which a window manager does not take for stealing the focus.
     func activate(_ window: WindowID) {
-        let fromPager = 2
-        sendToManager(message(.activeWindow, about: window, value: fromPager))
+        sendToManager(message(.activeWindow, about: window, value: Self.fromPager))
+    }
+
+    func askToMove(_ window: WindowID, toWorkspace workspace: UInt32) {
+        sendToManager(message(.workspace, about: window, value: Int(workspace)))
+    }
+
+    func askToStack(_ window: WindowID, under sibling: WindowID) {
+        var event = message(.restack, about: window, value: Self.fromPager)
+        event.xclient.data.l.1 = Int(sibling)
+        event.xclient.data.l.2 = Int(Below)
+        sendToManager(event)
     }
 
     func askToSet(state: Atom, _ isOn: Bool, of window: WindowID) {
