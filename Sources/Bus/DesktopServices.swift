@@ -19,6 +19,8 @@ package final class DesktopServices {
     /// Answers about inhibitors can overtake each other, and only the newest counts.
     private var lastReading = 0
     private var overheard: OverheardInhibitors?
+    /// Hears the calls that end a lock screen. The screen itself reports those as it does a password.
+    private var monitor: BusConnection?
     private var holdsTimer = false
     /// Of the inhibitor that holds the desktop's timer.
     private var cookie: UInt32?
@@ -132,11 +134,21 @@ package final class DesktopServices {
             keeperChanged(named: name)
             // A go-between with no lock screen behind it answers with an error, and is then no lock screen.
             if let service = profile?.service {
+                if monitor == nil { overhearDismissals() }
                 call(service, at: connection, "GetActive") { [unowned self] reply in
                     afterLookUps { [unowned self] in tell(reply) }
                 }
             }
         }
+    }
+
+    private func overhearDismissals() {
+        monitor = try? BusConnection(.session, on: loop)
+        monitor?.onMessage = { [unowned self] call in
+            let isForOurs = owners.contains { call.destination == $0.key || call.destination == $0.value.connection }
+            if call.kind == .call, isForOurs, call.number("b") == 0 { emit(.desktopDismissed) }
+        }
+        monitor?.becomeMonitor(of: ["type='method_call',member='SetActive'"])
     }
 
     private func keeperChanged(named name: String) {

@@ -57,7 +57,7 @@ final class Jobs {
         var words = ["/bin/sh", "-c", job.isLocker ? job.command.textWithoutShell : job.command.text]
         if case .program(let program) = job.command { words = program }
         var inherited = Process.environment
-        if case .system = job.command {
+        if job.command.isPolicys {
             inherited = inherited.filter { entry in Self.cleanEnvironment.contains { entry.utf8.starts(with: $0.utf8) }
             }
             facts.append("PATH=\(Command.systemPath)")

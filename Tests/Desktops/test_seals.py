@@ -1,6 +1,6 @@
 """The desktop's lock screen is the way back to a sealed window."""
 
-from desk import POLICY, PROTECT, DeskTest
+from desk import POLICY, PROTECT, DeskTest, only_where
 
 
 class SealTests(DeskTest):
@@ -12,4 +12,14 @@ class SealTests(DeskTest):
     def test_the_password_lifts_a_policys_seal(self):
         self.xlull.start(*POLICY)
         self.seal()
+        self.lift_seal_by_click_and_password()
+
+    @only_where(lambda desktop: desktop.unlocks_on_request)
+    def test_a_call_that_ends_the_lock_screen_lifts_no_seal_of_a_policy(self):
+        self.xlull.start(*POLICY)
+        self.lock_through_xlull()
+        self.session.bus.call(self.desktop.screensaver, "SetActive", "b", False)
+        self.xlull.next("unlocked", how="request")
+        self.lock_screen.await_desk()
+        self.assert_records_stay_sealed()
         self.lift_seal_by_click_and_password()

@@ -63,6 +63,17 @@ import Testing
         #expect(daemon.proofs == 0)
     }
 
+    @Test(arguments: [true, false])
+    func tellingItToGoLiftsNoSealOfAPolicy(isPolicys: Bool) throws {
+        try startScreensaver()
+        let rule = try stage.write("rule.conf", "[protect records]\nclass = records\nreveal = unlock\n")
+        let daemon = try Daemon(on: stage, [isPolicys ? "--policy" : "--config", rule])
+        try desk.lock(with: daemon)
+        try setActive(false)
+        #expect(try daemon.next("unlocked").how == "request")
+        #expect(try daemon.status.sealed == (isPolicys ? ["records"] : []))
+    }
+
     @Test func aLockThatIsSwitchedOffFailsAloudAndTheFallbackLocks() throws {
         try stage.run("gsettings", "set", "org.mate.lockdown", "disable-lock-screen", "true")
         try startScreensaver()

@@ -50,6 +50,15 @@ import Testing
         try revealByClick(with: daemon, on: stage, locker: "xsecurelock")
     }
 
+    @Test func theUsersHookLiftsNoSeal() throws {
+        let stage = try Stage()
+        let locker = "locker = echo $$ >~/pid; exec i3lock -n\n"
+        let daemon = try seal(on: stage, settings: locker, ["--on-lock", "kill $(cat ~/pid)"])
+        try stage.x.click()
+        try expectStillSealed(after: daemon, on: stage)
+        #expect(daemon.proofs == 1)
+    }
+
     @Test(arguments: [("i3lock -n", true), ("i3lock -n; true", false)])
     func anOldKernelLeavesAWayBack(locker: String, isEndingKnown: Bool) throws {
         let stage = try Stage()

@@ -14,6 +14,10 @@ package enum Command: Equatable, Sendable {
         "xflock4", "xdg-screensaver", "dm-tool", "loginctl", "org.freedesktop.ScreenSaver",
     ]
 
+    package var isPolicys: Bool {
+        if case .system = self { true } else { false }
+    }
+
     /// The command as a line for a shell, which is how messages show it.
     package var text: String {
         switch self {

@@ -4,13 +4,15 @@ extension Episode {
         _ lock: ProvenLock, in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext
     ) -> Result? {
         var lock = lock
-        let ending = lock.judge(scene, isLoggingOff: circumstances.isLoggingOff, processes: processes, at: context.now)
+        var ending = lock.judge(scene, isLoggingOff: circumstances.isLoggingOff, processes: processes, at: context.now)
         phase = .proven(lock)
         if lock.isHolding {
             unlockRequest?.end(lock, processes, in: scene, &context)
             processes.lockStillHolds(by: lock.locker, &context)
             return nil
         }
+        let wasDismissed = desktopDismissedAt.map { context.now - $0 < LockTiming.dismissal } ?? false
+        if wasDismissed, ending == .authenticated(.unknown) { ending = .authenticated(.request) }
         return (unlockRequest.map { .authenticated($0.cause) } ?? ending).flatMap { conclude($0, of: lock, &context) }
     }
 

@@ -31,6 +31,8 @@ struct Episode {
 
     var phase: Phase
     var unlockRequest: UnlockRequest?
+    /// When a program last told the desktop's lock screen to go.
+    var desktopDismissedAt: Instant?
     var tries: Tries
     var witness: Witness
     var processes = LockerProcesses()

@@ -210,6 +210,10 @@ struct Lock {
         probeSoon(at: context.now)
     }
 
+    mutating func desktopDismissed(at now: Instant) {
+        episode?.desktopDismissedAt = now
+    }
+
     mutating func distrustHint() {
         signs.mayHintBeAnothers = true
     }

@@ -53,6 +53,8 @@ enum LockTiming {
     static let termination: Duration = .seconds(1)
     /// After this, a request to unlock has failed.
     static let unlockRequest: Duration = .seconds(3)
+    /// A desktop's lock screen that ends this soon after it was told to go is not taken to have had a password.
+    static let dismissal: Duration = .seconds(10)
 
     /// Between probes while the lock waits for something that gives no event.
     static let poll: Duration = .milliseconds(25)

@@ -46,6 +46,8 @@ package enum Event: Sendable {
     case desktopLockerChanged(DesktopLocker)
     /// The desktop's lock screen has read the request to lock.
     case desktopHeardRequest
+    /// Some program has told the desktop's lock screen to go, which takes no password.
+    case desktopDismissed
     /// A console or another user's session has taken this one's place on the screen, or has given it back.
     case sessionSwitched(isInFront: Bool)
 

@@ -13,6 +13,8 @@ struct Outputs {
     }
 
     private(set) var levels = Levels()
+    /// A hook or a step that no policy names has been started, and may have left a process behind.
+    private(set) var hasRunUsersCommand = false
     private var showsMessage = false
     private var lastJob: JobID = 0
 
@@ -33,7 +35,9 @@ struct Outputs {
         if new.holdsSleep != levels.holdsSleep { context.order(.holdSleep(new.holdsSleep)) }
         levels = new
         lastJob = context.lastJob
-        return context.finish()
+        let effects = context.finish()
+        for case .run(let job) in effects where !job.isLocker && !job.command.isPolicys { hasRunUsersCommand = true }
+        return effects
     }
 
     /// With nil, the message goes.

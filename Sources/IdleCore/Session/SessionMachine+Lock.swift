@@ -52,7 +52,10 @@ extension SessionMachine {
         case .unlocked(let ending, let authors, let method):
             outputs.showMessage(nil, &context)
             restartCount(&context)
-            protection.restoreAll(sparing: Protection.Spared(after: ending, ofLockBy: authors), context)
+            // The kernel does not tell who sent a signal, and the user's own hook is no stand-in for a password.
+            let mayBeUsersDoing = ending == .authenticated(.signal) && outputs.hasRunUsersCommand
+            let spared = Protection.Spared(after: ending, ofLockBy: mayBeUsersDoing ? [] : authors)
+            protection.restoreAll(sparing: spared, context)
             if let method { doubtfulLocker = ending == .unknown || !authors.contains(method) ? method : nil }
         case .ended:
             // It may have been a lock that X cannot see, or a slow script that locked nothing.

@@ -150,6 +150,7 @@ package struct SessionMachine {
             context.desktopLocker = desktopLocker
             changeSigns(&context) { $0.desktopChanged(&$1) }
         case .desktopHeardRequest: lock.desktopHeardRequest(context)
+        case .desktopDismissed: lock.desktopDismissed(at: now)
         case .lockedHintFound: lock.hintFound(&context)
         case .sessionMayBeShared: lock.distrustHint()
         case .sessionSwitched(let isInFront): sessionSwitched(isInFront: isInFront, &context)
