@@ -106,7 +106,7 @@ enum InhibitorKeeper: String, CaseIterable {
 
     static func inhibitor(_ name: String?, _ reason: String?) -> Inhibitor {
         Inhibitor(
-            source: .desktop, name: (name ?? "a program").clipped(to: Inhibitor.textLimit),
+            source: .desktop, name: (name ?? Inhibitor.unknownName).clipped(to: Inhibitor.textLimit),
             reason: (reason ?? "keeps the screen on").clipped(to: Inhibitor.textLimit))
     }
 }

@@ -29,15 +29,14 @@ package final class ScreenSaverService {
     /// `jobOf` and `displayOf` tell which job a process belongs to, and on which display it was started.
     package init?(
         on loop: EventLoop, jobOf: @escaping (Process) -> JobID?, displayOf: @escaping (Process) -> String?,
-        emit: @escaping (Event) -> Void,
+        isElsewhere: @escaping (Process) -> Bool, emit: @escaping (Event) -> Void,
         complain: @escaping (String) -> Void
     ) {
         do { bus = try BusConnection(.session, on: loop) } catch {
             complain("\(error.text): \(Self.loss)")
             return nil
         }
-        inhibitors = BusInhibitors(
-            on: bus, isElsewhere: { displayOf($0).map { $0 != displayOf(.current) } ?? false }, emit: emit)
+        inhibitors = BusInhibitors(on: bus, isElsewhere: isElsewhere, emit: emit)
         self.jobOf = jobOf
         self.displayOf = displayOf
         self.emit = emit
@@ -165,10 +164,11 @@ package final class ScreenSaverService {
         unanswered[id] = call
         findCaller(of: call) { [unowned self] caller in
             let client = Client(id: id, pid: caller?.pid ?? 0, uid: Process.uid, job: caller.flatMap(jobOf))
-            guard request == .lock, hasName, caller.flatMap(displayOf) != displayOf(.current) else {
+            let display = caller.flatMap(displayOf)
+            guard request == .lock, hasName, display != displayOf(.current) else {
                 return emit(.requested(request, by: client))
             }
-            passLockOn(from: client, on: caller.flatMap(displayOf))
+            passLockOn(from: client, on: display)
         }
     }
 

@@ -75,7 +75,8 @@ package final class Daemon {
         // A daemon that was killed may have left it set.
         logind?.setIdleHint(false)
         screenSaver = ScreenSaverService(
-            on: loop, jobOf: jobs.job, displayOf: DisplayName.socket, emit: inbox.post, complain: complain)
+            on: loop, jobOf: jobs.job, displayOf: DisplayName.socket, isElsewhere: display.isAnotherDisplay,
+            emit: inbox.post, complain: complain)
         do { server = try ControlServer(for: display, on: loop, jobs: jobs, inbox: inbox) } catch {
             throw Failure(error)
         }

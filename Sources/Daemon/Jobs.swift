@@ -18,8 +18,6 @@ final class Jobs {
         "HOME=", "USER=", "LOGNAME=", "XDG_",
     ]
 
-    private static let shells = ["sh", "dash", "bash", "zsh", "ksh", "fish", "busybox"]
-
     /// Deeper than scripts nest.
     private static let depthLimit = 16
 
@@ -48,7 +46,7 @@ final class Jobs {
     }
 
     func programs(of id: JobID) -> [NamedProcess] {
-        Process.all.filter { job(of: $0) == id && !Self.shells.contains($0.program?.lastPathComponent ?? "") }
+        Process.all.filter { job(of: $0) == id && !LockerCatalog.shells.contains($0.program?.lastPathComponent ?? "") }
             .map { NamedProcess(pid: $0.pid, name: $0.name, job: id) }
     }
 

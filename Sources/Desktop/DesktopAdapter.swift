@@ -80,9 +80,7 @@ package final class DesktopAdapter {
         case .nudgePointer: activity.unheard(breaker.nudgePointer)
         case .interruptManager(let frame): connection.interruptManager(through: frame)
         case .breakGrabs(let devices, let windows):
-            breaker.breakGrabs(devices, trying: windows) { _ in
-                shield.takeFreeGrabs()
-            }
+            breaker.breakGrabs(devices, trying: windows) { _ in shield.takeFreeGrabs() }
         case .shield(let plan?): shield.show(plan)
         case .repeatActivation: shield.focus?.wasActivationAsked = true
         case .shield(nil): shield.remove()

@@ -87,4 +87,14 @@ package final class EventLoop {
             handler?()
         }
     }
+
+    /// Turns for as long as an answer is awaited, up to a limit.
+    package func turn(while isWaiting: () -> Bool, within limit: Duration) {
+        guard let alarm = try? Alarm(on: self) else { return }
+        let end = Clocks.sinceBoot + limit
+        alarm.set(to: end)
+        withExtendedLifetime(alarm) {
+            while isWaiting(), Clocks.sinceBoot < end { turn() }
+        }
+    }
 }

@@ -59,18 +59,14 @@ enum Checkup {
     }
 
     private static func describeBuses(session: SessionChoice) -> [String] {
-        guard let loop = try? EventLoop(), let alarm = try? Alarm(on: loop) else { return [] }
+        guard let loop = try? EventLoop() else { return [] }
         var logindLine: String?
         var busLine: String?
         let logind = Logind(session: session, on: loop, emit: { _ in }, complain: { logindLine = $0 })
         let inquiry = ScreenSaverService.describe(on: loop) { busLine = $0 }
-        defer { withExtendedLifetime((inquiry, alarm)) {} }
+        defer { withExtendedLifetime(inquiry) {} }
         var hasLogindAnswered: Bool { logindLine != nil || logind?.hasSession == true }
-        let end = Clocks.sinceBoot + busPatience
-        alarm.set(to: end)
-        while !hasLogindAnswered || busLine == nil, Clocks.sinceBoot < end {
-            loop.turn()
-        }
+        loop.turn(while: { !hasLogindAnswered || busLine == nil }, within: busPatience)
         let sessionLine = logind?.hasSession == true ? "yes, with a session" : "no answer"
         return [
             "logind: " + (logindLine ?? sessionLine),

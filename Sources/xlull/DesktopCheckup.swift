@@ -14,14 +14,12 @@ struct DesktopCheckup {
         self.configuration = configuration
         self.patience = patience
         var lockers = DesktopLockers()
-        if let loop = try? EventLoop(), let alarm = try? Alarm(on: loop) {
+        if let loop = try? EventLoop() {
             let services = DesktopServices(on: loop, isElsewhere: display.isAnotherDisplay) { event in
                 if case .desktopLockerChanged(let locker) = event { lockers.note(locker) }
             }
-            let end = Clocks.sinceBoot + patience
-            alarm.set(to: end)
-            while services?.awaitsReplies == true, Clocks.sinceBoot < end { loop.turn() }
-            inhibitorSources = withExtendedLifetime(alarm) { services?.inhibitorSources ?? [] }
+            loop.turn(while: { services?.awaitsReplies == true }, within: patience)
+            inhibitorSources = services?.inhibitorSources ?? []
         }
         locker = lockers.current(expecting: configuration.desktopLocker)
     }

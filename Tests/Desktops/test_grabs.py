@@ -23,7 +23,8 @@ class GrabTests(DeskTest):
         return window
 
     def look_at(self, window: Application) -> object:
-        return window.geometry(), window.state(), window.workspace(), self.screen.root_property("_NET_CLIENT_LIST_STACKING")
+        stacking = self.screen.root_property("_NET_CLIENT_LIST_STACKING")
+        return window.geometry(), window.state(), window.workspace(), stacking
 
     def assert_locks_over(self, name: str, is_maximised: bool = False) -> None:
         """A compositor that has missed a remap shows the window's last picture for good."""

@@ -52,8 +52,9 @@ struct InputPoll {
         guard let last else { return [] }
         var heard: [RawInput.Heard] = []
         if look.place != last.place { heard.append(RawInput.Heard(input: .motion, isKey: false)) }
-        let buttons = UInt16(Button1Mask | Button2Mask | Button3Mask | Button4Mask | Button5Mask)
-        if look.mask & ~last.mask & buttons != 0 { heard.append(RawInput.Heard(input: .press, isKey: false)) }
+        if look.mask & ~last.mask & XConnection.buttonMask != 0 {
+            heard.append(RawInput.Heard(input: .press, isKey: false))
+        }
         if look.keysDown > last.keysDown || wasTapped || (heard.isEmpty && isQuickPress(look, after: last)) {
             heard.append(RawInput.Heard(input: .press, isKey: true))
         }

@@ -33,9 +33,8 @@ struct DisplayProber {
         guard let grabbed = connection.grabbedDevices() else { return nil }
         var probe = DisplayProbe(grabbed: grabbed)
         probe.isKeyDown = connection.isKeyDown ?? false
-        let buttons = UInt16(Button1Mask | Button2Mask | Button3Mask | Button4Mask | Button5Mask)
-        probe.isButtonDown =
-            (connection.reply(to: connection.queryPointer(over: connection.rootID))?.mask ?? 0) & buttons != 0
+        let pointer = connection.reply(to: connection.queryPointer(over: connection.rootID))
+        probe.isButtonDown = (pointer?.mask ?? 0) & XConnection.buttonMask != 0
         probe.screens = screens
         probe.managerName = managerName
         probe.namesProcesses = connection.namesProcesses

@@ -138,8 +138,9 @@ final class ShieldWindows {
         let fields = neighbour == nil ? CWStackMode : CWStackMode | CWSibling
         XConfigureWindow(connection.display, panel.window, UInt32(fields), &changes)
         XMapWindow(connection.display, panel.window)
-        guard !isSeeThrough, connection.managerName == "KWin" else { return }
-        // KWin 5 paints a new window over all others, wherever it is stacked, until its size changes.
+        guard !isSeeThrough, KnownManagers.paintingNewWindowsOnTop.contains(connection.managerName ?? "") else {
+            return
+        }
         XResizeWindow(connection.display, panel.window, withSpare(panel.size.width) + 1, withSpare(panel.size.height))
     }
 

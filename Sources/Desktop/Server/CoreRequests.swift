@@ -29,6 +29,9 @@ extension XConnection {
         Cookie(sequence: xcb_query_tree(xcb, window).sequence)
     }
 
+    /// The bits of a pointer's mask that stand for buttons.
+    static let buttonMask = UInt16(Button1Mask | Button2Mask | Button3Mask | Button4Mask | Button5Mask)
+
     func queryPointer(over window: WindowID) -> Cookie<xcb_query_pointer_reply_t> {
         Cookie(sequence: xcb_query_pointer(xcb, window).sequence)
     }

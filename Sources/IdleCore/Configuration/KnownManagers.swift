@@ -3,6 +3,9 @@ package enum KnownManagers {
     /// These have no frames, but hide a window on request and keep its place in the layout.
     package static let hidingOnRequest: [String] = ["bspwm"]
 
+    /// These may paint a new window over all others, wherever it is stacked, until its size changes.
+    package static let paintingNewWindowsOnTop: [String] = ["KWin"]
+
     /// GNOME's, or one of its forks, such as Cinnamon's.
     package static func isMutter(_ name: String) -> Bool {
         name == "GNOME Shell" || name.hasPrefix("Mutter")

@@ -20,11 +20,14 @@ package enum LockerCatalog {
     /// The kernel cuts a process's name to this many bytes.
     static let processNameLimit = 15
 
+    package static let shells: [String] = ["sh", "ash", "bash", "dash", "ksh", "zsh", "fish", "csh", "tcsh", "busybox"]
+
     /// Any program may run under one of these names, with or without a version number.
-    private static let interpreters = [
-        "sh", "ash", "bash", "dash", "ksh", "zsh", "fish", "csh", "tcsh", "busybox", "env", "python", "pypy", "perl",
-        "ruby", "node", "nodejs", "gjs", "lua", "luajit", "tclsh", "wish", "java", "php", "guile", "electron",
-    ]
+    private static let interpreters =
+        shells + [
+            "env", "python", "pypy", "perl", "ruby", "node", "nodejs", "gjs", "lua", "luajit", "tclsh", "wish", "java",
+            "php", "guile", "electron",
+        ]
 
     /// The lock commands that need no other program running. The first one installed is the default.
     package static var commands: [[String]] { all.filter { $0.lifetime == .oneLock }.compactMap { $0.command } }

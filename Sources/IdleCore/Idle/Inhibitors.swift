@@ -16,7 +16,7 @@ package struct Inhibitor: Equatable, Sendable {
 
     /// The most bytes in a name or a reason.
     package static let textLimit: Int = 256
-    static let unknownName = "a program"
+    package static let unknownName: String = "a program"
 
     package var source: Source
     package var name: String

@@ -1,6 +1,6 @@
 /// What the proof of a lock rests on. Either way, this display's keyboard is held.
 enum LockSource {
-    /// This locker has been seen to get them, or its window has stayed on top.
+    /// This locker has been seen to get the grabs, or its window has stayed on top.
     case grabs(Locker)
     /// The desktop has been asked to lock, and says that its lock screen is up.
     case desktop(Locker)

@@ -27,10 +27,10 @@ struct Scene {
     var isDesktopLocking: Bool { showsDesktopScreen || desktop?.pid.map { $0 == ledger?.holderOfBoth?.pid } == true }
 
     /// True if the desktop's screen is active, and that desktop has a way to show that it is locked.
-    func showsDesktopLock(isHintSet: Bool) -> Bool {
+    func showsDesktopLock(isHintUp: Bool) -> Bool {
         guard showsDesktopScreen, let profile = desktop?.profile else { return false }
         let names = visibleWindows.compactMap { $0.overrideRedirect?.client.processName }
-        return names.contains(where: profile.isHelper) || (isHintSet && profile.habits.contains(.hintsOnlyWhenLocked))
+        return names.contains(where: profile.isHelper) || (isHintUp && profile.habits.contains(.hintsOnlyWhenLocked))
     }
 
     /// GNOME's lock screen has no window of its own.

@@ -24,7 +24,7 @@ extension SessionMachine {
             count.spareNotifier(locker.client.job)
             if lock.isIdle { return demandLock(.adopted, &context) }
         }
-        if lock.isIdle, scene?.showsDesktopLock(isHintSet: lock.isHintUp) == true {
+        if lock.isIdle, scene?.showsDesktopLock(isHintUp: lock.isHintUp) == true {
             return demandLock(.adopted, &context)
         }
         let wasPresumed = lock.isPresumed
