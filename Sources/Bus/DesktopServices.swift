@@ -145,8 +145,8 @@ package final class DesktopServices {
     private func overhearDismissals() {
         monitor = try? BusConnection(.session, on: loop)
         monitor?.onMessage = { [unowned self] call in
-            let isForOurs = owners.contains { call.destination == $0.key || call.destination == $0.value.connection }
-            if call.kind == .call, isForOurs, call.number("b") == 0 { emit(.desktopDismissed) }
+            // A lock screen answers under any of its process's names, so the call's destination tells nothing.
+            if call.kind == .call, call.number("b") == 0 { emit(.desktopDismissed) }
         }
         monitor?.becomeMonitor(of: ["type='method_call',member='SetActive'"])
     }

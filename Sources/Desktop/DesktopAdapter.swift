@@ -71,10 +71,10 @@ package final class DesktopAdapter {
         case .findWindowsUnderPointer: return [.pointerFound(over: windows.recipients(ofKey: false))]
         case .probeDisplay(let depth): return probe(depth)
         case .witnessGrabs(true):
-            breaker.activeAtLock = connection.activeWindow
+            breaker.focusAtLock = GrabBreaker.Focus(connection)
             witness?.start()
         case .witnessGrabs(false):
-            breaker.activeAtLock = nil
+            breaker.focusAtLock = nil
             witness?.stop()
         case .sendEscape: activity.unheard(connection.sendEscape)
         case .nudgePointer: activity.unheard(breaker.nudgePointer)
@@ -131,7 +131,7 @@ package final class DesktopAdapter {
         if depth == .windowsIfAnothersGrab, !covers.keys.isKeyboardAnothers { return [] }
         covers.releaseGrabs()
         let witnessed = takeWitnessed() ?? []
-        var probe = prober.probe(shield.isUp ? .windows : depth)
+        var probe = prober.probe(shield.isUp ? .windows : depth, lastGrantee: witness?.lastGrantee)
         probe?.wasKeyboardReleased = shield.takeKeyboardRelease()
         return witnessed + [.displayProbed(probe)]
     }

@@ -44,10 +44,10 @@ class Application:
         self.click(button=3)
         until("the menu", lambda: self.reports("menu") != before)
 
-    def state(self) -> set[int]:
+    def state(self) -> set[str]:
         window = self.screen.x.create_resource_object("window", self.id)
         state = window.get_full_property(self.screen.x.get_atom("_NET_WM_STATE"), X.AnyPropertyType)
-        return set(state.value if state else ())
+        return {self.screen.x.get_atom_name(atom) for atom in state.value} if state else set()
 
     def workspace(self) -> list[int]:
         window = self.screen.x.create_resource_object("window", self.id)

@@ -1,8 +1,9 @@
 """A window of one colour that prints each key it gets, and has a menu.
 
 Usage: gtk_window.py CLASS COLOUR X Y
-With the class Drawn it draws its own title bar, as browsers do.
-F6 moves it to the second workspace, F7 minimises it and F8 maximises it. F9 or SIGUSR1 makes it grab the keyboard.
+With a class that begins with Drawn it draws its own title bar, as browsers do.
+F5 opens a modal dialog. F6 moves it to the second workspace, F7 minimises it and F8 maximises
+it or takes that back. F9 or SIGUSR1 makes it grab the keyboard.
 """
 
 import signal
@@ -24,6 +25,8 @@ def grab_keyboard(widget: Gtk.Widget) -> None:
 
 
 def note_key(widget: Gtk.Widget, event: Gdk.EventKey) -> bool:
+    if event.keyval == Gdk.KEY_F5:
+        Gtk.Dialog(title="Dialog", transient_for=widget, modal=True, use_header_bar=True).show_all()
     if event.keyval == Gdk.KEY_F6:
         GdkX11.X11Window.move_to_desktop(widget.get_window(), 1)
     if event.keyval == Gdk.KEY_F7:
@@ -31,7 +34,7 @@ def note_key(widget: Gtk.Widget, event: Gdk.EventKey) -> bool:
     if event.keyval == Gdk.KEY_F9:
         grab_keyboard(widget)
     if event.keyval == Gdk.KEY_F8:
-        widget.maximize()
+        (widget.unmaximize if widget.is_maximized() else widget.maximize)()
     print("key", Gdk.keyval_name(event.keyval), flush=True)
     return False
 
@@ -55,12 +58,13 @@ def main(name: str, colour: str, x: str, y: str) -> None:
     contents.get_style_context().add_provider(style, Gtk.STYLE_PROVIDER_PRIORITY_USER)
     menu = make_menu()
     window = Gtk.Window(title=name, default_width=260, default_height=180)
-    if name == "Drawn":
+    if name.startswith("Drawn"):
         window.set_titlebar(Gtk.HeaderBar(title=name))
     window.add(contents)
     window.add_events(Gdk.EventMask.BUTTON_PRESS_MASK)
     window.connect("key-press-event", note_key)
     window.connect("button-press-event", lambda _, event: event.button == 3 and menu.popup_at_pointer(event))
+    window.connect("map-event", lambda *_: print("mapped", flush=True))
     GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR1, grab_keyboard, window)
     window.move(int(x), int(y))
     window.show_all()

@@ -24,11 +24,14 @@ class GrabTests(DeskTest):
 
     def look_at(self, window: Application) -> object:
         stacking = self.screen.root_property("_NET_CLIENT_LIST_STACKING")
-        return window.geometry(), window.state(), window.workspace(), stacking
+        # Mutter can leave this state on a dialog's parent. The focus is judged by keys.
+        states = window.state() - {"_NET_WM_STATE_FOCUSED"}
+        return window.geometry(), states, window.workspace(), stacking
 
     def assert_locks_over(self, name: str, is_maximised: bool = False) -> None:
         """A compositor that has missed a remap shows the window's last picture for good."""
         viewer = self.open_window(name)
+        size = viewer.geometry()[2:]
         if is_maximised:
             self.screen.press("F8")
             until("the whole screen", lambda: viewer.geometry()[2] > 700)
@@ -42,6 +45,9 @@ class GrabTests(DeskTest):
         until("the focus", viewer.takes_key, limit=10)
         self.assertTrue(viewer.picture_follows(), "the picture is frozen")
         self.assertEqual(self.look_at(viewer), before)
+        if is_maximised:
+            self.screen.press("F8")
+            until("the window's own size", lambda: viewer.geometry()[2:] == size, limit=10)
 
     def assert_locks_over_background(self, prompt: Application) -> None:
         """A prompt that has been denied the focus may grab all the same."""
@@ -72,6 +78,55 @@ class GrabTests(DeskTest):
 
     def test_an_unfocused_window_with_its_own_title_bar_stays_behind(self):
         self.assert_locks_over_background(self.open_window("Drawn"))
+
+    def test_a_window_keeps_its_modal_dialog(self):
+        prompt = self.open_window("Drawn")
+        before = self.screen.root_property("_NET_CLIENT_LIST")
+        self.screen.press("F5")
+        until("the dialog", lambda: self.screen.root_property("_NET_CLIENT_LIST") != before)
+        self.assert_locks_over_background(prompt)
+
+    def test_a_bystander_is_left_alone(self):
+        prompt = self.open_window("Drawn")
+        bystander = self.open_window("DrawnToo")
+        mappings = bystander.reports("mapped")
+        self.assert_locks_over_background(prompt)
+        self.assertEqual(bystander.reports("mapped"), mappings)
+
+    @under_mutter
+    def test_it_locks_from_an_empty_workspace(self):
+        prompt = self.open_window("Drawn")
+        self.xlull.start(*PROTECT)
+        run("xdotool", "set_desktop", "1")
+        self.undos.append("xdotool set_desktop 0")
+        until("the window to go", lambda: not prompt.shows())
+        self.screen.settle()
+        prompt.grab_keyboard_unfocused()
+        self.lock_through_xlull()
+        run("xlull", "--unlock")
+        self.xlull.next("restored")
+        self.assertEqual(prompt.workspace(), [0])
+
+    def test_no_key_passes_the_cover_of_a_window_with_its_own_title_bar(self):
+        window = self.open_window("Drawn")
+        self.xlull.start("--protect", "class=Drawn")
+        run("xlull", "--clear")
+        until("the cover", lambda: not window.shows())
+        for key in "k", "h":
+            self.assertFalse(window.takes_key(key))
+        self.screen.press("Return")
+        until("the window", window.shows)
+        self.assertTrue(window.takes_key())
+
+    def test_a_cover_takes_the_grab_from_an_unfocused_window(self):
+        prompt = self.open_window("Drawn")
+        self.session.records.click()
+        self.await_records()
+        self.xlull.start("--protect", "class=Drawn")
+        prompt.grab_keyboard_unfocused()
+        run("xlull", "--clear")
+        until("the keyboard to be free", lambda: not self.screen.is_keyboard_grabbed())
+        until("the focus on the records", self.session.records.takes_key, limit=10)
 
     @under_mutter
     def test_a_minimised_window_stays_minimised(self):

@@ -18,7 +18,10 @@ class SealTests(DeskTest):
     def test_a_call_that_ends_the_lock_screen_lifts_no_seal_of_a_policy(self):
         self.xlull.start(*POLICY)
         self.lock_through_xlull()
-        self.session.bus.call(self.desktop.screensaver, "SetActive", "b", False)
+        name = self.desktop.screensaver
+        # GNOME's shell answers under its own name too.
+        service = "org.gnome.Shell" if self.desktop.name == "gnome" else name
+        self.session.bus.call(service, "SetActive", "b", False, path="/" + name.replace(".", "/"), interface=name)
         self.xlull.next("unlocked", how="request")
         self.lock_screen.await_desk()
         self.assert_records_stay_sealed()

@@ -74,11 +74,19 @@ import Testing
         #expect(try daemon.status.sealed == (isPolicys ? ["records"] : []))
     }
 
-    @Test func aLockThatIsSwitchedOffFailsAloudAndTheFallbackLocks() throws {
+    @Test(arguments: [0, 1]) func aLockThatIsSwitchedOffFailsAloudAndTheFallbackLocks(settingsDelay: Int) throws {
         try stage.run("gsettings", "set", "org.mate.lockdown", "disable-lock-screen", "true")
         try startScreensaver()
         #expect(try stage.xlull("--check").errors.contains("switched off"))
+        let slow = try stage.write("gsettings", "#!/bin/sh\nsleep \(settingsDelay); exec /usr/bin/gsettings \"$@\"\n")
+        chmod(slow, 0o755)
+        stage.environment["PATH"] = "\(stage.folder):\(stage.environment["PATH"] ?? "")"
         let daemon = try startDaemon()
+        // Until the screensaver has answered the daemon, the fallback would be the first choice.
+        try setActive(true)
+        try daemon.next("locked")
+        try setActive(false)
+        try daemon.next("unlocked")
         try stage.run("xlull", "--lock")
         let error = try #require(try daemon.next("lock-failed").error)
         #expect(error.contains("switched off"))

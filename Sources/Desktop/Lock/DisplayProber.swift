@@ -20,13 +20,17 @@ struct DisplayProber {
     }
 
     /// Nil if the server does not answer.
-    mutating func probe(_ depth: DisplayProbe.Depth) -> DisplayProbe? {
+    mutating func probe(_ depth: DisplayProbe.Depth, lastGrantee: UInt32?) -> DisplayProbe? {
         guard let grabbedBefore = connection.grabbedDevices() else { return nil }
         guard depth == .windows || !grabbedBefore.isEmpty else { return DisplayProbe(grabbed: []) }
         defer { clients.forgetAll() }
         let focus = connection.focusedWindow.map(connection.ancestry) ?? []
         let active = connection.activeWindow.map(connection.ancestry) ?? focus
-        let screens = connection.roots.enumerated().map { screen($0, root: $1, focus: focus, active: active) }
+        let screens = connection.roots.enumerated().map { number, root in
+            screen(number, root: root, focus: focus, active: active) { client in
+                grabbedBefore.contains(.keyboard) && client == lastGrantee ?? client
+            }
+        }
         let managerName = connection.managerName ?? ""
         let saverStatus = connection.property(.saverStatus, of: connection.rootID)?.numbers.first.map { Atom($0) }
         // A locker may have ended while the windows were looked at.
@@ -44,7 +48,9 @@ struct DisplayProber {
         return probe
     }
 
-    private mutating func screen(_ number: Int, root: WindowID, focus: [WindowID], active: [WindowID])
+    private mutating func screen(
+        _ number: Int, root: WindowID, focus: [WindowID], active: [WindowID], mayHoldKeyboard: (UInt32) -> Bool
+    )
         -> DisplayProbe.Screen
     {
         let treeCookie = connection.queryTree(of: root)
@@ -79,6 +85,7 @@ struct DisplayProber {
             window.hasFocus = focus.contains(id)
             window.isActive = active.contains(id)
             window.isFrameless = attributes.override_redirect == 0 && states[index] != nil
+            window.mayHoldKeyboard = mayHoldKeyboard(connection.owner(of: id))
             window.containsPointer = pointer.map(geometry.contains) ?? false
             windows.append(window)
         }

@@ -2,8 +2,9 @@ import CX11
 import IdleCore
 import Linux
 
-/// Remaps windows under a window manager that has no frames, such as dwm or bspwm. Such a manager forgets a window
-/// that is unmapped, and treats it as new when it is mapped, so the layout and the focus have to be put back.
+/// Remaps windows that have no frame: all under dwm or bspwm, and under Marco those that draw their own title bar. The
+/// manager forgets one that is unmapped, and treats it as new when it is mapped, so the layout and the focus have to be
+/// put back.
 final class FramelessWindows {
     private struct Place: Equatable {
         let window: WindowID
@@ -21,9 +22,8 @@ final class FramelessWindows {
     }
 
     /// `onceUnmapped` is called before the window is back.
-    func remap(_ window: WindowID, onceUnmapped: () -> Void) {
+    func remap(_ window: WindowID, active: WindowID?, onceUnmapped: () -> Void) {
         guard stranded.isEmpty else { return }
-        let active = connection.activeWindow
         if KnownManagers.hidingOnRequest.contains(connection.managerName ?? "") {
             connection.askToSet(state: connection.atoms[.hidden], true, of: window)
             connection.awaitManager { !connection.isViewable(window) }
@@ -31,14 +31,18 @@ final class FramelessWindows {
             connection.askToSet(state: connection.atoms[.hidden], false, of: window)
             connection.awaitManager { connection.isViewable(window) }
         } else {
-            let before = places()
-            connection.keepingStates(of: window) { readmit([window], onceUnmapped: onceUnmapped) }
-            // A new window goes to the head of the list that is tiled, so the last of those that have moved goes first.
-            let after = places()
-            let moved = before.filter { !after.contains($0) }.sorted { ($0.x, $0.y) > ($1.x, $1.y) }
-            if stranded.isEmpty { readmit(moved.map { $0.window }) }
+            let above = connection.stackingOrder.drop { $0 != window }.dropFirst()
+            Readmission(connection: connection).keepPlaces(of: [window]) { window in
+                keepingTiles { readmit([window], onceUnmapped: onceUnmapped) }
+            }
+            // Marco heeds no request to restack, but raises a window that it activates.
+            let below = connection.stackingOrder.prefix { $0 != window }
+            for other in above where below.contains(other) && connection.isViewable(other) && stranded.isEmpty {
+                connection.activate(other)
+            }
         }
-        guard stranded.isEmpty, let active, active != connection.activeWindow else { return }
+        // Marco may have focused the new window, and not have said so yet.
+        guard stranded.isEmpty, let active else { return }
         // dwm ignores a request to activate a window, and follows only the pointer.
         connection.announcePointer(in: active)
         connection.activate(active)
@@ -55,6 +59,15 @@ final class FramelessWindows {
             return state != NormalState
         }
         deadline = stranded.isEmpty ? nil : .now + XConnection.managerPatience
+    }
+
+    /// A new window goes to the head of the list that is tiled, so the last of those that have moved is readmitted first.
+    private func keepingTiles(_ remap: () -> Void) {
+        let before = places()
+        remap()
+        let after = places()
+        let moved = before.filter { !after.contains($0) }.sorted { ($0.x, $0.y) > ($1.x, $1.y) }
+        if stranded.isEmpty { readmit(moved.map { $0.window }) }
     }
 
     private func readmit(_ windows: [WindowID], onceUnmapped: () -> Void = {}) {

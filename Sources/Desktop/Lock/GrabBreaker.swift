@@ -4,12 +4,25 @@ import Linux
 
 /// Ends other clients' grabs. A grab ends when its window stops being viewable, so windows are unmapped and mapped again.
 final class GrabBreaker {
+    struct Focus {
+        let active: WindowID?
+        /// Mutter's shell has the keyboard, for its menu or its overview, and no remap frees that.
+        let isShells: Bool
+
+        init(_ connection: XConnection) {
+            active = connection.activeWindow
+            // The shell's stage lies inside the compositor's window. With nothing to focus, Mutter takes a root's child.
+            let focused = connection.focusedWindow.map(connection.ancestry) ?? []
+            isShells = focused.count > 1 && connection.owner(of: focused[0]) == connection.managerClient
+        }
+    }
+
     private let connection: XConnection
     private let frameless: FramelessWindows
     private let mutter: MutterWindows
     private var nudge: PointerNudge?
-    /// Under Mutter, the shield or a lock screen that was refused takes this window's place as the active one.
-    var activeAtLock: WindowID?
+    /// Under Mutter and Marco, no window is active once the shield or a lock screen that was refused has the focus.
+    var focusAtLock: Focus?
 
     init(_ connection: XConnection) {
         self.connection = connection
@@ -36,7 +49,7 @@ final class GrabBreaker {
     func breakGrabs(_ devices: Devices, trying windows: [WindowID], takeGrabs: (WindowID) -> Devices) {
         var devices = devices
         let isUnderMutter = KnownManagers.isMutter(connection.managerName ?? "")
-        let active = activeAtLock ?? connection.activeWindow
+        let focus = focusAtLock ?? Focus(connection)
         for window in windows {
             guard let grabbed = connection.grabbedDevices(), !grabbed.isDisjoint(with: devices) else { return }
             guard let top = connection.ancestry(of: window).last,
@@ -51,9 +64,11 @@ final class GrabBreaker {
             let inner = connection.programsWindows(in: [top]).first ?? top
             let isManaged = connection.property(.wmState, of: inner) != nil
             if isManaged, isUnderMutter {
-                mutter.remap(inner, in: top, active: active, by: remap)
+                mutter.remap(inner, in: top, focus: focus, by: remap)
             } else if isManaged, inner == top, attributes.override_redirect == 0 {
-                frameless.remap(top) { devices.subtract(takeGrabs(window)) }
+                frameless.remap(top, active: connection.activeWindow ?? focus.active) {
+                    devices.subtract(takeGrabs(window))
+                }
             } else {
                 // KWin would show a remapped frame's last picture for good, and has a wrapper inside the frame.
                 remap(isManaged ? connection.ancestry(of: inner).dropFirst().first ?? top : top)

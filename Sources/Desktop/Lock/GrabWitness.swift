@@ -7,6 +7,9 @@ import IdleCore
 /// no event of any kind, so no key, click or motion ever reaches it. While no lock is pending it hears only that the
 /// keyboard has been granted, which is how a locker that the user has started shows itself.
 final class GrabWitness {
+    /// No client has this id, which is the server's own.
+    private static let nobody: UInt32 = 0
+
     let recorder: Recorder
     private let control: XConnection
     private let decoder: GrabDecoder
@@ -15,6 +18,8 @@ final class GrabWitness {
     private var asked: [UInt32: Devices] = [:]
     private var isWitnessing = false
     private var wasKeyboardGranted = false
+    /// The last other client that was granted the keyboard while no lock was pending. Nil if a grab is older than xlull.
+    private(set) var lastGrantee: UInt32?
 
     /// Nil if the server lacks the extension.
     init?(_ control: XConnection, clients: ClientDirectory) {
@@ -24,6 +29,7 @@ final class GrabWitness {
         self.control = control
         decoder = GrabDecoder(inputOpcode: control.inputOpcode.map(UInt8.init) ?? 0)
         listen()
+        if control.grabbedDevices()?.contains(.keyboard) == false { lastGrantee = Self.nobody }
     }
 
     /// It is in time: a locker needs many round trips before its first grab, and this needs none.
@@ -66,7 +72,12 @@ final class GrabWitness {
         guard isWitnessing else {
             guard piece.category == .fromServer, decoder.answer(in: piece.bytes) == .granted else { return [] }
             // The manager may have started after xlull.
-            if id == control.managerClient { recorder.leaveOut(id) } else { wasKeyboardGranted = true }
+            guard id != control.managerClient else {
+                recorder.leaveOut(id)
+                return []
+            }
+            wasKeyboardGranted = true
+            if !control.isOurs(id) { lastGrantee = id }
             return []
         }
         switch piece.category {

@@ -23,31 +23,42 @@ final class MutterWindows {
     }
 
     /// `top` is the window's frame, or the window itself if it draws its own title bar.
-    func remap(_ window: WindowID, in top: WindowID, active: WindowID?, by remapUnseen: (WindowID) -> Void) {
+    func remap(_ window: WindowID, in top: WindowID, focus: GrabBreaker.Focus, by remapUnseen: (WindowID) -> Void) {
         guard window == top else {
             remapUnseen(top)
             return renewPicture(of: window)
         }
-        // No window is active while the shell has the keyboard, for its menu or its overview.
-        guard let active else { return }
-        // Mutter takes such a window for a new one, and brings it to the front of this workspace.
-        let stack = connection.property(.stacking, of: connection.rootID)?.numbers ?? []
-        let workspace = connection.property(.workspace, of: window)?.numbers.first
-        let isMinimised = connection.property(.netState, of: window)?.numbers.contains(
-            UInt32(connection.atoms[.hidden]))
-        connection.keepingStates(of: window) { remapUnseen(window) }
-        if let workspace { connection.askToMove(window, toWorkspace: workspace) }
-        if isMinimised == true { XIconifyWindow(connection.display, Window(window), Int32(connection.defaultScreen)) }
-        if let above = stack.drop(while: { $0 != window }).dropFirst().first {
-            connection.askToStack(window, under: above)
+        guard !focus.isShells else { return }
+        let stack = connection.stackingOrder
+        let family = family(of: window, in: stack)
+        Readmission(connection: connection).keepPlaces(of: family) { member in
+            XDeleteProperty(connection.display, Window(member), connection.atoms[.netState])
+            remapUnseen(member)
+            // Mutter stacks and focuses a new window only when it first shows it, which would undo what is asked next.
+            let signsOfShowing = [connection.atoms[.focused], connection.atoms[.demandsAttention]]
+            connection.awaitManager { connection.states(of: member).contains(where: signsOfShowing.contains) }
         }
-        connection.activate(active)
+        for (member, above) in zip(stack, stack.dropFirst()).reversed() where family.contains(member) {
+            connection.askToStack(member, under: above)
+        }
+        if let active = focus.active { connection.activate(active) }
+    }
+
+    /// Mutter drops a window's dialogs with it, and takes those that have no frame back only when they are mapped.
+    private func family(of window: WindowID, in stack: [WindowID]) -> [WindowID] {
+        var family = [window]
+        for other in stack where connection.ancestry(of: other) == [other] && other != window {
+            let parent = connection.property(.transientFor, of: other)?.numbers.first
+            if parent.map(family.contains) == true { family.append(other) }
+        }
+        return family
     }
 
     /// Gives the windows that Mutter has widened their own minimum size back.
     func narrowIfDue() {
         guard Instant.now.hasReached(deadline), !connection.isStalled else { return }
-        for (window, widening) in widenings where width(of: window) != widening.width || .now >= widening.giveUpAt {
+        for (window, widening) in widenings
+        where connection.width(of: window) != widening.width || .now >= widening.giveUpAt {
             var hints = widening.ownHints
             XSetWMNormalHints(connection.display, Window(window), &hints)
             widenings[window] = nil
@@ -58,7 +69,7 @@ final class MutterWindows {
     /// Mutter does not notice that a frame was remapped, and shows its last picture until its size changes. A larger
     /// minimum size changes that of a maximised window too, and the old size comes back with the old minimum.
     private func renewPicture(of window: WindowID) {
-        guard widenings[window] == nil, let before = width(of: window) else { return }
+        guard widenings[window] == nil, let before = connection.width(of: window) else { return }
         var own = XSizeHints()
         var supplied = 0
         XGetWMNormalHints(connection.display, Window(window), &own, &supplied)
@@ -67,12 +78,8 @@ final class MutterWindows {
         wider.min_width = Int32(before) + 1
         XSetWMNormalHints(connection.display, Window(window), &wider)
         widenings[window] = Widening(ownHints: own, width: before, giveUpAt: .now + Self.wideningLimit)
-        connection.awaitManager { width(of: window) != before }
+        connection.awaitManager { connection.width(of: window) != before }
         deadline = .now
         narrowIfDue()
-    }
-
-    private func width(of window: WindowID) -> UInt16? {
-        connection.reply(to: connection.getGeometry(of: window))?.width
     }
 }

@@ -7,11 +7,15 @@ extension XConnection {
     /// A manager that takes longer to answer is stopped, or busy with a drag.
     static let managerPatience: Duration = .milliseconds(500)
 
-    /// A manager that takes a window for a new one forgets that it was maximised, and the like.
-    func keepingStates(of window: WindowID, _ remap: () -> Void) {
-        let states = property(.netState, of: window)?.numbers ?? []
-        remap()
-        for state in states { askToSet(state: Atom(state), true, of: window) }
+    /// The managed windows, the lowest first.
+    var stackingOrder: [WindowID] { property(.stacking, of: rootID)?.numbers ?? [] }
+
+    func states(of window: WindowID) -> [Atom] {
+        property(.netState, of: window)?.numbers.map { Atom($0) } ?? []
+    }
+
+    func width(of window: WindowID) -> UInt16? {
+        reply(to: getGeometry(of: window))?.width
     }
 
     func awaitManager(until isDone: () -> Bool) {

@@ -32,6 +32,10 @@ struct Atoms {
         case workspace = "_NET_WM_DESKTOP"
         case netState = "_NET_WM_STATE"
         case fullscreen = "_NET_WM_STATE_FULLSCREEN"
+        case fullWidth = "_NET_WM_STATE_MAXIMIZED_HORZ"
+        case fullHeight = "_NET_WM_STATE_MAXIMIZED_VERT"
+        case focused = "_NET_WM_STATE_FOCUSED"
+        case demandsAttention = "_NET_WM_STATE_DEMANDS_ATTENTION"
         case hidden = "_NET_WM_STATE_HIDDEN"
         case saverSuspend = "SaverSuspend"
         case saverStatus = "_SCREENSAVER_STATUS"
@@ -55,6 +59,9 @@ struct Atoms {
 
     /// The window types that come with a grab.
     static let menuTypes: [Name] = [.menu, .popupMenu, .dropdownMenu, .combo, .dragAndDrop]
+
+    /// The sets of states in which a window fills the screen.
+    static let enlargements: [[Name]] = [[.fullscreen], [.fullWidth, .fullHeight]]
 
     private var values: [Name: Atom] = [:]
 

@@ -34,6 +34,8 @@ package final class XConnection {
     /// The request that the server has left unanswered.
     private var overdue: UInt32?
     private var rootMasks: [RootListener: Int] = [:]
+    /// It stays true, because a grab of the keyboard can be ended only by the protocol that began it.
+    var hasMetMutter = false
 
     /// Nil where the server lacks XInput 2.2, as X2Go's and TightVNC's do. Before 2.2, raw events stop during a grab.
     private(set) lazy var inputOpcode: Int32? = {

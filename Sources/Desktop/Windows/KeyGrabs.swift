@@ -1,7 +1,8 @@
 import CX11
 import IdleCore
 
-/// Grabs of keys. They are XInput2's where the server has that, because core grabs can clash with the window manager's.
+/// Grabs of keys. They clash with the window manager's grabs of the same protocol, so they use the other one: XInput2,
+/// or the core protocol under Mutter and where the server has no other.
 extension XConnection {
     /// The server gives its first master keyboard this id.
     static let coreKeyboard: Int32 = 3
@@ -11,8 +12,14 @@ extension XConnection {
         XIGrabModifiers(modifiers: Int32(bitPattern: XIAnyModifier), status: 0)
     }
 
+    private var usesCoreKeyGrabs: Bool { inputOpcode == nil || hasMetMutter }
+
+    func chooseProtocolOfKeyGrabs() {
+        if KnownManagers.isMutter(managerName ?? "") { hasMetMutter = true }
+    }
+
     func grabEveryKey(on window: WindowID) {
-        guard inputOpcode != nil else { return grabEveryCoreKey(on: window) }
+        guard !usesCoreKeyGrabs else { return grabEveryCoreKey(on: window) }
         var any = Self.anyModifiers
         RawInput.withMask(Self.keyEvents, device: XIAllMasterDevices) { mask in
             _ = XIGrabKeycode(
@@ -34,17 +41,15 @@ extension XConnection {
     /// Zero is any key, in both protocols.
     func ungrab(key: Int32, on window: WindowID) {
         var any = Self.anyModifiers
-        if inputOpcode == nil {
-            XUngrabKey(display, key, UInt32(AnyModifier), Window(window))
-        } else {
-            XIUngrabKeycode(display, XIAllMasterDevices, key, Window(window), 1, &any)
-        }
+        if usesCoreKeyGrabs { XUngrabKey(display, key, UInt32(AnyModifier), Window(window)) }
+        // The grab may be from before Mutter started.
+        if inputOpcode != nil { XIUngrabKeycode(display, XIAllMasterDevices, key, Window(window), 1, &any) }
     }
 
     /// Returns the server's answer. A core request would be refused during one of xlull's own XInput2 grabs too.
     func askForKeyboard(on window: Window) -> Int32? {
         guard isAnswering() else { return nil }
-        guard inputOpcode != nil else { return XGrabKeyboard(display, window, 0, GrabModeAsync, GrabModeAsync, 0) }
+        guard !usesCoreKeyGrabs else { return XGrabKeyboard(display, window, 0, GrabModeAsync, GrabModeAsync, 0) }
         var status: Int32?
         RawInput.withMask(Self.keyEvents, device: Self.coreKeyboard) { mask in
             status = XIGrabDevice(display, Self.coreKeyboard, window, 0, 0, GrabModeAsync, GrabModeAsync, 0, mask)
@@ -53,7 +58,7 @@ extension XConnection {
     }
 
     func ungrab(keyboard device: Int32) {
-        if inputOpcode == nil { XUngrabKeyboard(display, 0) } else { XIUngrabDevice(display, device, 0) }
+        if usesCoreKeyGrabs { XUngrabKeyboard(display, 0) } else { XIUngrabDevice(display, device, 0) }
     }
 }
 
@@ -68,7 +73,7 @@ struct GrabbedKey {
 
     init?(_ raw: XEvent, on connection: XConnection) {
         if raw.type == KeyPress || raw.type == KeyRelease {
-            guard connection.inputOpcode == nil, raw.xkey.send_event == 0 else { return nil }
+            guard raw.xkey.send_event == 0 else { return nil }
             event = raw.xkey
             return
         }

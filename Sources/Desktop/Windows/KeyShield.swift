@@ -20,6 +20,7 @@ final class KeyShield {
         }
         defer { XFreeModifiermap(map) }
         let modifiers = UnsafeBufferPointer(start: map.pointee.modifiermap, count: 8 * Int(map.pointee.max_keypermod))
+        connection.chooseProtocolOfKeyGrabs()
         for window in windows {
             connection.grabEveryKey(on: window)
             for key in modifiers where key != 0 { connection.ungrab(key: Int32(key), on: window) }
@@ -29,6 +30,7 @@ final class KeyShield {
     /// For the shield, which takes the modifiers and the manager's bindings too.
     func raise(onRoots roots: [WindowID]) {
         guard connection.isAnswering() else { return }
+        connection.chooseProtocolOfKeyGrabs()
         for root in roots { connection.grabEveryKey(on: root) }
     }
 

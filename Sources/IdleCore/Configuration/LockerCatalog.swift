@@ -14,8 +14,8 @@ package enum LockerCatalog {
             LockerProfile(name: "light-locker", lifetime: .session, habits: [.wantsService]),
         ] + desktops
 
-    /// These cover the screen under a locker's name, and lock nothing: xsecurelock's dimmer and Plasma's log-out screen.
-    static let lookalikes = ["dimmer", "ksmserver-logou"]
+    /// These pass for a locker, and lock nothing: xsecurelock's dimmer, Plasma's log-out screen and GNOME's helpers.
+    static let lookalikes = ["dimmer", "ksmserver-logou", "gnome-shell-"]
 
     /// The kernel cuts a process's name to this many bytes.
     static let processNameLimit = 15

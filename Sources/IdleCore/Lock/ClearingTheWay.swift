@@ -138,6 +138,8 @@ struct ClearingTheWay {
         let focused = managed.filter { $0.isActive }
         let pointedAt = managed.filter { !$0.isActive && $0.containsPointer }
         let others = managed.filter { !$0.isActive && !$0.containsPointer }
-        return [popups, focused, pointedAt, others].flatMap { $0.prefix(candidateLimit / 4) }
+        let likeliest = [focused, pointedAt, others].flatMap { $0.prefix(candidateLimit / 4) }
+        return popups.prefix(candidateLimit / 4) + likeliest.filter { $0.mayHoldKeyboard }
+            + likeliest.filter { !$0.mayHoldKeyboard }
     }
 }

@@ -52,6 +52,8 @@ package struct TopLevelWindow: Equatable, Sendable {
     /// The window manager has given it the focus, which the shield or a locker may have taken since.
     package var isActive: Bool = false
     package var containsPointer: Bool = false
+    /// The keyboard is grabbed, and this window's program was the last to be granted it, or that is not known.
+    package var mayHoldKeyboard: Bool = false
     /// It is an application's own window, which the window manager has put in no frame.
     package var isFrameless: Bool = false
     /// Nil for a window that the window manager has a say in, and for its frame. Every lock screen and menu bypasses it.

@@ -31,7 +31,7 @@ struct CoverGuard {
         let fragile = scene.visibleWindows.filter { scene.isFragile($0) && suspects.contains($0.id) }
         let isUnexplained =
             scene.probe.grabbed.contains(.keyboard) && !scene.popups.contains { $0.overrideRedirect?.role == .menu }
-        let likely = fragile.filter { $0.isActive && isUnexplained }.map { $0.id }
+        let likely = fragile.filter { ($0.isActive || $0.mayHoldKeyboard) && isUnexplained }.map { $0.id }
         let isRecent = max(context.idle, context.now - coveredAt) < LockTiming.longShortcut
         if !likely.isEmpty, scene.probe.isKeyDown, isRecent { return }
         let windows = suspects.subtracting(fragile.map { $0.id }).union(likely).filter(plan.covers)

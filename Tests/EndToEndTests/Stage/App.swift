@@ -19,7 +19,9 @@ final class App {
         files = "\(stage.folder)/app-\(UUID().uuidString.prefix(8))"
         mkfifo(files + ".in", 0o600)
         if kind == .xterm {
-            let script = "stty raw -echo; printf '\\033[?9h'; echo ready >\"$0\"; exec cat >>\"$0\""
+            // Once xterm has answered the request for its status, it reports clicks.
+            let script =
+                "stty raw -echo; printf '\\033[?9h\\033[5n'; head -c4 >/dev/null; echo ready >\"$0\"; exec cat >>\"$0\""
             let look = ["-class", "Records", "-T", title, "-bg", "#ff0000", "-geometry", "50x15"]
             process = try stage.start(["xterm"] + look + ["-e", "sh", "-c", script, files])
             try until("xterm's shell") { [files] in !contents(of: files).isEmpty }
