@@ -7,7 +7,7 @@ final class MutterWindows {
     /// A window whose minimum width has been raised above `width`, until Mutter has acted on that.
     private struct Widening {
         let ownHints: XSizeHints
-        let width: UInt16
+        let width: Int
         let giveUpAt: Instant
     }
 
@@ -58,7 +58,7 @@ final class MutterWindows {
     func narrowIfDue() {
         guard Instant.now.hasReached(deadline), !connection.isStalled else { return }
         for (window, widening) in widenings
-        where connection.width(of: window) != widening.width || .now >= widening.giveUpAt {
+        where connection.size(of: window)?.width != widening.width || .now >= widening.giveUpAt {
             var hints = widening.ownHints
             XSetWMNormalHints(connection.display, Window(window), &hints)
             widenings[window] = nil
@@ -69,7 +69,7 @@ final class MutterWindows {
     /// Mutter does not notice that a frame was remapped, and shows its last picture until its size changes. A larger
     /// minimum size changes that of a maximised window too, and the old size comes back with the old minimum.
     private func renewPicture(of window: WindowID) {
-        guard widenings[window] == nil, let before = connection.width(of: window) else { return }
+        guard widenings[window] == nil, let before = connection.size(of: window)?.width else { return }
         var own = XSizeHints()
         var supplied = 0
         XGetWMNormalHints(connection.display, Window(window), &own, &supplied)
@@ -78,7 +78,7 @@ final class MutterWindows {
         wider.min_width = Int32(before) + 1
         XSetWMNormalHints(connection.display, Window(window), &wider)
         widenings[window] = Widening(ownHints: own, width: before, giveUpAt: .now + Self.wideningLimit)
-        connection.awaitManager { connection.width(of: window) != before }
+        connection.awaitManager { connection.size(of: window)?.width != before }
         deadline = .now
         narrowIfDue()
     }

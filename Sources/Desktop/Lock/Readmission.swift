@@ -34,11 +34,11 @@ struct Readmission {
         let enlargements = Atoms.enlargements.map { $0.map { connection.atoms[$0] } }
         let states = enlargements.filter { $0.allSatisfy(place.states.contains) }.joined()
         guard !states.isEmpty else { return }
-        var width = connection.width(of: place.window)
+        var width = connection.size(of: place.window)?.width
         var settledAt: Instant?
         for state in states { connection.askToSet(state: state, false, of: place.window) }
         connection.awaitManager {
-            let newWidth = connection.width(of: place.window)
+            let newWidth = connection.size(of: place.window)?.width
             if newWidth != width { (width, settledAt) = (newWidth, .now + Self.settling) }
             return Instant.now.hasReached(settledAt)
         }

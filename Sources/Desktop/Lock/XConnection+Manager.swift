@@ -14,10 +14,6 @@ extension XConnection {
         property(.netState, of: window)?.numbers.map { Atom($0) } ?? []
     }
 
-    func width(of window: WindowID) -> UInt16? {
-        reply(to: getGeometry(of: window))?.width
-    }
-
     func awaitManager(until isDone: () -> Bool) {
         let end = Instant.now + Self.managerPatience
         while !isDone(), .now < end, isAnswering() {
