@@ -146,9 +146,10 @@ package final class DesktopServices {
         monitor = try? BusConnection(.session, on: loop)
         monitor?.onMessage = { [unowned self] call in
             // A lock screen answers under any of its process's names, so the call's destination tells nothing.
-            if call.kind == .call, call.number("b") == 0 { emit(.desktopDismissed) }
+            guard call.kind == .call, call.interface?.hasSuffix(".ScreenSaver") != false else { return }
+            if call.member == "Unlock" || call.number("b") == 0 { emit(.desktopDismissed) }
         }
-        monitor?.becomeMonitor(of: ["type='method_call',member='SetActive'"])
+        monitor?.becomeMonitor(of: ["SetActive", "Unlock"].map { "type='method_call',member='\($0)'" })
     }
 
     private func keeperChanged(named name: String) {

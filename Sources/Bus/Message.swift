@@ -37,6 +37,8 @@ final class Message {
     var sender: String { library.sender(handle).map { String(cString: $0) } ?? "" }
     var destination: String { library.destination(handle).map { String(cString: $0) } ?? "" }
     var path: String { library.path(handle).map { String(cString: $0) } ?? "" }
+    /// A call may name none.
+    var interface: String? { library.interface(handle).map { String(cString: $0) } }
     var member: String { library.member(handle).map { String(cString: $0) } ?? "" }
     var errorName: String? { library.error(handle)?.pointee.map { String(cString: $0) } }
 

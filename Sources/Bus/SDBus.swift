@@ -32,6 +32,7 @@ final class SDBus {
     let sender: Getter
     let destination: Getter
     let path: Getter
+    let interface: Getter
     let member: Getter
     let read: @convention(c) (OpaquePointer, CChar, UnsafeMutableRawPointer) -> Int32
     let enter: @convention(c) (OpaquePointer, CChar, Text) -> Int32
@@ -61,6 +62,7 @@ final class SDBus {
         sender = try library.function("sd_bus_message_get_sender")
         destination = try library.function("sd_bus_message_get_destination")
         path = try library.function("sd_bus_message_get_path")
+        interface = try library.function("sd_bus_message_get_interface")
         member = try library.function("sd_bus_message_get_member")
         read = try library.function("sd_bus_message_read_basic")
         enter = try library.function("sd_bus_message_enter_container")

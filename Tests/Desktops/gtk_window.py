@@ -3,7 +3,7 @@
 Usage: gtk_window.py CLASS COLOUR X Y
 With a class that begins with Drawn it draws its own title bar, as browsers do.
 F5 opens a modal dialog. F6 moves it to the second workspace, F7 minimises it and F8 maximises
-it or takes that back. F9 or SIGUSR1 makes it grab the keyboard.
+it or takes that back. F9 or SIGUSR1 makes it grab the keyboard, and F4 the pointer too.
 """
 
 import signal
@@ -25,6 +25,8 @@ def grab_keyboard(widget: Gtk.Widget) -> None:
 
 
 def note_key(widget: Gtk.Widget, event: Gdk.EventKey) -> bool:
+    if event.keyval == Gdk.KEY_F4:
+        widget.get_display().get_default_seat().grab(widget.get_window(), Gdk.SeatCapabilities.ALL, False)
     if event.keyval == Gdk.KEY_F5:
         Gtk.Dialog(title="Dialog", transient_for=widget, modal=True, use_header_bar=True).show_all()
     if event.keyval == Gdk.KEY_F6:
@@ -65,6 +67,7 @@ def main(name: str, colour: str, x: str, y: str) -> None:
     window.connect("key-press-event", note_key)
     window.connect("button-press-event", lambda _, event: event.button == 3 and menu.popup_at_pointer(event))
     window.connect("map-event", lambda *_: print("mapped", flush=True))
+    window.connect("configure-event", lambda _, event: print("size", event.width, event.height, flush=True))
     GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR1, grab_keyboard, window)
     window.move(int(x), int(y))
     window.show_all()

@@ -93,6 +93,13 @@ class GrabTests(DeskTest):
         self.assert_locks_over_background(prompt)
         self.assertEqual(bystander.reports("mapped"), mappings)
 
+    def test_a_framed_bystander_is_not_resized(self):
+        prompt = self.open_window("Drawn")
+        records = self.session.records
+        sizes = records.reports("size")
+        self.assert_locks_over_background(prompt)
+        self.assertEqual({tuple(size) for size in records.reports("size")[len(sizes) :]} - {tuple(sizes[-1])}, set())
+
     @under_mutter
     def test_it_locks_from_an_empty_workspace(self):
         prompt = self.open_window("Drawn")
@@ -117,6 +124,17 @@ class GrabTests(DeskTest):
         self.screen.press("Return")
         until("the window", window.shows)
         self.assertTrue(window.takes_key())
+
+    def test_a_cover_takes_both_grabs_from_a_viewer(self):
+        viewer = self.open_window("Drawn")
+        self.xlull.start("--protect", "class=Drawn")
+        self.screen.press("F4")
+        until("the grab", self.screen.is_keyboard_grabbed)
+        run("xlull", "--clear")
+        until("the keyboard to be free", lambda: not self.screen.is_keyboard_grabbed())
+        self.assertFalse(viewer.takes_key())
+        viewer.click()
+        until("the window", viewer.shows)
 
     def test_a_cover_takes_the_grab_from_an_unfocused_window(self):
         prompt = self.open_window("Drawn")

@@ -1,6 +1,7 @@
 """The desktop's lock screen is the way back to a sealed window."""
 
 from desk import POLICY, PROTECT, DeskTest, only_where
+from programs import run
 
 
 class SealTests(DeskTest):
@@ -12,6 +13,17 @@ class SealTests(DeskTest):
     def test_the_password_lifts_a_policys_seal(self):
         self.xlull.start(*POLICY)
         self.seal()
+        self.lift_seal_by_click_and_password()
+
+    @only_where(lambda desktop: desktop.name in ("mate", "xfce"))
+    def test_the_screensavers_unlock_lifts_no_seal_of_a_policy(self):
+        self.xlull.start(*POLICY)
+        self.lock_through_xlull()
+        name = self.desktop.screensaver
+        run("dbus-send", "--type=method_call", f"--dest={name}", "/" + name.replace(".", "/"), f"{name}.Unlock")
+        self.xlull.next("unlocked", how="request")
+        self.lock_screen.await_desk()
+        self.assert_records_stay_sealed()
         self.lift_seal_by_click_and_password()
 
     @only_where(lambda desktop: desktop.unlocks_on_request)

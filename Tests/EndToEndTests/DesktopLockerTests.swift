@@ -1,3 +1,4 @@
+import CX11
 import Foundation
 import Testing
 
@@ -63,13 +64,35 @@ import Testing
         #expect(daemon.proofs == 0)
     }
 
-    @Test(arguments: [true, false])
-    func tellingItToGoLiftsNoSealOfAPolicy(isPolicys: Bool) throws {
+    @Test func besideItACoverStillEndsAViewersGrabs() throws {
+        try startScreensaver()
+        let daemon = try startDaemon()
+        let viewer = try Eyes(stage.display)
+        let window = viewer.makeWindow()
+        try until("the viewer's window") { viewer.isViewable(window) }
+        viewer.grabKeyboard(on: window)
+        XGrabPointer(viewer.display, window, 0, 0, GrabModeAsync, GrabModeAsync, 0, 0, 0)
+        try stage.run("xlull", "--clear")
+        try until("both grabs to end") { !desk.x.isKeyboardGrabbed && !desk.x.isPointerGrabbed }
+        #expect(try daemon.status.cleared?.contains(window) == true)
+    }
+
+    @Test func besideItALauncherStillGetsItsEscape() throws {
+        try startScreensaver()
+        let daemon = try startDaemon()
+        try stage.start("sh", "-c", "echo one | rofi -dmenu")
+        try until("rofi's grab") { desk.x.isKeyboardGrabbed }
+        try stage.run("xlull", "--lock", "--require-lock")
+        #expect(daemon.count("lock-failed") == 0)
+    }
+
+    @Test(arguments: [true, false], ["--deactivate", "--unlock"])
+    func tellingItToGoLiftsNoSealOfAPolicy(isPolicys: Bool, flag: String) throws {
         try startScreensaver()
         let rule = try stage.write("rule.conf", "[protect records]\nclass = records\nreveal = unlock\n")
         let daemon = try Daemon(on: stage, [isPolicys ? "--policy" : "--config", rule])
         try desk.lock(with: daemon)
-        try setActive(false)
+        try stage.run("mate-screensaver-command", flag)
         #expect(try daemon.next("unlocked").how == "request")
         #expect(try daemon.status.sealed == (isPolicys ? ["records"] : []))
     }

@@ -36,6 +36,16 @@ struct DesktopTests {
         #expect(world.means.isEmpty)
     }
 
+    @Test func gnomeIsAskedOnlyOnceTheWayIsClear() {
+        world.startDesktop("gnome-shell")
+        world.display.isDeskFocused = true
+        world.obstruct(with: .heldButton)
+        world.inspect = { [unowned world] in if case .lockDesktop = $0 { #expect(world.means == ["windows"]) } }
+        world.request(.lock)
+        world.wait(5.s)
+        #expect(world.status.isConfirmed)
+    }
+
     @Test func typingUnderItsOwnLockRestoresNothing() throws {
         try #require(world.startDesktop()).activate(locks: true)
         world.deliver()

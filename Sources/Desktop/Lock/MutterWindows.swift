@@ -16,6 +16,8 @@ final class MutterWindows {
 
     private let connection: XConnection
     private var widenings: [WindowID: Widening] = [:]
+    /// The windows that have just got their own minimum size back, and when each should have its old width.
+    private var narrowed: [WindowID: (width: Int, at: Instant)] = [:]
     private(set) var deadline: Instant?
 
     init(_ connection: XConnection) {
@@ -57,13 +59,22 @@ final class MutterWindows {
     /// Gives the windows that Mutter has widened their own minimum size back.
     func narrowIfDue() {
         guard Instant.now.hasReached(deadline), !connection.isStalled else { return }
+        // A terminal may have asked for the width that it was given, which Mutter then takes for its own.
+        for (window, (width, time)) in narrowed where widenings[window] == nil && .now >= time {
+            narrowed[window] = nil
+            guard let size = connection.size(of: window), size.width > width else { continue }
+            XResizeWindow(connection.display, Window(window), UInt32(width), UInt32(size.height))
+        }
         for (window, widening) in widenings
         where connection.size(of: window)?.width != widening.width || .now >= widening.giveUpAt {
             var hints = widening.ownHints
             XSetWMNormalHints(connection.display, Window(window), &hints)
             widenings[window] = nil
+            narrowed[window] = (
+                min(narrowed[window]?.width ?? .max, widening.width), .now + XConnection.managerPatience
+            )
         }
-        deadline = widenings.isEmpty ? nil : .now + XConnection.managerPatience
+        deadline = widenings.isEmpty && narrowed.isEmpty ? nil : .now + XConnection.managerPatience
     }
 
     /// Mutter does not notice that a frame was remapped, and shows its last picture until its size changes. A larger

@@ -48,7 +48,7 @@ extension LockerCatalog {
                     """, timeoutUnit: .seconds(60))),
         // A go-between has the name org.gnome.ScreenSaver, and would not show that the shell has crashed.
         LockerProfile(
-            name: "gnome-shell", lifetime: .session, habits: [.guardsItself, .hintsOnlyWhenLocked],
+            name: "gnome-shell", lifetime: .session, habits: [.guardsItself, .hintsOnlyWhenLocked, .complainsOfGrabs],
             service: .init(
                 name: "org.gnome.Shell.ScreenShield", interface: "org.gnome.ScreenSaver",
                 switchedOffTest: gnomeLockdownTest),

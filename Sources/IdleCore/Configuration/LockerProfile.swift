@@ -21,6 +21,8 @@ package struct LockerProfile: Equatable, Sendable {
         case guardsItself
         /// It locks before sleep by itself, and the desktop shows an error if it finds the screen locked already.
         case goesFirstAtSleep
+        /// If it is asked to lock during another program's grab, it tells the user later that it could not.
+        case complainsOfGrabs
         /// It exits while it is not needed, and the bus starts it again.
         case startsOnDemand
     }

@@ -85,7 +85,9 @@ struct ClearingTheWay {
             }
             return windows.isEmpty || hasRemappedPopups ? nil : .remapPopups(windows.map { $0.id })
         case .windows, .fragileWindows:
-            let windows = Self.candidates(in: scene).filter { scene.isFragile($0) == (means == .fragileWindows) }
+            let candidates = Self.candidates(in: scene)
+            let holder = Self.framelessHolder(among: candidates, in: scene)
+            let windows = candidates.filter { (scene.isFragile($0) && $0 != holder) == (means == .fragileWindows) }
             guard !windows.isEmpty, remapCount < Self.remapLimit else { return nil }
             let hold = remapCount == 0 ? LockTiming.afterFirstRemap : LockTiming.afterRemap
             return .remapWindows(windows.map { $0.id }, holding: hold)
@@ -125,6 +127,14 @@ struct ClearingTheWay {
         case .wait, .findLaunchers: break
         }
         if step == .sendEscape { hasSentEscape = true }
+    }
+
+    /// A window that draws its own title bar, if its program was the last to be granted the keyboard. It goes before the
+    /// framed windows round it, unless a key or a button suggests that the window manager holds the grab.
+    private static func framelessHolder(among candidates: [TopLevelWindow], in scene: Scene) -> TopLevelWindow? {
+        let framed = candidates.filter { $0.overrideRedirect == nil && !$0.isFrameless }
+        let mayBeOthers = scene.probe.isKeyDown || scene.probe.isButtonDown || framed.contains { $0.mayHoldKeyboard }
+        return framed.isEmpty || mayBeOthers ? nil : candidates.first { $0.isFrameless && $0.mayHoldKeyboard }
     }
 
     /// X does not say which window a grab is on. The likeliest come first, so that few others are disturbed.

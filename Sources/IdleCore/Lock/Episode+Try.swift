@@ -14,8 +14,10 @@ extension Episode {
         let wasOnlyToAdopt = tries.reason == .adopted && tries.isFirst
         if wasOnlyToAdopt, !shield.isUp { return endUnproven(.unknown, &context) }
         // A script takes its screenshot first, so the shield waits until the script's locker has been refused. The
-        // exceptions are where that cannot be seen, and a locker that has failed already.
-        let mayShield = !witness.isAvailable || !tries.isFirst
+        // exceptions are where that cannot be seen, a locker that has failed already, and one that would complain.
+        let wouldComplain = wouldDesktopComplain(of: scene, context)
+        if wouldComplain { witness.setOn(true, &context) }
+        let mayShield = !witness.isAvailable || !tries.isFirst || wouldComplain
         // A screensaver that has only blanked may be what the command asks to lock.
         let isBlanked = scene.lockerOnTop?.isResident == true && !mayShield
         if let step = way.nextStep(in: scene, wanting: isBlanked ? [] : .both, mayShield: mayShield, at: now) {
@@ -26,6 +28,14 @@ extension Episode {
         // No witness will tell that the locker is refused what is still held.
         if !witness.isAvailable, !scene.obstacles.isEmpty { changeAttempt { $0.refused(scene.obstacles, at: now) } }
         return result
+    }
+
+    /// False if the grab may be the desktop's own, since it hears of logind's requests too.
+    private func wouldDesktopComplain(of scene: Scene, _ context: EventContext) -> Bool {
+        guard scene.desktop?.profile.habits.contains(.complainsOfGrabs) == true, context.lockers.first == .desktop,
+            !scene.obstacles.isEmpty, tries.reason != .logind, tries.reason != .sleep
+        else { return false }
+        return shield.isUp || scene.visibleWindows.contains { $0.hasFocus && $0.overrideRedirect == nil }
     }
 
     private mutating func take(_ step: ClearingTheWay.Step, in scene: Scene, _ context: inout EventContext) -> Result? {

@@ -121,8 +121,8 @@ struct Scene {
     /// True if a program that xlull cannot name may have locked since the command started.
     var mayHaveLockedUnnamed: Bool {
         guard probe.grabbed == .both else { return false }
+        guard let ledger else { return possibleLockScreens.contains { !isLockers($0) } && lockerOnTop == nil }
         let owners = possibleLockScreens.compactMap { $0.overrideRedirect?.client }
-        guard let ledger else { return !owners.isEmpty && lockerOnTop == nil }
         return ledger.holderOfBoth.map { holder in owners.contains { $0.id == holder.id } } ?? false
     }
 
@@ -133,8 +133,12 @@ struct Scene {
             guard let client = window.overrideRedirect?.client, isLockers(window) || obstacles == .both else {
                 return false
             }
-            let isWaiting = ledger?.hasSeenAll(of: client) == true && ledger?.holder(of: .keyboard)?.id != client.id
-            return !isWaiting && !hasOnlyBlanked(locker(behind: client))
+            let locker = locker(behind: client)
+            let holder = ledger?.holder(of: .keyboard)
+            // A desktop's screensaver has small windows all day.
+            let isAsleep = locker.isResident && lockerOnTop == nil && !window.mayHoldKeyboard
+            let isOutOfIt = (isAsleep || ledger?.hasSeenAll(of: client) == true) && holder?.id != client.id
+            return !isOutOfIt && !hasOnlyBlanked(locker)
         }
     }
 

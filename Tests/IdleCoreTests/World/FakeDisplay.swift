@@ -50,6 +50,7 @@ final class FakeDisplay {
     /// The window manager has put the desk's window in no frame.
     var isFrameless = false
     var isDeskActive = true
+    var isDeskFocused = false
     var managerName = ""
     var emit: (Event) -> Void = { _ in }
 
@@ -190,6 +191,7 @@ final class FakeDisplay {
             if id == Self.desk {
                 var desk = TopLevelWindow(id: id, area: Self.area)
                 desk.isActive = isDeskActive
+                desk.hasFocus = isDeskFocused
                 desk.isFrameless = isFrameless
                 return desk
             }
