@@ -1,4 +1,3 @@
-import Glibc
 import Linux
 
 /// A connection to one bus. No call waits for its reply, so a stopped bus or service delays nothing.
@@ -7,37 +6,56 @@ package final class BusConnection {
         case system, session
     }
 
-    /// Why there is no connection, as the start of a sentence.
-    struct Unavailable: Error {
-        let text: String
-    }
-
     /// Signals, and calls to our own service.
     var onMessage: (Message) -> Void = { _ in }
     /// Only a monitor gets these.
     var onOthersReply: (Message) -> Void = { _ in }
-    var onLost: () -> Void = {}
 
+    private let kind: Kind
+    private let loop: EventLoop
     private let library: SDBus
     private var watch: EventLoop.Watch?
     private var bus: OpaquePointer?
     /// By the cookie of the call.
     private var replyHandlers: [UInt64: (Message) -> Void] = [:]
+    private var onJoined: (() -> Void)?
+    private var onLost: () -> Void = {}
+    private var vigil: BusVigil?
 
-    init(_ kind: Kind, on loop: EventLoop) throws(Unavailable) {
-        let absent = Unavailable(text: "there is no \(kind == .system ? "system" : "session") bus")
-        do { library = try SDBus() } catch { throw Unavailable(text: "\(error.name) is not installed") }
-        var opened: OpaquePointer?
-        guard (kind == .system ? library.openSystem : library.openUser)(&opened) >= 0, let opened else { throw absent }
-        bus = opened
-        watch = loop.watch(library.descriptor(opened)) { [weak self] in self?.process() }
+    /// While there is no bus, calls are dropped.
+    init(_ kind: Kind, on loop: EventLoop) throws(Library.Missing) {
+        library = try SDBus()
+        self.kind = kind
+        self.loop = loop
+        open()
     }
 
     deinit {
         close()
     }
 
+    var isOpen: Bool { bus != nil }
     var awaitsReplies: Bool { !replyHandlers.isEmpty }
+
+    /// Joins the bus again whenever it is back. `onJoined` is called each time, and at once if the bus is there now.
+    func stayJoined(onJoined: @escaping () -> Void, onLost: @escaping () -> Void) {
+        self.onJoined = onJoined
+        self.onLost = onLost
+        if isOpen { onJoined() } else { awaitBus() }
+    }
+
+    private func open() {
+        guard (kind == .system ? library.openSystem : library.openUser)(&bus) >= 0, let bus else { return }
+        watch = loop.watch(library.descriptor(bus)) { [weak self] in self?.process() }
+    }
+
+    private func awaitBus() {
+        guard let onJoined else { return }
+        vigil = BusVigil(for: kind, library, on: loop) { [unowned self] in
+            open()
+            if isOpen { onJoined() } else { awaitBus() }
+        }
+    }
 
     func call(
         _ service: String, _ path: String, _ interface: String, _ member: String, _ arguments: [Argument] = [],
@@ -116,7 +134,8 @@ package final class BusConnection {
             let result = library.process(bus, &handle)
             guard result >= 0 else {
                 close()
-                return onLost()
+                onLost()
+                return awaitBus()
             }
             if let handle { dispatch(Message(handle, library)) }
             if result == 0 { break }
@@ -132,7 +151,7 @@ package final class BusConnection {
 
     private func updateInterest() {
         guard let bus else { return }
-        watch?.setInterest(writing: library.events(bus) & POLLOUT != 0)
+        watch?.setInterest(writing: library.wantsToWrite(bus))
     }
 
     private func close() {

@@ -33,11 +33,19 @@ package final class DesktopServices {
         self.isElsewhere = isElsewhere
         self.emit = emit
         bus.onMessage = { [unowned self] in receive($0) }
-        // A lock screen holds on without its bus, so only the inhibitors go.
-        bus.onLost = { [unowned self] in
-            for keeper in keepers { owners[keeper.name] = nil }
+        bus.stayJoined { [unowned self] in
+            // The core is told of the lock screens that have not come back, too.
+            for name in owners.keys { ownerChanged(of: name, to: "") }
+            subscribe()
+        } onLost: { [unowned self] in
+            // A lock screen holds on without its bus, so only the inhibitors go.
             readInhibitors()
+            monitor = nil
+            cookie = nil
         }
+    }
+
+    private func subscribe() {
         let lockScreens = LockerCatalog.desktops.compactMap { $0.service?.name }
         for name in lockScreens { bus.subscribe(to: "sender='\(name)',member='ActiveChanged'") }
         for keeper in InhibitorKeeper.allCases {
@@ -55,7 +63,7 @@ package final class DesktopServices {
     /// The names of the services whose inhibitors are heard.
     package var inhibitorSources: [String] { keepers.map { $0.name } }
 
-    private var keepers: [InhibitorKeeper] { InhibitorKeeper.allCases.filter { owners[$0.name] != nil } }
+    private var keepers: [InhibitorKeeper] { InhibitorKeeper.allCases.filter { bus.isOpen && owners[$0.name] != nil } }
 
     // MARK: Orders
 

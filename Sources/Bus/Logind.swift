@@ -40,17 +40,23 @@ package final class Logind {
         complain: @escaping (String) -> Void
     ) {
         do { bus = try BusConnection(.system, on: loop) } catch {
-            complain("\(error.text): \(Self.loss)")
+            complain("\(error.name) is not installed: \(Self.loss)")
             return nil
         }
         self.choice = choice
         self.emit = emit
         self.complain = complain
         bus.onMessage = { [unowned self] in receive($0) }
-        bus.onLost = { [unowned self] in
+        if !bus.isOpen { complain("there is no system bus: \(Self.loss)") }
+        bus.stayJoined { [unowned self] in
+            subscribe()
+        } onLost: { [unowned self] in
             forget()
-            complain("the system bus has gone: \(Self.loss)")
+            complain("the system bus has gone; until it is back, \(Self.loss)")
         }
+    }
+
+    private func subscribe() {
         bus.subscribeToOwner(of: Self.service)
         bus.subscribe(to: "sender='\(Self.service)',path='\(Self.managerPath)',member='PrepareForSleep'")
         bus.subscribe(to: "sender='\(Self.service)',path='\(Self.managerPath)',member='PropertiesChanged'")

@@ -1,3 +1,4 @@
+import Glibc
 import Linux
 
 /// The few functions of sd-bus that xlull calls. elogind has the same ones.
@@ -10,6 +11,11 @@ final class SDBus {
 
     let openSystem: @convention(c) (Out) -> Int32
     let openUser: @convention(c) (Out) -> Int32
+    let new: @convention(c) (Out) -> Int32
+    let setAddress: @convention(c) (OpaquePointer, Text) -> Int32
+    let setBusClient: @convention(c) (OpaquePointer, Int32) -> Int32
+    let setWatchBind: @convention(c) (OpaquePointer, Int32) -> Int32
+    let start: Simple
     let close: Release
     let descriptor: Simple
     let events: Simple
@@ -42,6 +48,11 @@ final class SDBus {
         let library = try Library("libsystemd.so.0", "libelogind.so.0")
         openSystem = try library.function("sd_bus_open_system")
         openUser = try library.function("sd_bus_open_user")
+        new = try library.function("sd_bus_new")
+        setAddress = try library.function("sd_bus_set_address")
+        setBusClient = try library.function("sd_bus_set_bus_client")
+        setWatchBind = try library.function("sd_bus_set_watch_bind")
+        start = try library.function("sd_bus_start")
         close = try library.function("sd_bus_close_unref")
         descriptor = try library.function("sd_bus_get_fd")
         events = try library.function("sd_bus_get_events")
@@ -67,5 +78,9 @@ final class SDBus {
         read = try library.function("sd_bus_message_read_basic")
         enter = try library.function("sd_bus_message_enter_container")
         leave = try library.function("sd_bus_message_exit_container")
+    }
+
+    func wantsToWrite(_ bus: OpaquePointer) -> Bool {
+        events(bus) & POLLOUT != 0
     }
 }

@@ -7,6 +7,7 @@ package final class ScreenSaverService {
     private typealias Interface = ScreenSaverInterface
 
     private static let loss = "programs can neither inhibit nor hear of a lock through \(Interface.name)"
+    private static let absence = "there is no session bus: \(loss)"
     /// Of calls that wait for the bus to name their caller, and of those that wait for the core.
     private static let mostWaiting = 256
     /// RequestName's answer where the name is someone else's.
@@ -18,6 +19,7 @@ package final class ScreenSaverService {
     private let displayOf: (Process) -> String?
     private let emit: (Event) -> Void
     private let complain: (String) -> Void
+    private var wantsName = false
     private var hasName = false
     /// On the clock that counts sleep.
     private var activeSince: Duration?
@@ -33,7 +35,7 @@ package final class ScreenSaverService {
         complain: @escaping (String) -> Void
     ) {
         do { bus = try BusConnection(.session, on: loop) } catch {
-            complain("\(error.text): \(Self.loss)")
+            complain("\(error.name) is not installed: \(Self.loss)")
             return nil
         }
         inhibitors = BusInhibitors(on: bus, isElsewhere: isElsewhere, emit: emit)
@@ -42,9 +44,14 @@ package final class ScreenSaverService {
         self.emit = emit
         self.complain = complain
         bus.onMessage = { [unowned self] in $0.kind == .call ? serve($0) : notice($0) }
-        bus.onLost = { [unowned self] in
+        if !bus.isOpen { complain(Self.absence) }
+        bus.stayJoined { [unowned self] in
+            if wantsName { claimName(true) }
+        } onLost: { [unowned self] in
+            unanswered = [:]
+            unnamedCallers = 0
             setHasName(false)
-            complain("the session bus has gone: \(Self.loss)")
+            complain("the session bus has gone; until it is back, \(Self.loss)")
         }
     }
 
@@ -52,13 +59,14 @@ package final class ScreenSaverService {
     package static func describe(on loop: EventLoop, then say: @escaping (String) -> Void) -> BusConnection? {
         do {
             let bus = try BusConnection(.session, on: loop)
+            if !bus.isOpen { say(absence) }
             bus.findProcess(behind: Interface.name) { process in
                 let owner = process.map { "\($0.name) (pid \($0.pid))" } ?? "nobody yet"
                 say("yes; \(Interface.name) is served by \(owner)")
             }
             return bus
         } catch {
-            say("\(error.text): \(loss)")
+            say("\(error.name) is not installed: \(loss)")
             return nil
         }
     }
@@ -66,6 +74,7 @@ package final class ScreenSaverService {
     // MARK: Orders
 
     package func claimName(_ isWanted: Bool) {
+        wantsName = isWanted
         guard isWanted else { return bus.callBus("ReleaseName", [.text(Interface.name)]) }
         // With no flags we wait in line, and get the name if its owner goes.
         bus.callBus("RequestName", [.text(Interface.name), .number(0)]) { [complain] reply in

@@ -1,8 +1,11 @@
 #define _GNU_SOURCE
 #include "linux_calls.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -44,9 +47,72 @@ int xlull_peer_credentials(int socket, pid_t *pid, uid_t *uid) {
     return 0;
 }
 
-int xlull_spawn_close_from(posix_spawn_file_actions_t *actions, int first) {
-    return posix_spawn_file_actions_addclosefrom_np(actions, first);
+// Between fork and exec, a process that has had threads may make only system calls.
+static _Noreturn void become(const char *program, char *const *arguments, char *const *environment,
+                             struct xlull_child_descriptors given) {
+    const int streams[] = {-1, given.output, given.errors};
+    for (int number = 0; number <= STDERR_FILENO; number++) {
+        // The descriptors may be used up, and this frees one.
+        if (streams[number] < 0) close(number);
+        dup2(streams[number] < 0 ? open("/dev/null", O_RDWR) : streams[number], number);
+    }
+    int first_private = STDERR_FILENO + 1;
+    if (given.handed >= 0) {
+        dup2(given.handed, given.handed_as);
+        fcntl(given.handed_as, F_SETFD, 0);
+        while (first_private < given.handed_as) close(first_private++);
+        first_private++;
+    }
+    closefrom(first_private);
+    for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    execvpe(program, arguments, environment);
+    _exit(errno == ENOENT || errno == ENOTDIR ? 127 : 126);
 }
+
+pid_t xlull_start(const char *program, char *const *arguments, char *const *environment,
+                  struct xlull_child_descriptors descriptors, bool in_own_group) {
+    // The parent's handlers must not run in the child.
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    const pid_t pid = fork();
+    // Both set the group, since either may come first.
+    if (pid >= 0 && in_own_group) setpgid(pid, pid);
+    if (pid == 0) become(program, arguments, environment, descriptors);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return pid;
+}
+
+union one_descriptor {
+    struct cmsghdr header;
+    char room[CMSG_SPACE(sizeof(int))];
+};
+
+ssize_t xlull_send_descriptor(int socket, int descriptor, const void *bytes, size_t count) {
+    union one_descriptor control = {
+        .header = {.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
+    memcpy(CMSG_DATA(&control.header), &descriptor, sizeof(int));
+    struct iovec part = {(void *)bytes, count};
+    struct msghdr message = {.msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
+    return sendmsg(socket, &message, MSG_NOSIGNAL);
+}
+
+int xlull_receive_descriptor(int socket, void *bytes, size_t *count) {
+    union one_descriptor control = {0};
+    struct iovec part = {bytes, *count};
+    struct msghdr message = {.msg_iov = &part, .msg_iovlen = 1, .msg_control = &control, .msg_controllen = sizeof control};
+    const ssize_t length = recvmsg(socket, &message, MSG_CMSG_CLOEXEC);
+    if (length <= 0 || message.msg_controllen < CMSG_LEN(sizeof(int))) return -1;
+    *count = (size_t)length;
+    int descriptor;
+    memcpy(&descriptor, CMSG_DATA(&control.header), sizeof(int));
+    return descriptor;
+}
+
+void xlull_set_name(const char *name) { prctl(PR_SET_NAME, name); }
 
 void xlull_become_subreaper(void) { prctl(PR_SET_CHILD_SUBREAPER, 1); }
 

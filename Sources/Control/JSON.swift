@@ -1,7 +1,7 @@
 import IdleCore
 
 /// A JSON object on one line, built field by field.
-package struct JSONObject {
+package struct JSONObject: Sendable {
     /// Each value is JSON already.
     private(set) var fields: [(key: String, value: String)] = []
 

@@ -1,7 +1,7 @@
 import IdleCore
 
 /// An event as subscribers and the audit log get it.
-package struct Record {
+package struct Record: Sendable {
     var event: String
     var time: Timestamp
     package var details: JSONObject

@@ -1,62 +1,56 @@
 import Control
 import IdleCore
 import Linux
+import Synchronization
 
 /// One JSON line an event, in a file or in syslog.
-struct AuditLog {
-    private var destination: AuditDestination?
-    private var former: AuditDestination?
-    private let display: DisplayName
-    private let userNames: UserNames
-    private var waiting: [Record] = []
-    /// Lines that could not be written since the last one that could.
-    private var lost = 0
-    /// What is wrong with it now, for `--status`.
-    private(set) var problem: String?
+final class AuditLog: Sendable {
+    let destination: AuditDestination
+    private let scribe = Scribe()
+    /// The lines that could not be written since the last one that could, and why.
+    private let loss = Mutex<(count: Int, problem: String?)>((0, nil))
 
-    init(display: DisplayName, userNames: UserNames) {
-        self.userNames = userNames
-        self.display = display
+    init(_ destination: AuditDestination) {
+        self.destination = destination
     }
 
-    var isWanted: Bool { destination != nil || former != nil }
-
-    /// What is waiting goes to the old place. The lines that tell of the change go to both.
-    mutating func move(to new: AuditDestination?) {
-        guard new != destination else { return }
-        flush()
-        former = destination
-        destination = new
+    /// What is wrong with the log now, for `--status`.
+    var problem: String? {
+        scribe.hasHung ? "the audit log does not answer; its lines are waiting" : loss.withLock { $0.problem }
     }
 
-    mutating func add(_ record: Record) {
-        if isWanted { waiting.append(record) }
-    }
-
-    /// Called once the orders are carried out, so that a slow disk comes after the lock and not before it.
-    mutating func flush() {
-        for var record in waiting {
-            record.details.add("user", userNames[Process.uid])
-            record.details.add("display", display.text)
-            if lost > 0 { record.details.add("lost_before", lost) }
-            try? write(record.line(.json), to: former)
-            do {
-                try write(record.line(.json), to: destination)
-                lost = 0
-                problem = nil
-            } catch {
-                let text = "the audit log cannot be written: \(error.text)"
-                if lost == 0 { complain(text) }
-                lost += 1
-                problem = text
-            }
+    func add(_ records: [Record]) {
+        for record in records where !scribe.add({ self.write(record) }) {
+            noteLoss(because: "too many lines are waiting")
         }
-        waiting = []
-        former = nil
+    }
+
+    func finish() {
+        scribe.finish()
+    }
+
+    private func write(_ record: Record) {
+        var record = record
+        let lost = loss.withLock { $0.count }
+        if lost > 0 { record.details.add("lost_before", lost) }
+        do {
+            try write(record.line(.json))
+            loss.withLock { $0 = ($0.count - lost, nil) }
+        } catch {
+            noteLoss(because: error.text)
+        }
+    }
+
+    private func noteLoss(because cause: String) {
+        let text = "the audit log cannot be written: \(cause)"
+        loss.withLock { loss in
+            if loss.count == 0 { complain(text) }
+            loss = (loss.count + 1, text)
+        }
     }
 
     /// It is opened anew for each line, and so follows a rotation or a restart of syslog.
-    private func write(_ line: String, to destination: AuditDestination?) throws(SystemError) {
+    private func write(_ line: String) throws(SystemError) {
         switch destination {
         case .file(let path):
             if !Files.exists(path) { Files.makeFolders(above: path) }
@@ -65,8 +59,6 @@ struct AuditLog {
             // Facility authpriv, level info. The C library's syslog() would wait for a reader that has stalled.
             let message = "<86>xlull[\(Process.current.pid)]: \(line.trimmed)"
             try Descriptor.connected(to: "/dev/log", isDatagram: true).send(Array(message.utf8))
-        case nil:
-            break
         }
     }
 }

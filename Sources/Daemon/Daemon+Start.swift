@@ -6,7 +6,8 @@ import Settings
 /// The two ways in, and all that can stop a start.
 extension Daemon {
     package static func serve(_ invocation: Invocation, on machine: SystemEnvironment) throws(Failure) -> ExitStatus {
-        try prepare(invocation, on: machine).serve()
+        Output.offerInBackground()
+        return try prepare(invocation, on: machine).serve()
     }
 
     /// What only the start needs is freed when this returns.

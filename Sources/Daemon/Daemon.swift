@@ -22,6 +22,7 @@ package final class Daemon {
     private let driver: ActivityDriver
     private let overlays: Overlays
     private var settings: RunningSettings
+    private var settingsRequests: SettingsRequests
     private var machine: SessionMachine
     private var reporter: Reporter
     private var signalWatch: EventLoop.Watch?
@@ -33,7 +34,6 @@ package final class Daemon {
     private var screenSaver: ScreenSaverService?
 
     private var exitStatus: ExitStatus?
-    private var isReloadDue = false
     /// When the status bars' line changes, unless there has been input.
     private var barDeadline: Instant?
     /// Memory has been given back, and nothing has taken much since.
@@ -53,8 +53,9 @@ package final class Daemon {
         overlays = Overlays(for: desktop.covers, on: loop)
         desktopServices = DesktopServices(on: loop, isElsewhere: display.isAnotherDisplay, emit: inbox.post)
         self.settings = settings
+        settingsRequests = SettingsRequests(on: loop)
         reporter = Reporter(display: display, isVerbose: isVerbose)
-        reporter.audit.move(to: configuration.auditLog)
+        reporter.moveLog(to: configuration.auditLog)
         do {
             driver = try ActivityDriver(desktop.activity, on: loop)
             machine = SessionMachine(
@@ -119,9 +120,10 @@ package final class Daemon {
     }
 
     private func run() -> ExitStatus {
+        defer { reporter.finish() }
         while true {
             let isDrained = handleWaitingEvents()
-            reporter.audit.flush()
+            reporter.flush()
             if let exitStatus { return exitStatus }
             overlays.flush()
             feedBars()
@@ -137,7 +139,7 @@ package final class Daemon {
 
     private var deadline: Instant? {
         .earliest(
-            machine.deadline, desktop.deadline, overlays.deadline, server?.deadline, settings.deadline, barDeadline)
+            machine.deadline, desktop.deadline, overlays.deadline, server?.deadline, settings.deadline, settingsRequests.deadline, barDeadline)
     }
 
     private func feedBars() {
@@ -166,9 +168,9 @@ package final class Daemon {
         if let change = settings.expire() {
             for event in withFreshSample(change) { handle(event) }
         }
-        guard isReloadDue else { return }
-        isReloadDue = false
-        for event in consultSettings(.reload, for: nil) { handle(event) }
+        while let finished = settingsRequests.takeFinished() {
+            for event in serve(finished) { handle(event) }
+        }
     }
 
     /// A shorter timeout must not find a busy person unheard.
@@ -192,7 +194,7 @@ package final class Daemon {
             jobs.reap { followed.ended($0.pid, status: $0.status) }
             followed.lookAtZombies()
         case .reload:
-            isReloadDue = server != nil
+            if server != nil { settingsRequests.add(.reload, for: nil, to: settings) }
         case .terminate:
             inbox.post(.terminated(.signal))
         }
@@ -216,7 +218,7 @@ package final class Daemon {
     }
 
     private func decide(_ event: Event, at time: Instant) -> [Event] {
-        if case .reconfigured(let new, _) = event { reporter.audit.move(to: new.auditLog) }
+        if case .reconfigured(let new, _) = event { reporter.moveLog(to: new.auditLog) }
         return machine.handle(event, at: time).flatMap(perform)
     }
 
@@ -261,7 +263,7 @@ package final class Daemon {
         case .report(let notice): reporter.report(notice, to: server)
         case .complain(let text): complain(text)
         case .reply(let id, let reply): answer(id, reply)
-        case .consultSettings(let request, let client): return consultSettings(request, for: client)
+        case .consultSettings(let request, let client): settingsRequests.add(request, for: client, to: settings)
         case .dropRules(let window): return settings.windowClosed(window).map { [$0] } ?? []
         case .quit(let status): exitStatus = status
         }
@@ -281,7 +283,7 @@ package final class Daemon {
             exitStatus = reply == .done ? .done : .failed
         } else if id < Self.ownClientID {
             screenSaver?.reply(to: id, reply)
-        } else if case .status(var status) = reply, let problem = reporter.audit.problem {
+        } else if case .status(var status) = reply, let problem = reporter.problem {
             status.problems.append(problem)
             server?.reply(to: id, .status(status))
         } else {
@@ -289,13 +291,13 @@ package final class Daemon {
         }
     }
 
-    /// The client is nil for SIGHUP.
-    private func consultSettings(_ request: Request, for client: Client?) -> [Event] {
-        let outcome = settings.serve(request, for: client)
+    private func serve(_ finished: SettingsRequests.Finished) -> [Event] {
+        let outcome = settings.serve(finished)
+        outcome.warnings.forEach(complain)
         isTrim = false
         if let refusal = outcome.refusal { reporter.report(refusal, to: server) }
         if outcome.dismissesPartner { server?.dismissPartner() }
-        if let client {
+        if let client = finished.client {
             if let reply = outcome.reply { answer(client.id, reply) }
         } else if case .error(_, let text) = outcome.reply {
             text.printableLines.forEach(complain)

@@ -72,8 +72,7 @@ final class Jobs {
             // The number can be that of a group whose last process went unseen.
             running = running.filter { $0.group != pid } + [Running(job: job, group: pid, output: output)]
         } catch {
-            ended(
-                job, ProcessExit(status: error.isMissing ? ProcessExit.notFoundStatus : ProcessExit.notRunnableStatus))
+            ended(job, ProcessExit(status: ProcessExit.notRunnableStatus))
         }
     }
 

@@ -31,16 +31,16 @@ package final class PainterProcess {
 
     init(on loop: EventLoop) {
         self.loop = loop
+        _ = Self.path
     }
 
     deinit {
         stop()
     }
 
-    /// Nil if it is not installed.
-    package static var path: String? {
+    /// Nil if it is not installed. It is looked for once, since its folder may be on a share that hangs later.
+    package static let path: String? =
         folders.map { "\(Process.programFolder ?? "")/\($0)/\(name)" }.first(where: Files.isProgram)
-    }
 
     package static var absence: String { "\(name) is not in \(Process.programFolder ?? "")/\(folders[0])" }
 

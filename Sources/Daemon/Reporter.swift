@@ -4,15 +4,39 @@ import Linux
 
 /// Passes the core's notices on to stderr, the audit log and the watchers.
 struct Reporter {
-    var audit: AuditLog
+    private let display: DisplayName
     private let isVerbose: Bool
-    private let userNames: UserNames
+    // No other user's request is taken.
+    private let userNames = UserNames(of: [Process.uid, 0])
+    private var audit: AuditLog?
+    /// The log that has just been left. The lines that tell of the change go to both.
+    private var formerAudit: AuditLog?
+    private var unwritten: [Record] = []
 
     init(display: DisplayName, isVerbose: Bool) {
-        // No other user's request is taken.
-        userNames = UserNames(of: [Process.uid, 0])
-        audit = AuditLog(display: display, userNames: userNames)
+        self.display = display
         self.isVerbose = isVerbose
+    }
+
+    var problem: String? { audit?.problem }
+
+    mutating func moveLog(to destination: AuditDestination?) {
+        guard destination != audit?.destination else { return }
+        flush()
+        formerAudit = audit
+        audit = destination.map(AuditLog.init)
+    }
+
+    /// Called once the orders are carried out, so that the writing does not compete with the locker's start.
+    mutating func flush() {
+        for log in [formerAudit, audit] { log?.add(unwritten) }
+        unwritten = []
+        formerAudit = nil
+    }
+
+    /// For the exit.
+    func finish() {
+        audit?.finish()
     }
 
     /// So that the first lines of the log have names too. The wait is short, and comes before the loop starts.
@@ -24,12 +48,15 @@ struct Reporter {
         if case .lockFailed(let text, let isRetrying) = notice {
             complain(text + (isRetrying ? "; trying again" : "; the screen is NOT locked"))
         }
-        let isLogged = isVerbose || audit.isWanted
-        guard isLogged || server?.hasWatchers == true else { return }
-        let record = Record(notice, at: .now, describe: describe)
+        let isLogged = audit != nil || formerAudit != nil
+        guard isVerbose || isLogged || server?.hasWatchers == true else { return }
+        var record = Record(notice, at: .now, describe: describe)
         if isVerbose { Output.error.offer(record.line(.text)) }
-        audit.add(record)
         server?.broadcast(record)
+        guard isLogged else { return }
+        record.details.add("user", userNames[Process.uid])
+        record.details.add("display", display.text)
+        unwritten.append(record)
     }
 
     private func describe(_ client: Client) -> JSONObject {

@@ -11,6 +11,15 @@ extension RunningSettings {
         /// For the core, if the settings have changed.
         var event: Event?
         var refusal: Notice?
+        var warnings: [String] = []
+    }
+
+    mutating func serve(_ finished: SettingsRequests.Finished) -> Outcome {
+        guard let machine = finished.machine else {
+            return Outcome(reply: .error(.failed, "the files do not answer; the running settings stay"))
+        }
+        self = moved(to: machine)
+        return serve(finished.request, for: finished.client)
     }
 
     /// With no client, it is for a signal.
@@ -41,8 +50,7 @@ extension RunningSettings {
                 return Outcome(reply: .settings(try report()))
             default:
                 let resolved = try reload()
-                resolved.warnings.forEach(complain)
-                return Outcome(event: .reconfigured(resolved.configuration))
+                return Outcome(event: .reconfigured(resolved.configuration), warnings: resolved.warnings)
             }
         } catch {
             switch error {

@@ -7,11 +7,12 @@ package final class Alarm {
     private var watch: EventLoop.Watch?
     private var due: Duration?
 
-    package init(on loop: EventLoop) throws(SystemError) {
+    package init(on loop: EventLoop, onRing: @escaping () -> Void = {}) throws(SystemError) {
         timer = try Descriptor { timerfd_create(CLOCK_BOOTTIME, O_CLOEXEC | O_NONBLOCK) }
         watch = loop.watch(timer) { [weak self, timer] in
             timer.resetCounter()
             self?.due = nil
+            onRing()
         }
     }
 

@@ -31,40 +31,24 @@ package enum Children {
         xlull_become_subreaper()
     }
 
-    /// Starts a program in a process group of its own, with default signals, no input, and no other descriptor than
-    /// stdout, stderr and `handing`. Returns its pid, which is also the group's.
+    /// Starts a program with default signals, no input, and no other descriptor than stdout, stderr and `handing`.
+    /// Returns its pid, which with `inOwnGroup` is also that of a new process group.
+    ///
+    /// Nothing waits for the program's file. If that cannot be run, the child exits with 126 or 127, as in a shell.
     package static func start(
         _ program: String, arguments: [String], environment: [String], handing: Descriptor? = nil,
-        output: CapturedOutput? = nil
+        output: CapturedOutput? = nil, inOwnGroup: Bool = true
     ) throws(SystemError) -> Int {
-        var attributes = posix_spawnattr_t()
-        var actions = posix_spawn_file_actions_t()
-        var none = sigset_t()
-        var all = sigset_t()
-        posix_spawnattr_init(&attributes)
-        posix_spawn_file_actions_init(&actions)
-        defer {
-            posix_spawnattr_destroy(&attributes)
-            posix_spawn_file_actions_destroy(&actions)
+        // A locker that prints a line must neither wait for a reader, nor die for the lack of one.
+        let streams = [Output.standard, .error].map { $0.isBeingRead ? $0.rawValue : -1 }
+        let descriptors = xlull_child_descriptors(
+            output: output?.file.number ?? streams[0], errors: streams[1], handed: handing?.number ?? -1,
+            handed_as: handedDescriptor)
+        let pid = try check {
+            withCStrings(arguments) { arguments in
+                withCStrings(environment) { xlull_start(program, arguments, $0, descriptors, inOwnGroup) }
+            }
         }
-        sigfillset(&all)
-        posix_spawnattr_setsigmask(&attributes, &none)
-        posix_spawnattr_setsigdefault(&attributes, &all)
-        posix_spawnattr_setflags(
-            &attributes, Int16(POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
-        posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0)
-        if let output { posix_spawn_file_actions_adddup2(&actions, output.file.number, STDOUT_FILENO) }
-        let firstPrivate = STDERR_FILENO + 1
-        if let handing {
-            posix_spawn_file_actions_adddup2(&actions, handing.number, handedDescriptor)
-            for number in firstPrivate..<handedDescriptor { posix_spawn_file_actions_addclose(&actions, number) }
-        }
-        xlull_spawn_close_from(&actions, handing == nil ? firstPrivate : handedDescriptor + 1)
-        var pid: pid_t = 0
-        let code = withCStrings(arguments) { arguments in
-            withCStrings(environment) { posix_spawnp(&pid, program, &actions, &attributes, arguments, $0) }
-        }
-        guard code == 0 else { throw SystemError(code: code) }
         return Int(pid)
     }
 

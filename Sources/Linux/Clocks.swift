@@ -1,7 +1,7 @@
 import Glibc
 
 package enum Clocks {
-    /// For a client. The daemon never waits like this.
+    /// The daemon's loop never waits like this.
     package static func pause(for duration: Duration) {
         usleep(UInt32(duration.nanoseconds / 1000))
     }

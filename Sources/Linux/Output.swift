@@ -1,9 +1,12 @@
 import Glibc
+import Synchronization
 
 /// The standard streams.
-package enum Output: Int32 {
+package enum Output: Int32, Sendable {
     case standard = 1
     case error = 2
+
+    private static let scribe = Mutex<Scribe?>(nil)
 
     /// Returns false if the reader has gone.
     @discardableResult
@@ -23,11 +26,31 @@ package enum Output: Int32 {
         write(Array((text + "\n").utf8))
     }
 
+    /// True if a write would neither wait for a reader, nor find that the reader has gone.
+    var isBeingRead: Bool {
+        var entry = pollfd(fd: rawValue, events: Int16(POLLOUT), revents: 0)
+        return poll(&entry, 1, 0) == 1 && entry.revents == POLLOUT
+    }
+
     /// Drops the text if the reader is not keeping up. A pipe with any room has room for `PIPE_BUF` bytes.
     package func offer(_ text: String) {
+        let scribe = Self.scribe.withLock { $0 }
+        if let scribe { scribe.add { writeIfRead(text) } } else { writeIfRead(text) }
+    }
+
+    /// From now on `offer` waits for no file either. A session's stderr often lies in a home on the network.
+    package static func offerInBackground() {
+        scribe.withLock { $0 = $0 ?? Scribe() }
+    }
+
+    /// For the exit.
+    static func finishOffering() {
+        scribe.withLock { $0 }?.finish()
+    }
+
+    private func writeIfRead(_ text: String) {
         let bytes = Array(text.utf8)
-        guard awaitReady(rawValue, toWrite: true, within: .zero) else { return }
         let limit = Int(PIPE_BUF)
-        write(bytes.count > limit ? bytes.prefix(limit - 1) + [UInt8(ascii: "\n")] : bytes)
+        if isBeingRead { write(bytes.count > limit ? bytes.prefix(limit - 1) + [UInt8(ascii: "\n")] : bytes) }
     }
 }

@@ -17,6 +17,12 @@ extension Process {
         getenv(name).flatMap { $0.pointee == 0 ? nil : String(cString: $0) }
     }
 
+    /// Children no longer inherit it.
+    package static func takeVariable(_ name: String) -> String? {
+        defer { unsetenv(name) }
+        return variable(name)
+    }
+
     /// As `NAME=value`.
     package static var environment: [String] {
         var entries: [String] = []
@@ -36,6 +42,11 @@ extension Process {
         }
     }
 
+    /// The name that `ps` and `pkill` know it by.
+    package static func rename(to name: String) {
+        xlull_set_name(name)
+    }
+
     /// The kernel then kills this process when its parent ends, whatever this one is doing.
     package static func dieWithParent() {
         xlull_die_with_parent()
@@ -53,6 +64,7 @@ extension Process {
     }
 
     package static func exit(_ status: Int32) -> Never {
+        Output.finishOffering()
         Glibc.exit(status)
     }
 }

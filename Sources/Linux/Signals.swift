@@ -30,6 +30,8 @@ package enum Signals {
         signalPipe = try check { fcntl(writing.number, F_DUPFD_CLOEXEC, 0) }
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
+        // A terminal may stop a job in the background that prints to it.
+        signal(SIGTTOU, SIG_IGN)
         signal(SIGALRM, SIG_DFL)
         for number in [SIGCHLD, SIGHUP, SIGINT, SIGTERM] {
             signal(number) { number in
@@ -45,6 +47,12 @@ package enum Signals {
         return loop.watch(reading) {
             for number in (try? reading.read(upTo: 64)) ?? [] { handler(Meaning(Int32(number))) }
         }
+    }
+
+    /// The process then outlives its terminal, and the readers of its output.
+    package static func ignoreHangUps() {
+        signal(SIGHUP, SIG_IGN)
+        signal(SIGPIPE, SIG_IGN)
     }
 
     /// For a library, which may not change how its host handles signals: a write in `body` to a server that has gone

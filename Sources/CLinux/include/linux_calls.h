@@ -2,7 +2,7 @@
 #pragma once
 
 #include <malloc.h>
-#include <spawn.h>
+#include <stdbool.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/timerfd.h>
@@ -20,10 +20,24 @@ int xlull_pidfd_signal(int pidfd, int number);
 // The wait status of a process that has been reaped, or -1. Linux tells it from 6.15 on.
 int xlull_pidfd_wait_status(int pidfd);
 int xlull_peer_credentials(int socket, pid_t *pid, uid_t *uid);
-int xlull_spawn_close_from(posix_spawn_file_actions_t *actions, int first);
+void xlull_set_name(const char *name);
 void xlull_become_subreaper(void);
 void xlull_die_with_parent(void);
 char **xlull_environment(void);
+
+// What a child gets. For -1, a stream is /dev/null, and nothing is handed.
+struct xlull_child_descriptors {
+    int output, errors, handed, handed_as;
+};
+
+// Returns the child's pid, or -1. posix_spawn would wait until the program's file has been found and read.
+pid_t xlull_start(const char *program, char *const *arguments, char *const *environment,
+                  struct xlull_child_descriptors descriptors, bool in_own_group);
+
+// Sends one message over a socket, with a copy of a descriptor.
+ssize_t xlull_send_descriptor(int socket, int descriptor, const void *bytes, size_t count);
+// Returns the descriptor of the next message, which is close-on-exec, or -1. `count` is then the message's length.
+int xlull_receive_descriptor(int socket, void *bytes, size_t *count);
 
 // Gives back the pages of the main thread's stack that lie well below the caller.
 void xlull_trim_stack(void);

@@ -9,18 +9,31 @@ extension XConnection {
         let classes = fullscreenWindows(scope).map {
             property(.windowClass, of: $0)?.classNames.className ?? "a window"
         }
-        return InhibitorFacts(saverSuspenders: saverSuspenders().map(program), fullscreenClasses: classes)
+        return InhibitorFacts(saverSuspenders: programs(behind: saverSuspenders()), fullscreenClasses: classes)
     }
 
     func resetSuspects() -> ResetSuspects {
         ResetSuspects(
-            saverSuspenders: saverSuspenders().map(program),
-            chromiums: clients().map(program).filter { $0.isChromium })
+            saverSuspenders: programs(behind: saverSuspenders()),
+            chromiums: programs(behind: clients()).filter { $0.isChromium })
     }
 
-    private func program(behind client: WindowID) -> InhibitorFacts.Program {
-        let process = pid(of: client).map(Process.init)
-        return InhibitorFacts.Program(client: client, name: process?.name, isChromium: process?.isChromium ?? false)
+    private func programs(behind clients: [WindowID]) -> [InhibitorFacts.Program] {
+        let pids = clients.map(pid)
+        let chromiums = chromiums(among: pids.compactMap { $0 })
+        return zip(clients, pids).map { client, pid in
+            InhibitorFacts.Program(
+                client: client, name: pid.map { Process(pid: $0).name }, isChromium: pid.map(chromiums.contains) ?? false)
+        }
+    }
+
+    /// A program may lie on a share that hangs. None then counts as Chromium, until the share is back.
+    private func chromiums(among pids: [Int]) -> [Int] {
+        guard !pids.isEmpty, chromiumSearch == nil || chromiumSearch?.result() != nil else { return [] }
+        chromiumSearch = try? Errand { pids.filter { Process(pid: $0).isChromium } }
+        guard let found = chromiumSearch?.result(within: .milliseconds(100)) else { return [] }
+        chromiumSearch = nil
+        return found
     }
 }
 

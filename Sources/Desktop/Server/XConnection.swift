@@ -36,6 +36,8 @@ package final class XConnection {
     private var rootMasks: [RootListener: Int] = [:]
     /// It stays true, because a grab of the keyboard can be ended only by the protocol that began it.
     var hasMetMutter = false
+    /// Nil unless the last one has hung.
+    var chromiumSearch: Errand<[Int]>?
 
     /// Nil where the server lacks XInput 2.2, as X2Go's and TightVNC's do. Before 2.2, raw events stop during a grab.
     private(set) lazy var inputOpcode: Int32? = {

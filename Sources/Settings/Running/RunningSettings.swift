@@ -12,13 +12,28 @@ package struct RunningSettings {
     private static let mostBytes: Int = 256 << 10
 
     private var sources: Sources
-    private var files: RememberedFiles
+    /// Only a reload takes up an edit, so a file that is half written can spoil neither a `--set` nor the end of one.
+    private var files: RememberedMachine
     /// The client that has joined.
     private var partner: (id: Int, manner: Manner?)?
 
     package init(_ sources: Sources, on machine: any SettingsEnvironment) {
         self.sources = sources
-        files = RememberedFiles(of: machine)
+        files = RememberedMachine(machine)
+    }
+
+    /// The same settings, which ask this machine whatever is not in the files that they have read.
+    package func moved(to machine: any SettingsEnvironment) -> RunningSettings {
+        var moved = self
+        moved.files = RememberedMachine(machine, readings: files.readings)
+        return moved
+    }
+
+    /// Asks the machine all that the ends of the layers will ask it.
+    package func rehearseEnds() {
+        var later = self
+        while let end = later.deadline { _ = try? later.dropLayers(endedBy: end) }
+        _ = try? withoutLayers.resolve()
     }
 
     /// When the next layer ends.
@@ -41,7 +56,7 @@ package struct RunningSettings {
 
     private var withFreshFiles: RunningSettings {
         var fresh = self
-        fresh.files = RememberedFiles(of: files.machine)
+        fresh.files = RememberedMachine(files.machine)
         return fresh
     }
 

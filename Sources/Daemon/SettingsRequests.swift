@@ -1,0 +1,80 @@
+import Desktop
+import IdleCore
+import Linux
+import Settings
+
+/// The requests about the settings that wait for files, which may be on a share that hangs.
+///
+/// An errand rehearses each request on a copy of the settings, and remembers what the machine answered. The loop then
+/// serves the request from that memory, and waits for nothing.
+struct SettingsRequests {
+    struct Finished {
+        let request: Request
+        /// Nil for a signal.
+        let client: Client?
+        /// Nil if the files have not answered.
+        let machine: RememberedMachine?
+    }
+
+    /// The errand has these to itself until it has ended.
+    private struct Rehearsal: @unchecked Sendable {
+        let machine = RememberedMachine(SystemEnvironment())
+        var settings: RunningSettings
+    }
+
+    private struct Entry {
+        let request: Request
+        let client: Client?
+        let errand: Errand<Rehearsal>
+        let watch: EventLoop.Watch
+        /// Nil once the request has failed for taking too long.
+        var limit: Instant?
+    }
+
+    /// Files on a disk have answered by then, so their requests are served in the order in which they came.
+    private static let usualTime: Duration = .milliseconds(20)
+    private static let patience: Duration = .seconds(5)
+    /// Each keeps a thread for as long as its file hangs.
+    private static let mostWaiting = 64
+
+    private let loop: EventLoop
+    private var entries: [Entry] = []
+    private var unstarted: [Finished] = []
+
+    init(on loop: EventLoop) {
+        self.loop = loop
+    }
+
+    var deadline: Instant? { unstarted.isEmpty ? entries.compactMap { $0.limit }.min() : .now }
+
+    mutating func add(_ request: Request, for client: Client?, to settings: RunningSettings) {
+        var rehearsal = Rehearsal(settings: settings)
+        rehearsal.settings = settings.moved(to: rehearsal.machine)
+        let work: @Sendable () -> Rehearsal = { [rehearsal] in
+            var settings = rehearsal.settings
+            _ = settings.serve(request, for: client)
+            settings.rehearseEnds()
+            return rehearsal
+        }
+        // Requests that read no file keep some room when those that do have hung.
+        let limit = request == .reload || request == .check ? Self.mostWaiting / 2 : Self.mostWaiting
+        guard entries.count < limit, let errand = try? Errand(work) else {
+            return unstarted.append(Finished(request: request, client: client, machine: nil))
+        }
+        if entries.isEmpty { _ = errand.result(within: Self.usualTime) }
+        entries.append(
+            Entry(
+                request: request, client: client, errand: errand, watch: errand.watch(on: loop),
+                limit: .now + Self.patience))
+    }
+
+    mutating func takeFinished() -> Finished? {
+        entries.removeAll { $0.limit == nil && $0.errand.result() != nil }
+        let index = entries.firstIndex { $0.limit != nil && ($0.errand.result() != nil || Instant.now.hasReached($0.limit)) }
+        guard let index else { return unstarted.popLast() }
+        let entry = entries[index]
+        let machine = entry.errand.result()?.machine
+        if machine == nil { entries[index].limit = nil } else { entries.remove(at: index) }
+        return Finished(request: entry.request, client: entry.client, machine: machine)
+    }
+}
