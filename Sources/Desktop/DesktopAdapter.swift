@@ -31,7 +31,7 @@ package final class DesktopAdapter {
         windows = ProtectedWindows(connection, breaker: breaker, jobOf: jobOf)
         shield = ShieldWindows(connection)
         witness = GrabWitness(connection, clients: ClientDirectory(connection, jobOf: jobOf))
-        prober = DisplayProber(connection, clients: ClientDirectory(connection, jobOf: jobOf))
+        prober = DisplayProber(connection, clients: ClientDirectory(connection, jobOf: jobOf), isShield: shield.contains)
         displayWatch = loop.watch(connection.descriptor)
         witnessWatch = witness.map { loop.watch($0.recorder.descriptor) }
         connection.ignoreServerGrabs()
@@ -128,10 +128,12 @@ package final class DesktopAdapter {
 
     /// The witness's reports come first, so that none of them is newer than the probe.
     private func probe(_ depth: DisplayProbe.Depth) -> [Event] {
-        if depth == .windowsIfAnothersGrab, !covers.keys.isKeyboardAnothers { return [] }
+        if depth == .topIfAnothersGrab, !covers.keys.isKeyboardAnothers { return [] }
         covers.releaseGrabs()
         let witnessed = takeWitnessed() ?? []
-        var probe = prober.probe(shield.isUp ? .windows : depth, lastGrantee: witness?.lastGrantee)
+        var probe = prober.probe(
+            shield.isUp && depth == .windowsIfGrabbed ? .windows : depth, changed: shield.takeChanged(),
+            lastGrantee: witness?.lastGrantee)
         probe?.wasKeyboardReleased = shield.takeKeyboardRelease()
         return witnessed + [.displayProbed(probe)]
     }

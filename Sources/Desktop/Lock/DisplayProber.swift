@@ -11,25 +11,43 @@ struct DisplayProber {
         let tree: Cookie<WindowTree>
     }
 
+    /// A lock screen that has just come up is among this many.
+    private static let topCount = 32
+
     private let connection: XConnection
     private var clients: ClientDirectory
+    private let isShield: (WindowID) -> Bool
 
-    init(_ connection: XConnection, clients: ClientDirectory) {
+    init(_ connection: XConnection, clients: ClientDirectory, isShield: @escaping (WindowID) -> Bool) {
+        self.isShield = isShield
         self.connection = connection
         self.clients = clients
     }
 
-    /// Nil if the server does not answer.
-    mutating func probe(_ depth: DisplayProbe.Depth, lastGrantee: UInt32?) -> DisplayProbe? {
+    /// Nil if the server does not answer. `changed` are the windows that have had events under the shield.
+    mutating func probe(_ depth: DisplayProbe.Depth, changed: Set<WindowID>, lastGrantee: UInt32?) -> DisplayProbe? {
         guard let grabbedBefore = connection.grabbedDevices() else { return nil }
-        guard depth == .windows || !grabbedBefore.isEmpty else { return DisplayProbe(grabbed: []) }
+        guard depth != .windowsIfGrabbed || !grabbedBefore.isEmpty else { return DisplayProbe(grabbed: []) }
         defer { clients.forgetAll() }
         let focus = connection.focusedWindow.map(connection.ancestry) ?? []
         let active = connection.activeWindow.map(connection.ancestry) ?? focus
+        var isPartial = false
         let screens = connection.roots.enumerated().map { number, root in
-            screen(number, root: root, focus: focus, active: active) { client in
-                grabbedBefore.contains(.keyboard) && client == lastGrantee ?? client
+            func look(at windows: [WindowID]) -> DisplayProbe.Screen {
+                screen(number, root: root, of: windows, focus: focus, active: active) { client in
+                    grabbedBefore.contains(.keyboard) && client == lastGrantee ?? client
+                }
             }
+            let stack = connection.reply(to: connection.queryTree(of: root))?.children ?? []
+            let (top, below) = choose(among: stack, to: depth, changed: changed)
+            let part = look(at: top + below)
+            guard top.count + below.count < stack.count else { return part }
+            // A lock screen may have been lowered, and then all that lies above it matters.
+            let mayHaveSunk = part.windows.contains {
+                $0.overrideRedirect != nil && part.isMonitorSized($0) && below.contains($0.id)
+            }
+            isPartial = isPartial || !mayHaveSunk
+            return mayHaveSunk ? look(at: stack.reversed()) : part
         }
         let managerName = connection.managerName ?? ""
         let saverStatus = connection.property(.saverStatus, of: connection.rootID)?.numbers.first.map { Atom($0) }
@@ -40,6 +58,7 @@ struct DisplayProber {
         let pointer = connection.reply(to: connection.queryPointer(over: connection.rootID))
         probe.isButtonDown = (pointer?.mask ?? 0) & XConnection.buttonMask != 0
         probe.screens = screens
+        probe.isPartial = isPartial
         probe.managerName = managerName
         probe.namesProcesses = connection.namesProcesses
         probe.focusClient = focus.first.map(connection.owner)
@@ -48,16 +67,31 @@ struct DisplayProber {
         return probe
     }
 
+    /// The windows to look at, from the top down: an unbroken run, and single ones below that.
+    private func choose(among stack: [WindowID], to depth: DisplayProbe.Depth, changed: Set<WindowID>) -> (
+        top: [WindowID], below: [WindowID]
+    ) {
+        switch depth {
+        case .windows, .windowsIfGrabbed:
+            return (stack.reversed(), [])
+        case .topIfAnothersGrab:
+            return (stack.suffix(Self.topCount).reversed(), [])
+        case .changes(let watched):
+            let shield = stack.lastIndex(where: isShield) ?? 0
+            let wanted = changed.union(watched)
+            return (stack[shield...].reversed(), stack[..<shield].filter(wanted.contains).reversed())
+        }
+    }
+
     private mutating func screen(
-        _ number: Int, root: WindowID, focus: [WindowID], active: [WindowID], mayHoldKeyboard: (UInt32) -> Bool
+        _ number: Int, root: WindowID, of chosen: [WindowID], focus: [WindowID], active: [WindowID], mayHoldKeyboard: (UInt32) -> Bool
     )
         -> DisplayProbe.Screen
     {
-        let treeCookie = connection.queryTree(of: root)
         let pointerCookie = connection.queryPointer(over: root)
         let bounds = connection.reply(to: connection.getGeometry(of: root))
         let pointer = connection.reply(to: pointerCookie)
-        let children = (connection.reply(to: treeCookie)?.children ?? []).reversed().filter { !connection.isOurs($0) }
+        let children = chosen.filter { !connection.isOurs($0) }
         let cookies = children.map { (connection.getAttributes(of: $0), connection.getGeometry(of: $0)) }
         let replies = cookies.map { (attributes: connection.reply(to: $0), geometry: connection.reply(to: $1)) }
         let detailCookies = zip(children, replies).map {

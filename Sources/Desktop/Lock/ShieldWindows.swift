@@ -24,6 +24,7 @@ final class ShieldWindows {
     var focus: ShieldFocus?
     private var holdsGrabs = false
     private var wasKeyboardReleased = false
+    private var changed: Set<WindowID> = []
 
     init(_ connection: XConnection) {
         self.connection = connection
@@ -31,6 +32,16 @@ final class ShieldWindows {
     }
 
     var isUp: Bool { !panels.isEmpty }
+
+    func contains(_ window: WindowID) -> Bool {
+        panels.contains { $0.window == Window(window) }
+    }
+
+    /// The other clients' windows that have come, gone or moved since the last call.
+    func takeChanged() -> Set<WindowID> {
+        defer { changed = [] }
+        return changed
+    }
 
     /// When it returns, the server has carried it out, or has stalled.
     func show(_ plan: ShieldPlan) {
@@ -86,7 +97,11 @@ final class ShieldWindows {
             // All of these name their subject in the same place.
             let subject = WindowID(truncatingIfNeeded: event.xmap.window)
             if event.type == DestroyNotify { notificationCovers[subject] = nil }
-            return panels.contains { Window($0.root) == event.xany.window } && !connection.isOurs(subject)
+            guard panels.contains(where: { Window($0.root) == event.xany.window }), !connection.isOurs(subject) else {
+                return false
+            }
+            changed.insert(subject)
+            return true
         default:
             return false
         }

@@ -89,6 +89,11 @@ struct Episode {
         return attempt.isSettled ? .grace : .locking
     }
 
+    /// Under a lock that holds, an event costs the same however many windows the shield hides.
+    var probeDepth: DisplayProbe.Depth {
+        provenLock?.isHolding == true && shield.isUp ? .changes(watching: shield.watched) : .windows
+    }
+
     /// When time alone could change something.
     func nextProbe(after now: Instant) -> Instant? {
         let poll = now + LockTiming.poll

@@ -248,13 +248,13 @@ struct Lock {
     mutating func advance(areWindowsCovered: Bool, sleepReleaseAt: Instant?, _ context: inout EventContext) -> Progress
     {
         let now = context.now
-        if now.hasReached(looks.first), isIdle { context.desktop(.probeDisplay(.windowsIfAnothersGrab)) }
+        if now.hasReached(looks.first), isIdle { context.desktop(.probeDisplay(.topIfAnothersGrab)) }
         looks.removeAll { $0 <= now }
         if now.hasReached(desktopUnlockExpiry) || !signs.isDesktopActive { desktopUnlockExpiry = nil }
         if logoff.needsProbe(lockedSince: episode?.firstProofAt, context) { probes.add(now) }
         let beginsTry = episode?.beginTryIfDue(areWindowsCovered: areWindowsCovered, at: now) ?? false
         if beginsTry { probes.add(now) }
-        if probes.advance(to: now) { context.desktop(.probeDisplay(beginsTry ? .windowsIfGrabbed : .windows)) }
+        if probes.advance(to: now) { context.desktop(.probeDisplay(beginsTry ? .windowsIfGrabbed : episode?.probeDepth ?? .windows)) }
         if let sleepReleaseAt, now >= sleepReleaseAt || !isPending { episode?.shieldUnlessProven(&context) }
         return Progress(
             state: state, isIdle: isIdle, isPending: isPending, isConfirmed: isConfirmed,

@@ -185,7 +185,7 @@ extension DisplayProbe.Screen {
     }
 
     /// As large as the smallest monitor of a large desk.
-    func isMonitorSized(_ window: TopLevelWindow) -> Bool {
+    package func isMonitorSized(_ window: TopLevelWindow) -> Bool {
         window.paintedArea >= area / 16
     }
 }

@@ -17,6 +17,8 @@ struct Shield {
     private var plan = ShieldPlan()
     private var isOrdered = true
     private var holdsGrabsUntil: Instant?
+    /// The windows that its place depends on, wherever they are stacked.
+    private(set) var watched: [WindowID] = []
 
     var isUp: Bool { purpose != nil }
     var hidesDesk: Bool { isUp && purpose != .guardingKeysOnly }
@@ -44,6 +46,7 @@ struct Shield {
         plan.raised = scene.probe.screens.flatMap { Self.overtaken(on: $0, of: locker, in: scene) }
         let notifications = scene.probe.screens.flatMap { Self.notifications(on: $0, over: locker) }
         plan.coveredNotifications = scene.configuration.showNotifications ? [] : notifications.map { $0.id }
+        watched = (windows.filter(isLockers) + notifications).map { $0.id }
         isOrdered = isOrdered && !isUp
     }
 

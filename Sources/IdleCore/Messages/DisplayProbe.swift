@@ -5,8 +5,11 @@ package struct DisplayProbe: Equatable, Sendable {
         /// While the shield is up, the windows are looked at all the same.
         case windowsIfGrabbed
         case windows
-        /// Unless another client holds the keyboard there is no answer, and xlull keeps the grabs of its covers.
-        case windowsIfAnothersGrab
+        /// Only the topmost windows, where a new lock screen would be. Unless another client holds the keyboard there
+        /// is no answer, and xlull keeps the grabs of its covers.
+        case topIfAnothersGrab
+        /// Of the windows under the shield, only these and those that have changed since the last probe.
+        case changes(watching: [WindowID])
     }
 
     package struct Screen: Equatable, Sendable {
@@ -29,6 +32,8 @@ package struct DisplayProbe: Equatable, Sendable {
     package var isKeyDown: Bool = false
     package var isButtonDown: Bool = false
     package var screens: [Screen] = []
+    /// Windows that the depth does not ask for have been left out.
+    package var isPartial: Bool = false
     /// The id of the client whose window has the focus.
     package var focusClient: UInt32?
     package var managerName: String = ""

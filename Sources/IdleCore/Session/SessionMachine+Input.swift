@@ -34,7 +34,7 @@ extension SessionMachine {
         secondStage.cancel()
         if wasHeldByLock, lockState == nil { context.report(.active) }
         restartCount(&context)
-        if !isLockingOrLocked, !lock.isPresumed { protection.restoreIdle(context) }
+        if !mayBeLocked { protection.restoreIdle(context) }
     }
 
     mutating func restartCount(_ context: inout EventContext) {

@@ -36,7 +36,7 @@ extension SessionMachine {
         case .unlock: lock.requestUnlock(.request, &context)
         case .reset: personArrived(&context)
         case .clear: protection.clearAll(.request, &context)
-        case .restore where isLockingOrLocked:
+        case .restore where mayBeLocked:
             return .now(.error(.failed, "windows are not restored while the screen is locked"))
         case .restore:
             let keptAny = protection.restoreAll(sparing: .policySeals(unlessLockedBy: []), context)

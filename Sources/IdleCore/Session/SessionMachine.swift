@@ -88,6 +88,7 @@ package struct SessionMachine {
     var desktopLocker: DesktopLocker? { desktopLockers.current(expecting: configuration.desktopLocker) }
     var lockState: State? { lock.state }
     var isLockingOrLocked: Bool { lockState == .locking || lockState == .locked }
+    var mayBeLocked: Bool { isLockingOrLocked || lock.isPresumed }
 
     var countMode: IdleCount.Mode {
         guard enablement.isEnabled else { return .off }
@@ -199,7 +200,10 @@ package struct SessionMachine {
             if configuration.repeatLocker { count.retry(from: context.now) }
             demandLock(.timeout, &context)
         }
-        let isForetelling = count.showsBanner && count.state != .active && configuration.grace > .zero
-        return protection.advance(isEnabled: enablement.isEnabled, isForetelling: isForetelling, &context)
+        let circumstances = Protection.Circumstances(
+            isEnabled: enablement.isEnabled,
+            isForetelling: count.showsBanner && count.state != .active && configuration.grace > .zero,
+            isLocked: mayBeLocked, areGrabsLockers: lock.isConfirmed || context.desktopLocker?.isActive == true)
+        return protection.advance(in: circumstances, &context)
     }
 }

@@ -2,14 +2,17 @@
 struct Announcements {
     private var announced: [WindowID: RulesInForce] = [:]
     var closing = Closing()
+    /// The keys of `announced`, in order.
+    private(set) var cleared: [WindowID] = []
 
-    var cleared: [WindowID] { announced.keys.sorted() }
     var areAnyCleared: Bool { !announced.isEmpty }
 
-    mutating func update(to windows: Windows, _ context: inout EventContext) {
+    /// `plan` is given under a lock. A window that it covers has not returned, though its rule may have gone.
+    mutating func update(to windows: Windows, under plan: CoverPlan?, _ context: inout EventContext) {
+        defer { cleared = announced.keys.sorted() }
         let fresh = windows.values.filter { $0.clearing != nil && announced[$0.info.id] == nil }
         announce(fresh.sorted { $0.info.id < $1.info.id }, &context)
-        let restored = announced.keys.filter { windows[$0]?.clearing == nil }.sorted()
+        let restored = announced.keys.filter { windows[$0]?.clearing == nil && plan?.covers($0) != true }.sorted()
         for id in restored {
             context.hook(announced[id]?.onRestore, as: "on-restore", reason: "restore", facts: facts(of: id))
         }
@@ -26,7 +29,9 @@ struct Announcements {
 
     mutating func windowsClosed(_ ids: [WindowID], _ context: inout EventContext) {
         let closed = Set(ids).filter { announced[$0] != nil }.sorted()
-        if !closed.isEmpty { context.report(.closed(closed, rules: takeRuleNames(of: closed))) }
+        guard !closed.isEmpty else { return }
+        context.report(.closed(closed, rules: takeRuleNames(of: closed)))
+        cleared.removeAll { announced[$0] == nil }
     }
 
     private mutating func announce(_ windows: [TrackedWindow], _ context: inout EventContext) {

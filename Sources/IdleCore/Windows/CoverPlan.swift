@@ -5,6 +5,7 @@ struct CoverPlan {
     private var open: [WindowID: WindowInfo.Kind] = [:]
     private var warnings: [WindowWarning] = []
 
+    var isEmpty: Bool { captions.isEmpty }
     var hasWarnings: Bool { !warnings.isEmpty }
 
     func covers(_ id: WindowID) -> Bool {
@@ -31,12 +32,26 @@ struct CoverPlan {
         if window.isOpen, !isFleeting { warnings.append(WindowWarning(window: window.id, end: end)) }
     }
 
+    /// The part of the plan that is about these windows, without warnings.
+    func part(for ids: Set<WindowID>) -> CoverPlan {
+        var part = CoverPlan()
+        for id in ids {
+            part.captions[id] = captions[id]
+            part.open[id] = open[id]
+        }
+        return part
+    }
+
+    mutating func replacePart(for ids: Set<WindowID>, with part: CoverPlan) {
+        for id in ids {
+            captions[id] = part.captions[id]
+            open[id] = part.open[id]
+        }
+    }
+
     /// A cover goes with its window, and the id can be used again.
     mutating func forget(_ ids: [WindowID]) {
-        for id in ids {
-            captions[id] = nil
-            open[id] = nil
-        }
+        replacePart(for: Set(ids), with: CoverPlan())
     }
 
     func order(after last: CoverPlan, _ context: inout EventContext) {

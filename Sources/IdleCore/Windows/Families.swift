@@ -1,5 +1,3 @@
-typealias Windows = [WindowID: TrackedWindow]
-
 /// Which heads each window goes with. A window is tied to a few anchors and never to a list of heads, so that
 /// thousands of popups beside thousands of windows cost their sum and not their product.
 struct Families {
@@ -15,11 +13,26 @@ struct Families {
     }
 
     private var heads: [Anchor: [WindowID]] = [:]
+    /// For each connection, the rules of its open main windows.
+    private var mainWindowRules: [UInt32: Set<Rule.ID>] = [:]
 
-    init(_ windows: Windows = [:]) {
+    /// Gives each window its standing. Returns the heads that were none before.
+    mutating func appointHeads(among windows: inout Windows) -> Set<WindowID> {
+        self = Families()
+        for window in windows.values where window.info.isOpen && window.info.isMainWindow && !window.rules.isEmpty {
+            mainWindowRules[window.info.owner, default: []].formUnion(window.rules.all.map { $0.id })
+        }
+        let appointed = Set(windows.values.filter { deservesToHead($0, in: windows) }.map { $0.info.id })
+        let newcomers = appointed.filter { windows[$0]?.standing == .follower }
+        windows.change { $0.stand(asHead: appointed.contains($0.info.id)) }
         for (id, window) in windows where window.standing != .follower {
             for anchor in Self.anchors(heldBy: window) { heads[anchor, default: []].append(id) }
         }
+        return newcomers
+    }
+
+    func hasHead(_ id: WindowID) -> Bool {
+        heads[.window(id)] != nil
     }
 
     /// Itself too, if it is one.
@@ -31,17 +44,12 @@ struct Families {
         Set(anchors.flatMap { heads[$0] ?? [] })
     }
 
-    /// For each window, the one of its heads that ranks highest. A head with no rank is passed over.
-    func leaders<Rank: Comparable>(in windows: Windows, by rank: (TrackedWindow) -> Rank?) -> [WindowID: WindowID] {
+    /// A head with no rank is passed over.
+    func leaders<Rank>(in windows: Windows, by rank: (TrackedWindow) -> Rank?) -> Leaders<Rank> {
         let ranks = windows.compactMapValues { $0.standing == .follower ? nil : rank($0) }
-        guard !ranks.isEmpty else { return [:] }
-        func best(of ids: [WindowID]) -> WindowID? {
-            ids.compactMap { id in ranks[id].map { (rank: $0, id: id) } }.max { $0 < $1 }?.id
-        }
-        let bestAtAnchor = heads.compactMapValues(best)
-        return windows.compactMapValues { window in
-            best(of: Self.anchors(of: window.info.id, in: windows).compactMap { bestAtAnchor[$0] })
-        }
+        guard !ranks.isEmpty else { return Leaders() }
+        return Leaders(
+            best: heads.compactMapValues { ids in ids.compactMap { id in ranks[id].map { ($0, id) } }.max { $0 < $1 } })
     }
 
     static func anchors(of id: WindowID, in windows: Windows) -> [Anchor] {
@@ -52,23 +60,16 @@ struct Families {
         return anchors
     }
 
-    /// The open windows that have a rule which none of their parents has.
-    static func findHeads(in windows: Windows) -> Set<WindowID> {
-        let candidates = windows.values.filter { $0.info.isOpen && !$0.rules.isEmpty }
-        var mainWindowRules: [UInt32: Set<Rule.ID>] = [:]
-        for window in candidates where window.info.isMainWindow {
-            mainWindowRules[window.info.owner, default: []].formUnion(window.rules.all.map { $0.id })
-        }
-        let heads = candidates.filter { window in
-            if window.info.isMainWindow { return true }
-            let lineage = lineage(of: window.info.id, in: windows)
-            // In a loop each would leave it to the others.
-            guard lineage.count <= TransientChain.longest, let top = lineage.last else { return true }
-            let parentRules = lineage.dropFirst().flatMap { windows[$0.id]?.rules.all ?? [] }.map { $0.id }
-            let sharedRules = top.isMainWindow ? [] : mainWindowRules[top.owner] ?? []
-            return window.rules.all.contains { !parentRules.contains($0.id) && !sharedRules.contains($0.id) }
-        }
-        return Set(heads.map { $0.info.id })
+    /// True for an open window that has a rule which none of its parents has.
+    func deservesToHead(_ window: TrackedWindow, in windows: Windows) -> Bool {
+        guard window.info.isOpen, !window.rules.isEmpty else { return false }
+        if window.info.isMainWindow { return true }
+        let lineage = Self.lineage(of: window.info.id, in: windows)
+        // In a loop each would leave it to the others.
+        guard lineage.count <= TransientChain.longest, let top = lineage.last else { return true }
+        let parentRules = lineage.dropFirst().flatMap { windows[$0.id]?.rules.all ?? [] }.map { $0.id }
+        let sharedRules = top.isMainWindow ? [] : mainWindowRules[top.owner] ?? []
+        return window.rules.all.contains { !parentRules.contains($0.id) && !sharedRules.contains($0.id) }
     }
 
     private static func anchors(heldBy head: TrackedWindow) -> [Anchor] {
@@ -91,6 +92,18 @@ struct Families {
             return parent.info.isOpen || isKept ? parent.info.id : nil
         }
         return chain.compactMap { windows[$0]?.info }
+    }
+}
+
+/// Tells for any window the one of its heads that ranks highest.
+struct Leaders<Rank: Comparable> {
+    fileprivate var best: [Families.Anchor: (rank: Rank, id: WindowID)] = [:]
+
+    var isEmpty: Bool { best.isEmpty }
+
+    func leader(of id: WindowID, in windows: Windows) -> TrackedWindow? {
+        guard !isEmpty else { return nil }
+        return Families.anchors(of: id, in: windows).compactMap { best[$0] }.max { $0 < $1 }.flatMap { windows[$0.id] }
     }
 }
 

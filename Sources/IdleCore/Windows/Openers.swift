@@ -1,15 +1,11 @@
 /// Guesses which window a popup belongs to when it names none, so that one cleared window leaves the menus of its
 /// program's other windows alone. With no guess, a popup goes with all of them.
 struct Openers {
-    private let windows: Windows
-    private let plan: CoverPlan
     /// For each connection, a main window that is not covered.
     private var usable: [UInt32: WindowID] = [:]
     private var ownersOfCovered: Set<UInt32> = []
 
     init(_ windows: Windows, _ plan: CoverPlan) {
-        self.windows = windows
-        self.plan = plan
         for (id, window) in windows where window.info.isOpen && window.info.isMainWindow {
             if plan.covers(id) {
                 ownersOfCovered.insert(window.info.owner)
@@ -20,7 +16,7 @@ struct Openers {
     }
 
     /// For a popup that opens now. A covered window gets no input, and so opens no menu.
-    func opener(of popup: WindowInfo) -> WindowID? {
+    func opener(of popup: WindowInfo, in windows: Windows, under plan: CoverPlan) -> WindowID? {
         let focused = popup.focusPath.first { id in
             guard let window = windows[id]?.info, window.owner == popup.owner else { return false }
             return window.isOpen && !window.isPopup && !plan.covers(id)

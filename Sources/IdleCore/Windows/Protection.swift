@@ -35,6 +35,17 @@ struct Protection {
         let needsProbe: Bool
     }
 
+    /// What the rest of the core knows.
+    struct Circumstances: Equatable {
+        var isEnabled = true
+        /// A warning has to say whether windows will be hidden.
+        var isForetelling = false
+        /// No cover goes meanwhile, whatever becomes of the rules.
+        var isLocked = false
+        /// Whatever holds the grabs is known to be no covered window.
+        var areGrabsLockers = false
+    }
+
     private enum Watch {
         case off, scanning, on
     }
@@ -50,11 +61,9 @@ struct Protection {
     /// The windows that have closed, and that a rule still names by their ids.
     private var closedPicks: Set<WindowID> = []
     private var outlook = Roster.Outlook()
+    /// More than the windows themselves has changed since the last plan.
     private var isStale = true
-    private var wasForetelling = false
-    /// Some protected window is open, and would be gone or is gone only for the desk's timeout. It is known while
-    /// windows are followed.
-    private(set) var areAnyWithinReach = false
+    private var circumstances = Circumstances()
     private var secondLookAt: Instant?
     /// As the root window has them.
     private(set) var sealed: [String]
@@ -66,18 +75,22 @@ struct Protection {
     }
 
     var cleared: [WindowID] { announcements.cleared }
+    /// Some protected window is open, and would be gone or is gone only for the desk's timeout. It is known while
+    /// windows are followed.
+    var areAnyWithinReach: Bool { roster.areAnyWithinReach }
     var deadline: Instant? { .earliest(outlook.deadline, login.deadline, secondLookAt, coverGuard.deadline) }
 
     // MARK: What happens to windows
 
     mutating func see(_ windows: [WindowInfo], _ context: inout EventContext) {
         guard watch != .off else { return }
+        if watch == .scanning { isStale = true }
         watch = .on
         let ordinary = windows.filter { !isLogins($0, &context) && !context.configuration.isLockScreen($0) }
         // One may have been seen before it had its class.
         let exempt = Set(windows.map { $0.id }).subtracting(ordinary.map { $0.id }).filter { roster.windows[$0] != nil }
         roster.forget(Array(exempt))
-        if roster.see(ordinary, under: outlook.plan, &context) || !exempt.isEmpty { isStale = true }
+        roster.see(ordinary, under: outlook.plan, &context)
     }
 
     /// A login's own windows are exempt, except from the rules of a policy that the login does not come from.
@@ -93,7 +106,7 @@ struct Protection {
         outlook.plan.forget(ids)
         announcements.windowsClosed(ids, &context)
         closedPicks.formUnion(context.configuration.rules.compactMap { $0.windowID }.filter(ids.contains))
-        isStale = true
+        if !closedPicks.isEmpty { isStale = true }
     }
 
     mutating func reconfigure(_ context: inout EventContext) {
@@ -102,11 +115,15 @@ struct Protection {
     }
 
     mutating func probed(_ scene: Scene, isLocked: Bool, _ context: inout EventContext) {
+        guard !scene.probe.isPartial else { return }
         coverGuard.probed(scene, isLocked: isLocked, plan: outlook.plan, &context)
     }
 
     mutating func use(_ id: WindowID, at now: Instant) {
-        if !outlook.plan.covers(id), roster.use(id, at: now) { isStale = true }
+        guard !outlook.plan.covers(id) else { return }
+        roster.use(id, at: now)
+        // Otherwise deadlines have only moved back, and the next plan is soon enough to find that out.
+        if outlook.isWarning { isStale = true }
     }
 
     /// A person has moved the pointer.
@@ -141,7 +158,8 @@ struct Protection {
 
     /// Input came in the grace.
     mutating func restoreIdle(_ context: EventContext) {
-        if roster.restoreIdle(context) { isStale = true }
+        let mayBeAny = isStale || outlook.awaitsInput || roster.clearingForAll?.endsAtInput == true
+        if mayBeAny, roster.restoreIdle(context) { isStale = true }
     }
 
     /// Restores the windows that are not spared, or with `untilInput` leaves that to the next input. Returns whether
@@ -193,53 +211,68 @@ struct Protection {
         CoverPlan().order(after: outlook.plan, &context)
         outlook = Roster.Outlook()
         if isSessionOver { announcements = Announcements() }
-        announcements.update(to: [:], &context)
+        announcements.update(to: [:], under: nil, &context)
         setWatching(false, &context)
     }
 
     // MARK: Advancing
 
-    /// `isForetelling`: a warning has to say whether windows will be hidden.
-    mutating func advance(isEnabled: Bool, isForetelling: Bool, _ context: inout EventContext) -> Progress {
-        if isForetelling != wasForetelling { isStale = true }
-        wasForetelling = isForetelling
+    mutating func advance(in new: Circumstances, _ context: inout EventContext) -> Progress {
+        if new != circumstances { isStale = true }
+        circumstances = new
+        roster.isEnabled = new.isEnabled
         if context.hasReached(secondLookAt) {
             secondLookAt = nil
             context.desktop(.findWindowsUnderPointer)
         }
         if context.hasReached(login.deadline) {
-            _ = roster.see(login.advance(&context), under: outlook.plan, &context)
+            roster.see(login.advance(&context), under: outlook.plan, &context)
             isStale = true
         }
-        if isEnabled != roster.isEnabled { isStale = true }
-        roster.isEnabled = isEnabled
-        if isStale || context.hasReached(outlook.deadline) { replan(&context) }
+        if isStale || context.hasReached(outlook.deadline) {
+            replan(&context)
+        } else if roster.hasChanges {
+            let leaves = outlook.isWarning || !closedPicks.isEmpty ? nil : roster.settleLeaves(&context)
+            if let leaves { replan(leaves, &context) } else { replan(&context) }
+        }
         return Progress(
             areSettled: watch != .scanning,
             awaitInput: roster.clearingForAll?.endsAtInput == true || outlook.plan.hasWarnings,
             areAnyCleared: announcements.areAnyCleared, needsProbe: coverGuard.advance(to: context.now))
     }
 
+    private var keepsCovers: Bool { circumstances.isLocked && !outlook.plan.isEmpty }
+
+    private func plan(for ids: some Sequence<WindowID>) -> CoverPlan {
+        roster.plan(for: ids, runningLogin: login.runningCommand) { circumstances.isLocked && outlook.plan.covers($0) }
+    }
+
+    private mutating func order(_ plan: CoverPlan, after last: CoverPlan, _ context: inout EventContext) {
+        plan.order(after: last, &context)
+        if !circumstances.areGrabsLockers { coverGuard.windowsCovered(plan.openWindows(newSince: last), at: context.now) }
+    }
+
+    private mutating func replan(_ leaves: Set<WindowID>, _ context: inout EventContext) {
+        let part = plan(for: leaves)
+        order(part, after: outlook.plan.part(for: leaves), &context)
+        outlook.plan.replacePart(for: leaves, with: part)
+    }
+
     private mutating func replan(_ context: inout EventContext) {
         isStale = false
-        roster.settle(context)
-        let leaders = roster.leaders()
-        roster.noteGuardians(leaders)
+        roster.settle(&context)
         let last = outlook.plan
-        outlook = roster.outlook(leaders: leaders, runningLogin: login.runningCommand, context)
-        outlook.plan.order(after: last, &context)
-        coverGuard.windowsCovered(outlook.plan.openWindows(newSince: last), at: context.now)
+        outlook = roster.outlook(with: plan(for: roster.windows.keys), context)
+        order(outlook.plan, after: last, &context)
         endPicks(&context)
         if sealed != roster.seals.sealedNames {
             sealed = roster.seals.sealedNames
             context.windows(.noteSealedRules(sealed))
         }
-        roster.noteHeldWindows(&context)
-        announcements.update(to: roster.windows, &context)
+        announcements.update(to: roster.windows, under: circumstances.isLocked ? outlook.plan : nil, &context)
         announcements.warn(of: outlook.plan.warnings(newSince: last), in: roster.windows, &context)
-        areAnyWithinReach = roster.windows.values.contains { $0.info.isOpen && $0.isWithinReach }
-        let isNeeded = roster.isAnythingHidden || context.configuration.alwaysFollowsWindows || wasForetelling
-        setWatching(isNeeded && !context.configuration.rules.isEmpty, &context)
+        let isNeeded = roster.isAnythingHidden || context.configuration.alwaysFollowsWindows || circumstances.isForetelling
+        setWatching((isNeeded && !context.configuration.rules.isEmpty) || keepsCovers, &context)
     }
 
     /// The server gives a closed window's id to another program's window. While a dialog has outlived the window, its

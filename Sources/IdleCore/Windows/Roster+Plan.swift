@@ -3,23 +3,29 @@ extension Roster {
     struct Outlook {
         var plan = CoverPlan()
         var deadline: Instant?
+        /// Input would restore some window.
+        var awaitsInput = false
+        /// Some head is about to be cleared.
+        var isWarning = false
     }
 
-    /// `leaders` is what `leaders()` returns.
-    func outlook(
-        leaders: [WindowID: WindowID], runningLogin: Command?, _ context: EventContext
-    ) -> Outlook {
-        var outlook = Outlook()
-        let captions = windows.compactMapValues { $0.clearing?.caption(under: $0.rules, runningLogin: runningLogin) }
-        let clearingOnOpening = clearingOnOpening()
-        for (id, window) in windows {
-            var caption = leaders[id].flatMap { captions[$0] }
+    /// The covers of these windows. `kept` is true for one that stays covered, whatever has become of its rules.
+    func plan(for ids: some Sequence<WindowID>, runningLogin: Command?, keeping kept: (WindowID) -> Bool) -> CoverPlan {
+        var plan = CoverPlan()
+        for id in ids {
+            guard let window = windows[id] else { continue }
+            let leader = leaders.leader(of: id, in: windows)
             // A window that would be cleared on opening is covered now, so that it never shows.
-            if !window.info.isOpen, leaders[id] == nil {
-                caption = clearingOnOpening(window)?.caption(under: window.rules, runningLogin: runningLogin)
-            }
-            if let caption { outlook.plan.cover(window.info, caption: caption) }
+            let clearing = leader == nil && !window.info.isOpen ? clearingOnOpening(window) : leader?.clearing
+            guard let clearing = clearing ?? (kept(id) ? .lock : nil) else { continue }
+            plan.cover(window.info, caption: clearing.caption(under: (leader ?? window).rules, runningLogin: runningLogin))
         }
+        return plan
+    }
+
+    /// `plan` has the covers of all windows.
+    func outlook(with plan: CoverPlan, _ context: EventContext) -> Outlook {
+        var outlook = Outlook(plan: plan, awaitsInput: windows.values.contains { $0.clearing?.endsAtInput == true })
         addTimes(to: &outlook, context)
         return outlook
     }
@@ -41,8 +47,9 @@ extension Roster {
         let warned = families.leaders(in: windows) { head in
             context.hasReached(warningStart(of: head, context)) ? deadline(of: head).map { context.now - $0 } : nil
         }
-        for (id, head) in warned.sorted(by: { $0.key < $1.key }) where !outlook.plan.covers(id) {
-            guard let window = windows[id], let end = windows[head].flatMap(deadline) else { continue }
+        outlook.isWarning = !warned.isEmpty
+        for id in warned.isEmpty ? [] : windows.keys.sorted() where !outlook.plan.covers(id) {
+            guard let window = windows[id], let end = warned.leader(of: id, in: windows).flatMap(deadline) else { continue }
             outlook.plan.warn(window.info, until: end)
         }
     }

@@ -1,4 +1,7 @@
 /// Every window with its standing, and the seals. Changes only mark them; `settle` draws the conclusions.
+///
+/// Most changes are to a *leaf*: a window that is no head and no other window's parent, such as a popup. No other
+/// window's standing depends on a leaf, so it is settled alone.
 struct Roster {
     private(set) var windows: Windows = [:]
     private(set) var families = Families()
@@ -9,10 +12,22 @@ struct Roster {
     var isEnabled = true
     /// The windows that have closed since it last settled. Their families may need what they were.
     private var departed: Windows = [:]
+    /// The windows that have opened, changed or closed since then.
+    private var changed: Set<WindowID> = []
+    /// These four are as it last settled in full. A leader is a cleared head if there is any, and of those the hardest
+    /// to reveal.
+    private(set) var leaders = Leaders<TrackedWindow.Barrier>()
+    private(set) var clearingOnOpening: (TrackedWindow) -> Clearing? = { _ in nil }
+    private(set) var areAnyWithinReach = false
+    private var parents: Set<WindowID> = []
+    /// Made when a popup needs it.
+    private var openers: Openers?
 
     init(_ seals: Seals) {
         self.seals = seals
     }
+
+    var hasChanges: Bool { !changed.isEmpty }
 
     var isAnythingHidden: Bool {
         clearingForAll != nil || !seals.sealedNames.isEmpty || windows.values.contains { $0.clearing != nil }
@@ -40,31 +55,45 @@ struct Roster {
 
     // MARK: What happens to windows
 
-    /// Returns whether any of it is news.
-    mutating func see(_ seen: [WindowInfo], under plan: CoverPlan, _ context: inout EventContext) -> Bool {
-        let changed = seen.filter { windows[$0.id]?.info != $0 }
-        let newPopups = changed.filter { $0.isPopup && $0.transientFor == nil && windows[$0.id]?.info.isOpen != true }
-        for info in changed {
-            windows[info.id, default: TrackedWindow(info, context)].update(to: info, context)
+    mutating func see(_ seen: [WindowInfo], under plan: CoverPlan, _ context: inout EventContext) {
+        let news = seen.filter { windows[$0.id]?.info != $0 }
+        let newPopups = news.filter { $0.isPopup && $0.transientFor == nil && windows[$0.id]?.info.isOpen != true }
+        for info in news {
+            let before = windows[info.id]?.info
+            let matters = windows[info.id, default: TrackedWindow(info, context)].update(to: info, context)
+            if matters || before == nil { noteChange(from: before, to: info) }
             noteTitles(on: info.id, &context)
         }
-        if !newPopups.isEmpty {
-            let guesses = newPopups.map(Openers(windows, plan).opener)
-            for (popup, opener) in zip(newPopups, guesses) { windows[popup.id]?.opener = opener }
+        guard !newPopups.isEmpty else { return }
+        openers = openers ?? Openers(windows, plan)
+        let guesses = newPopups.map { openers?.opener(of: $0, in: windows, under: plan) }
+        for (popup, opener) in zip(newPopups, guesses) where windows[popup.id]?.opener != opener {
+            windows[popup.id]?.opener = opener
+            changed.insert(popup.id)
         }
-        return !changed.isEmpty
     }
 
     mutating func forget(_ ids: [WindowID]) {
         for id in ids {
-            if let window = windows.removeValue(forKey: id) { departed[id] = window }
+            guard let window = windows.removeValue(forKey: id) else { continue }
+            departed[id] = window
+            noteChange(from: window.info, to: nil)
         }
         seals.forget(ids)
+    }
+
+    private mutating func noteChange(from before: WindowInfo?, to after: WindowInfo?) {
+        for case let info? in [before, after] {
+            changed.insert(info.id)
+            if info.isOpen, info.isMainWindow { openers = nil }
+        }
     }
 
     mutating func forgetAll() {
         windows = [:]
         families = Families()
+        leaders = Leaders()
+        parents = []
     }
 
     mutating func reconfigure(_ context: inout EventContext) {
@@ -77,19 +106,18 @@ struct Roster {
         }
     }
 
-    /// Use of any window of a family is use of its heads. Returns whether it has any.
-    mutating func use(_ id: WindowID, at now: Instant) -> Bool {
+    /// Use of any window of a family is use of its heads.
+    mutating func use(_ id: WindowID, at now: Instant) {
         let heads = heads(of: id)
         for used in heads + [windows[id]].compactMap({ $0 }) {
             windows[used.info.id]?.lastUse = now
             seals.refresh(used.rules.matching, at: now)
         }
-        return !heads.isEmpty
     }
 
     /// After a pause or a sleep, neither of which stops the clock of a policy's sealing rule.
     mutating func restartCounts(_ context: EventContext) {
-        change { if !$0.rules.all.contains(where: \.outlastsDisabling) { $0.lastUse = context.now } }
+        windows.change { if !$0.rules.all.contains(where: \.outlastsDisabling) { $0.lastUse = context.now } }
         seals.refresh(context.configuration.rules.filter { !$0.outlastsDisabling }, at: context.now)
     }
 
@@ -99,7 +127,7 @@ struct Roster {
         // A window that already needs a click keeps needing it, but a failure must be shown on every cover.
         let overrides = clearing.isSticky && clearing != .request
         if overrides || clearingForAll?.isSticky != true { clearingForAll = clearing }
-        change { if let old = $0.clearing, overrides || !old.isSticky { $0.clear(clearing) } }
+        windows.change { if let old = $0.clearing, overrides || !old.isSticky { $0.clear(clearing) } }
     }
 
     /// Returns whether there was anything to restore.
@@ -107,7 +135,7 @@ struct Roster {
         let isForAll = clearingForAll?.endsAtInput == true
         guard isForAll || windows.values.contains(where: { $0.clearing?.endsAtInput == true }) else { return false }
         if isForAll { clearingForAll = nil }
-        change { if $0.clearing?.endsAtInput == true { $0.reveal(under: context.configuration) } }
+        windows.change { if $0.clearing?.endsAtInput == true { $0.reveal(under: context.configuration) } }
         return true
     }
 
@@ -118,7 +146,7 @@ struct Roster {
     ) {
         clearingForAll = untilInput ? .idle : nil
         seals.lift(rules, at: context.now)
-        change { window in
+        windows.change { window in
             guard let clearing = window.clearing else { return }
             if isChosen(window) {
                 window.lastUse = context.now
@@ -131,42 +159,48 @@ struct Roster {
 
     // MARK: Settling
 
+    /// Returns the windows that have changed, if all are leaves. With nil, nothing is done, and `settle` is needed.
+    mutating func settleLeaves(_ context: inout EventContext) -> Set<WindowID>? {
+        parents.formUnion(changed.compactMap { windows[$0]?.parent })
+        guard changed.allSatisfy(isLeaf) else { return nil }
+        for id in changed {
+            let leader = leaders.leader(of: id, in: windows)?.info.id
+            windows[id]?.settle(under: leader, &context)
+        }
+        defer { changed = [] }
+        departed = [:]
+        return changed
+    }
+
+    private func isLeaf(_ id: WindowID) -> Bool {
+        guard !parents.contains(id), !families.hasHead(id) else { return false }
+        guard let window = windows[id] else { return true }
+        let mayEnforceSeal = areAnyWithinReach && window.info.isOpen && seals.isAnySealed(of: window.rules.matching)
+        return !mayEnforceSeal && !families.deservesToHead(window, in: windows) && lostGuardian(of: window) == nil
+    }
+
     /// Each step takes what the ones before it have found.
-    mutating func settle(_ context: EventContext) {
-        var newcomers = appointHeads()
-        if provideForOrphans() { newcomers.formUnion(appointHeads()) }
+    mutating func settle(_ context: inout EventContext) {
+        var newcomers = families.appointHeads(among: &windows)
+        if provideForOrphans() { newcomers.formUnion(families.appointHeads(among: &windows)) }
         admit(newcomers)
         for (id, window) in windows where context.hasReached(ownDeadline(of: window)) {
             windows[id]?.clear(.ownTimeout)
         }
         seals.expire(running(context.configuration.rules), at: context.now)
         repeat { sealRulesOfClearedWindows() } while enforceSeals()
-    }
-
-    /// Notes which head each window goes with, for the day that it loses it.
-    mutating func noteGuardians(_ leaders: [WindowID: WindowID]) {
-        change { window in
-            let canOutliveHead = window.info.isOpen && window.info.kind != .menu
-            window.guardian = canOutliveHead ? leaders[window.info.id] : nil
-        }
-    }
-
-    /// Leaves on each window what the next daemon could not work out.
-    mutating func noteHeldWindows(_ context: inout EventContext) {
-        change { window in
-            let names = window.rules.untraceable
-            if names != window.heldUnder { context.windows(.noteHeldUnder(names, on: window.info.id)) }
-            window.heldUnder = names
-        }
-    }
-
-    /// For each window the head that it goes with: a cleared one if it has any, and of those the hardest to reveal.
-    func leaders() -> [WindowID: WindowID] {
-        families.leaders(in: windows) { $0.barrier }
+        leaders = families.leaders(in: windows) { $0.barrier }
+        let leaderIDs = windows.compactMapValues { leaders.leader(of: $0.info.id, in: windows)?.info.id }
+        windows.change { $0.settle(under: leaderIDs[$0.info.id], &context) }
+        clearingOnOpening = clearingOnOpening(besides: [])
+        areAnyWithinReach = windows.values.contains { $0.info.isOpen && $0.isWithinReach }
+        parents = Set(windows.values.compactMap { $0.parent })
+        openers = nil
+        changed = []
     }
 
     /// Says of a window that opens now why it would be cleared at once.
-    func clearingOnOpening(besides newcomers: Set<WindowID> = []) -> (TrackedWindow) -> Clearing? {
+    private func clearingOnOpening(besides newcomers: Set<WindowID>) -> (TrackedWindow) -> Clearing? {
         var inUse: Set<Rule.ID> = []
         var latest: [Rule.ID: (id: WindowID, clearing: Clearing)] = [:]
         for (id, window) in windows where window.standing != .follower && window.info.isOpen && !newcomers.contains(id)
@@ -192,35 +226,29 @@ struct Roster {
         }
     }
 
-    /// Returns those that were none before.
-    private mutating func appointHeads() -> Set<WindowID> {
-        let heads = Families.findHeads(in: windows)
-        let newcomers = heads.filter { windows[$0]?.standing == .follower }
-        change { $0.stand(asHead: heads.contains($0.info.id)) }
-        families = Families(windows)
-        return newcomers
-    }
-
     /// A dialog whose parent has closed is as protected, and as cleared, as it was. Returns whether there was one.
     private mutating func provideForOrphans() -> Bool {
         defer { departed = [:] }
-        // A new dialog may have a parent that has hidden itself in the tray.
-        let wards = windows.compactMapValues { $0.guardian ?? ($0.info.isPopup ? nil : $0.parent) }
-            .filter { $0.key != $0.value }
-        guard !wards.isEmpty else { return false }
-        let leaders = leaders()
+        leaders = families.leaders(in: windows) { $0.barrier }
         var hasOrphans = false
-        for (id, guardianID) in wards {
-            guard let ward = windows[id], ward.info.isOpen else { continue }
-            guard let guardian = departed[guardianID] ?? windows[guardianID], !guardian.rules.isEmpty else { continue }
-            let leader = leaders[id].flatMap { windows[$0] }
-            let wouldShow = guardian.clearing != nil && leader?.clearing == nil
-            let wouldBeUnprotected = leader == nil && ward.info.kind != .notification
-            guard wouldShow || wouldBeUnprotected else { continue }
+        for id in windows.keys.sorted() {
+            guard let guardian = windows[id].flatMap(lostGuardian) else { continue }
             windows[id]?.succeed(guardian)
             hasOrphans = true
         }
         return hasOrphans
+    }
+
+    /// Nil unless the window would show, or be unprotected, for the loss of the head that it went with.
+    private func lostGuardian(of ward: TrackedWindow) -> TrackedWindow? {
+        // A new dialog may have a parent that has hidden itself in the tray.
+        guard ward.info.isOpen, let id = ward.guardian ?? (ward.info.isPopup ? nil : ward.parent), id != ward.info.id,
+            let guardian = departed[id] ?? windows[id], !guardian.rules.isEmpty
+        else { return nil }
+        let leader = leaders.leader(of: ward.info.id, in: windows)
+        let wouldShow = guardian.clearing != nil && leader?.clearing == nil
+        let wouldBeUnprotected = leader == nil && ward.info.kind != .notification
+        return wouldShow || wouldBeUnprotected ? guardian : nil
     }
 
     private mutating func admit(_ newcomers: Set<WindowID>) {
@@ -271,13 +299,5 @@ struct Roster {
     /// The next daemon then knows the window, whichever tab is in front.
     private func noteTitles(on id: WindowID, _ context: inout EventContext) {
         if let titles = windows[id]?.titlesToNote { context.windows(.noteMatchedTitles(titles, on: id)) }
-    }
-
-    private mutating func change(_ body: (inout TrackedWindow) -> Void) {
-        var index = windows.startIndex
-        while index != windows.endIndex {
-            body(&windows.values[index])
-            index = windows.index(after: index)
-        }
     }
 }

@@ -1,5 +1,5 @@
 /// The rules that protect one window. It gets the strictest of each thing, and the first hooks.
-struct RulesInForce {
+struct RulesInForce: Equatable {
     /// Those that it matches as it is now.
     private(set) var matching: [Rule] = []
     /// Those too that it has matched, in the order of the configuration.

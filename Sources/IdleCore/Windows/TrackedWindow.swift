@@ -26,7 +26,7 @@ struct TrackedWindow {
     /// The head that it went with in the last plan.
     var guardian: WindowID?
     /// As it is noted on the window.
-    var heldUnder: [String]
+    private var heldUnder: [String]
     private var hasBeenOpen = false
 
     init(_ info: WindowInfo, _ context: EventContext) {
@@ -63,13 +63,16 @@ struct TrackedWindow {
         return missing.isEmpty ? nil : info.matchedTitles + missing
     }
 
-    mutating func update(to new: WindowInfo, _ context: EventContext) {
+    /// Returns false if nothing that the plan depends on has changed, as after most changes of a title.
+    mutating func update(to new: WindowInfo, _ context: EventContext) -> Bool {
+        let before = (info: info.withoutTexts, rules: rules)
         if new.isOpen, !info.isOpen { lastUse = context.now }
         info = new
         // A notification daemon uses one window again and again.
         if !new.isOpen, new.kind == .notification { rules.dropInherited { _ in true } }
         judge(by: context.configuration)
         hasBeenOpen = hasBeenOpen || new.isOpen
+        return info.withoutTexts != before.info || rules != before.rules
     }
 
     mutating func judge(by configuration: Configuration) {
@@ -92,10 +95,42 @@ struct TrackedWindow {
         judge(by: configuration)
     }
 
+    /// Notes the head that it goes with, and leaves on the window what the next daemon could not work out.
+    mutating func settle(under leader: WindowID?, _ context: inout EventContext) {
+        let canOutliveHead = info.isOpen && info.kind != .menu
+        guardian = canOutliveHead ? leader : nil
+        let names = rules.untraceable
+        if names != heldUnder { context.windows(.noteHeldUnder(names, on: info.id)) }
+        heldUnder = names
+    }
+
     /// Takes the place of a head that it has lost.
     mutating func succeed(_ head: TrackedWindow) {
         rules.inherit(head.rules.all)
         lastUse = max(lastUse, head.lastUse)
         if let clearing = head.clearing { clear(clearing) }
+    }
+}
+
+extension WindowInfo {
+    /// Without what matters only for the rules that it matches.
+    fileprivate var withoutTexts: WindowInfo {
+        var bare = self
+        bare.title = ""
+        bare.matchedTitles = []
+        bare.heldUnder = []
+        return bare
+    }
+}
+
+typealias Windows = [WindowID: TrackedWindow]
+
+extension Windows {
+    mutating func change(_ body: (inout TrackedWindow) -> Void) {
+        var index = startIndex
+        while index != endIndex {
+            body(&values[index])
+            index = self.index(after: index)
+        }
     }
 }
