@@ -6,6 +6,7 @@ let package = Package(
     products: [
         .executable(name: "xlull", targets: ["xlull"]),
         .executable(name: "xlull-painter", targets: ["xlull-painter"]),
+        .executable(name: "xlull-start", targets: ["xlull-start"]),
         .library(name: "IdleKit", targets: ["IdleKit"]),
     ],
     targets: [
@@ -23,6 +24,7 @@ let package = Package(
             name: "xlull", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus", "Daemon"]),
         .executableTarget(
             name: "xlull-painter", dependencies: ["IdleCore", "Control", "Linux", "Desktop", "CX11", "CPango"]),
+        .executableTarget(name: "xlull-start", dependencies: ["Linux"]),
         .target(name: "IdleKit", dependencies: ["IdleCore", "Linux", "Desktop"]),
         .executableTarget(name: "KioskExample", dependencies: ["IdleKit", "CX11"]),
         .executableTarget(name: "HandleEventBenchmark", dependencies: ["IdleKit"], path: "Benchmarks/HandleEvent"),

@@ -144,7 +144,7 @@ for catalog in "$catalogs"/locale/*/LC_MESSAGES/xlull.mo; do
 done
 place "$program" 755 cat "$binary"
 place "$prefix/share/man/man1/xlull.1" 644 cat "$top/man/xlull.1"
-place "$starter" 755 cat "$top/packaging/xlull-start"
+place "$starter" 755 cat "$built/xlull-start"
 place "$prefix/share/man/man1/xlull-start.1" 644 echo .so man1/xlull.1
 place "$prefix/share/man/man5/xlull.conf.5" 644 cat "$top/man/xlull.conf.5"
 place "$prefix/share/doc/xlull/examples/login.py" 755 cat "$top/docs/login.py"

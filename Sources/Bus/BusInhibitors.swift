@@ -43,15 +43,34 @@ final class BusInhibitors {
                 call, as: "LimitsExceeded",
                 "at most \(Self.limitPerClient) inhibitors a client, and \(Self.limitInAll) in all")
         }
-        if count == 0 { bus.subscribeToOwner(of: client) }
+        lastCookie = lastCookie == .max ? 1 : lastCookie + 1
+        hold(Inhibitor(source: .dbus, name: name, reason: reason, key: Int(lastCookie)), for: client)
+        bus.reply(to: call, [.number(lastCookie)])
+    }
+
+    func write(to notes: inout Notes) {
+        for (client, inhibitor) in held { notes.add("cookie", inhibitor.key, client, inhibitor.name, inhibitor.reason) }
+    }
+
+    /// A browser tells of a film only once, and gives its cookie back to whoever has the service's name by then.
+    func resume(from notes: Notes) {
+        for var row in notes.all("cookie").prefix(Self.limitInAll) where bus.isOpen {
+            guard let cookie: UInt32 = row.take(), let client: String = row.take() else { continue }
+            lastCookie = max(lastCookie, cookie)
+            hold(
+                Inhibitor(source: .dbus, name: row.take() ?? "", reason: row.take() ?? "", key: Int(cookie)),
+                for: client)
+        }
+    }
+
+    private func hold(_ inhibitor: Inhibitor, for client: String) {
+        if !held.contains(where: { $0.client == client }) { bus.subscribeToOwner(of: client) }
         // It may have left before the subscription began, and a film on another display must not hold this one.
         bus.findProcess(behind: client) { [unowned self] process in
             if process.map(isElsewhere) ?? true { clientLeft(client) }
         }
-        lastCookie = lastCookie == .max ? 1 : lastCookie + 1
-        held.append((client, Inhibitor(source: .dbus, name: name, reason: reason, key: Int(lastCookie))))
+        held.append((client, inhibitor))
         emit(.inhibitorsChanged(.dbus, held.map { $0.inhibitor }))
-        bus.reply(to: call, [.number(lastCookie)])
     }
 
     func uninhibit(_ call: Message) {

@@ -29,7 +29,8 @@ final class BusVigil {
         switch kind {
         case .system: Process.variable("DBUS_SYSTEM_BUS_ADDRESS") ?? "unix:path=/run/dbus/system_bus_socket"
         case .session:
-            Process.variable("DBUS_SESSION_BUS_ADDRESS") ?? Process.variable("XDG_RUNTIME_DIR").map { "unix:path=\($0)/bus" }
+            Process.variable("DBUS_SESSION_BUS_ADDRESS")
+                ?? Process.variable("XDG_RUNTIME_DIR").map { "unix:path=\($0)/bus" }
         }
     }
 

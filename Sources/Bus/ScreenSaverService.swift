@@ -71,6 +71,14 @@ package final class ScreenSaverService {
         }
     }
 
+    package func write(to notes: inout Notes) {
+        inhibitors.write(to: &notes)
+    }
+
+    package func resume(from notes: Notes) {
+        inhibitors.resume(from: notes)
+    }
+
     // MARK: Orders
 
     package func claimName(_ isWanted: Bool) {

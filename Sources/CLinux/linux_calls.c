@@ -128,9 +128,9 @@ void xlull_trim_stack(void) {
     madvise((void *)(unused - depth), depth, MADV_DONTNEED);
 }
 
-pid_t xlull_ended_child(void) {
+pid_t xlull_ended_child(pid_t wanted) {
     siginfo_t info = {0};
-    return waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0 ? info.si_pid : 0;
+    return waitid(wanted ? P_PID : P_ALL, (id_t)wanted, &info, WEXITED | WNOHANG | WNOWAIT) == 0 ? info.si_pid : 0;
 }
 
 int xlull_shell_status(int wait_status) {

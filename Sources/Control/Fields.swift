@@ -11,7 +11,8 @@ enum Fields {
     }
 
     private static func escaped(_ field: String) -> String {
-        field.unicodeScalars.map { scalar in
+        guard field.utf8.contains(where: "\t\n\\".utf8.contains) else { return field }
+        return field.unicodeScalars.map { scalar in
             switch scalar {
             case "\t": #"\t"#
             case "\n": #"\n"#

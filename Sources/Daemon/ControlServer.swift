@@ -42,7 +42,7 @@ final class ControlServer {
     /// From the oldest to the newest.
     private var peers: [Peer] = []
     /// By client.
-    private var inhibitingProcesses: [Int: EventLoop.Watch] = [:]
+    private var inhibitingProcesses: [Int: (pid: Int, request: Request?, watch: EventLoop.Watch)] = [:]
     private var lastID = 0
 
     init(for display: DisplayName, on loop: EventLoop, jobs: Jobs, inbox: Inbox) throws(SystemError) {
@@ -66,14 +66,15 @@ final class ControlServer {
 
     func reply(to id: Int, _ reply: Reply, isExiting: Bool = false) {
         guard let index = peers.firstIndex(where: { $0.client.id == id }) else {
-            if reply == .inhibiting || reply == .joined { inbox.post(.clientEnded(id: id)) }
+            let isOver = reply == .joined || (reply == .inhibiting && inhibitingProcesses[id] == nil)
+            if isOver { inbox.post(.clientEnded(id: id)) }
             return
         }
         if case .watching = reply { peers[index].isWatching = true }
         if reply == .feedingBar { peers[index].barText = "" }
         if reply == .joined { peers[index].isPartner = true }
         let peer = peers[index]
-        let reply = reply == .inhibiting ? follow(peer.client) : reply
+        let reply = reply == .inhibiting ? follow(peer.client, asking: peer.line?.request) : reply
         // `--exit` returns when the socket closes, which is when the daemon has gone.
         let awaitsExit = reply == .done && isExiting
         if awaitsExit, peer.line?.request == .exit { dismissPartner() }
@@ -169,17 +170,35 @@ final class ControlServer {
     }
 
     /// The client becomes the program that it inhibits for, so it is the process that is followed, not the socket.
-    private func follow(_ client: Client) -> Reply {
+    private func follow(_ client: Client, asking request: Request?) -> Reply {
         let limit = min(Self.inhibitorLimit, peerLimit / 2)
         guard inhibitingProcesses.count < limit, let process = try? ProcessHandle(pid: client.pid) else {
             inbox.post(.clientEnded(id: client.id))
             return .error(.failed, "the daemon cannot follow this program (it follows \(limit) at most)")
         }
-        inhibitingProcesses[client.id] = process.watch(on: loop) { [weak self] in
+        let watch = process.watch(on: loop) { [weak self] in
             self?.inhibitingProcesses[client.id] = nil
             self?.inbox.post(.clientEnded(id: client.id))
         }
+        inhibitingProcesses[client.id] = (client.pid, request, watch)
         return .inhibiting
+    }
+
+    func write(to notes: inout Notes) {
+        for case (let pid, .inhibit(let name, let reason), _) in inhibitingProcesses.values {
+            notes.add("inhibit", pid, name, reason)
+        }
+    }
+
+    /// The programs that were inhibiting ask again, so that the policy has its say.
+    func resume(from notes: Notes) {
+        for var row in notes.all("inhibit") {
+            guard let pid: Int32 = row.take(), let name: String = row.take() else { continue }
+            lastID += 1
+            let client = Client(id: lastID, pid: Int(pid), uid: Process.uid)
+            let request = Request.inhibit(name: name, reason: row.take() ?? "")
+            if follow(client, asking: request) == .inhibiting { inbox.post(.requested(request, by: client)) }
+        }
     }
 }
 

@@ -5,14 +5,21 @@ import Settings
 
 /// The two ways in, and all that can stop a start.
 extension Daemon {
-    package static func serve(_ invocation: Invocation, on machine: SystemEnvironment) throws(Failure) -> ExitStatus {
+    /// A successor has a few seconds in all, and may have a few files to read.
+    private static let filePatience: Duration = .milliseconds(250)
+
+    package static func serve(_ invocation: Invocation, on machine: SystemEnvironment, keeper: KeeperLink?)
+        throws(Failure) -> ExitStatus
+    {
         Output.offerInBackground()
-        return try prepare(invocation, on: machine).serve()
+        return try prepare(invocation, on: machine, keeper: keeper)?.serve() ?? .done
     }
 
-    /// What only the start needs is freed when this returns.
-    private static func prepare(_ invocation: Invocation, on machine: SystemEnvironment) throws(Failure) -> Daemon {
-        let (settings, resolved) = try settings(of: invocation)
+    /// What only the start needs is freed when this returns. Nil if the keeper is to end.
+    private static func prepare(_ invocation: Invocation, on machine: SystemEnvironment, keeper: KeeperLink?)
+        throws(Failure) -> Daemon?
+    {
+        let (settings, resolved) = try settings(of: invocation, inheriting: keeper?.notes(on: .settings) ?? Notes())
         let configuration = resolved.configuration
         for problem in configuration.problems { complain(problem) }
         let display = try DisplayName()
@@ -22,10 +29,12 @@ extension Daemon {
             throw Failure(.badUsage, error.text)
         }
         let connection = try machine.connect(to: display)
-        if let pid = connection.claimDisplay(pid: Process.current.pid) {
-            throw Failure(daemon: pid, isRunningOn: display)
-        }
-        let daemon = try Daemon(configuration, settings, display, connection, isVerbose: invocation.isVerbose)
+        let holder = connection.claimDisplay(pid: Process.current.pid, keeper: keeper?.name)
+        if holder != nil { keeper?.dropNotes() }
+        if keeper?.isDismissed(by: connection.exitMark) == true { return nil }
+        if let holder { throw Failure(daemon: holder, isRunningOn: display) }
+        let daemon = try Daemon(
+            configuration, settings, display, connection, keeper: keeper, isVerbose: invocation.isVerbose)
         for line in invocation.notices + resolved.warnings + invocation.notices(on: connection, configuration) {
             complain(line)
         }
@@ -34,17 +43,28 @@ extension Daemon {
 
     /// `--lock` with no daemon: the same lock, with its tries and its fallback, and nothing else.
     package static func lockOnce(_ invocation: Invocation, on display: DisplayName) throws(Failure) -> ExitStatus {
-        let (settings, resolved) = try settings(of: invocation)
+        let (settings, resolved) = try settings(of: invocation, inheriting: Notes())
         if let error = resolved.missingLocker { throw Failure(.badUsage, error.text) }
         guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
         // As its own lock command, it would start itself without end.
         guard Process.variable("XLULL_REASON") == nil else { throw Failure(noDaemonOn: display) }
         let configuration = resolved.configuration.lockOnly
-        return try Daemon(configuration, settings, display, display.connect(), isVerbose: invocation.isVerbose).lock()
+        return try Daemon(
+            configuration, settings, display, display.connect(), keeper: nil, isVerbose: invocation.isVerbose
+        ).lock()
     }
 
-    private static func settings(of invocation: Invocation) throws(Failure) -> (RunningSettings, Resolved) {
-        let settings = RunningSettings(invocation.sources, on: SystemEnvironment())
-        do { return (settings, try settings.load()) } catch { throw Failure(.badUsage, error.text) }
+    private static func settings(of invocation: Invocation, inheriting notes: Notes) throws(Failure) -> (
+        RunningSettings, Resolved
+    ) {
+        var settings = RunningSettings(invocation.sources, on: SystemEnvironment())
+        do {
+            let resolved = try settings.load(inheriting: notes, at: .now) { path, limit in
+                (try? Errand { SystemEnvironment().file(at: path, limit: limit) })?.result(within: filePatience)
+            }
+            return (settings, resolved)
+        } catch {
+            throw Failure(.badUsage, error.text)
+        }
     }
 }

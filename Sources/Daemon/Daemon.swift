@@ -27,6 +27,10 @@ package final class Daemon {
     private var reporter: Reporter
     private var signalWatch: EventLoop.Watch?
     private let desktopServices: DesktopServices?
+    private let keeper: KeeperLink?
+    /// A dead daemon's notes, until the socket and the buses are open.
+    private var inheritedNotes: Notes?
+    private var storedWindowRevision = 0
 
     /// These three serve others, so a lock with no daemon has none of them.
     private var server: ControlServer?
@@ -41,17 +45,30 @@ package final class Daemon {
 
     init(
         _ configuration: Configuration, _ settings: RunningSettings, _ display: DisplayName, _ connection: XConnection,
-        isVerbose: Bool
+        keeper: KeeperLink?, isVerbose: Bool
     ) throws(Failure) {
         do { loop = try EventLoop() } catch { throw Failure(error) }
         jobs = Jobs(on: loop, inbox: inbox)
         followed = FollowedProcesses(on: loop, inbox: inbox)
         self.display = display
+        self.keeper = keeper
+        desktopServices = DesktopServices(on: loop, isElsewhere: display.isAnotherDisplay, emit: inbox.post)
+        var inheritance: Inheritance?
+        if let keeper, keeper.hasNotes || connection.predecessor != nil {
+            let notes = keeper.notes(on: .session)
+            inheritedNotes = notes
+            // Without the desktop's word, its lock would look as if it had ended.
+            loop.turn(while: { [desktopServices] in desktopServices?.awaitsReplies == true }, within: Self.busPatience)
+            inheritance = Inheritance(
+                notes: notes, windowNotes: keeper.notes(on: .windows), jobs: jobs.resume(from: notes),
+                desktopLockers: inbox.events.compactMap {
+                    if case .desktopLockerChanged(let locker) = $0 { locker } else { nil }
+                })
+        }
         do { desktop = try DesktopAdapter(connection, on: loop, jobOf: jobs.job) } catch {
             throw Failure(error, on: display)
         }
         overlays = Overlays(for: desktop.covers, on: loop)
-        desktopServices = DesktopServices(on: loop, isElsewhere: display.isAnotherDisplay, emit: inbox.post)
         self.settings = settings
         settingsRequests = SettingsRequests(on: loop)
         reporter = Reporter(display: display, isVerbose: isVerbose)
@@ -59,7 +76,8 @@ package final class Daemon {
         do {
             driver = try ActivityDriver(desktop.activity, on: loop)
             machine = SessionMachine(
-                configuration, canWitness: desktop.canWitness, sealed: desktop.sealedRules, at: .now)
+                configuration, canWitness: desktop.canWitness, sealed: desktop.sealedRules, inheriting: inheritance,
+                at: .now)
             signalWatch = try Signals.deliver(on: loop) { [weak self] in self?.receive($0) }
         } catch {
             throw Failure(error)
@@ -71,7 +89,9 @@ package final class Daemon {
         if !desktop.canWitness {
             complain("the X server lacks the RECORD extension, so \(DesktopAdapter.lossWithoutRecord)")
         }
-        desktop.tidyUp()
+        desktop.handOver = { [keeper] in keeper?.handOver(connection: $0) }
+        if inheritedNotes == nil { desktop.tidyUp() }
+        keeper?.store(settings.notes, on: .settings)
         logind = Logind(session: sessionChoice, on: loop, emit: inbox.post, complain: complain)
         // A daemon that was killed may have left it set.
         logind?.setIdleHint(false)
@@ -81,12 +101,21 @@ package final class Daemon {
         do { server = try ControlServer(for: display, on: loop, jobs: jobs, inbox: inbox) } catch {
             throw Failure(error)
         }
+        if let notes = inheritedNotes.take() {
+            server?.resume(from: notes)
+            screenSaver?.resume(from: notes)
+        }
         desktop.announceDaemon()
         reporter.awaitUserNames()
         catchUp()
+        let status = run()
         // logind has yet to clear the hints.
-        defer { wait(while: { logind?.awaitsReplies == true }) }
-        return run()
+        wait(while: { logind?.awaitsReplies == true })
+        guard machine.isKept else { return status }
+        // Closing the connection would end the keeper's copy of it too.
+        if status == .refused { Process.exit(status.rawValue) }
+        // Only the keeper knows whether the display has gone, or some program has killed this connection.
+        return desktop.hasLostConnection ? .failed : status
     }
 
     /// Serves no one, and returns once the screen is locked or that has failed.
@@ -124,6 +153,7 @@ package final class Daemon {
         while true {
             let isDrained = handleWaitingEvents()
             reporter.flush()
+            storeNotes()
             if let exitStatus { return exitStatus }
             overlays.flush()
             feedBars()
@@ -139,7 +169,8 @@ package final class Daemon {
 
     private var deadline: Instant? {
         .earliest(
-            machine.deadline, desktop.deadline, overlays.deadline, server?.deadline, settings.deadline, settingsRequests.deadline, barDeadline)
+            machine.deadline, desktop.deadline, overlays.deadline, server?.deadline, settings.deadline,
+            settingsRequests.deadline, barDeadline)
     }
 
     private func feedBars() {
@@ -218,8 +249,26 @@ package final class Daemon {
     }
 
     private func decide(_ event: Event, at time: Instant) -> [Event] {
-        if case .reconfigured(let new, _) = event { reporter.moveLog(to: new.auditLog) }
-        return machine.handle(event, at: time).flatMap(perform)
+        if case .reconfigured(let new, _) = event {
+            reporter.moveLog(to: new.auditLog)
+            keeper?.store(settings.notes, on: .settings)
+        }
+        if case .terminated = event { machine.isKept = keeper?.isAlive == true }
+        let effects = machine.handle(event, at: time)
+        if !effects.isEmpty { storeNotes() }
+        let answers = effects.flatMap(perform)
+        if machine.windowRevision != storedWindowRevision { keeper?.store(machine.windowNotes, on: .windows) }
+        storedWindowRevision = machine.windowRevision
+        return answers
+    }
+
+    private func storeNotes() {
+        guard let keeper else { return }
+        var notes = machine.notes
+        jobs.write(to: &notes)
+        server?.write(to: &notes)
+        screenSaver?.write(to: &notes)
+        keeper.store(notes, on: .session)
     }
 
     /// Returns the order's answers.
@@ -234,7 +283,9 @@ package final class Daemon {
             return desktop.perform(order)
         case .lockDesktop(let service): desktopServices?.lock(service)
         case .unlockDesktop(let service): desktopServices?.unlock(service)
-        case .run(let job): jobs.start(job)
+        case .run(let job):
+            jobs.start(job)
+            storeNotes()
         case .end(let job): jobs.end(job, by: .terminate)
         case .hangUp(let job): jobs.end(job, by: .hangUp)
         case .kill(let job): jobs.end(job, by: .kill)

@@ -2,7 +2,7 @@ import IdleCore
 
 /// Where the adapters leave what they see. The daemon takes it out between orders, so no adapter is ever re-entered.
 final class Inbox {
-    private var events: [Event] = []
+    private(set) var events: [Event] = []
 
     func post(_ event: Event) {
         events.append(event)

@@ -4,9 +4,13 @@ import Linux
 /// Runs the core's jobs, and says how their processes end.
 final class Jobs {
     private struct Running {
-        let job: Job
+        let id: JobID
         let group: Int
-        let output: CapturedOutput?
+        /// Nil for a dead daemon's.
+        var job: Job?
+        var output: CapturedOutput?
+        /// On one process of a dead daemon's job, since those are no children of this one.
+        var watch: EventLoop.Watch?
     }
 
     /// Not every job is given these, and those that the daemon itself inherited would be false.
@@ -40,7 +44,7 @@ final class Jobs {
             Self.depthLimit)
         {
             let group = ancestor.group
-            if let entry = running.first(where: { $0.group == group }) { return entry.job.id }
+            if let entry = running.first(where: { $0.group == group }) { return entry.id }
         }
         return nil
     }
@@ -70,14 +74,14 @@ final class Jobs {
             let pid = try Children.start(
                 words[0], arguments: words, environment: environment, handing: signal, output: output)
             // The number can be that of a group whose last process went unseen.
-            running = running.filter { $0.group != pid } + [Running(job: job, group: pid, output: output)]
+            running = running.filter { $0.group != pid } + [Running(id: job.id, group: pid, job: job, output: output)]
         } catch {
             ended(job, ProcessExit(status: ProcessExit.notRunnableStatus))
         }
     }
 
     func end(_ id: JobID, by signal: Children.Signal) {
-        if let entry = running.first(where: { $0.job.id == id }) {
+        if let entry = running.first(where: { $0.id == id }) {
             Children.end(group: entry.group, by: signal)
         }
     }
@@ -91,13 +95,14 @@ final class Jobs {
                 continue
             }
             let entry = running[index]
+            guard let job = entry.job else { continue }
             let othersRemain = Children.hasMembers(group: entry.group)
             if !othersRemain { running.remove(at: index) }
             if child.pid == entry.group, let output = entry.output {
-                inbox.post(.outputCaptured(entry.job.id, output.text))
+                inbox.post(.outputCaptured(job.id, output.text))
             }
             ended(
-                entry.job,
+                job,
                 ProcessExit(status: child.status, isLeader: child.pid == entry.group, othersRemain: othersRemain))
         }
     }
@@ -108,6 +113,41 @@ final class Jobs {
             complain("\(job.role) (\(job.command.text)) \(exit.text)")
         }
         inbox.post(.processEnded(job.id, exit))
+    }
+
+    func write(to notes: inout Notes) {
+        for entry in running { notes.add("job", entry.id, entry.group) }
+    }
+
+    /// Takes over the jobs of a dead daemon, and returns their ids.
+    func resume(from notes: Notes) -> Set<JobID> {
+        for var row in notes.all("job") {
+            guard let id: JobID = row.take(), let group: Int32 = row.take(), group > 1 else { continue }
+            running.append(Running(id: id, group: Int(group)))
+        }
+        let inherited = running
+        for entry in inherited { follow(entry.group, in: entry.group) }
+        return Set(inherited.map { $0.id })
+    }
+
+    private func follow(_ pid: Int, in group: Int) {
+        // Nobody knows how it has ended, so it may have crashed.
+        guard let process = try? ProcessHandle(pid: pid) else {
+            return ended(pid, in: group, status: ProcessExit.killedStatus)
+        }
+        guard let index = running.firstIndex(where: { $0.group == group }) else { return }
+        running[index].watch = process.watch(on: loop) { [weak self] in
+            self?.ended(pid, in: group, status: process.status ?? 0)
+        }
+    }
+
+    private func ended(_ pid: Int, in group: Int, status: Int) {
+        guard let index = running.firstIndex(where: { $0.group == group }) else { return }
+        let next = Process.all.first { $0.group == group && $0.isRunning }
+        inbox.post(
+            .processEnded(
+                running[index].id, ProcessExit(status: status, isLeader: pid == group, othersRemain: next != nil)))
+        if let next { follow(next.pid, in: group) } else { running.remove(at: index) }
     }
 
     /// The locker gets a pipe, and not logind's own descriptor: a shell would keep that open, and so hold sleep up

@@ -70,7 +70,9 @@ struct SettingsRequests {
 
     mutating func takeFinished() -> Finished? {
         entries.removeAll { $0.limit == nil && $0.errand.result() != nil }
-        let index = entries.firstIndex { $0.limit != nil && ($0.errand.result() != nil || Instant.now.hasReached($0.limit)) }
+        let index = entries.firstIndex {
+            $0.limit != nil && ($0.errand.result() != nil || Instant.now.hasReached($0.limit))
+        }
         guard let index else { return unstarted.popLast() }
         let entry = entries[index]
         let machine = entry.errand.result()?.machine

@@ -19,6 +19,9 @@ package final class DesktopAdapter {
     private var displayWatch: EventLoop.Watch?
     private var witnessWatch: EventLoop.Watch?
     private var interests = DesktopInterests()
+    private var isPredecessorToEnd = false
+    /// Called with the connection's descriptor, once this is the connection that a keeper should hold.
+    package var handOver: (Int32) -> Void = { _ in }
 
     /// `jobOf` tells which job a process belongs to.
     package init(_ connection: XConnection, on loop: EventLoop, jobOf: @escaping (Process) -> JobID?)
@@ -31,7 +34,8 @@ package final class DesktopAdapter {
         windows = ProtectedWindows(connection, breaker: breaker, jobOf: jobOf)
         shield = ShieldWindows(connection)
         witness = GrabWitness(connection, clients: ClientDirectory(connection, jobOf: jobOf))
-        prober = DisplayProber(connection, clients: ClientDirectory(connection, jobOf: jobOf), isShield: shield.contains)
+        prober = DisplayProber(
+            connection, clients: ClientDirectory(connection, jobOf: jobOf), isShield: shield.contains)
         displayWatch = loop.watch(connection.descriptor)
         witnessWatch = witness.map { loop.watch($0.recorder.descriptor) }
         connection.ignoreServerGrabs()
@@ -47,9 +51,12 @@ package final class DesktopAdapter {
     /// The names that an earlier daemon left on the root window.
     package var sealedRules: [String] { connection.sealedRules }
 
-    /// Puts back the titles that a daemon left hidden when it was killed.
+    package var hasLostConnection: Bool { connection.isLost }
+
+    /// For a daemon that inherits nothing. A successor does this when it ends its predecessor.
     package func tidyUp() {
-        Titles(connection: connection).revealLeftovers()
+        handOver(connection.descriptor)
+        covers.revealLeftoverTitles()
     }
 
     package func announceDaemon() {
@@ -85,6 +92,10 @@ package final class DesktopAdapter {
         case .repeatActivation: shield.focus?.wasActivationAsked = true
         case .shield(nil): shield.remove()
         case .disconnectOwner(let window): XKillClient(connection.display, XID(window))
+        case .markExit: connection.markExit()
+        case .endPredecessor:
+            isPredecessorToEnd = true
+            return endPredecessorIfDue()
         case .windows(let order): return windows.perform(order)
         case .sync: return [.serverSynced(didAnswer: !windows.hasDeferredOrders && connection.isAnswering())]
         }
@@ -99,7 +110,7 @@ package final class DesktopAdapter {
         windows.grabs.advance()
         let isBehind = windows.hasDeferredOrders && !connection.isStalled
         // What these saw is older than any event that is taken below.
-        var events = isBehind ? windows.performDeferred() : []
+        var events = (isBehind ? windows.performDeferred() : []) + endPredecessorIfDue()
         let witnessed = takeWitnessed()
         var notices: [Event] = []
         var hasDisplayChanged = hasRecovered
@@ -124,6 +135,29 @@ package final class DesktopAdapter {
         // Whatever waited for a reply may have queued more events.
         let hasReadAnything = witnessed != nil || queued != nil || saverRequests != nil
         return isBehind || hasReadAnything || !events.isEmpty ? events : nil
+    }
+
+    /// After a stall it waits until the covers are up.
+    private func endPredecessorIfDue() -> [Event] {
+        guard isPredecessorToEnd, !connection.isStalled, !windows.hasDeferredOrders else { return [] }
+        guard connection.predecessor != nil else {
+            isPredecessorToEnd = false
+            tidyUp()
+            return []
+        }
+        let hasClaim = connection.replacePredecessor {
+            handOver(connection.descriptor)
+        } takeGrabs: {
+            covers.raiseKeyGrabsAgain()
+            shield.raiseKeyGrabsAgain()
+        }
+        guard connection.predecessor == nil || !hasClaim else { return [] }
+        isPredecessorToEnd = false
+        guard hasClaim else { return [.terminated(.displayClosed)] }
+        // Its XScreenSaverSuspend has ended, and so have its grabs of the keyboard and the pointer.
+        activity.excuseCounter()
+        covers.revealLeftoverTitles()
+        return [.displayChanged]
     }
 
     /// The witness's reports come first, so that none of them is newer than the probe.

@@ -1,5 +1,3 @@
-import Glibc
-
 /// Lines in and text out over a socket, without ever waiting for the other end.
 package final class Channel {
     private var socket: Descriptor?
@@ -61,10 +59,7 @@ package final class Channel {
         withExtendedLifetime(self, onClose)
     }
 
-    private var isHungUp: Bool {
-        var entry = pollfd(fd: socket?.number ?? -1, events: 0, revents: 0)
-        return poll(&entry, 1, 0) > 0
-    }
+    private var isHungUp: Bool { awaitHangUp(socket?.number ?? -1) }
 
     /// Takes what has come, without waiting for the loop's next turn.
     package func receive() {

@@ -71,8 +71,9 @@ package enum Children {
         }
     }
 
-    package static func reapOne() -> Ended? {
-        let pid = xlull_ended_child()
+    /// Reaps this child if it has ended, or with nil any that has.
+    package static func reapOne(_ wanted: Int? = nil) -> Ended? {
+        let pid = xlull_ended_child(pid_t(wanted ?? 0))
         guard pid > 0 else { return nil }
         let group = getpgid(pid)
         var status: Int32 = 0

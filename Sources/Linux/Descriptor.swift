@@ -44,9 +44,18 @@ package final class Descriptor: Sendable {
     }
 }
 
+/// Waits until the other end of a socket has closed it. Returns false if the time ran out first.
+package func awaitHangUp(_ number: Int32, within limit: Duration = .zero) -> Bool {
+    awaitEvents(0, of: number, within: limit)
+}
+
 /// Waits until a descriptor can be read, or written. Returns false if the time ran out first; nil is no limit.
 package func awaitReady(_ number: Int32, toWrite: Bool = false, within limit: Duration?) -> Bool {
-    var entry = pollfd(fd: number, events: Int16(toWrite ? POLLOUT : POLLIN), revents: 0)
+    awaitEvents(toWrite ? POLLOUT : POLLIN, of: number, within: limit)
+}
+
+private func awaitEvents(_ events: Int32, of number: Int32, within limit: Duration?) -> Bool {
+    var entry = pollfd(fd: number, events: Int16(events), revents: 0)
     let milliseconds = limit.map { Int32(clamping: max($0.nanoseconds, 0) / 1_000_000) } ?? -1
     let readyCount = try? check { poll(&entry, 1, milliseconds) }
     return readyCount == 1

@@ -37,6 +37,11 @@ package struct ProcessHandle {
         return .ended(status: status < 0 ? nil : Int(xlull_shell_status(status)))
     }
 
+    /// Of a process that has ended. Nil if the kernel does not tell now.
+    package var status: Int? {
+        if case .ended(let status) = fate { status } else { nil }
+    }
+
     /// Sends SIGTERM, or by force SIGKILL.
     package func end(forcibly: Bool) {
         xlull_pidfd_signal(pidfd.number, forcibly ? SIGKILL : SIGTERM)

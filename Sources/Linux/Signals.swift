@@ -49,12 +49,6 @@ package enum Signals {
         }
     }
 
-    /// The process then outlives its terminal, and the readers of its output.
-    package static func ignoreHangUps() {
-        signal(SIGHUP, SIG_IGN)
-        signal(SIGPIPE, SIG_IGN)
-    }
-
     /// For a library, which may not change how its host handles signals: a write in `body` to a server that has gone
     /// fails, and does not raise SIGPIPE.
     package static func withoutBrokenPipe<Result>(_ body: () -> Result) -> Result {

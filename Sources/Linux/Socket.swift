@@ -28,7 +28,8 @@ extension Descriptor {
 
     /// The socket that this process was started with.
     package static func handed() throws(SystemError) -> Descriptor {
-        try Descriptor { Children.handedDescriptor }
+        try check { fcntl(Children.handedDescriptor, F_SETFD, FD_CLOEXEC) }
+        return try Descriptor { Children.handedDescriptor }
     }
 
     /// Nil if nobody is waiting.
@@ -53,6 +54,20 @@ extension Descriptor {
     @discardableResult
     package func send(_ bytes: [UInt8]) throws(SystemError) -> Int {
         try check { Glibc.send(number, bytes, bytes.count, Int32(MSG_NOSIGNAL)) }
+    }
+
+    /// Gives the peer a copy of a descriptor, with one byte at least.
+    package func send(descriptor: Int32, with bytes: [UInt8]) throws(SystemError) {
+        try check { xlull_send_descriptor(number, descriptor, bytes, bytes.count) }
+    }
+
+    /// Nil if none has been sent.
+    package func receiveDescriptor() -> (descriptor: Descriptor, bytes: [UInt8])? {
+        var bytes = [UInt8](repeating: 0, count: 64)
+        var count = bytes.count
+        let received = xlull_receive_descriptor(number, &bytes, &count)
+        guard received >= 0, let descriptor = try? Descriptor({ received }) else { return nil }
+        return (descriptor, Array(bytes[..<count]))
     }
 
     private static func withAddress(_ name: String, _ call: (UnsafePointer<sockaddr>, socklen_t) -> Int32) -> Int32 {

@@ -77,7 +77,7 @@ package struct Sources: Equatable, Sendable {
     }
 
     /// In the order of reading: a later one wins.
-    private func configPaths(in environment: some SettingsEnvironment) -> [String] {
+    func configPaths(in environment: some SettingsEnvironment) -> [String] {
         func absolutePaths(in variable: String) -> [String] {
             (environment.variable(variable) ?? "").fields(separatedBy: ":").filter { $0.hasScalarPrefix("/") }
         }

@@ -81,7 +81,7 @@ struct ControlClient {
     }
 
     /// Nil once the daemon has hung up.
-    private func read() -> [UInt8]? {
+    func read() -> [UInt8]? {
         guard awaitReady(socket.number, within: nil), let bytes = try? socket.read(), !bytes.isEmpty else { return nil }
         return bytes
     }

@@ -5,11 +5,12 @@ import Settings
 
 func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
     let invocation: Invocation
+    let keeper = KeeperLink()
     let machine = SystemEnvironment()
     do { invocation = try Invocation(arguments: arguments, on: machine) } catch { throw Failure(.badUsage, error.text) }
     switch invocation.action {
     case .run:
-        return try PairedLine.run(invocation, on: machine)
+        return try Candidate.run(invocation, on: machine, keeper: keeper)
     case .check:
         return try Checkup.run(invocation)
     case .windows:

@@ -13,11 +13,8 @@ import Testing
         return try #require(pid)
     }
 
-    /// While it stands by, it watches the daemon that has the display.
-    private func awaitStandBy(on stage: Stage) throws {
-        try until("the second keeper to stand by") {
-            stage.processes(named: "xlull").contains { contents(of: "/proc/\($0)/cmdline").contains("--watch") }
-        }
+    private func awaitStandBy(of keepers: [Child]) throws {
+        try until("a keeper to stand by") { keepers.contains { $0.errors.contains("stands by") } }
     }
 
     @Test func aKilledDaemonComesBackWithItsFlagsAndExitEndsBoth() throws {
@@ -38,7 +35,7 @@ import Testing
         let stage = try Stage()
         let first = try stage.daemon()
         let keeper = try stage.start("xlull-start")
-        try awaitStandBy(on: stage)
+        try awaitStandBy(of: [keeper])
         first.process.signal(number)
         try awaitDaemon(on: stage, otherThan: first.process.pid)
         #expect(keeper.status == nil)
@@ -48,7 +45,7 @@ import Testing
     func twoOfThemEndAtExitAndWithTheDisplay(isAsked: Bool) throws {
         let stage = try Stage()
         let keepers = [try stage.start("xlull-start"), try stage.start("xlull-start")]
-        try awaitStandBy(on: stage)
+        try awaitStandBy(of: keepers)
         keep(for: 1)
         if isAsked {
             try stage.run("xlull", "--exit")

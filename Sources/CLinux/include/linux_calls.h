@@ -42,8 +42,9 @@ int xlull_receive_descriptor(int socket, void *bytes, size_t *count);
 // Gives back the pages of the main thread's stack that lie well below the caller.
 void xlull_trim_stack(void);
 
-// A child that has ended, or 0. It is left unreaped, so that its process group can still be asked for.
-pid_t xlull_ended_child(void);
+// A child that has ended, or 0. It is left unreaped, so that its process group can still be asked for. Any child will
+// do if `wanted` is 0.
+pid_t xlull_ended_child(pid_t wanted);
 
 // A wait status as a shell reports it: the exit status, or 128 + the signal.
 int xlull_shell_status(int wait_status);

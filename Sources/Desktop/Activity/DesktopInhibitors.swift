@@ -23,7 +23,8 @@ extension XConnection {
         let chromiums = chromiums(among: pids.compactMap { $0 })
         return zip(clients, pids).map { client, pid in
             InhibitorFacts.Program(
-                client: client, name: pid.map { Process(pid: $0).name }, isChromium: pid.map(chromiums.contains) ?? false)
+                client: client, name: pid.map { Process(pid: $0).name },
+                isChromium: pid.map(chromiums.contains) ?? false)
         }
     }
 

@@ -84,7 +84,8 @@ struct DisplayProber {
     }
 
     private mutating func screen(
-        _ number: Int, root: WindowID, of chosen: [WindowID], focus: [WindowID], active: [WindowID], mayHoldKeyboard: (UInt32) -> Bool
+        _ number: Int, root: WindowID, of chosen: [WindowID], focus: [WindowID], active: [WindowID],
+        mayHoldKeyboard: (UInt32) -> Bool
     )
         -> DisplayProbe.Screen
     {

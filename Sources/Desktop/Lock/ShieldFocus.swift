@@ -7,7 +7,7 @@ import IdleCore
 /// pointer would hear of that late, and undo the focus that the locker has given back. So both are played again.
 struct ShieldFocus {
     private let connection: XConnection
-    private var focusBefore: xcb_get_input_focus_reply_t?
+    private var focusBefore: (window: WindowID, revert: UInt32)?
     /// Window managers ignore a crossing that comes of a grab's end.
     private var wasEnteredNormally = false
     /// The window manager's active window when the shield came.
@@ -17,7 +17,14 @@ struct ShieldFocus {
 
     init(_ connection: XConnection) {
         self.connection = connection
-        activeBefore = connection.activeWindow
+        // Under a dead daemon's shield, only that daemon's helper window tells where the focus was.
+        let inherited = connection.predecessor.flatMap { connection.property(.focusBefore, of: $0) }?.numbers ?? []
+        guard inherited.count == 3 else {
+            activeBefore = connection.activeWindow
+            return
+        }
+        activeBefore = inherited[0] == 0 ? nil : inherited[0]
+        focusBefore = (inherited[1], inherited[2])
     }
 
     mutating func notice(_ event: XEvent) {
@@ -27,8 +34,13 @@ struct ShieldFocus {
     mutating func take(for shield: Window) {
         let focus = connection.reply(to: connection.getFocus())
         guard focus?.focus != WindowID(shield) else { return }
-        focusBefore = focus ?? focusBefore
+        if let focus, !connection.isOurs(focus.focus) { focusBefore = (focus.focus, UInt32(focus.revert_to)) }
+        note(focusBefore.map { [activeBefore ?? 0, $0.window, $0.revert] } ?? [])
         XSetInputFocus(connection.display, shield, Int32(RevertToPointerRoot), Time(CurrentTime))
+    }
+
+    private func note(_ numbers: [UInt32]) {
+        connection.set(.focusBefore, of: WindowID(connection.helper), toNumbers: numbers)
     }
 
     /// A focus that has moved on since is the window manager's choice.
@@ -36,10 +48,12 @@ struct ShieldFocus {
         guard let before = focusBefore, let now = connection.reply(to: connection.getFocus()) else { return }
         let isNowhere = now.focus == None || now.focus == PointerRoot
         guard connection.isOurs(now.focus) || isNowhere else { return }
-        XSetInputFocus(connection.display, Window(before.focus), Int32(before.revert_to), Time(CurrentTime))
+        XSetInputFocus(
+            connection.display, Window(before.window), Int32(truncatingIfNeeded: before.revert), Time(CurrentTime))
     }
 
     mutating func leave(by destroyShield: () -> Void) {
+        note([])
         giveBack()
         // A locker that is kept waiting for its grabs takes the focus, which then goes with the locker's window.
         if let activeBefore, connection.focusedWindow.map(connection.isOurs) ?? true {

@@ -84,6 +84,11 @@ final class ShieldWindows {
         _ = connection.isAnswering()
     }
 
+    /// For grabs that a dead daemon's were in the way of.
+    func raiseKeyGrabsAgain() {
+        if isUp { keys.raise(onRoots: connection.roots) }
+    }
+
     /// Returns whether the event calls for a probe.
     func notice(_ event: XEvent) -> Bool {
         guard isUp else { return false }
@@ -129,9 +134,9 @@ final class ShieldWindows {
             UInt(CWBackPixel | CWOverrideRedirect | CWEventMask | CWDontPropagate), &attributes)
         connection.nameOverlay(window, title: "xlull shield")
         // xfwm4 stops compositing for a window that fills the screen, and then xsecurelock's would be lost.
-        connection.set(.bypassCompositor, of: WindowID(window), toNumber: 2)
+        connection.set(.bypassCompositor, of: WindowID(window), toNumbers: [2])
         // A compositor may otherwise dim it, as a window that is not the active one.
-        connection.set(.opacity, of: WindowID(window), toNumber: .max)
+        connection.set(.opacity, of: WindowID(window), toNumbers: [.max])
         connection.selectEvents(
             SubstructureNotifyMask | StructureNotifyMask | FocusChangeMask, onRoot: root, for: .shield)
         let size = (Int(XDisplayWidth(display, Int32(number))), Int(XDisplayHeight(display, Int32(number))))

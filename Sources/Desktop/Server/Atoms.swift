@@ -55,6 +55,9 @@ struct Atoms {
         case sealedRules = "_XLULL_SEALED_RULES"
         case manager = "MANAGER"
         case daemon = "_XLULL_DAEMON"
+        case exitMark = "_XLULL_EXIT"
+        case keeper = "_XLULL_KEEPER"
+        case focusBefore = "_XLULL_FOCUS_BEFORE"
     }
 
     /// The window types that come with a grab.

@@ -82,9 +82,9 @@ extension XConnection {
         return list?.pointee.map { String(cString: $0) } ?? ""
     }
 
-    func set(_ name: Atoms.Name, of window: WindowID, toNumber number: UInt32) {
-        var value = number
-        xcb_change_property(xcb, 0, window, UInt32(atoms[name]), XCB_ATOM_CARDINAL.rawValue, 32, 1, &value)
+    func set(_ name: Atoms.Name, of window: WindowID, toNumbers numbers: [UInt32]) {
+        xcb_change_property(
+            xcb, 0, window, UInt32(atoms[name]), XCB_ATOM_CARDINAL.rawValue, 32, UInt32(numbers.count), numbers)
     }
 
     func set(_ name: Atoms.Name, of window: WindowID, toTexts texts: [String]) {

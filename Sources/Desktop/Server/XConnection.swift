@@ -36,6 +36,8 @@ package final class XConnection {
     private var rootMasks: [RootListener: Int] = [:]
     /// It stays true, because a grab of the keyboard can be ended only by the protocol that began it.
     var hasMetMutter = false
+    /// The helper window of a dead daemon whose connection is still open.
+    package internal(set) var predecessor: WindowID?
     /// Nil unless the last one has hung.
     var chromiumSearch: Errand<[Int]>?
 
@@ -111,7 +113,7 @@ package final class XConnection {
     }
 
     func isOurs(_ window: WindowID) -> Bool {
-        owner(of: window) == owner(of: WindowID(helper))
+        owner(of: window) == owner(of: WindowID(helper)) || owner(of: window) == predecessor.map(owner)
     }
 
     /// A connection has one mask on a window, so that on the default root is the sum of its listeners'.

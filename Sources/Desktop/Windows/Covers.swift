@@ -89,6 +89,18 @@ package final class Covers {
         _ = connection.isAnswering()
     }
 
+    /// For grabs that a dead daemon's were in the way of.
+    func raiseKeyGrabsAgain() {
+        keys.raise(on: Array(entries.keys))
+    }
+
+    /// Puts back the titles that a daemon left hidden when it was killed, on the windows that are not covered again.
+    func revealLeftoverTitles() {
+        guard titles.mayBeHidden else { return }
+        titles.reveal(connection.topLevelWindows().filter { !contains($0) })
+        titles.mark(anyHidden: !isEmpty)
+    }
+
     package func uncoverAll() {
         uncover(Array(entries.keys))
     }

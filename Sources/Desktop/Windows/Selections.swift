@@ -6,10 +6,12 @@ import IdleCore
 struct Selections {
     let connection: XConnection
 
+    var all: [Atom] { [Atom(XCB_ATOM_PRIMARY.rawValue), connection.atoms[.clipboard]] }
+
     /// Empties those that these windows' programs own, or that a manager has taken over from whichever program.
     func empty(ownedWith windows: [WindowID]) {
         let owners = Set((windows + [connection.clipboardManager].compactMap { $0 }).map(connection.owner))
-        for selection in [Atom(XCB_ATOM_PRIMARY.rawValue), connection.atoms[.clipboard]] {
+        for selection in all {
             guard let holder = connection.holder(of: selection), isProgram(holder, among: owners) else { continue }
             XSetSelectionOwner(connection.display, selection, connection.helper, Time(CurrentTime))
         }

@@ -48,17 +48,13 @@ struct Titles {
     /// A mark on the root spares the next xlull a look at every window, unless this one was killed with titles hidden.
     func mark(anyHidden: Bool) {
         if anyHidden {
-            connection.set(.titlesHidden, of: connection.rootID, toNumber: 1)
+            connection.set(.titlesHidden, of: connection.rootID, toNumbers: [1])
         } else {
             XDeleteProperty(connection.display, connection.root, connection.atoms[.titlesHidden])
         }
     }
 
-    func revealLeftovers() {
-        guard connection.property(.titlesHidden, of: connection.rootID) != nil else { return }
-        reveal(connection.topLevelWindows())
-        mark(anyHidden: false)
-    }
+    var mayBeHidden: Bool { connection.property(.titlesHidden, of: connection.rootID) != nil }
 
     private func forEachTitle(
         of windows: [WindowID], _ body: (WindowID, (shown: Atoms.Name, real: Atoms.Name), Property?) -> Void

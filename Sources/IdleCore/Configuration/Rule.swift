@@ -21,6 +21,9 @@ package struct Rule: Equatable, Sendable {
     struct ID: Hashable {
         let name: String
         let policy: String?
+
+        /// For a daemon's notes.
+        var word: String { "\(policy ?? "")\n\(name)" }
     }
 
     package var name: String

@@ -32,6 +32,14 @@ struct ActivityMonitor {
         listener.wantsSample(at: now) || now.hasReached(corner.deadline)
     }
 
+    func write(to notes: inout Notes) {
+        listener.write(to: &notes)
+    }
+
+    mutating func resume(from notes: Notes, at now: Instant) {
+        listener.resume(from: notes, at: now)
+    }
+
     mutating func hear(_ input: Input, at now: Instant) -> Finding? {
         guard listener.hear(input, at: now) else { return nil }
         return input == .release ? .release : .person

@@ -293,6 +293,23 @@ struct IdleCount {
         }
     }
 
+    // MARK: Succession
+
+    func write(to notes: inout Notes) {
+        notes.add("away", isAway)
+        timeline.write(to: &notes)
+        warning.write(to: &notes)
+        steps.write(to: &notes)
+    }
+
+    mutating func resume(from inheritance: Inheritance, _ context: EventContext) {
+        var away = inheritance.notes["away"]
+        isAway = away?.takeFlag() ?? false
+        timeline.resume(from: inheritance.notes, at: context.now)
+        warning.resume(from: inheritance.notes)
+        steps.resume(from: inheritance, at: context.now)
+    }
+
     // MARK: Stopping
 
     mutating func stop(_ context: inout EventContext) {

@@ -173,3 +173,17 @@ package struct Listener: Sendable {
         accountedUntil = max(accountedUntil, moment)
     }
 }
+
+extension Listener {
+    func write(to notes: inout Notes) {
+        notes.add("listener", accountedUntil, isPersonsRest ? restEnd ?? unaskedSince : nil)
+    }
+
+    /// The first sample then finds the input of a rest that the dead daemon had not asked about.
+    mutating func resume(from notes: Notes, at now: Instant) {
+        guard var row = notes["listener"] else { return }
+        accountedUntil = row.take(upTo: now) ?? now
+        unaskedSince = row.take(upTo: now)
+        isPersonsRest = unaskedSince != nil
+    }
+}

@@ -111,3 +111,33 @@ struct Steps {
         }
     }
 }
+
+extension Steps {
+    func write(to notes: inout Notes) {
+        notes.add("awake", awakeSince)
+        for entry in done { notes.add("step", configured.firstIndex(of: entry.step), entry.step.name, entry.at) }
+        for task in running + queue {
+            notes.add("task", configured.firstIndex(of: task.step), task.step.name, task.isUndo, task.since, task.job)
+        }
+    }
+
+    mutating func resume(from inheritance: Inheritance, at now: Instant) {
+        var awake = inheritance.notes["awake"]
+        awakeSince = awake?.take(upTo: now) ?? now
+        for var row in inheritance.notes.all("step") {
+            if let step = takeStep(from: &row) { done.append(Done(step: step, at: row.take(upTo: now) ?? now)) }
+        }
+        for var row in inheritance.notes.all("task") {
+            guard let step = takeStep(from: &row) else { continue }
+            let task = Task(step: step, isUndo: row.takeFlag(), since: row.take(upTo: now) ?? now, job: row.take() ?? 0)
+            if inheritance.jobs.contains(task.job) { running.append(task) } else { queue.append(task) }
+        }
+    }
+
+    /// Two steps can have one name, and an edit can have moved a step.
+    private func takeStep(from row: inout Notes.Row) -> Step? {
+        let place = Int(row.take(UInt32.self) ?? 0)
+        let name: String? = row.take()
+        return (configured.dropFirst(place) + configured).first { $0.name == name }
+    }
+}

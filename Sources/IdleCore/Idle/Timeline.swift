@@ -125,3 +125,21 @@ package struct Timeline: Sendable {
         retryFrom = now
     }
 }
+
+extension Timeline {
+    func write(to notes: inout Notes) {
+        notes.add(
+            "timeline", lastInput, releasedAt, retryFrom, notBefore, phase == .warning, isInGrace ? deadline : nil)
+    }
+
+    /// An inhibitor that held has let go now, unless it shows itself again.
+    mutating func resume(from notes: Notes, at now: Instant) {
+        guard var row = notes["timeline"] else { return }
+        lastInput = row.take(upTo: now) ?? now
+        releasedAt = row.take(upTo: now) ?? now
+        retryFrom = row.take(upTo: now) ?? now
+        notBefore = row.take(upTo: now + warn) ?? now
+        if row.takeFlag() { phase = .warning }
+        if let end = row.take(upTo: now + (grace ?? .zero)) { phase = .grace(until: end) }
+    }
+}

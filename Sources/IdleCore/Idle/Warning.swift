@@ -33,3 +33,14 @@ struct Warning {
         if notifier == job { notifier = nil }
     }
 }
+
+extension Warning {
+    func write(to notes: inout Notes) {
+        notes.add("warning", notifier, showsBanner, hasYielded)
+    }
+
+    mutating func resume(from notes: Notes) {
+        guard var row = notes["warning"] else { return }
+        self = Warning(notifier: row.take(), showsBanner: row.takeFlag(), hasYielded: row.takeFlag())
+    }
+}

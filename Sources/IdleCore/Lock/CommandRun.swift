@@ -44,7 +44,7 @@ struct CommandRun {
 
     /// How what it left behind ends tells nothing: scripts kill their helpers.
     mutating func processEnded(_ exit: ProcessExit, at now: Instant) {
-        guard let (ownExit, endedAt) = exit.isLeader ? (exit, now) : end else { return }
+        guard let (ownExit, endedAt) = end ?? (exit.isLeader ? (exit, now) : nil) else { return }
         phase = exit.othersRemain ? .orphansRemain(ownExit, at: endedAt) : .over(ownExit, at: now)
     }
 
@@ -53,6 +53,26 @@ struct CommandRun {
         case .running: break
         case .orphansRemain(let exit, let time): phase = .orphansRemain(exit, at: time + slept)
         case .over(let exit, let time): phase = .over(exit, at: time + slept)
+        }
+    }
+}
+
+extension CommandRun {
+    func write(to notes: inout Notes) {
+        notes.add("command", job, line.text, end?.exit.status, end?.at)
+    }
+
+    /// Nil too if the daemon died before it could start the command. The line is only read, and never run.
+    init?(from inheritance: Inheritance, at now: Instant) {
+        guard var row = inheritance.notes["command"], let job: JobID = row.take(), let text: String = row.take() else {
+            return nil
+        }
+        self.init(job: job, line: .shell(text))
+        let isRunning = inheritance.jobs.contains(job)
+        if let status: UInt8 = row.take() {
+            processEnded(ProcessExit(status: Int(status), othersRemain: isRunning), at: row.take(upTo: now) ?? now)
+        } else if !isRunning {
+            return nil
         }
     }
 }

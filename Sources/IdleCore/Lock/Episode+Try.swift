@@ -76,7 +76,7 @@ extension Episode {
         changeAttempt { $0.desktop.send(to: service, isWayClear: isWayClear, &context) }
     }
 
-    private mutating func begin(_ command: CommandRun?, _ context: inout EventContext) {
+    mutating func begin(_ command: CommandRun?, _ context: inout EventContext) {
         // A screen that has been shut opens for no command that merely declines.
         let hasBeenShut = firstProofAt != nil || isFailedClosed
         let attempt = LockAttempt(

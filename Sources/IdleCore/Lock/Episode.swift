@@ -42,17 +42,13 @@ struct Episode {
     /// A try of this round has found the desktop's lock switched off.
     var isDesktopSwitchedOff = false
 
-    init(
-        _ reason: LockReason, requiring method: LockMethod?, canWitness: Bool, record: LockRecord,
-        _ context: inout EventContext
-    ) {
+    init(_ tries: Tries, canWitness: Bool, record: LockRecord, _ context: EventContext) {
+        self.tries = tries
         self.record = record
         let letsDesktopGoFirst =
-            reason == .sleep && context.desktopLocker?.profile.habits.contains(.goesFirstAtSleep) == true
+            tries.reason == .sleep && context.desktopLocker?.profile.habits.contains(.goesFirstAtSleep) == true
         phase = .awaitingCovers(notBefore: context.now + (letsDesktopGoFirst ? LockTiming.desktopsHeadStart : .zero))
-        tries = Tries(for: reason, requiring: method)
         witness = Witness(isAvailable: canWitness)
-        context.report(.locking(reason))
     }
 
     // MARK: Where it stands

@@ -9,6 +9,14 @@ struct Killer {
         return since.map { max($0, lastInput) + configuration.killTime }
     }
 
+    func write(to notes: inout Notes) {
+        notes.add("killer", since)
+    }
+
+    mutating func resume(from notes: Notes, at now: Instant) {
+        if var row = notes["killer"] { since = row.take(upTo: now) }
+    }
+
     mutating func arm(at now: Instant) {
         since = now
     }

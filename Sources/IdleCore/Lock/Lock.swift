@@ -107,7 +107,9 @@ struct Lock {
     mutating func demand(_ reason: LockReason, requiring method: LockMethod?, _ context: inout EventContext) -> Bool {
         if reason == .logind || reason == .screensaver { noteLoopback(.possible, at: context.now) }
         if episode == nil {
-            episode = Episode(reason, requiring: method, canWitness: canWitness, record: signs.takeRecord(), &context)
+            episode = Episode(
+                Tries(for: reason, requiring: method), canWitness: canWitness, record: signs.takeRecord(), context)
+            context.report(.locking(reason))
         } else if episode?.demand(reason, requiring: method, &context) == false {
             unverifiedDemand = reason
             probes.add(context.now)
@@ -242,6 +244,26 @@ struct Lock {
         episode?.close(isLockLeftUp: isLocked, &context)
     }
 
+    // MARK: Succession
+
+    func write(to notes: inout Notes) {
+        notes.add("lock", error, unverifiedDemand)
+        if let episode { episode.write(to: &notes) } else { signs.presumed?.write(to: &notes) }
+        logoff.write(to: &notes)
+    }
+
+    mutating func resume(from inheritance: Inheritance, _ context: inout EventContext) {
+        episode = Episode(from: inheritance, canWitness: canWitness, &context)
+        var row = inheritance.notes["lock"]
+        error = row?.take()
+        guard episode != nil else {
+            signs.presumed = LockRecord(from: inheritance.notes, at: context.now)
+            return
+        }
+        unverifiedDemand = row?.takeCase()
+        logoff.resume(from: inheritance.notes, at: context.now)
+    }
+
     // MARK: Advancing
 
     /// `sleepReleaseAt`: a sleep that wants a lock goes ahead then, or as soon as nothing is pending.
@@ -254,7 +276,9 @@ struct Lock {
         if logoff.needsProbe(lockedSince: episode?.firstProofAt, context) { probes.add(now) }
         let beginsTry = episode?.beginTryIfDue(areWindowsCovered: areWindowsCovered, at: now) ?? false
         if beginsTry { probes.add(now) }
-        if probes.advance(to: now) { context.desktop(.probeDisplay(beginsTry ? .windowsIfGrabbed : episode?.probeDepth ?? .windows)) }
+        if probes.advance(to: now) {
+            context.desktop(.probeDisplay(beginsTry ? .windowsIfGrabbed : episode?.probeDepth ?? .windows))
+        }
         if let sleepReleaseAt, now >= sleepReleaseAt || !isPending { episode?.shieldUnlessProven(&context) }
         return Progress(
             state: state, isIdle: isIdle, isPending: isPending, isConfirmed: isConfirmed,

@@ -1,6 +1,6 @@
 /// What subscribers and hooks have been told of one episode.
 struct LockRecord {
-    private enum Told {
+    private enum Told: String, Noteworthy {
         case nothing, presumed, proven
     }
 
@@ -31,5 +31,16 @@ struct LockRecord {
     /// However the episode has ended, `on-lock` gets its `on-unlock`.
     func close(for reason: LockReason, _ context: inout EventContext) {
         if hasRunOnLock { context.hook(context.configuration.onUnlock, as: "on-unlock", reason: reason.rawValue) }
+    }
+}
+
+extension LockRecord {
+    func write(to notes: inout Notes) {
+        notes.add("record", told, hasRunOnLock, firstProofAt)
+    }
+
+    init?(from notes: Notes, at now: Instant) {
+        guard var row = notes["record"] else { return nil }
+        self.init(told: row.takeCase() ?? .nothing, hasRunOnLock: row.takeFlag(), firstProofAt: row.take(upTo: now))
     }
 }

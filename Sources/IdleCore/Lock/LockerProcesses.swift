@@ -99,6 +99,20 @@ struct LockerProcesses {
     }
 }
 
+extension LockerProcesses {
+    func write(to notes: inout Notes) {
+        for pid in living.sorted() { notes.add("locker-process", pid, ofCommand.contains(pid)) }
+    }
+
+    mutating func resume(from notes: Notes, _ context: inout EventContext) {
+        for var row in notes.all("locker-process") {
+            guard let pid = row.take(Int32.self).map(Int.init) else { continue }
+            follow(pid, &context)
+            if row.takeFlag() { ofCommand.insert(pid) }
+        }
+    }
+}
+
 extension ProcessExit {
     fileprivate var severity: Int {
         if isCrash { return 3 }

@@ -72,3 +72,16 @@ struct Logoff {
         }
     }
 }
+
+extension Logoff {
+    func write(to notes: inout Notes) {
+        notes.add("logoff", orderedAt, reprieveEnd, lastPress)
+    }
+
+    mutating func resume(from notes: Notes, at now: Instant) {
+        guard var row = notes["logoff"] else { return }
+        phase = row.take(upTo: now).map(Phase.ordered) ?? .counting
+        reprieveEnd = row.take(upTo: now + Self.reprieve)
+        lastPress = row.take(upTo: now)
+    }
+}

@@ -12,7 +12,7 @@ struct PresumedLock {
     var mayHintBeAnothers = false
     private(set) var isDesktopActive = false
     /// What has been told of the lock that is presumed on these signs alone, while there is no episode.
-    private var presumed: LockRecord?
+    var presumed: LockRecord?
     /// Somebody has given input since the last probe.
     private var isInputNew = false
 

@@ -1,7 +1,7 @@
 /// A lock that has been proven. It ends when its own locker lets go, whatever anyone else grabs afterwards.
 struct ProvenLock {
     /// How much of the desk the locker hides. It only ever goes up: a locker that has crashed hides nothing.
-    enum Look: Comparable {
+    enum Look: Comparable, CaseIterable {
         case noWindow, smallWindow, translucent, opaque
     }
 
@@ -16,6 +16,8 @@ struct ProvenLock {
     private(set) var command: CommandRun?
     private(set) var look = Look.noWindow
     private var phase = Phase.holding
+    /// False for a dead daemon's lock, until a probe has found it in place.
+    private var hasBeenSeen = true
 
     init(on source: LockSource, command: CommandRun?, in scene: Scene, at now: Instant) {
         self.source = source
@@ -77,14 +79,18 @@ struct ProvenLock {
         if isHeld(looking: currentLook, in: scene) {
             look = max(look, currentLook)
             phase = .holding
+            hasBeenSeen = true
             return nil
         }
         if isHolding { phase = .letGo(at: now) }
-        let end =
+        var end =
             switch source {
             case .grabs: ending(processes, at: now)
             case .desktop: desktopsEnding(scene.desktop, processes, at: now)
             }
+        // Between two daemons nobody would have seen a crash, or a call that ended the lock screen.
+        if !hasBeenSeen, end == .unknown { end = .crashed(nil) }
+        if !hasBeenSeen, end == .authenticated(.unknown) { end = .unknown }
         // A log-off ends the locker too, and that is neither an unlock nor a crash.
         let mayBeLogoffs = isLoggingOff && end != .authenticated(.exit)
         return mayBeLogoffs && !now.hasReached(letGoAt.map { $0 + LockTiming.sessionsEnd }) ? nil : end
@@ -144,5 +150,28 @@ struct ProvenLock {
             }
         }
         return looks.max() ?? .noWindow
+    }
+}
+
+extension ProvenLock {
+    func write(to notes: inout Notes) {
+        let client = locker.client
+        let isDesktops = if case .desktop = source { true } else { false }
+        notes.add(
+            "proof", since, Look.allCases.firstIndex(of: look), isDesktops, client.id, client.pid, client.processName,
+            client.job, more: locker.names)
+    }
+
+    init?(from notes: Notes, command: CommandRun?, at now: Instant) {
+        guard var row = notes["proof"] else { return nil }
+        since = row.take(upTo: now) ?? now
+        look = Look.allCases.dropFirst(Int(row.take(UInt8.self) ?? 0)).first ?? .opaque
+        let isDesktops = row.takeFlag()
+        let client = XClient(
+            id: row.take() ?? 0, pid: row.take(Int32.self).map(Int.init), processName: row.take(), job: row.take())
+        let locker = Locker(client: client, names: Array(row.words))
+        source = isDesktops ? .desktop(locker) : .grabs(locker)
+        self.command = command
+        hasBeenSeen = false
     }
 }

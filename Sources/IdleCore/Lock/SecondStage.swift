@@ -9,6 +9,14 @@ struct SecondStage {
         if configuration.isLike(.xssLock), configuration.notifier != nil, !isLocker { deadline = end }
     }
 
+    func write(to notes: inout Notes) {
+        notes.add("second-stage", deadline)
+    }
+
+    mutating func resume(from notes: Notes, at now: Instant) {
+        if var row = notes["second-stage"] { deadline = row.take(upTo: now + .longestSetting) }
+    }
+
     mutating func cancel() {
         deadline = nil
     }

@@ -1,6 +1,6 @@
 /// Why the shield is up, and where it belongs among the windows.
 struct Shield {
-    enum Purpose {
+    enum Purpose: String, Noteworthy {
         /// A program whose grab is broken must not get the pointer or the focus back.
         case clearingTheWay
         /// Sleep could wait no longer.

@@ -7,7 +7,7 @@ struct Tries {
         case giveUp(String)
     }
 
-    private enum Stage {
+    private enum Stage: String, Noteworthy {
         case firstResort, locker, fallback
     }
 
@@ -132,6 +132,37 @@ struct Tries {
         failures = 1
         crashes = 0
         return .zero
+    }
+}
+
+extension Tries {
+    func write(to notes: inout Notes) {
+        notes.add(
+            "tries", reason, stage, failures, hasGivenUp, hasExitedWithError, required?.text, method?.text,
+            method?.command?.isPolicys, more: jobs.map { $0.word })
+    }
+
+    init?(from notes: Notes, _ context: EventContext) {
+        guard var row = notes["tries"], let reason: LockReason = row.takeCase() else { return nil }
+        self.reason = reason
+        stage = row.takeCase() ?? .locker
+        failures = Int(row.take(UInt8.self) ?? 0)
+        hasGivenUp = row.takeFlag() && context.configuration.failClosed
+        hasExitedWithError = row.takeFlag()
+        let (requiredText, text, isPolicys) = (row.take(String.self), row.take(String.self), row.takeFlag())
+        let known = context.configuration.lockMethods
+        required = known.first { $0.text == requiredText }
+        method = known.first { $0.text == text && ($0.command?.isPolicys ?? false) == isPolicys }
+        jobs = row.words.compactMap { Int($0) }
+    }
+}
+
+extension Configuration {
+    /// All that a try may use, those of a policy's rules first.
+    fileprivate var lockMethods: [LockMethod] {
+        let commands = [timeoutLocker, plainLocker].map { $0.map(LockMethod.command) }
+        return rules.flatMap { $0.lockers ?? [] }
+            + ([locker, nowLocker, fallbackLocker, .desktop] + commands).compactMap { $0 }
     }
 }
 

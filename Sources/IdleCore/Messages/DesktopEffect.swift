@@ -31,6 +31,11 @@ package enum DesktopEffect: Equatable, Sendable {
     /// Close the connection of the program that a window belongs to.
     case disconnectOwner(of: WindowID)
 
+    /// End the connection that a dead daemon has left, and take its grabs over in the same step.
+    case endPredecessor
+    /// Tell the keepers that stand by not to take this daemon's place.
+    case markExit
+
     case windows(WindowEffect)
     /// Find out whether the server has carried out the orders so far. Answered by `Event.serverSynced`.
     case sync

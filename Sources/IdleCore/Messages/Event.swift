@@ -100,17 +100,17 @@ package enum SaverCause: Equatable, Sendable {
     case powerSaving
 }
 
-package enum LockReason: String, Sendable {
+package enum LockReason: String, Noteworthy, Sendable {
     case timeout, request, sleep, logind, screensaver, corner, reveal, adopted
     case sessionSwitch = "switch"
 }
 
 /// How a lock ended.
-package enum UnlockCause: String, Sendable {
+package enum UnlockCause: String, Noteworthy, Sendable {
     case exit, signal, request, logind, unknown
 }
 
-package enum StopReason: String, Sendable {
+package enum StopReason: String, Noteworthy, Sendable {
     case request, signal
     case displayClosed = "display-closed"
 }

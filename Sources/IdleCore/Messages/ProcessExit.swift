@@ -14,6 +14,7 @@ package struct ProcessExit: Equatable, Sendable {
 
     package static let notFoundStatus = 127
     package static let notRunnableStatus = 126
+    package static let killedStatus = 128 + 9
 
     private static let signals = 1...64
     private static let stopSignals = [1: "SIGHUP", 2: "SIGINT", 15: "SIGTERM"]

@@ -3,7 +3,7 @@ enum Lifecycle {
     case new
     case running
     case stopping(Stop)
-    case stopped
+    case stopped(Stop)
 
     var isRunning: Bool {
         if case .running = self { true } else { false }

@@ -18,6 +18,17 @@ struct Outputs {
     private var showsMessage = false
     private var lastJob: JobID = 0
 
+    /// `notes` are a dead daemon's, whose jobs keep their ids.
+    init(after notes: Notes?) {
+        guard var row = notes?["jobs"] else { return }
+        lastJob = Int(row.take(UInt32.self) ?? 0)
+        hasRunUsersCommand = row.takeFlag()
+    }
+
+    func write(to notes: inout Notes) {
+        notes.add("jobs", lastJob, hasRunUsersCommand)
+    }
+
     func beginEvent(at now: Instant, configuration: Configuration, idle: Duration) -> EventContext {
         EventContext(now: now, configuration: configuration, idle: idle, lastJob: lastJob)
     }

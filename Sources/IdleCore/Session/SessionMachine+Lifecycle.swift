@@ -5,10 +5,16 @@ extension SessionMachine {
         context.desktop(.setInterests(DesktopInterests(configuration)))
         let problems = configuration.problems
         context.report(.started(timeout: count.timeout, policy: configuration.policy, problems: problems))
-        if !enablement.isEnabled { context.report(.disabled(for: nil, by: nil)) }
         if let first = problems.first { outputs.showMessage(.badSettings(first), &context) }
-        // An earlier daemon may have left a lock screen up.
-        context.desktop(.probeDisplay(.windowsIfGrabbed))
+        if case .due(let inheritance) = succession {
+            resume(from: inheritance, &context)
+        } else {
+            // An earlier daemon may have left a lock screen up.
+            context.desktop(.probeDisplay(.windowsIfGrabbed))
+        }
+        if !enablement.isEnabled {
+            context.report(.disabled(for: enablement.pauseEnd.map { max($0 - context.now, .zero) }, by: nil))
+        }
     }
 
     mutating func reconfigure(_ new: Configuration, after change: SettingsChange?, _ context: inout EventContext) {
@@ -31,8 +37,13 @@ extension SessionMachine {
             if !lock.isFailedClosed { outputs.showMessage(nil, &context) }
             context.report(.reloaded(timeout: count.timeout, policy: new.policy))
         }
-        let limit = new.policy.latestPauseEnd(lastInput: count.lastInput, now: context.now)
-        enablement.shortenPause(to: new.policy.allowDisable ? limit : context.now)
+        limitPause(at: context.now)
+    }
+
+    mutating func limitPause(at now: Instant) {
+        let policy = configuration.policy
+        enablement.shortenPause(
+            to: policy.allowDisable ? policy.latestPauseEnd(lastInput: count.lastInput, now: now) : now)
     }
 
     /// Puts back all that xlull has changed. A lock screen stays.
@@ -42,22 +53,25 @@ extension SessionMachine {
         let isLoggingOff = lock.isLoggingOff(at: context.now)
         lifecycle = .stopping(
             Stop(reason, by: client, isLocked: lock.hasBeenProven, isLoggingOff: isLoggingOff, at: context.now))
+        if reason == .request { context.desktop(.markExit) }
         count.stop(&context)
         pending.fail(.lock, because: "the daemon exited before the lock was proven", &context)
     }
 
     mutating func advanceStop(_ context: inout EventContext) {
         guard case .stopping(var stop) = lifecycle else { return }
-        if let withdrawal = stop.advance(&context) {
+        // Where the policy forbids exiting, a successor comes at once, and takes everything over as it is.
+        let status = stop.exitStatus(under: configuration.policy)
+        if let withdrawal = stop.advance(&context), !isKept || status == .done {
             lock.withdraw(isSessionOver: withdrawal == .withSession, &context)
             protection.withdraw(isSessionOver: withdrawal == .withSession, &context)
         }
         lifecycle = .stopping(stop)
         let areStepsUndone = count.finishUndoing(isOutOfTime: stop.isOutOfTime(at: context.now), &context)
         guard areStepsUndone, stop.hasWithdrawn else { return }
-        lifecycle = .stopped
+        lifecycle = .stopped(stop)
         context.report(.stopped(stop.reason, by: stop.client))
         pending.answerAll(&context)
-        context.order(.quit(stop.exitStatus(under: configuration.policy)))
+        context.order(.quit(status))
     }
 }

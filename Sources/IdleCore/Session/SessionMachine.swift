@@ -4,7 +4,10 @@
 /// it next needs `Event.timePassed`.
 package struct SessionMachine {
     package internal(set) var configuration: Configuration
+    /// `xlull-start` will start a successor when this daemon ends.
+    package var isKept: Bool = false
     var lifecycle = Lifecycle.new
+    var succession: Succession?
     var enablement: Enablement
     var sleep = Sleep.awake
     var activity: ActivityMonitor
@@ -19,11 +22,17 @@ package struct SessionMachine {
     var suspendsSaver = false
     var service = SaverService()
     var pending = PendingRequests()
-    var outputs = Outputs()
+    var outputs: Outputs
 
     /// `canWitness`: the X server has the RECORD extension. `sealed`: the rules that an earlier daemon left sealed.
-    package init(_ configuration: Configuration, canWitness: Bool, sealed: [String], at now: Instant) {
+    package init(
+        _ configuration: Configuration, canWitness: Bool, sealed: [String], inheriting inheritance: Inheritance? = nil,
+        at now: Instant
+    ) {
         self.configuration = configuration
+        succession = inheritance.map(Succession.due)
+        outputs = Outputs(after: inheritance?.notes)
+        for locker in inheritance?.desktopLockers ?? [] { desktopLockers.note(locker) }
         protection = Protection(configuration, sealed: sealed)
         lock = Lock(canWitness: canWitness)
         enablement = configuration.startDisabled ? .disabled(until: nil) : .enabled
@@ -123,7 +132,9 @@ package struct SessionMachine {
         case .idleSampled(let sample): read(sample, &context)
         case .saverActivated(let cause): saverActivated(by: cause, &context)
         case .saverReset: saverWasReset(&context)
-        case .windowsSeen(let windows): protection.see(windows, &context)
+        case .windowsSeen(let windows):
+            protection.see(windows, &context)
+            reconcileWindows(&context)
         case .windowsClosed(let ids): protection.forget(ids, &context)
         case .windowUsed(let id): protection.use(id, at: now)
         case .pointerFound(let ids): protection.pointerFound(over: ids, context)
@@ -131,7 +142,9 @@ package struct SessionMachine {
             guard lifecycle.isRunning, !isLockingOrLocked, let rule = protection.click(id, &context) else { break }
             demandLock(toReveal: rule, &context)
         case .serverSynced(let didAnswer): pending.serverSynced(didAnswer: didAnswer, &context)
-        case .displayProbed(let probe): probed(probe, &context)
+        case .displayProbed(let probe):
+            probed(probe, &context)
+            finishSuccession(&context)
         case .processEnded(let job, let exit):
             lock.processEnded(job, exit, at: now)
             count.processEnded(job, exit)
@@ -179,8 +192,9 @@ package struct SessionMachine {
         let absence = count.advance(in: mode, pointer: activity.pointer, &context)
         let windows = advanceWindows(after: absence, &context)
         if windows.needsProbe { lock.requestProbe(&context) }
+        if windows.areSettled { advanceSuccession(&context) }
         let lockProgress = lock.advance(
-            areWindowsCovered: windows.areSettled,
+            areWindowsCovered: windows.areSettled && succession == nil,
             sleepReleaseAt: configuration.onSleep == .lock ? sleep.releaseAt : nil, &context)
         advanceFollowUps(&context)
         suspendSaverWhileInhibited(&context)

@@ -19,6 +19,11 @@ struct Announcements {
         if !restored.isEmpty { context.report(.restored(restored, rules: takeRuleNames(of: restored))) }
     }
 
+    /// A dead daemon has told of the windows that are cleared now.
+    mutating func resume(_ windows: Windows) {
+        announced = windows.compactMapValues { $0.clearing == nil ? nil : $0.rules }
+    }
+
     func warn(of warnings: [WindowWarning], in windows: Windows, _ context: inout EventContext) {
         let ofHeads = warnings.filter { windows[$0.window]?.standing == .visible }
         guard let end = ofHeads.map({ $0.end }).min() else { return }

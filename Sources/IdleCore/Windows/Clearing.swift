@@ -1,5 +1,5 @@
 /// Why a window is cleared.
-enum Clearing: Equatable {
+enum Clearing: String, Noteworthy {
     /// The desk's timeout. Any input restores it.
     case idle
     /// There are signs of a lock, and no proof. It is restored as `idle` is, once they have gone.

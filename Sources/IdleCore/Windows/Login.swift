@@ -27,6 +27,8 @@ struct Login {
         }
     }
 
+    var runningJob: JobID? { runningCommand == nil ? nil : job }
+
     private var job: JobID? {
         switch phase {
         case .idle: nil

@@ -53,6 +53,9 @@ struct Protection {
     /// Motion goes unheard for a moment after the first, in which the pointer may arrive over a window.
     private static let secondLookDelay: Duration = .milliseconds(300)
 
+    /// The orders of one plan have been carried out by then, and its notes stored.
+    private static let longestOrders: Duration = .seconds(1)
+
     private var watch = Watch.off
     private var roster: Roster
     private var login = Login()
@@ -65,6 +68,14 @@ struct Protection {
     private var isStale = true
     private var circumstances = Circumstances()
     private var secondLookAt: Instant?
+    /// Counts the plans of all windows.
+    private(set) var revision = 0
+    /// When each window was last used, of those that the notes on all windows may lack.
+    private var recentUses: [WindowID: Instant] = [:]
+    /// A dead daemon's notes on the windows, until they have been seen.
+    private var inheritedNotes: Notes?
+    /// The windows that it had covered, until they are covered again.
+    private var inheritedCovers: Set<WindowID> = []
     /// As the root window has them.
     private(set) var sealed: [String]
 
@@ -91,6 +102,9 @@ struct Protection {
         let exempt = Set(windows.map { $0.id }).subtracting(ordinary.map { $0.id }).filter { roster.windows[$0] != nil }
         roster.forget(Array(exempt))
         roster.see(ordinary, under: outlook.plan, &context)
+        guard let notes = inheritedNotes.take() else { return }
+        inheritedCovers = roster.resumeWindows(from: notes, usedAt: recentUses, context)
+        announcements.resume(roster.windows)
     }
 
     /// A login's own windows are exempt, except from the rules of a policy that the login does not come from.
@@ -122,6 +136,7 @@ struct Protection {
     mutating func use(_ id: WindowID, at now: Instant) {
         guard !outlook.plan.covers(id) else { return }
         roster.use(id, at: now)
+        recentUses[id] = now
         // Otherwise deadlines have only moved back, and the next plan is soon enough to find that out.
         if outlook.isWarning { isStale = true }
     }
@@ -215,6 +230,36 @@ struct Protection {
         setWatching(false, &context)
     }
 
+    // MARK: Succession
+
+    var windowNotes: Notes {
+        var notes = Notes()
+        roster.write(to: &notes, plan: outlook.plan)
+        return notes
+    }
+
+    func write(to notes: inout Notes) {
+        notes.add("login", login.runningJob)
+        for id in recentUses.keys.sorted() { notes.add("use", id, recentUses[id]) }
+    }
+
+    /// Nobody would learn how a login ends, so it is ended.
+    mutating func resume(from inheritance: Inheritance, _ context: inout EventContext) {
+        inheritedNotes = inheritance.windowNotes
+        roster.resume(from: inheritance.windowNotes, context)
+        var loginRow = inheritance.notes["login"]
+        if let job: JobID = loginRow?.take() { context.order(.end(job)) }
+        for var row in inheritance.notes.all("use") {
+            if let id: WindowID = row.take() { recentUses[id] = row.take(upTo: context.now) }
+        }
+    }
+
+    /// Once the windows have been seen. `clearing` is what the count or the lock calls for.
+    mutating func reconcile(with clearing: Clearing?, isLockOver: Bool, _ context: inout EventContext) {
+        if isLockOver, roster.clearingForAll == .lock { restoreAll(sparing: .allSeals, context) }
+        if let clearing, roster.clearingForAll?.endsAtInput != false { roster.clearAll(clearing) }
+    }
+
     // MARK: Advancing
 
     mutating func advance(in new: Circumstances, _ context: inout EventContext) -> Progress {
@@ -229,7 +274,9 @@ struct Protection {
             roster.see(login.advance(&context), under: outlook.plan, &context)
             isStale = true
         }
-        if isStale || context.hasReached(outlook.deadline) {
+        if inheritedNotes != nil {
+            setWatching(true, &context)
+        } else if isStale || context.hasReached(outlook.deadline) {
             replan(&context)
         } else if roster.hasChanges {
             let leaves = outlook.isWarning || !closedPicks.isEmpty ? nil : roster.settleLeaves(&context)
@@ -244,12 +291,16 @@ struct Protection {
     private var keepsCovers: Bool { circumstances.isLocked && !outlook.plan.isEmpty }
 
     private func plan(for ids: some Sequence<WindowID>) -> CoverPlan {
-        roster.plan(for: ids, runningLogin: login.runningCommand) { circumstances.isLocked && outlook.plan.covers($0) }
+        roster.plan(for: ids, runningLogin: login.runningCommand) {
+            circumstances.isLocked && (outlook.plan.covers($0) || inheritedCovers.contains($0))
+        }
     }
 
     private mutating func order(_ plan: CoverPlan, after last: CoverPlan, _ context: inout EventContext) {
         plan.order(after: last, &context)
-        if !circumstances.areGrabsLockers { coverGuard.windowsCovered(plan.openWindows(newSince: last), at: context.now) }
+        if !circumstances.areGrabsLockers {
+            coverGuard.windowsCovered(plan.openWindows(newSince: last), at: context.now)
+        }
     }
 
     private mutating func replan(_ leaves: Set<WindowID>, _ context: inout EventContext) {
@@ -260,9 +311,12 @@ struct Protection {
 
     private mutating func replan(_ context: inout EventContext) {
         isStale = false
+        revision += 1
+        recentUses = recentUses.filter { context.now - $0.value < Self.longestOrders }
         roster.settle(&context)
         let last = outlook.plan
         outlook = roster.outlook(with: plan(for: roster.windows.keys), context)
+        inheritedCovers = []
         order(outlook.plan, after: last, &context)
         endPicks(&context)
         if sealed != roster.seals.sealedNames {
@@ -271,7 +325,8 @@ struct Protection {
         }
         announcements.update(to: roster.windows, under: circumstances.isLocked ? outlook.plan : nil, &context)
         announcements.warn(of: outlook.plan.warnings(newSince: last), in: roster.windows, &context)
-        let isNeeded = roster.isAnythingHidden || context.configuration.alwaysFollowsWindows || circumstances.isForetelling
+        let isNeeded =
+            roster.isAnythingHidden || context.configuration.alwaysFollowsWindows || circumstances.isForetelling
         setWatching((isNeeded && !context.configuration.rules.isEmpty) || keepsCovers, &context)
     }
 

@@ -18,7 +18,8 @@ extension Roster {
             // A window that would be cleared on opening is covered now, so that it never shows.
             let clearing = leader == nil && !window.info.isOpen ? clearingOnOpening(window) : leader?.clearing
             guard let clearing = clearing ?? (kept(id) ? .lock : nil) else { continue }
-            plan.cover(window.info, caption: clearing.caption(under: (leader ?? window).rules, runningLogin: runningLogin))
+            plan.cover(
+                window.info, caption: clearing.caption(under: (leader ?? window).rules, runningLogin: runningLogin))
         }
         return plan
     }
@@ -49,7 +50,9 @@ extension Roster {
         }
         outlook.isWarning = !warned.isEmpty
         for id in warned.isEmpty ? [] : windows.keys.sorted() where !outlook.plan.covers(id) {
-            guard let window = windows[id], let end = warned.leader(of: id, in: windows).flatMap(deadline) else { continue }
+            guard let window = windows[id], let end = warned.leader(of: id, in: windows).flatMap(deadline) else {
+                continue
+            }
             outlook.plan.warn(window.info, until: end)
         }
     }

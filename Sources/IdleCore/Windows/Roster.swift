@@ -110,7 +110,7 @@ struct Roster {
     mutating func use(_ id: WindowID, at now: Instant) {
         let heads = heads(of: id)
         for used in heads + [windows[id]].compactMap({ $0 }) {
-            windows[used.info.id]?.lastUse = now
+            windows[used.info.id]?.lastUse = max(used.lastUse, now)
             seals.refresh(used.rules.matching, at: now)
         }
     }
@@ -155,6 +155,44 @@ struct Roster {
                 window.clear(.request)
             }
         }
+    }
+
+    // MARK: Succession
+
+    /// A popup is in the notes only if it is a head. The others follow from their heads again.
+    func write(to notes: inout Notes, plan: CoverPlan) {
+        notes.add("all-cleared", clearingForAll)
+        seals.write(to: &notes)
+        for (id, window) in windows where window.standing != .follower || !window.info.isPopup {
+            notes.add(
+                "window", id, plan.covers(id), window.lastUse, window.clearing,
+                more: window.rules.all.map { $0.id.word })
+        }
+    }
+
+    mutating func resume(from notes: Notes, _ context: EventContext) {
+        var row = notes["all-cleared"]
+        clearingForAll = row?.takeCase()
+        seals.resume(from: notes, context)
+    }
+
+    /// For the windows that have just been seen for the first time. Returns those that were covered.
+    mutating func resumeWindows(from notes: Notes, usedAt uses: [WindowID: Instant], _ context: EventContext) -> Set<
+        WindowID
+    > {
+        var noted: Set<WindowID> = []
+        var covered: Set<WindowID> = []
+        for var row in notes.all("window") {
+            guard let id: WindowID = row.take() else { continue }
+            noted.insert(id)
+            if row.takeFlag() { covered.insert(id) }
+            windows[id]?.resume(from: row, context)
+        }
+        // A window that was visible is no newcomer, which its rule's other windows would have cleared.
+        _ = families.appointHeads(among: &windows)
+        windows.change { if !noted.contains($0.info.id) { $0.stand(asHead: false) } }
+        for (id, time) in uses { use(id, at: time) }
+        return covered
     }
 
     // MARK: Settling

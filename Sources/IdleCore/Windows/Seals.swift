@@ -89,3 +89,25 @@ struct Seals {
         }
     }
 }
+
+extension Seals {
+    func write(to notes: inout Notes) {
+        for (id, entry) in entries {
+            notes.add("seal", id.word, entry.lastUse, entry.isSealed, more: entry.spared.map { $0.word })
+        }
+    }
+
+    /// What the root window calls sealed stays so.
+    mutating func resume(from notes: Notes, _ context: EventContext) {
+        for var row in notes.all("seal") {
+            let name: String? = row.take()
+            guard let rule = context.configuration.rules.first(where: { $0.seals && $0.id.word == name }) else {
+                continue
+            }
+            entries[rule.id] = Entry(
+                timeout: rule.timeout, lastUse: row.take(upTo: context.now),
+                isSealed: row.takeFlag() || isAnySealed(of: [rule]),
+                spared: Set(row.words.compactMap { WindowID($0) }))
+        }
+    }
+}

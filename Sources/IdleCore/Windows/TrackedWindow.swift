@@ -104,6 +104,14 @@ struct TrackedWindow {
         heldUnder = names
     }
 
+    mutating func resume(from row: Notes.Row, _ context: EventContext) {
+        var row = row
+        lastUse = row.take(upTo: context.now) ?? lastUse
+        let clearing: Clearing? = row.takeCase()
+        rules.inherit(context.configuration.rules.filter { row.words.contains($0.id.word) })
+        if !rules.isEmpty, let clearing { clear(clearing) }
+    }
+
     /// Takes the place of a head that it has lost.
     mutating func succeed(_ head: TrackedWindow) {
         rules.inherit(head.rules.all)

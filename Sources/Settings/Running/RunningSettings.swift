@@ -179,3 +179,45 @@ package struct RunningSettings {
         throw .forbidden(what: "setting \(key), since it does not allow disabling", policy: own.source)
     }
 }
+
+/// Settings that outlast their daemon.
+extension RunningSettings {
+    package var notes: Notes {
+        var notes = Notes()
+        for layer in sources.layers {
+            notes.add("set", layer.end, more: Sources(flags: layer.assignments, program: layer.program).words)
+        }
+        for (path, reading) in files.readings {
+            guard case .contents(let bytes, _) = reading else {
+                notes.add("file", path, false)
+                continue
+            }
+            notes.add("file", path, true, String(fileContents: bytes))
+        }
+        return notes
+    }
+
+    /// For a successor's start. `read` gives nil for a file that hangs, and the dead daemon's copy then stands in for
+    /// it. So does its copy of the user's configuration, if that has a mistake now.
+    package mutating func load(
+        inheriting notes: Notes, at now: Instant, read: (_ path: String, _ limit: Int) -> FileReading?
+    ) throws(UsageError) -> Resolved {
+        var copies: [String: FileReading] = [:]
+        for var row in notes.all("file") {
+            guard let path: String = row.take() else { continue }
+            copies[path] = row.takeFlag() ? .contents(Array((row.take() ?? "").utf8), isRootsAlone: true) : .missing
+        }
+        var readings = copies
+        for path in copies.keys { readings[path] = read(path, Document.mostMegabytes << 20) ?? copies[path] }
+        files = RememberedMachine(files.machine, readings: readings)
+        if try !load().problems.isEmpty {
+            for path in sources.configPaths(in: files) { readings[path] = copies[path] }
+            files = RememberedMachine(files.machine, readings: readings)
+        }
+        for var row in notes.all("set") {
+            let end = row.take(upTo: now + .longestSetting)
+            if !now.hasReached(end) { _ = try? set(Array(row.words), until: end) }
+        }
+        return try load()
+    }
+}

@@ -1,0 +1,35 @@
+/// An episode that outlasts its daemon.
+extension Episode {
+    func write(to notes: inout Notes) {
+        // The command has locked nothing, and the episode is about to end.
+        guard state != nil else { return }
+        let isWaitingShut = if case .failedClosed = phase { true } else { false }
+        notes.add("episode", isWaitingShut, shield.purpose, unlockRequest?.cause, desktopDismissedAt)
+        tries.write(to: &notes)
+        record.write(to: &notes)
+        processes.write(to: &notes)
+        provenLock?.write(to: &notes)
+        (provenLock?.command ?? attempt?.command)?.write(to: &notes)
+    }
+
+    /// A try that had started no command starts again.
+    init?(from inheritance: Inheritance, canWitness: Bool, _ context: inout EventContext) {
+        let (notes, now) = (inheritance.notes, context.now)
+        guard var row = notes["episode"], let tries = Tries(from: notes, context) else { return nil }
+        self.init(tries, canWitness: canWitness, record: LockRecord(from: notes, at: now) ?? LockRecord(), context)
+        let command = CommandRun(from: inheritance, at: now)
+        if row.takeFlag(), isFailedClosed {
+            phase = .failedClosed(retryFrom: now)
+        } else if let lock = ProvenLock(from: notes, command: command, at: now) {
+            phase = .proven(lock)
+        } else if let command {
+            witness.setOn(true, &context)
+            begin(command, &context)
+        }
+        shield.use(for: row.takeCase())
+        // logind's Unlock lifts a policy's seals, which no note may do.
+        if row.takeCase(UnlockCause.self) != nil { requestUnlock(.request, at: now) }
+        desktopDismissedAt = row.take(upTo: now)
+        processes.resume(from: notes, &context)
+    }
+}

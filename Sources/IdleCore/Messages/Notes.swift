@@ -1,0 +1,69 @@
+/// What a daemon writes down for its successor, in case it is killed. Each key has rows of words.
+///
+/// The successor may be a later release, and the user can forge notes. So a reader passes over what it does not
+/// understand, holds times and pauses to the settings in force, and runs no command that only the notes name.
+package struct Notes: Equatable, Sendable {
+    /// Its words are taken from the front, in the order in which they were given.
+    package struct Row: Equatable, Sendable {
+        package private(set) var words: ArraySlice<String>
+
+        package init(_ words: [String]) {
+            self.words = words[...]
+        }
+
+        /// Nil for a word that was nil, or that is not of this type.
+        package mutating func take<Value: LosslessStringConvertible>(_ type: Value.Type = Value.self) -> Value? {
+            words.popFirst().flatMap { $0.isEmpty ? nil : Value($0) }
+        }
+
+        /// A time, which is no later than `limit`.
+        package mutating func take(upTo limit: Instant) -> Instant? {
+            take(Int.self).map { min(Instant(sinceBoot: .milliseconds(max($0, 0))), limit) }
+        }
+
+        package mutating func takeFlag() -> Bool {
+            take() ?? false
+        }
+
+        mutating func takeCase<Case: RawRepresentable<String>>(_ type: Case.Type = Case.self) -> Case? {
+            take(String.self).flatMap(Case.init)
+        }
+    }
+
+    package private(set) var rows: [String: [Row]] = [:]
+
+    package init() {}
+
+    /// The first row with this key.
+    package subscript(key: String) -> Row? { rows[key]?.first }
+
+    package func all(_ key: String) -> [Row] {
+        rows[key] ?? []
+    }
+
+    package mutating func add(_ key: String, _ values: (any Noteworthy)?..., more: [String] = []) {
+        rows[key, default: []].append(Row(values.map { $0?.word ?? "" } + more))
+    }
+}
+
+/// A value that one word in the notes can hold.
+package protocol Noteworthy {
+    var word: String { get }
+}
+
+extension Noteworthy where Self: LosslessStringConvertible {
+    package var word: String { description }
+}
+
+extension Noteworthy where Self: RawRepresentable<String> {
+    package var word: String { rawValue }
+}
+
+extension Bool: Noteworthy {}
+extension Int: Noteworthy {}
+extension String: Noteworthy {}
+extension UInt32: Noteworthy {}
+
+extension Instant: Noteworthy {
+    package var word: String { sinceBoot.wholeMilliseconds.word }
+}

@@ -1,0 +1,52 @@
+import CLinux
+import Glibc
+
+/// A few texts in a file in memory, which lasts for as long as any process has it open.
+///
+/// Each slot has two halves. A text goes into the spare one, and a single word then says so. A writer that is killed
+/// therefore leaves the old text or the new one, whole.
+package struct Shelf: Sendable {
+    /// The file has holes, so only what is written takes memory. The first half of all holds the slots' words.
+    private static let halfSize = 16 << 20
+
+    package let file: Descriptor
+
+    package init() throws(SystemError) {
+        file = try Descriptor { xlull_memory_file() }
+    }
+
+    package init(_ file: Descriptor) {
+        self.file = file
+    }
+
+    package func text(in slot: Int) -> String {
+        let (half, length) = place(of: slot)
+        var bytes = [UInt8](repeating: 0, count: length)
+        pread(file.number, &bytes, length, offset(of: slot, half: half))
+        return String(decoding: bytes, as: UTF8.self)
+    }
+
+    /// If it does not fit, the slot keeps its old text.
+    package func put(_ text: String, in slot: Int) {
+        let (half, length) = (1 - place(of: slot).half, text.utf8.count)
+        guard length < Self.halfSize, pwrite(file.number, text, length, offset(of: slot, half: half)) == length else {
+            return
+        }
+        var word = UInt32(length << 1 | half)
+        pwrite(file.number, &word, 4, slot * 4)
+    }
+
+    package func clear() {
+        ftruncate(file.number, 0)
+    }
+
+    private func place(of slot: Int) -> (half: Int, length: Int) {
+        var word: UInt32 = 0
+        pread(file.number, &word, 4, slot * 4)
+        return (Int(word & 1), Int(word >> 1) % Self.halfSize)
+    }
+
+    private func offset(of slot: Int, half: Int) -> Int {
+        (1 + 2 * slot + half) * Self.halfSize
+    }
+}

@@ -1,0 +1,141 @@
+import Linux
+
+/// Runs the daemon for as long as the display lasts, and keeps what must outlast its death: its notes, its connection
+/// to the X server, and its children.
+final class Keeper {
+    private struct Daemon {
+        let pid: Int
+        let startedAt: Duration
+        let socket: Descriptor
+        var watch: EventLoop.Watch?
+        /// It has the display, and has handed its connection over.
+        var isServing = false
+    }
+
+    /// How long a dead daemon's covers, shield and grabs wait for a successor. Then the owner has the desk back.
+    private static let holdTime: Duration = .seconds(5)
+    /// A daemon that has served this long was not broken from its start.
+    private static let healthyLifetime: Duration = .seconds(1)
+    /// Daemons that have failed one after another for this long may be failing over the notes, with the screen shut.
+    private static let longestTrouble: Duration = .seconds(15)
+    private static let retryDelays: ClosedRange<Duration> = .milliseconds(20)...(.seconds(30))
+    /// An X server may start a moment after its session.
+    private static let startingTime: Duration = .seconds(3)
+    /// Before Linux 6.15, the daemon can read how another's child has ended only until that is reaped.
+    private static let zombieTime: Duration = .seconds(2)
+    private static let killedStatus = 128 + 9
+
+    private let program = "\(Process.programFolder ?? "")/xlull"
+    private let arguments: [String]
+    private let startedAt = Clocks.sinceBoot
+    private let loop: EventLoop
+    private let alarm: Alarm
+    private let shelf: Shelf
+    private var lifeline: Lifeline?
+    private var daemon: Daemon?
+    /// The last daemon's connection, and the request that must be sent on it if that daemon dies.
+    private var connection: (descriptor: Descriptor, bytes: [UInt8])?
+    private var hasServed = false
+    private var troubleSince: Duration?
+    private var startAt: Duration? = .zero
+    private var letGoAt: Duration?
+    private var reapAt: Duration?
+
+    init(arguments: [String]) throws(SystemError) {
+        self.arguments = arguments
+        loop = try EventLoop()
+        alarm = try Alarm(on: loop)
+        shelf = try Shelf()
+    }
+
+    func run() throws(SystemError) -> Never {
+        Children.adoptOrphans()
+        let signals = try Signals.deliver(on: loop) { [unowned self] signal in
+            switch signal {
+            case .childEnded: childEnded()
+            case .terminate: Process.exit(0)
+            // Its terminal may have closed.
+            case .reload: break
+            }
+        }
+        while true {
+            doWhatIsDue(at: Clocks.sinceBoot)
+            alarm.set(to: [startAt, letGoAt, daemon?.isServing == true ? reapAt : nil].compactMap { $0 }.min())
+            withExtendedLifetime(signals) { loop.turn() }
+        }
+    }
+
+    private func doWhatIsDue(at now: Duration) {
+        func isDue(_ time: Duration?) -> Bool { time.map { $0 <= now } ?? false }
+        if isDue(letGoAt) { (letGoAt, connection) = (nil, nil) }
+        if isDue(reapAt), daemon?.isServing == true {
+            reapAt = nil
+            while let child = Children.reapOne() {
+                if child.pid == daemon?.pid { daemonEnded(status: child.status) }
+            }
+        }
+        guard isDue(startAt) else { return }
+        if lifeline?.hasEnded(waiting: false) == true { Process.exit(0) }
+        startAt = nil
+        do { try startDaemon() } catch { retryLater() }
+    }
+
+    private func startDaemon() throws(SystemError) {
+        lifeline = lifeline ?? Lifeline()
+        let sockets = try Descriptor.socketPair()
+        try sockets.ours.send(descriptor: shelf.file.number, with: [0])
+        // Another machine's keeper may have the same pid.
+        let name = "XLULL_KEEPER=\(Process.current.pid)-\(startedAt.nanoseconds)"
+        // In the keeper's process group, Ctrl+C ends both.
+        let pid = try Children.start(
+            program, arguments: [program] + arguments, environment: [name] + Process.environment,
+            handing: sockets.theirs,
+            inOwnGroup: false)
+        let watch = loop.watch(sockets.ours, trigger: .edge) { [unowned self] in receiveConnection() }
+        daemon = Daemon(pid: pid, startedAt: Clocks.sinceBoot, socket: sockets.ours, watch: watch)
+    }
+
+    private func receiveConnection() {
+        guard let received = daemon?.socket.receiveDescriptor() else { return }
+        connection = received
+        letGoAt = nil
+        daemon?.isServing = true
+        hasServed = true
+        reapAt = reapAt.map { _ in Clocks.sinceBoot + Self.zombieTime }
+    }
+
+    private func childEnded() {
+        reapAt = Clocks.sinceBoot + Self.zombieTime
+        if let pid = daemon?.pid, let child = Children.reapOne(pid) { daemonEnded(status: child.status) }
+    }
+
+    private func daemonEnded(status: Int) {
+        receiveConnection()
+        guard let dead = daemon.take() else { return }
+        let now = Clocks.sinceBoot
+        if status == 0 || lifeline?.hasEnded(waiting: status == 1) == true { Process.exit(0) }
+        // The flags were bad, or were a request, or the display cannot be used.
+        let mayBeEarly = status > 128 || (status == 1 && now - startedAt < Self.startingTime)
+        guard hasServed || mayBeEarly else { Process.exit(Int32(status)) }
+        guard hasServed || status > 128 else {
+            startAt = now + Self.startingTime / 3
+            return
+        }
+
+        let wasHealthy = dead.isServing && (now - dead.startedAt >= Self.healthyLifetime || status == Self.killedStatus)
+        if wasHealthy { (troubleSince, startAt) = (nil, now) } else { retryLater() }
+        let isHopeless = troubleSince.map { now - $0 >= Self.longestTrouble } ?? false
+        if isHopeless, status > 128 { shelf.clear() }
+        guard dead.isServing, let connection else { return }
+        _ = try? connection.descriptor.send(connection.bytes)
+        letGoAt = isHopeless ? now : now + Self.holdTime
+    }
+
+    /// The longer the trouble has lasted, the longer the wait.
+    private func retryLater() {
+        let now = Clocks.sinceBoot
+        let since = troubleSince ?? now
+        troubleSince = since
+        startAt = now + min(max((now - since) / 16, Self.retryDelays.lowerBound), Self.retryDelays.upperBound)
+    }
+}

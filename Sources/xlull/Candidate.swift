@@ -1,0 +1,55 @@
+import Control
+import Daemon
+import IdleCore
+import Linux
+import Settings
+
+/// Runs the daemon, or waits to take the place of the one that has the display.
+///
+/// Where xautolock's line finds xss-lock's there, or the other way round, it joins that daemon meanwhile. Any other
+/// line waits only under `xlull-start`.
+enum Candidate {
+    /// A daemon has the display a moment before it takes requests, and a moment after.
+    private static let pause: Duration = .milliseconds(50)
+    private static let mostPauses = 100
+    /// For a daemon that hangs, or is another user's.
+    private static let longPause: Duration = .seconds(5)
+
+    static func run(_ invocation: Invocation, on machine: SystemEnvironment, keeper: KeeperLink?) throws(Failure)
+        -> ExitStatus
+    {
+        var hasJoined = false
+        var pauses = 0
+        while true {
+            let failure: Failure
+            do { return try Daemon.serve(invocation, on: machine, keeper: keeper) } catch { failure = error }
+            // The daemon has gone with the display.
+            if hasJoined, !failure.isDisplayTaken, (try? DisplayName().connect()) == nil { return .done }
+            let mayWait = keeper != nil || (invocation.wordsToJoinWith != nil && pauses < mostPauses)
+            guard failure.isDisplayTaken, mayWait else { throw failure }
+            if let words = invocation.wordsToJoinWith, let (daemon, status) = try ask(.join(words)) {
+                guard status == .done || keeper != nil else { throw failure }
+                if status == .done {
+                    (hasJoined, pauses) = (true, 0)
+                    (invocation.notices + invocation.noticesOnJoining(daemon: daemon.pid)).forEach(complain)
+                    if daemon.readToEnd() == RequestLine.dismissal { return .done }
+                    continue
+                }
+            }
+            if keeper != nil, let (daemon, status) = try ask(.watch), status == .done {
+                pauses = 0
+                complain("\(failure.text); xlull-start stands by")
+                while daemon.read() != nil {}
+            } else {
+                pauses += 1
+                Clocks.pause(for: pauses < mostPauses ? pause : longPause)
+            }
+        }
+    }
+
+    /// Nil if no daemon answers.
+    private static func ask(_ request: Request) throws(Failure) -> (ControlClient, ExitStatus)? {
+        guard let daemon = ControlClient(for: try DisplayName()) else { return nil }
+        return (try? daemon.send(request)).map { (daemon, $0) }
+    }
+}
