@@ -17,7 +17,7 @@ package struct Inheritance {
 /// The dead daemon's covers, shield and grabs stay until its successor has its own.
 enum Succession {
     case due(Inheritance)
-    /// The dead daemon may have been exiting for this reason.
+    /// The dead daemon was exiting for this reason, and its successor does so too.
     case covering(StopReason?)
     /// The probe will show where the shield belongs.
     case probing(StopReason?)
@@ -44,7 +44,7 @@ extension SessionMachine {
     package var windowNotes: Notes { protection.windowNotes }
     package var windowRevision: Int { protection.revision }
 
-    private var stopReason: StopReason? {
+    var stopReason: StopReason? {
         switch (lifecycle, succession) {
         case (.stopping(let stop), _), (.stopped(let stop), _): stop.reason
         case (_, .covering(let reason)), (_, .probing(let reason)): reason
@@ -55,7 +55,8 @@ extension SessionMachine {
     mutating func resume(from inheritance: Inheritance, _ context: inout EventContext) {
         let notes = inheritance.notes
         var stopping = notes["stopping"]
-        succession = .covering(stopping?.takeCase())
+        let reason: StopReason? = stopping?.takeCase()
+        succession = .covering(reason != .displayClosed && configuration.policy.allowExit ? reason : nil)
         activity.resume(from: notes, at: context.now)
         count.resume(from: inheritance, context)
         killer.resume(from: notes, at: context.now)
@@ -90,6 +91,6 @@ extension SessionMachine {
         guard case .probing(let reason) = succession else { return }
         succession = nil
         context.desktop(.endPredecessor)
-        if let reason, reason != .displayClosed, configuration.policy.allowExit { stop(reason, by: nil, &context) }
+        if let reason { stop(reason, by: nil, &context) }
     }
 }

@@ -100,7 +100,7 @@ package struct SessionMachine {
     var mayBeLocked: Bool { isLockingOrLocked || lock.isPresumed }
 
     var countMode: IdleCount.Mode {
-        guard enablement.isEnabled else { return .off }
+        guard enablement.isEnabled, stopReason == nil else { return .off }
         let mayLock = lockState == nil || (lockState == .grace && configuration.repeatLocker)
         return mayLock && count.timeout != nil ? .everything : .stepsOnly
     }

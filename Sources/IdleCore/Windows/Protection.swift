@@ -65,10 +65,10 @@ struct Protection {
     private var closedPicks: Set<WindowID> = []
     private var outlook = Roster.Outlook()
     /// More than the windows themselves has changed since the last plan.
-    private var isStale = true
+    var isStale = true
     private var circumstances = Circumstances()
     private var secondLookAt: Instant?
-    /// Counts the plans of all windows.
+    /// Counts the changes to `windowNotes`.
     private(set) var revision = 0
     /// When each window was last used, of those that the notes on all windows may lack.
     private var recentUses: [WindowID: Instant] = [:]
@@ -304,6 +304,9 @@ struct Protection {
     }
 
     private mutating func replan(_ leaves: Set<WindowID>, _ context: inout EventContext) {
+        if leaves.contains(where: { roster.windows[$0].map { $0.guardian != nil && !$0.info.isPopup } == true }) {
+            revision += 1
+        }
         let part = plan(for: leaves)
         order(part, after: outlook.plan.part(for: leaves), &context)
         outlook.plan.replacePart(for: leaves, with: part)

@@ -165,7 +165,7 @@ struct Roster {
         seals.write(to: &notes)
         for (id, window) in windows where window.standing != .follower || !window.info.isPopup {
             notes.add(
-                "window", id, plan.covers(id), window.lastUse, window.clearing,
+                "window", id, plan.covers(id), window.guardian, window.lastUse, window.clearing,
                 more: window.rules.all.map { $0.id.word })
         }
     }
@@ -180,17 +180,21 @@ struct Roster {
     mutating func resumeWindows(from notes: Notes, usedAt uses: [WindowID: Instant], _ context: EventContext) -> Set<
         WindowID
     > {
-        var noted: Set<WindowID> = []
         var covered: Set<WindowID> = []
+        var noted: [WindowID: (guardian: WindowID?, standing: Notes.Row)] = [:]
         for var row in notes.all("window") {
             guard let id: WindowID = row.take() else { continue }
-            noted.insert(id)
             if row.takeFlag() { covered.insert(id) }
-            windows[id]?.resume(from: row, context)
+            noted[id] = (row.take(), row)
         }
-        // A window that was visible is no newcomer, which its rule's other windows would have cleared.
+        for (id, note) in noted {
+            // A dialog's head may have closed between the two daemons.
+            let lostHead = note.guardian.flatMap { windows[$0] == nil ? noted[$0] : nil }
+            windows[id]?.resume(from: (lostHead ?? note).standing, context)
+        }
+        // A head that was visible is no newcomer, which its rule's other windows would have cleared.
         _ = families.appointHeads(among: &windows)
-        windows.change { if !noted.contains($0.info.id) { $0.stand(asHead: false) } }
+        windows.change { if noted[$0.info.id] == nil { $0.stand(asHead: false) } }
         for (id, time) in uses { use(id, at: time) }
         return covered
     }

@@ -57,6 +57,14 @@ final class Daemon {
     var events: [Record] { contents(of: log).split(separator: "\n").compactMap { try? Record($0) } }
     var status: Record { get throws { try Record(stage.run("xlull", "--status", "--json")) } }
 
+    /// Under `xlull-start`. Returns the pid that it had.
+    @discardableResult
+    func kill(with number: Int32 = SIGKILL) throws -> Int {
+        guard let pid = try status.pid else { throw Trouble(description: "the status has no pid") }
+        Glibc.kill(pid_t(pid), number)
+        return pid
+    }
+
     func count(_ name: String) -> Int {
         events.count { $0.event == name }
     }

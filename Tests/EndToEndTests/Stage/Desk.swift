@@ -6,6 +6,8 @@ final class Desk {
     let stage: Stage
     let x: Eyes
     let app: App
+    /// A cover, unlike a lock, leaves the window manager's bindings working.
+    var triesBinding = true
     private var hasShown = false
 
     init(_ manager: Stage.Manager = .openbox, app kind: App.Kind = .xterm) throws {
@@ -44,7 +46,7 @@ final class Desk {
     private func pry() {
         if x.shows(Eyes.red) { hasShown = true }
         x.tap("z")
-        x.tap("Super_L", "d")
+        if triesBinding { x.tap("Super_L", "d") }
     }
 
     func pry(for duration: TimeInterval) {

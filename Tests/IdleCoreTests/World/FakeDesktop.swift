@@ -16,6 +16,8 @@ final class FakeDesktop {
 
     var isBlank: Bool { isActive && program?.isLocker == false }
 
+    var news: DesktopLocker { DesktopLocker(profile, pid: program?.pid, isActive: isActive) }
+
     func start() {
         guard program == nil else { return }
         let program = world.display.connect(profile.name)
@@ -70,6 +72,6 @@ final class FakeDesktop {
     }
 
     private func announce() {
-        world.post(.desktopLockerChanged(DesktopLocker(profile, pid: program?.pid, isActive: isActive)))
+        world.post(.desktopLockerChanged(news))
     }
 }

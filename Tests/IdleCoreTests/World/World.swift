@@ -55,6 +55,11 @@ final class World {
     private var inbox: [Event] = []
     private var agenda: [(at: Duration, act: () -> Void)] = []
     private var lastClient = 0
+    private var stored = (revision: 0, windowNotes: Notes())
+    private var zombies: [Int: ProcessExit] = [:]
+    private var liveJobs: Set<JobID> = []
+    /// What a dead daemon's connection still shows.
+    private var leftovers: (covers: Set<WindowID>, hasShield: Bool) = ([], false)
 
     init(windows: [WindowInfo] = [], hasRecord: Bool = true, _ configure: (inout Configuration) -> Void = { _ in }) {
         var configuration = Configuration()
@@ -123,6 +128,11 @@ final class World {
         if isWatching { send(.windowsSeen([window])) }
     }
 
+    /// The next plan is of all windows, as if none were a leaf.
+    func forbidShortcuts() {
+        machine.protection.isStale = true
+    }
+
     func close(_ id: WindowID) {
         windows.removeAll { $0.id == id }
         covered[id] = nil
@@ -144,6 +154,32 @@ final class World {
         machine = SessionMachine(
             machine.configuration, canWitness: true, sealed: sealedOnRoot, at: Instant(sinceBoot: now))
         catchUp()
+    }
+
+    /// The same under `xlull-start`. `forge` may change the notes, and `meanwhile` happens between the two daemons.
+    func killKeptDaemon(forging forge: (inout Notes) -> Void = { _ in }, meanwhile: () -> Void = {}) {
+        var notes = machine.notes
+        forge(&notes)
+        let windowNotes = stored.windowNotes
+        stored.revision = 0
+        let jobs = liveJobs
+        leftovers = (Set(covered.keys), display.shield != nil)
+        (covered, warnings, isWatching, selection, followed) = ([:], [], false, .nothing, [])
+        display.perform(.witnessGrabs(false))
+        meanwhile()
+        inbox.removeAll { if case .processEnded = $0 { false } else { true } }
+        let inheritance = Inheritance(
+            notes: notes, windowNotes: windowNotes, jobs: jobs, desktopLockers: desktop.map { [$0.news] } ?? [])
+        machine = SessionMachine(
+            machine.configuration, canWitness: display.hasRecord, sealed: sealedOnRoot, inheriting: inheritance,
+            at: Instant(sinceBoot: now))
+        inbox.insert(.idleSampled(sample()), at: 0)
+        if let news = desktop?.news { post(.desktopLockerChanged(news)) }
+        deliver()
+    }
+
+    func isHidden(_ id: WindowID) -> Bool {
+        covered[id] != nil || leftovers.covers.contains(id)
     }
 
     /// Returns the client's id.
@@ -170,12 +206,14 @@ final class World {
         observe()
         while !inbox.isEmpty {
             var events = [inbox.removeFirst()]
+            if case .processEnded(let job, let exit) = events[0], !exit.othersRemain { liveJobs.remove(job) }
             while !events.isEmpty {
                 for effect in machine.handle(events.removeFirst(), at: Instant(sinceBoot: now)) {
                     inspect(effect)
                     log.append((now, effect))
                     events += perform(effect)
                 }
+                if machine.windowRevision != stored.revision { stored = (machine.windowRevision, machine.windowNotes) }
             }
             letViewersGrab()
             observe()
@@ -248,11 +286,14 @@ final class World {
     }
 
     func processEnded(_ pid: Int, status: Int, isChild: Bool) {
+        // A keeper leaves a dead daemon's children unreaped.
+        zombies[pid] = isChild ? ProcessExit(status: status) : nil
         guard followed.remove(pid) != nil else { return }
         post(.followedProcessEnded(pid: pid, isChild || tellsExitStatus ? ProcessExit(status: status) : nil))
     }
 
     private func perform(_ effect: Effect) -> [Event] {
+        if case .run(let job) = effect { liveJobs.insert(job.id) }
         switch effect {
         case .desktop(let order): return perform(order)
         case .showWindowWarnings(let new): warnings = new
@@ -271,7 +312,7 @@ final class World {
             if let (time, status) = commandResult(job) { end(job.id, after: time, ProcessExit(status: status)) }
         case .followProcess(let pid):
             guard display.programs.contains(where: { $0.pid == pid }) else {
-                return [.followedProcessEnded(pid: pid, nil)]
+                return [.followedProcessEnded(pid: pid, machine.succession == nil ? nil : zombies[pid])]
             }
             followed.insert(pid)
         case .findProcesses(let names):
@@ -315,6 +356,12 @@ final class World {
         case .windows(.noteHeldUnder(let names, let id)):
             for index in windows.indices where windows[index].id == id { windows[index].heldUnder = names }
         case .findWindowsUnderPointer: return [.pointerFound(over: [windowUnderPointer].compactMap { $0 })]
+        case .shield:
+            leftovers.hasShield = false
+            display.perform(effect)
+        case .endPredecessor:
+            if leftovers.hasShield { display.perform(.shield(nil)) }
+            leftovers = ([], false)
         case .sendEscape, .nudgePointer:
             counterResetAt = now
             display.perform(effect)

@@ -1,0 +1,142 @@
+import CX11
+import Foundation
+import Testing
+
+/// Under `xlull-start`, the daemon's death shows nothing, passes no key, and loses nothing.
+@Suite(.ownThreads) struct SurvivalTests {
+    private let kept = ["xlull-start"]
+
+    private func killAndPry(_ daemon: Daemon, at desk: Desk, with number: Int32 = SIGKILL) throws {
+        let starts = daemon.count("started")
+        try daemon.kill(with: number)
+        try desk.pry(until: "a successor") { daemon.count("started") > starts }
+        desk.pry(for: 0.3)
+    }
+
+    @Test(arguments: Stage.Manager.kinds)
+    func aClearedWindowStaysSoWithItsTitleAndItsHooksRunOnce(_ manager: Stage.Manager) throws {
+        let desk = try Desk(manager)
+        desk.triesBinding = false
+        let daemon = try desk.stage.daemon(
+            "--on-clear", "echo clear >>~/hooks", "--on-restore", "echo restore >>~/hooks", launcher: kept)
+        try desk.stage.run("xlull", "--set", "--protect", "records")
+        try desk.stage.run("xlull", "--clear")
+        try desk.awaitHidden()
+        for _ in 0..<3 { try killAndPry(daemon, at: desk) }
+        #expect(desk.x.title(of: desk.app.window) == "Hidden by xlull")
+        try desk.stage.run("xlull", "--restore")
+        try desk.expectFocusBackAndNothingLeaked()
+        #expect(desk.x.title(of: desk.app.window) == "Record 7")
+        try until("both hooks") { desk.stage.lines(of: "hooks") == ["clear", "restore"] }
+    }
+
+    @Test(arguments: Stage.Manager.kinds)
+    func theLockerAndTheDaemonCanCrashTogether(_ manager: Stage.Manager) throws {
+        let desk = try Desk(manager)
+        let daemon = try desk.stage.daemon(
+            "--on-lock", "echo lock >>~/hooks", "--on-unlock", "echo unlock >>~/hooks", launcher: kept)
+        try desk.lock(with: daemon)
+        try killAndPry(daemon, at: desk)
+        try daemon.kill()
+        try desk.stage.signal(SIGKILL, toAll: "i3lock")
+        try desk.pry(until: "another proof") { daemon.proofs == 2 }
+        try desk.stage.unlock()
+        try desk.expectFocusBackAndNothingLeaked()
+        try until("both hooks") { desk.stage.lines(of: "hooks") == ["lock", "unlock"] }
+    }
+
+    @Test func aScreenThatHasFailedClosedStaysShut() throws {
+        let desk = try Desk()
+        let daemon = try desk.stage.daemon("--locker", "exit 1", "--fail-closed", launcher: kept)
+        #expect(try desk.stage.xlull("--lock").status == 1)
+        try until("the shield") { desk.x.isShieldUp }
+        for _ in 0..<3 { try killAndPry(daemon, at: desk) }
+        try desk.stage.run("xlull", "--unlock")
+        try desk.expectFocusBackAndNothingLeaked()
+    }
+
+    @Test func thePolicysPasswordLiftsItsSealThoughAnotherDaemonStartedTheLocker() throws {
+        let desk = try Desk()
+        let policy = try desk.stage.sealingPolicy(locker: desk.stage.lenientI3lock())
+        let daemon = try desk.stage.daemon("--policy", policy, launcher: kept)
+        try desk.lock(with: daemon)
+        try daemon.kill()
+        try daemon.next("started")
+        try desk.stage.typePassword()
+        #expect(try daemon.next("unlocked").how == "exit")
+        try desk.awaitShown()
+    }
+
+    @Test func aSignalUnderAPolicyAgainstExitingShowsNothing() throws {
+        let desk = try Desk(.none)
+        let daemon = try desk.stage.daemon("--protect", "records", "--allow-exit", "no", launcher: kept)
+        try desk.stage.run("xlull", "--clear")
+        try killAndPry(daemon, at: desk, with: SIGTERM)
+        desk.expectNothingLeaked()
+    }
+
+    @Test func theCountThePauseAndTheInhibitorsGoOn() throws {
+        let stage = try Stage()
+        try stage.startBus("session")
+        let daemon = try stage.daemon("--step", "100ms", "echo dim >>~/steps", "echo undim >>~/steps", launcher: kept)
+        try daemon.next("step")
+        try stage.awaitSessionService("org.freedesktop.ScreenSaver")
+        let holders = try [
+            stage.start("xlull", "--inhibit", "talk", "--", "sleep", "999"),
+            stage.start("/usr/bin/python3", Stage.fixtures + "/inhibit.py", "player", "film"),
+        ]
+        try until("both inhibitors") { try daemon.status.inhibitors?.count == 2 }
+        try stage.run("xlull", "--set", "--timeout", "45m", "--for", "1h")
+        let before = try daemon.status
+        try daemon.kill()
+        try daemon.next("started")
+        try until("both inhibitors again") { try daemon.status.inhibitors?.count == 2 }
+        #expect(try daemon.status.idleMs ?? 0 >= before.idleMs ?? .max)
+        #expect(try daemon.status.timeoutMs == 2_700_000)
+        for holder in holders { holder.signal(SIGKILL) }
+        try until("their ends") { try daemon.status.inhibitors?.isEmpty == true }
+        try stage.run("xlull", "--disable", "--for", "1h")
+        try until("the undo") { stage.lines(of: "steps") == ["dim", "undim"] }
+        try daemon.kill()
+        try daemon.next("started")
+        #expect(try daemon.status.enabled == false)
+    }
+
+    @Test func withNoSuccessorTheOwnerHasTheDeskBack() throws {
+        let desk = try Desk()
+        try desk.stage.run("sh", "-c", "mkdir ~/own && cp \"$0\" \"$0-start\" ~/own", Stage.binary)
+        let daemon = try desk.stage.daemon(
+            "--locker", "exit 1", "--fail-closed", launcher: [desk.stage.folder + "/own/xlull-start"])
+        #expect(try desk.stage.xlull("--lock").status == 1)
+        desk.stage.remove("own/xlull")
+        try daemon.kill()
+        try desk.expectFocusBackAndNothingLeaked()
+        #expect(daemon.process.status == nil)
+    }
+
+    @Test func theKeeperOutlivesAHangUpAndAKilledConnection() throws {
+        let desk = try Desk()
+        let daemon = try desk.stage.daemon("--protect", "records", launcher: kept)
+        try desk.stage.run("xlull", "--clear")
+        daemon.process.signal(SIGHUP)
+        let owner = XGetSelectionOwner(desk.x.display, XInternAtom(desk.x.display, "_XLULL_DAEMON", 0))
+        XKillClient(desk.x.display, owner)
+        desk.x.sync()
+        try daemon.next("started")
+        #expect(try daemon.status.cleared == [desk.app.window])
+    }
+
+    @Test func aDaemonThatIsKilledWhileItExitsStaysGone() throws {
+        let stage = try Stage()
+        let daemon = try stage.daemon("--step", "100ms", "true", "touch ~/undoing; sleep 2", launcher: kept)
+        let second = try stage.start("xlull-start")
+        try second.awaitOutput("stands by")
+        try daemon.next("step")
+        let pid = try #require(try daemon.status.pid)
+        try stage.start("xlull", "--exit")
+        try until("the undo") { stage.has("undoing") }
+        kill(pid_t(pid), SIGKILL)
+        #expect(try daemon.process.wait().status == 0)
+        #expect(try second.wait().status == 0)
+    }
+}
