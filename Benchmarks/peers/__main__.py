@@ -2,6 +2,7 @@
 
 import sys
 
+import crowds
 import endurance
 import exposure
 import faults
@@ -12,6 +13,8 @@ PARTS = {
     "exposure": exposure.table,
     "obstacles": obstacles.table,
     "figures": figures.table,
+    "events": crowds.events_table,
+    "crowds": crowds.clearing_table,
     "faults": faults.table,
     "endurance": endurance.table,
 }

@@ -100,6 +100,24 @@ def crash(program: str, script: str) -> str:
         return str(desk.watch(break_locker))
 
 
+def daemons_crash(is_lockers_too: bool) -> str:
+    """Under xlull-start. The holder's window is cleared, or else the screen is locked and the locker dies too."""
+    with Desk("xlull-start", I3LOCK) as desk:
+        assert desk.run("xlull", "--set", "--protect", "title=Holder") == 0
+        assert desk.run("xlull", "--lock" if is_lockers_too else "--clear") == 0
+        time.sleep(1)
+        pids = desk.processes("xlull") + desk.processes("i3lock")
+
+        def break_all() -> None:
+            for pid in pids:
+                signal_process(pid, signal.SIGSEGV)
+
+        exposure = desk.watch(break_all)
+        assert set(desk.processes("xlull")) - set(pids), "no successor came"
+        exposure.is_locked = exposure.is_locked or not is_lockers_too
+        return str(exposure)
+
+
 def wake(program: str) -> str:
     with Desk(program, f"sleep 7\n{I3LOCK}") as desk:
         desk.run("busctl", "call", *LOGIND, "Suspend", "b", "false")
@@ -161,6 +179,8 @@ def table() -> Iterator[list[str]]:
     yield ["The desk shows, and keys reach it", *PROGRAMS]
     yield ["A locker's crash", *(crash(program, I3LOCK) for program in PROGRAMS)]
     yield ["The same, with a one-second script", *(crash(program, f"sleep 1\n{I3LOCK}") for program in PROGRAMS)]
+    yield ["The daemon's crash, with a window cleared", daemons_crash(is_lockers_too=False), "–", "–", "–"]
+    yield ["The daemon's and the locker's together", daemons_crash(is_lockers_too=True), "–", "–", "–"]
     yield ["A wake, with a locker too slow for logind", *map(wake, PROGRAMS)]
     for kind, name in OBSTACLES.items():
         for locker in LOCKERS:

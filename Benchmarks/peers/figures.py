@@ -168,6 +168,11 @@ def memory() -> Iterator[Row]:
 
     yield row("Private dirty memory", {name: measure(name, False) for name in ("xlull", "xautolock", "xidle")})
     yield row("The same, with D-Bus", {name: measure(name, True) for name in ("xlull", "xss-lock")})
+    with Stage(buses=True) as stage:
+        keeper = stage.start("xlull-start", "--locker", STAMP)
+        time.sleep(3)
+        daemons, keepers = dirty_kilobytes(stage.processes("xlull")[0]), dirty_kilobytes(keeper.pid)
+    yield row("The same, under `xlull-start`: daemon + keeper", {"xlull": f"{daemons} + {keepers} kB"})
 
 
 def clearing() -> Iterator[Row]:
@@ -195,23 +200,6 @@ def clearing() -> Iterator[Row]:
         yield row(name, {"xlull": f"{median(covered) * 1000:.1f} / {milliseconds(median(locked))}"})
 
 
-def crowds() -> Iterator[Row]:
-    """A quarter each of main windows, their dialogs, and menus and borderless windows that name no parent."""
-    for count in (1000, 10_000):
-        with Stage() as stage:
-            pid = stage.start_locker("xlull", 600, STAMP, "--protect", "records").pid
-            time.sleep(1)
-            stage.x.crowd(count)
-            before = costs(pid)[1]
-            begin = time.monotonic()
-            assert stage.request("clear").startswith("0")
-            taken = time.monotonic() - begin
-            time.sleep(5)
-            spent = (costs(pid)[1] - before) / 1e9
-            cell = f"{taken * 1000:.0f} / {spent * 1000:.0f} ms; {dirty_kilobytes(pid) / 1000:.1f} MB"
-        yield row(f"`--clear` of {count:,} windows of all kinds: time / CPU time; memory", {"xlull": cell})
-
-
 def table() -> Iterator[Row]:
     yield ["Figure", *PROGRAMS]
     with ThreadPoolExecutor(1) as pool:
@@ -220,7 +208,7 @@ def table() -> Iterator[Row]:
         yield from waiting()
         yield from filtering()
         yield from others.result()
-    for part in (lateness, requests, clearing, crowds):
+    for part in (lateness, requests, clearing):
         yield from part()
     sizes = {name: os.path.getsize(shutil.which(name, path=f"{BIN}:/usr/bin") or name) for name in PROGRAMS}
     yield row("Stripped binary", {name: f"{size / 1000:.0f} kB" for name, size in sizes.items()})

@@ -110,6 +110,7 @@ class Stage:
             "xss-lock": ["--", locker],
             "xidle": ["-no", "-timeout", str(seconds), "-program", locker],
         }
+        lines["xlull-start"] = lines["xlull"]
         return self.start(program, *lines[program], log=program)
 
     def request(self, word: str) -> str:

@@ -136,6 +136,14 @@ class Client:
             X.XMapWindow(self.display, window)
         self.sync()
 
+    def retitle(self, window: int, title: str) -> None:
+        X.XStoreName(self.display, window, title.encode())
+        self.sync()
+
+    def set_mapped(self, window: int, is_mapped: bool) -> None:
+        (X.XMapWindow if is_mapped else X.XUnmapWindow)(self.display, window)
+        self.sync()
+
     def watch_for_child(self, window: int) -> None:
         X.XSelectInput(self.display, window, c.c_long(SUBSTRUCTURE_NOTIFY_MASK))
         self.sync()

@@ -47,9 +47,8 @@ import Testing
         let launcher = try ["sh", "-c", "exec \"$@\" 2>~/share/errors", "sh"] + sharing(on: stage)
         let daemon = try stage.daemon("--verbose", "--now-locker", "i3lock -n", "--", program, launcher: launcher)
         try stage.write("hang", "")
-        try stage.run("xlull", "--set", "--timeout", "100ms", "--for", "1s")
-        try daemon.next("locked")
-        try daemon.next("set")
+        try stage.run("xset", "s", "activate")
+        #expect(try daemon.next("locked").confirmed == false)
         try stage.run("xlull", "--unlock")
         try stage.run("xlull", "--lock", "--require-lock")
     }

@@ -83,7 +83,7 @@ import Testing
         try stage.awaitSessionService("org.freedesktop.ScreenSaver")
         let holders = try [
             stage.start("xlull", "--inhibit", "talk", "--", "sleep", "999"),
-            stage.start("/usr/bin/python3", Stage.fixtures + "/inhibit.py", "player", "film"),
+            stage.start("/usr/bin/python3", Stage.fixtures + "/inhibit.py", "/ScreenSaver", "player", "1"),
         ]
         try until("both inhibitors") { try daemon.status.inhibitors?.count == 2 }
         try stage.run("xlull", "--set", "--timeout", "45m", "--for", "1h")

@@ -115,7 +115,7 @@ struct DeathPromiseTests {
         #expect(game.locks > 2)
     }
 
-    @Test(arguments: ["timeline", "step", "episode", "enabled", "use", "logoff"])
+    @Test(arguments: ["timeline", "step", "episode", "enabled", "logoff"])
     func theTwinsDifferIfANoteIsLost(key: String) {
         let differs = (0..<24).contains { seed in
             Self.play(seed: seed) { $0.killKeptDaemon(forging: { $0 = $0.without(key) }) }.difference != nil

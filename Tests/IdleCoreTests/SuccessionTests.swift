@@ -53,6 +53,18 @@ struct SuccessionTests {
         #expect(world.isHidden(11))
     }
 
+    @Test func aWindowsOwnClockGoesOnFromItsLastUse() {
+        let world = World.with(.stays) { $0.rules[0].timeout = 2.m }
+        world.wait(1.m)
+        world.use(10)
+        world.wait(30.s)
+        world.killKeptDaemon()
+        world.wait(until: 3.m - 1.ms)
+        #expect(!world.isHidden(10))
+        world.wait(1.ms)
+        #expect(world.isHidden(10))
+    }
+
     @Test func anExitThatWasUnderWayIsFinished() {
         let world = World { $0.steps = [Step(name: "dim", after: 1.m, run: .shell("dim"), undo: .shell("undim"))] }
         world.wait(2.m)

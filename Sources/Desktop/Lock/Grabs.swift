@@ -42,6 +42,20 @@ extension XConnection {
         xcb_flush(xcb)
     }
 
+    /// After each window that is mapped, the server looks for the one under the pointer, from the top down. During
+    /// `body` it finds one of xlull's at once. The pointer's events wait meanwhile, and none is lost.
+    func withPointerPinned(_ body: () -> Void) {
+        let request = xcb_grab_pointer(xcb, 0, rootID, 0, UInt8(GrabModeSync), UInt8(GrabModeAsync), 0, 0, 0)
+        xcb_discard_reply(xcb, request.sequence)
+        let pointer = reply(to: queryPointer(over: rootID))
+        let pin = Self.makeUnseenWindow(on: display)
+        XMoveWindow(display, pin, Int32(pointer?.root_x ?? 0), Int32(pointer?.root_y ?? 0))
+        XMapWindow(display, pin)
+        body()
+        XDestroyWindow(display, pin)
+        xcb_ungrab_pointer(xcb, 0)
+    }
+
     /// For a window that is not override-redirect.
     func mapBehindManager(_ window: WindowID) {
         setOverrideRedirect(true, of: window)

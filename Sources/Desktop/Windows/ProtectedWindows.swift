@@ -4,6 +4,10 @@ import Linux
 
 /// The part of the desktop that is about other programs' windows: their events, and the core's orders for them.
 final class ProtectedWindows {
+    /// For each window that is mapped or unmapped, the server walks through the others. More than this many are a
+    /// crowd, for which that would take most of the time.
+    private static let crowd = 256
+
     let covers: Covers
     let watcher: WindowWatcher
     let grabs: CoveredGrabs
@@ -11,6 +15,8 @@ final class ProtectedWindows {
     private let thumbnails: Thumbnails
     /// Orders that wait for a stalled server.
     private var deferred: [WindowEffect] = []
+    /// They are covered, so a crowd of them can wait for later turns of the loop.
+    private var menusToClose: [WindowID] = []
 
     init(_ connection: XConnection, breaker: GrabBreaker, jobOf: @escaping (Process) -> JobID?) {
         self.connection = connection
@@ -21,7 +27,7 @@ final class ProtectedWindows {
     }
 
     var hasDeferredOrders: Bool { !deferred.isEmpty }
-    var deadline: Instant? { .earliest(thumbnails.endAt, grabs.deadline) }
+    var deadline: Instant? { .earliest(thumbnails.endAt, grabs.deadline, menusToClose.isEmpty ? nil : .now) }
 
     func setWantsProcesses(_ isWanted: Bool) {
         if isWanted, !watcher.wantsProcesses, watcher.isOn { deferred.append(.watch(true)) }
@@ -53,12 +59,22 @@ final class ProtectedWindows {
     func takeChanges() -> [Event] {
         covers.hideNewTitles()
         thumbnails.finishIfDue()
+        closeSomeMenus()
         return watcher.takeChanges()
     }
 
     /// The followed windows that a key or a button goes to now.
     func recipients(ofKey isKey: Bool) -> [WindowID] {
         connection.recipients(ofKey: isKey).filter(watcher.contains)
+    }
+
+    /// Unmapping a menu also ends its grab.
+    private func closeSomeMenus() {
+        guard !connection.isStalled else { return }
+        for menu in menusToClose.suffix(Self.crowd) where covers.contains(menu) {
+            XUnmapWindow(connection.display, Window(menu))
+        }
+        menusToClose.removeLast(min(menusToClose.count, Self.crowd))
     }
 
     /// Returns the windows that it has looked at.
@@ -68,13 +84,18 @@ final class ProtectedWindows {
         case .watch(false): watcher.stop()
         case .cover(let list):
             let new = list.map { $0.window }.filter { !covers.isFinished($0) }
-            covers.cover(list)
+            if new.count > Self.crowd {
+                connection.withPointerPinned { covers.cover(list) }
+            } else {
+                covers.cover(list)
+            }
             thumbnails.replace(of: new.filter(covers.isFinished))
         case .uncover(let windows):
             thumbnails.finish()
             covers.uncover(windows)
-        // Unmapping a menu also ends its grab.
-        case .closeMenus(let menus): for menu in menus { XUnmapWindow(connection.display, Window(menu)) }
+        case .closeMenus(let menus):
+            menusToClose += menus
+            closeSomeMenus()
         case .endGrabs(let windows): grabs.end(heldBy: windows)
         case .askToClose(let window): connection.askToClose(window)
         case .activate(let window): connection.activate(window)
