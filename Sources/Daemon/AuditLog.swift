@@ -25,8 +25,8 @@ final class AuditLog: Sendable {
         }
     }
 
-    func finish() {
-        scribe.finish()
+    func finish(within limit: Duration) {
+        scribe.finish(within: limit)
     }
 
     private func write(_ record: Record) {

@@ -12,6 +12,7 @@ package final class Daemon {
     /// A storm of X events can last for any time, and must leave room for all else.
     private static let batchesPerTurn = 8
     private static let busPatience: Duration = .seconds(1)
+    private static let usualWritingTime: Duration = .milliseconds(2)
 
     private let loop: EventLoop
     private let inbox = Inbox()
@@ -149,7 +150,7 @@ package final class Daemon {
     }
 
     private func run() -> ExitStatus {
-        defer { reporter.finish() }
+        defer { reporter.finish(within: Scribe.patience) }
         while true {
             let isDrained = handleWaitingEvents()
             reporter.flush()
@@ -157,14 +158,24 @@ package final class Daemon {
             if let exitStatus { return exitStatus }
             overlays.flush()
             feedBars()
-            // What the start or an absence took is given back before the long wait.
-            let isAtRest = machine.isAtRest && desktop.covers.isEmpty
-            if isAtRest, !isTrim { Process.trimMemory() }
-            isTrim = isAtRest
+            giveMemoryBack()
             driver.wake(at: isDrained ? deadline : .now)
             loop.turn(first: catchUp)
             if Instant.now.hasReached(server?.deadline) { server?.acceptWaiting() }
         }
+    }
+
+    /// What the start or an absence took is given back before the long wait.
+    private func giveMemoryBack() {
+        let awaitsBus = logind?.awaitsReplies == true || desktopServices?.awaitsReplies == true
+        let isAtRest = machine.isAtRest && desktop.covers.isEmpty && !awaitsBus
+        defer { isTrim = isAtRest }
+        guard isAtRest else { return }
+        if !isTrim {
+            reporter.finish(within: Self.usualWritingTime)
+            Process.trimHeap()
+        }
+        Process.trimStack()
     }
 
     private var deadline: Instant? {

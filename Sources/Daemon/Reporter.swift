@@ -34,9 +34,10 @@ struct Reporter {
         formerAudit = nil
     }
 
-    /// For the exit.
-    func finish() {
-        audit?.finish()
+    /// Waits for the lines that are being written.
+    func finish(within limit: Duration) {
+        audit?.finish(within: limit)
+        Output.finishOffering(within: limit)
     }
 
     /// So that the first lines of the log have names too. The wait is short, and comes before the loop starts.

@@ -43,9 +43,8 @@ package enum Output: Int32, Sendable {
         scribe.withLock { $0 = $0 ?? Scribe() }
     }
 
-    /// For the exit.
-    static func finishOffering() {
-        scribe.withLock { $0 }?.finish()
+    package static func finishOffering(within limit: Duration) {
+        scribe.withLock { $0 }?.finish(within: limit)
     }
 
     private func writeIfRead(_ text: String) {

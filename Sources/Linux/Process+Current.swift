@@ -57,14 +57,18 @@ extension Process {
         mallopt(M_ARENA_MAX, 1)
     }
 
-    /// Gives freed memory back to the kernel. For the main thread only.
-    package static func trimMemory() {
+    /// Gives freed memory back to the kernel. That takes time in proportion to the heap.
+    package static func trimHeap() {
         malloc_trim(0)
+    }
+
+    /// Gives back the stack that deeper calls have used. For the main thread only.
+    package static func trimStack() {
         xlull_trim_stack()
     }
 
     package static func exit(_ status: Int32) -> Never {
-        Output.finishOffering()
+        Output.finishOffering(within: Scribe.patience)
         Glibc.exit(status)
     }
 }

@@ -5,17 +5,22 @@ import Synchronization
 package final class Scribe: Sendable {
     private struct State {
         var writes: [@Sendable () -> Void] = []
-        /// Nil while no thread runs.
+        /// When the write that is being done began. Nil once the thread has nothing more to do.
         var writingSince: Duration?
+        var thread: Thread?
     }
 
     private static let backlogLimit = 4096
     /// A write that takes longer has hung.
-    private static let patience: Duration = .seconds(1)
+    package static let patience: Duration = .seconds(1)
 
     private let state = Mutex(State())
 
     package init() {}
+
+    deinit {
+        state.withLock { $0.thread?.detach() }
+    }
 
     package var hasHung: Bool {
         state.withLock { $0.writingSince }.map { Clocks.awake - $0 >= Self.patience } ?? false
@@ -28,17 +33,22 @@ package final class Scribe: Sendable {
             guard state.writes.count < Self.backlogLimit else { return false }
             state.writes.append(write)
             // With no thread to be had, the write waits for the next one.
-            guard state.writingSince == nil, let thread = try? Thread({ self.writeAll() }) else { return true }
-            thread.detach()
-            state.writingSince = Clocks.awake
+            guard state.writingSince == nil else { return true }
+            state.thread?.join()
+            state.thread = try? Thread { self.writeAll() }
+            if state.thread != nil { state.writingSince = Clocks.awake }
             return true
         }
     }
 
-    /// For the exit. Returns when all is written, or a write has hung.
-    package func finish() {
-        add {}
-        while state.withLock({ $0.writingSince != nil }), !hasHung { Clocks.pause(for: .milliseconds(1)) }
+    /// Returns when all is written and the thread's memory is given back, or after `limit`, or at once if a write hangs.
+    package func finish(within limit: Duration) {
+        let end = Clocks.awake + limit
+        while state.withLock({ $0.writingSince != nil }) {
+            guard Clocks.awake < end, !hasHung else { return }
+            Clocks.pause(for: .microseconds(200))
+        }
+        state.withLock { $0.writingSince == nil ? $0.thread.take() : nil }?.join()
     }
 
     private func writeAll() {
