@@ -29,7 +29,11 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
     case .request(let request):
         invocation.notices.forEach(complain)
         let display = try DisplayName()
-        guard let daemon = ControlClient(for: display) else {
+        let found = ControlClient(for: display)
+        // A lock of its own would fight that of a daemon which is just starting.
+        let connection = found == nil && request == .lock ? try? display.connect() : nil
+        defer { withExtendedLifetime(connection) {} }
+        guard let daemon = found ?? connection?.awaitClaimant(connect: { ControlClient(for: display) }) else {
             if request == .lock { return try Daemon.lockOnce(invocation, on: display) }
             throw Failure(noDaemonOn: display)
         }

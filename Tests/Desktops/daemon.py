@@ -16,8 +16,8 @@ class Daemon:
         self.process: subprocess.Popen | None = None
         self.seen = 0
 
-    def start(self, *flags: str) -> None:
-        self.process = launch("xlull", "xlull", "--audit-log", str(AUDIT_LOG), *flags)
+    def start(self, *flags: str, program: str = "xlull") -> None:
+        self.process = launch("xlull", program, "--audit-log", str(AUDIT_LOG), *flags)
         until("xlull", lambda: self.process.poll() is not None or self.is_running())
         assert self.process.poll() is None, f"xlull has ended: {(LOGS / 'xlull').read_text()}"
         self.next("started")

@@ -45,6 +45,25 @@ import Testing
         try until("both hooks") { desk.stage.lines(of: "hooks") == ["lock", "unlock"] }
     }
 
+    @Test func aRequestToLockBetweenTwoDaemonsWaitsForTheSecond() throws {
+        let stage = try Stage()
+        let daemon = try stage.daemon(launcher: kept)
+        try withTimeEnough(from: 1) { _ in
+            try daemon.process.stop()
+            let pid = try daemon.kill()
+            try until("the daemon's end") { contents(of: "/proc/\(pid)/cmdline").isEmpty }
+            let begin = Date()
+            let lock = try stage.start("xlull", "--lock")
+            keep(for: 0.3)
+            daemon.process.signal(SIGCONT)
+            try daemon.next("started")
+            let wasInTime = Date() < begin + 1.5
+            #expect(try lock.wait().status == 0)
+            if wasInTime { #expect(try daemon.next("locking").reason == "request") }
+            return wasInTime
+        }
+    }
+
     @Test func aScreenThatHasFailedClosedStaysShut() throws {
         let desk = try Desk()
         let daemon = try desk.stage.daemon("--locker", "exit 1", "--fail-closed", launcher: kept)

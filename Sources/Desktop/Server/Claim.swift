@@ -76,6 +76,17 @@ extension XConnection {
         for root in roots { XSendEvent(display, Window(root), 0, StructureNotifyMask, &event) }
     }
 
+    /// A daemon has the claim a moment before it takes requests, and a dead one until its successor does. Returns what
+    /// `connect` gives by then, or nil at once if nobody has the claim.
+    package func awaitClaimant<Peer>(connect: () -> Peer?) -> Peer? {
+        let end = Instant.now + .seconds(2)
+        while holder(of: atoms[.daemon]) != nil, .now < end {
+            if let peer = connect() { return peer }
+            Clocks.pause(for: .milliseconds(10))
+        }
+        return nil
+    }
+
     /// Returns what `connect` gives once that is something, and sleeps in between. Nil if the display has gone.
     package func awaitDaemon<Peer>(connect: () -> Peer?) -> Peer? {
         XSelectInput(display, root, StructureNotifyMask)

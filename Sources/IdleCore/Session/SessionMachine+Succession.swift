@@ -30,6 +30,7 @@ extension SessionMachine {
         var notes = Notes()
         notes.add("enabled", enablement.isEnabled, enablement.pauseEnd)
         notes.add("stopping", stopReason)
+        if suspendsSaver { notes.add("suspending") }
         outputs.write(to: &notes)
         activity.write(to: &notes)
         count.write(to: &notes)
@@ -58,6 +59,8 @@ extension SessionMachine {
         let reason: StopReason? = stopping?.takeCase()
         succession = .covering(reason != .displayClosed && configuration.policy.allowExit ? reason : nil)
         activity.resume(from: notes, at: context.now)
+        // The server resets the idle counter when a suspension ends, as that of the dead daemon is about to.
+        if notes["suspending"] != nil { activity.expectServerReset(at: context.now) }
         count.resume(from: inheritance, context)
         killer.resume(from: notes, at: context.now)
         secondStage.resume(from: notes, at: context.now)

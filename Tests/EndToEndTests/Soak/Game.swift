@@ -31,7 +31,13 @@ final class Game {
         try ask("--status")
     }
 
-    var log: String { stage.lines(of: "audit").suffix(12).joined(separator: "\n") + "\n" + keeper.errors }
+    /// How things stand, for a story that has failed.
+    var log: String {
+        let status = (try? stage.xlull("--status").output) ?? ""
+        let facts =
+            "lockers: \(stage.processes(named: "i3lock")), keyboard grabbed: \(x.isKeyboardGrabbed), shield: \(x.isShieldUp)"
+        return (stage.lines(of: "audit").suffix(12) + [keeper.errors, status, facts]).joined(separator: "\n")
+    }
 
     func play(_ story: [Move]) throws {
         for move in story {

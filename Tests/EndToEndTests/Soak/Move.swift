@@ -2,8 +2,10 @@ import TestSupport
 
 /// One thing that the monkey does. Every move can follow every other, so any part of a story is a story.
 enum Move: Equatable {
-    enum Kind: CaseIterable {
+    enum Kind: String, CaseIterable, CustomDebugStringConvertible {
         case record, dialog, page, popup
+
+        var debugDescription: String { rawValue }
     }
 
     case open(Kind)

@@ -3,11 +3,13 @@ import Testing
 
 /// A seeded monkey on a real X server. `scripts/test --soak` sets the seed and the minutes.
 @Suite(.ownThreads) struct SoakTests {
-    private struct Failure {
+    private struct Failure: CustomStringConvertible {
         /// It ends with the move that failed.
         let story: [Move]
         let cause: String
         let log: String
+
+        var description: String { "\(cause)\n\(story.map { "\($0)" }.joined(separator: ", "))\n\(log)" }
     }
 
     private static let managers: [Stage.Manager] = [.none, .openbox, .i3, .picom]
@@ -54,10 +56,11 @@ import Testing
             let result = try Self.play(Move.story(seed: seed), seed: seed)
             if let failure = result.failure {
                 print(
-                    "Seed \(seed) fails: \(failure.cause)\n\(failure.story)\n\(failure.log)\nLooking for a shorter story."
+                    "Seed \(seed) fails: \(failure)\nLooking for a shorter story."
                 )
+                fflush(nil)
                 let shortest = try Self.shorten(failure, seed: seed)
-                throw Trouble(description: "seed \(seed): \(shortest.cause)\n\(shortest.story)\n\(shortest.log)")
+                throw Trouble(description: "seed \(seed): \(shortest)")
             }
             looks += result.looks
             seed += 1
