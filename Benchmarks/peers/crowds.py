@@ -81,7 +81,11 @@ def row(name: str, unit: str, few: float, many: float, digits: int = 0) -> list[
 
 def events_table() -> Iterator[list[str]]:
     yield ["CPU time of", *(f"Among {count:,} windows" for count in COUNTS), "Ratio"]
-    scenes = {"A title change": title_change, "A popup under the lock": popup_under_lock, "A key, with a window timeout": key_press}
+    scenes = {
+        "A title change": title_change,
+        "A popup under the lock": popup_under_lock,
+        "A key, with a window timeout": key_press,
+    }
     for name, scene in scenes.items():
         few, many = (cost_of_event(scene, count) for count in COUNTS)
         yield row(name, "µs", few, many)
