@@ -20,7 +20,9 @@ package final class Logind {
     private var owner: String?
     private var sessionPath: String?
     private var delayLimit = Logind.usualDelayLimit
-    private var sleepDelay: Descriptor?
+    private var sleepDelay: Descriptor? {
+        didSet { onSleepDelay(sleepDelay) }
+    }
     private var wantsSleepDelay = false
     private var isLocked = false
     /// Nil where xlull only looks on.
@@ -30,6 +32,9 @@ package final class Logind {
     private var isInFront = true
     /// Between logind's two announcements.
     private var isSleeping = false
+
+    /// Told of the descriptor that holds sleep up, and with nil that sleep may go ahead.
+    package var onSleepDelay: (Descriptor?) -> Void = { _ in }
 
     package var hasSession: Bool { sessionPath != nil }
     /// logind asks the bus who has called, and refuses a caller that has exited meanwhile.
@@ -121,6 +126,10 @@ package final class Logind {
         }
         bus.getProperty("InhibitDelayMaxUSec", of: "Manager", at: Self.managerPath) { [unowned self] reply in
             if let limit = reply.variantNumber("t") { delayLimit = min(.microseconds(limit), Self.longestDelayLimit) }
+        }
+        // It may have been announced between two daemons.
+        bus.getProperty("PreparingForSleep", of: "Manager", at: Self.managerPath) { [unowned self] reply in
+            if reply.variantNumber("b") == 1, !isSleeping { prepareForSleep(true) }
         }
         holdSleep(wantsSleepDelay)
         listInhibitors()

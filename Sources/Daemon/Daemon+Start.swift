@@ -6,7 +6,7 @@ import Settings
 /// The two ways in, and all that can stop a start.
 extension Daemon {
     /// A successor has a few seconds in all, and may have a few files to read.
-    private static let filePatience: Duration = .milliseconds(250)
+    static let filePatience: Duration = .milliseconds(250)
 
     package static func serve(_ invocation: Invocation, on machine: SystemEnvironment, keeper: KeeperLink?)
         throws(Failure) -> ExitStatus
@@ -31,7 +31,7 @@ extension Daemon {
         let connection = try machine.connect(to: display)
         let holder = connection.claimDisplay(pid: Process.current.pid, keeper: keeper?.name)
         if holder != nil { keeper?.dropNotes() }
-        if keeper?.isDismissed(by: connection.exitMark) == true { return nil }
+        if let keeper, keeper.isDismissed(by: connection.exitMark), !keeper.hasNotes { return nil }
         if let holder { throw Failure(daemon: holder, isRunningOn: display) }
         let daemon = try Daemon(
             configuration, settings, display, connection, keeper: keeper, isVerbose: invocation.isVerbose)

@@ -54,18 +54,16 @@ package final class Daemon {
         self.display = display
         self.keeper = keeper
         desktopServices = DesktopServices(on: loop, isElsewhere: display.isAnotherDisplay, emit: inbox.post)
-        var inheritance: Inheritance?
-        if let keeper, keeper.hasNotes || connection.predecessor != nil {
-            let notes = keeper.notes(on: .session)
-            inheritedNotes = notes
+        var inheritance = keeper?.inheritance(on: connection)
+        if let notes = inheritance?.notes {
             // Without the desktop's word, its lock would look as if it had ended.
-            loop.turn(while: { [desktopServices] in desktopServices?.awaitsReplies == true }, within: Self.busPatience)
-            inheritance = Inheritance(
-                notes: notes, windowNotes: keeper.notes(on: .windows), jobs: jobs.resume(from: notes),
-                desktopLockers: inbox.events.compactMap {
-                    if case .desktopLockerChanged(let locker) = $0 { locker } else { nil }
-                })
+            loop.turn(
+                while: { [desktopServices] in notes.tellOfLock && desktopServices?.awaitsReplies == true },
+                within: Self.busPatience)
+            inheritance?.jobs = jobs.resume(from: notes)
+            inheritance?.events = inbox.events
         }
+        inheritedNotes = inheritance?.notes
         do { desktop = try DesktopAdapter(connection, on: loop, jobOf: jobs.job) } catch {
             throw Failure(error, on: display)
         }
@@ -94,6 +92,7 @@ package final class Daemon {
         if inheritedNotes == nil { desktop.tidyUp() }
         keeper?.store(settings.notes, on: .settings)
         logind = Logind(session: sessionChoice, on: loop, emit: inbox.post, complain: complain)
+        logind?.onSleepDelay = { [keeper] in keeper?.handOver(sleepDelay: $0) }
         // A daemon that was killed may have left it set.
         logind?.setIdleHint(false)
         screenSaver = ScreenSaverService(

@@ -12,21 +12,26 @@ package final class KeeperLink {
 
     /// Holds the display's mark of its last `--exit`, as the keeper's first daemon found it.
     private static let exitSlot = Subject.allCases.count
+    private static let authoritySlot = exitSlot + 1
+    private static let authorityLimit = 1 << 20
 
     /// The same for all daemons of one keeper.
     let name: String
     private let socket: Descriptor
     private let shelf: Shelf
+    private let lastDeath: Instant
     private var lastSessionNotes: Notes?
 
     /// Nil for a process that `xlull-start` did not start.
     package init?() {
         guard let name = Process.takeVariable("XLULL_KEEPER"), let socket = try? Descriptor.handed(),
-            let shelf = socket.receiveDescriptor()
+            let (file, bytes) = socket.receiveDescriptor()
         else { return nil }
         self.name = name
         self.socket = socket
-        self.shelf = Shelf(shelf.descriptor)
+        shelf = Shelf(file)
+        lastDeath = Instant(sinceBoot: .nanoseconds(Int(String(decoding: bytes, as: UTF8.self)) ?? 0))
+        keepAuthority()
     }
 
     var isAlive: Bool { !awaitHangUp(socket.number) }
@@ -49,14 +54,40 @@ package final class KeeperLink {
         for subject in Subject.allCases { shelf.put("", in: subject.rawValue) }
     }
 
-    /// True if another keeper's daemon has been asked to exit while this keeper stood by.
+    /// True if a daemon of this display has been asked to exit since the keeper's start.
     func isDismissed(by exitMark: UInt32) -> Bool {
         let first = UInt32(shelf.text(in: Self.exitSlot))
         if first == nil { shelf.put("\(exitMark)", in: Self.exitSlot) }
-        return exitMark != first ?? exitMark && !hasNotes
+        return exitMark != first ?? exitMark
+    }
+
+    /// Nil unless a dead daemon has left something.
+    func inheritance(on connection: XConnection) -> Inheritance? {
+        guard hasNotes || connection.predecessor != nil else { return nil }
+        var inheritance = Inheritance(notes: notes(on: .session), windowNotes: notes(on: .windows), diedAt: lastDeath)
+        inheritance.isDismissed = isDismissed(by: connection.exitMark)
+        return inheritance
+    }
+
+    /// No display can be opened while the file with its cookies hangs, so a copy then takes that file's place.
+    private func keepAuthority() {
+        let path = Process.variable("XAUTHORITY") ?? "\(Process.variable("HOME") ?? "")/.Xauthority"
+        let reading = try? Errand { (try? Files.read(path, limit: Self.authorityLimit)) ?? [] }
+        if let bytes = reading?.result(within: Daemon.filePatience) {
+            shelf.put(String(String.UnicodeScalarView(bytes.map(Unicode.Scalar.init))), in: Self.authoritySlot)
+        } else if hasNotes {
+            let bytes = shelf.text(in: Self.authoritySlot).unicodeScalars.map { UInt8(truncatingIfNeeded: $0.value) }
+            if let copy = try? Files.keepInMemory(bytes) { Process.setVariable("XAUTHORITY", to: copy) }
+        }
     }
 
     func handOver(connection descriptor: Int32) {
-        try? socket.send(descriptor: descriptor, with: XConnection.requestToUngrabServer)
+        try? socket.send(
+            descriptor: descriptor, with: [KeeperMessage.connection.rawValue] + XConnection.requestToUngrabServer)
+    }
+
+    /// For nil, a descriptor that holds nothing up takes the place of the last one.
+    func handOver(sleepDelay: Descriptor?) {
+        try? socket.send(descriptor: (sleepDelay ?? shelf.file).number, with: [KeeperMessage.sleepDelay.rawValue])
     }
 }

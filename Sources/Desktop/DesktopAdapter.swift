@@ -28,7 +28,8 @@ package final class DesktopAdapter {
         throws(DisplayError)
     {
         self.connection = connection
-        activity = try Activity(connection)
+        // A successor must not take its own start for input.
+        activity = try Activity(connection, lastHeard: Instant(sinceBoot: .zero))
         saver = activity.saverEvent.map { SaverWatch(connection, noticeType: $0, on: loop) }
         breaker = GrabBreaker(connection)
         windows = ProtectedWindows(connection, breaker: breaker, jobOf: jobOf)

@@ -1,3 +1,4 @@
+import CLinux
 import Glibc
 
 package enum Files {
@@ -75,6 +76,13 @@ package enum Files {
         guard written < line.count else { return }
         ftruncate(file.number, lseek(file.number, 0, SEEK_CUR) - written)
         throw SystemError(code: ENOSPC)
+    }
+
+    /// Returns a path under which the bytes can be read for as long as this process runs.
+    package static func keepInMemory(_ bytes: [UInt8]) throws(SystemError) -> String {
+        let file = try check { xlull_memory_file() }
+        try check { write(file, bytes, bytes.count) }
+        return "/proc/\(getpid())/fd/\(file)"
     }
 
     /// Makes the folders above a file, for their owner alone.

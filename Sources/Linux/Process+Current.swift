@@ -17,6 +17,10 @@ extension Process {
         getenv(name).flatMap { $0.pointee == 0 ? nil : String(cString: $0) }
     }
 
+    package static func setVariable(_ name: String, to value: String) {
+        setenv(name, value, 1)
+    }
+
     /// Children no longer inherit it.
     package static func takeVariable(_ name: String) -> String? {
         defer { unsetenv(name) }

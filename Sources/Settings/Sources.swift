@@ -67,7 +67,7 @@ package struct Sources: Equatable, Sendable {
 
     /// The system's comes last, so that a policy of the user's own making cannot loosen it. For the same reason the
     /// first flag comes after the others: a wrapper may pass the user's flags on behind its own.
-    private func policies(in environment: some SettingsEnvironment) -> [PolicyFile] {
+    func policies(in environment: some SettingsEnvironment) -> [PolicyFile] {
         let ownPaths = policyPaths.reversed().map { $0.expandingHome(environment.variable("HOME")) }
         return (ownPaths + [Self.systemPolicy]).compactMap { path in
             let isSystem = path == Self.systemPolicy

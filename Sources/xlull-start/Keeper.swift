@@ -1,7 +1,7 @@
 import Linux
 
 /// Runs the daemon for as long as the display lasts, and keeps what must outlast its death: its notes, its connection
-/// to the X server, and its children.
+/// to the X server, its hold on sleep, and its children.
 final class Keeper {
     private struct Daemon {
         let pid: Int
@@ -24,6 +24,7 @@ final class Keeper {
     /// Before Linux 6.15, the daemon can read how another's child has ended only until that is reaped.
     private static let zombieTime: Duration = .seconds(2)
     private static let killedStatus = 128 + 9
+    private static let notRunnableStatuses = 126...127
 
     private let program = "\(Process.programFolder ?? "")/xlull"
     private let arguments: [String]
@@ -35,6 +36,9 @@ final class Keeper {
     private var daemon: Daemon?
     /// The last daemon's connection, and the request that must be sent on it if that daemon dies.
     private var connection: (descriptor: Descriptor, bytes: [UInt8])?
+    private var sleepDelay: Descriptor?
+    /// Of the last daemon that served.
+    private var lastDeath = Duration.zero
     private var hasServed = false
     private var troubleSince: Duration?
     private var startAt: Duration? = .zero
@@ -67,7 +71,7 @@ final class Keeper {
 
     private func doWhatIsDue(at now: Duration) {
         func isDue(_ time: Duration?) -> Bool { time.map { $0 <= now } ?? false }
-        if isDue(letGoAt) { (letGoAt, connection) = (nil, nil) }
+        if isDue(letGoAt) { (letGoAt, connection, sleepDelay) = (nil, nil, nil) }
         if isDue(reapAt), daemon?.isServing == true {
             reapAt = nil
             while let child = Children.reapOne() {
@@ -83,7 +87,7 @@ final class Keeper {
     private func startDaemon() throws(SystemError) {
         lifeline = lifeline ?? Lifeline()
         let sockets = try Descriptor.socketPair()
-        try sockets.ours.send(descriptor: shelf.file.number, with: [0])
+        try sockets.ours.send(descriptor: shelf.file.number, with: Array("\(lastDeath.nanoseconds)".utf8))
         // Another machine's keeper may have the same pid.
         let name = "XLULL_KEEPER=\(Process.current.pid)-\(startedAt.nanoseconds)"
         // In the keeper's process group, Ctrl+C ends both.
@@ -91,13 +95,22 @@ final class Keeper {
             program, arguments: [program] + arguments, environment: [name] + Process.environment,
             handing: sockets.theirs,
             inOwnGroup: false)
-        let watch = loop.watch(sockets.ours, trigger: .edge) { [unowned self] in receiveConnection() }
+        let watch = loop.watch(sockets.ours, trigger: .edge) { [unowned self] in receive() }
         daemon = Daemon(pid: pid, startedAt: Clocks.sinceBoot, socket: sockets.ours, watch: watch)
     }
 
-    private func receiveConnection() {
-        guard let received = daemon?.socket.receiveDescriptor() else { return }
-        connection = received
+    private func receive() {
+        while let (descriptor, bytes) = daemon?.socket.receiveDescriptor() {
+            switch bytes.first.flatMap(KeeperMessage.init) {
+            case .connection: hold(descriptor, sendingAtDeath: Array(bytes.dropFirst()))
+            case .sleepDelay: sleepDelay = descriptor
+            case nil: break
+            }
+        }
+    }
+
+    private func hold(_ descriptor: Descriptor, sendingAtDeath request: [UInt8]) {
+        connection = (descriptor, request)
         letGoAt = nil
         daemon?.isServing = true
         hasServed = true
@@ -110,13 +123,16 @@ final class Keeper {
     }
 
     private func daemonEnded(status: Int) {
-        receiveConnection()
+        receive()
         guard let dead = daemon.take() else { return }
         let now = Clocks.sinceBoot
         if status == 0 || lifeline?.hasEnded(waiting: status == 1) == true { Process.exit(0) }
         // The flags were bad, or were a request, or the display cannot be used.
         let mayBeEarly = status > 128 || (status == 1 && now - startedAt < Self.startingTime)
-        guard hasServed || mayBeEarly else { Process.exit(Int32(status)) }
+        guard hasServed || mayBeEarly else {
+            if Self.notRunnableStatuses.contains(status) { Output.error.offer("xlull-start: cannot run \(program)\n") }
+            Process.exit(Int32(status))
+        }
         guard hasServed || status > 128 else {
             startAt = now + Self.startingTime / 3
             return
@@ -126,9 +142,12 @@ final class Keeper {
         if wasHealthy { (troubleSince, startAt) = (nil, now) } else { retryLater() }
         let isHopeless = troubleSince.map { now - $0 >= Self.longestTrouble } ?? false
         if isHopeless, status > 128 { shelf.clear() }
-        guard dead.isServing, let connection else { return }
-        _ = try? connection.descriptor.send(connection.bytes)
+        // A successor that is killed while it starts does not use up its predecessor's time.
+        guard dead.isServing || status > 128, let connection else { return }
         letGoAt = isHopeless ? now : now + Self.holdTime
+        guard dead.isServing else { return }
+        lastDeath = now
+        _ = try? connection.descriptor.send(connection.bytes)
     }
 
     /// The longer the trouble has lasted, the longer the wait.

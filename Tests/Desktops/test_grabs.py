@@ -55,9 +55,11 @@ class GrabTests(DeskTest):
         self.session.records.click()
         self.await_records()
         self.screen.settle()
-        before = self.look_at(prompt)
         self.xlull.start(*PROTECT)
         prompt.grab_keyboard_unfocused()
+        # KWin 5 marks a window that grabs without the focus as wanting attention.
+        self.screen.settle()
+        before = self.look_at(prompt)
         self.lock_through_xlull()
         self.assert_locked()
         self.lock_screen.enter_password()
@@ -94,11 +96,11 @@ class GrabTests(DeskTest):
         self.assertEqual(bystander.reports("mapped"), mappings)
 
     def test_a_framed_bystander_is_not_resized(self):
+        bystander = self.open_window("Framed")
         prompt = self.open_window("Drawn")
-        records = self.session.records
-        sizes = records.reports("size")
+        sizes = bystander.reports("size")
         self.assert_locks_over_background(prompt)
-        self.assertEqual({tuple(size) for size in records.reports("size")[len(sizes) :]} - {tuple(sizes[-1])}, set())
+        self.assertEqual({tuple(size) for size in bystander.reports("size")[len(sizes) - 1 :]}, {tuple(sizes[-1])})
 
     @under_mutter
     def test_it_locks_from_an_empty_workspace(self):

@@ -53,11 +53,13 @@ import Testing
         try stage.run("xlull", "--lock", "--require-lock")
     }
 
-    @Test(arguments: [true, false])
-    func aSuccessorKeepsTheRulesOfAFileThatHangsOrIsBroken(hangs: Bool) throws {
+    @Test(arguments: [true, false], ["--config", "--policy"])
+    func aSuccessorKeepsTheRulesOfAFileThatHangsOrIsBroken(hangs: Bool, flag: String) throws {
         let desk = try Desk()
-        let daemon = try desk.stage.daemon(
-            "--config", "~/share/xlull.conf", launcher: sharing("xlull-start", on: desk.stage))
+        let share = desk.stage.folder + "/share"
+        let home = ["env", "XAUTHORITY=\(share)/cookies", "PATH=\(desk.stage.environment["PATH"] ?? ""):\(share)"]
+        let launcher = try home + sharing("xlull-start", on: desk.stage)
+        let daemon = try desk.stage.daemon(flag, "~/share/xlull.conf", "--on-lock", "absent", launcher: launcher)
         try desk.stage.run("xlull", "--clear")
         try desk.stage.write(hangs ? "hang" : "share/xlull.conf", "[prot")
         try daemon.kill()

@@ -1,4 +1,3 @@
-import CX11
 import Foundation
 import Testing
 
@@ -62,6 +61,24 @@ import Testing
             if wasInTime { #expect(try daemon.next("locking").reason == "request") }
             return wasInTime
         }
+    }
+
+    @Test func aSleepThatIsAnnouncedBetweenTwoDaemonsWaitsForTheLock() throws {
+        let stage = try Stage()
+        let logind = try Logind(on: stage)
+        let daemon = try stage.daemon(launcher: kept)
+        try until("xlull's delay inhibitor") { try logind.isSleepDelayed }
+        // The daemon has the inhibitor once it has heard what logind sent after it.
+        try logind.setLockedHint(true)
+        try daemon.next("locked")
+        try logind.setLockedHint(false)
+        try daemon.process.stop()
+        try daemon.kill()
+        try stage.run("sh", "-c", Logind.suspend)
+        #expect(try logind.isSleepDelayed)
+        daemon.process.signal(SIGCONT)
+        try until("the release of the delay inhibitor") { try !logind.isSleepDelayed }
+        #expect(try stage.x.isKeyboardGrabbed)
     }
 
     @Test func aScreenThatHasFailedClosedStaysShut() throws {
@@ -138,11 +155,34 @@ import Testing
         let daemon = try desk.stage.daemon("--protect", "records", launcher: kept)
         try desk.stage.run("xlull", "--clear")
         daemon.process.signal(SIGHUP)
-        let owner = XGetSelectionOwner(desk.x.display, XInternAtom(desk.x.display, "_XLULL_DAEMON", 0))
-        XKillClient(desk.x.display, owner)
-        desk.x.sync()
+        desk.x.killDaemonsConnection()
         try daemon.next("started")
         #expect(try daemon.status.cleared == [desk.app.window])
+    }
+
+    @Test func theOtherLineOfAPairCountsFromTheSuccessorsStart() throws {
+        let desk = try Desk(.none)
+        let daemon = try desk.stage.daemon("--transfer-sleep-lock", "--", "i3lock", "-n", launcher: kept)
+        let partner = try desk.stage.start("xlull", "-time", "10", "-locker", "i3lock -n", "--protect", "records")
+        try partner.awaitOutput("has joined")
+        try desk.stage.run("xlull", "--clear")
+        try partner.stop()
+        try killAndPry(daemon, at: desk)
+        desk.expectNothingLeaked()
+    }
+
+    @Test func aKeeperThatHasMissedAnExitEndsToo() throws {
+        let stage = try Stage()
+        let first = try stage.daemon(launcher: kept)
+        let second = try stage.start("xlull-start")
+        try second.awaitOutput("stands by")
+        try first.process.stop()
+        let pid = try first.kill()
+        try stage.x.killDaemonsConnection()
+        try until("the second keeper's daemon") { (try? first.status.pid) ?? pid != pid }
+        try stage.run("xlull", "--exit")
+        first.process.signal(SIGCONT)
+        #expect(try first.process.wait().status == 0)
     }
 
     @Test func aDaemonThatIsKilledWhileItExitsStaysGone() throws {

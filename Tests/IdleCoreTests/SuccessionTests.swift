@@ -65,6 +65,43 @@ struct SuccessionTests {
         #expect(world.isHidden(10))
     }
 
+    @Test func somebodyWhoTypesBetweenTwoDaemonsIsNotLockedOut() {
+        let world = World { $0.maxInhibit = .zero }
+        world.wait(10.m - 1.s)
+        world.killKeptDaemon(meanwhile: {
+            world.stall(3.s)
+            world.resetCounter()
+        })
+        world.wait(9.m)
+        #expect(world.lockTimes.isEmpty)
+    }
+
+    @Test func aStepThatHasLeftTheFileIsStillUndone() {
+        let world = World { $0.steps = [Step(name: "dim", after: 1.m, run: .shell("dim"), undo: .shell("undim"))] }
+        world.wait(2.m)
+        var configuration = world.machine.configuration
+        configuration.steps = []
+        world.send(.reconfigured(configuration))
+        world.killKeptDaemon()
+        world.input()
+        #expect(world.commands == ["dim", "undim"])
+    }
+
+    @Test(arguments: [true, false])
+    func aShutScreenOutlastsItsSetting(isKilled: Bool) {
+        let world = World.with(.fails) { $0.failClosed = true }
+        world.request(.lock)
+        world.wait(5.s)
+        var configuration = world.machine.configuration
+        configuration.failClosed = false
+        world.send(.reconfigured(configuration))
+        if isKilled { world.killKeptDaemon() }
+        world.input()
+        world.wait(5.s)
+        #expect(world.lockTimes.count == 6)
+        #expect(world.display.showsShield)
+    }
+
     @Test func anExitThatWasUnderWayIsFinished() {
         let world = World { $0.steps = [Step(name: "dim", after: 1.m, run: .shell("dim"), undo: .shell("undim"))] }
         world.wait(2.m)
@@ -75,7 +112,7 @@ struct SuccessionTests {
         #expect(world.commands == ["dim", "undim"])
     }
 
-    @Test func noForgedNoteStretchesAPolicyOrRunsACommand() {
+    @Test func noForgedNoteStretchesAPolicyOrNamesALocker() {
         var random = Seeded(1)
         let words = ["", "true", "false", "0", "-1", "\(Int.max)", "99999999", "request", "signal", "evil", "fallback"]
         let keys = [
@@ -97,8 +134,8 @@ struct SuccessionTests {
                 }
             })
             world.wait(10.m + 30.s)
-            #expect(world.status.isConfirmed)
-            #expect(Set(world.commands) == ["locker"])
+            #expect(world.status.isConfirmed || world.display.showsShield)
+            #expect(world.jobs.allSatisfy { !$0.job.isLocker || $0.job.command.text == "locker" })
         }
     }
 }

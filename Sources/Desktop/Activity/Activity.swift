@@ -13,9 +13,11 @@ package final class Activity {
     let saverEvent: Int32?
     private var poll: InputPoll?
     private var selection = InputSelection.nothing
-    private var lastHeard = Instant.now
+    private var lastHeard: Instant
 
-    package init(_ connection: XConnection) throws(DisplayError) {
+    /// `lastHeard` stands for the last input until there is some, on a server with no counter.
+    package init(_ connection: XConnection, lastHeard: Instant = .now) throws(DisplayError) {
+        self.lastHeard = lastHeard
         // Xwayland sees only the input that goes to X windows.
         guard !connection.has(extension: "XWAYLAND") else { throw .wayland }
         var firstEvent: Int32 = 0

@@ -37,6 +37,11 @@ struct Readmission {
         var width = connection.size(of: place.window)?.width
         var settledAt: Instant?
         for state in states { connection.askToSet(state: state, false, of: place.window) }
+        // On a busy machine GTK takes its time over the shadow, and the window would stay smaller by that much.
+        connection.awaitManager { connection.size(of: place.window)?.width != width }
+        connection.awaitManager {
+            connection.property(.shadow, of: place.window)?.numbers.allSatisfy { $0 == 0 } != true
+        }
         connection.awaitManager {
             let newWidth = connection.size(of: place.window)?.width
             if newWidth != width { (width, settledAt) = (newWidth, .now + Self.settling) }

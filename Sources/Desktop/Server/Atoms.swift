@@ -37,6 +37,7 @@ struct Atoms {
         case focused = "_NET_WM_STATE_FOCUSED"
         case demandsAttention = "_NET_WM_STATE_DEMANDS_ATTENTION"
         case hidden = "_NET_WM_STATE_HIDDEN"
+        case shadow = "_GTK_FRAME_EXTENTS"
         case saverSuspend = "SaverSuspend"
         case saverStatus = "_SCREENSAVER_STATUS"
         case lock = "LOCK"

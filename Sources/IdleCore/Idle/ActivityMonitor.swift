@@ -19,6 +19,8 @@ struct ActivityMonitor {
     private(set) var pointer: Pointer?
     /// The server's last notice of a reset, until a sample has shown that reset.
     private var resetRequestedAt: Instant?
+    /// Until a successor's first sample. Nobody has listened since then, so the counter may tell of a person.
+    private var unheardSince: Instant?
 
     init(_ configuration: Configuration, at now: Instant) {
         listener = Listener(at: now)
@@ -36,8 +38,9 @@ struct ActivityMonitor {
         listener.write(to: &notes)
     }
 
-    mutating func resume(from notes: Notes, at now: Instant) {
-        listener.resume(from: notes, at: now)
+    mutating func resume(from inheritance: Inheritance, at now: Instant) {
+        listener.resume(from: inheritance.notes, at: now)
+        unheardSince = inheritance.diedAt
     }
 
     mutating func hear(_ input: Input, at now: Instant) -> Finding? {
@@ -49,7 +52,9 @@ struct ActivityMonitor {
         let hasPointerMoved = pointer != sample.pointer
         let isResized = pointer?.isOnOtherScreen(than: sample.pointer) ?? false
         pointer = sample.pointer
+        let unheardSince = unheardSince.take()
         switch listener.read(sample, at: now) {
+        case .reset(let moment) where moment.hasReached(unheardSince): return .person
         case .nothing: return nil
         case .movement: return .person
         case .input(let moment): return .pastInput(at: moment)

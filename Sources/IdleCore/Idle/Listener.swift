@@ -63,7 +63,8 @@ package struct Listener: Sendable {
     private var accountedUntil: Instant
     /// A reset of the counter before this is the server's own.
     private var serverResetsUntil: Instant?
-    private var timeout: Duration = .zero
+    /// A successor expects a reset before it has been told the pace.
+    private var timeout = Listener.longestReturn * 2
     private var motion = MotionFilter()
 
     package init(at now: Instant) {

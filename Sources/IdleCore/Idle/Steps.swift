@@ -115,9 +115,9 @@ struct Steps {
 extension Steps {
     func write(to notes: inout Notes) {
         notes.add("awake", awakeSince)
-        for entry in done { notes.add("step", configured.firstIndex(of: entry.step), entry.step.name, entry.at) }
+        for entry in done { notes.add("step", entry.at, more: words(for: entry.step)) }
         for task in running + queue {
-            notes.add("task", configured.firstIndex(of: task.step), task.step.name, task.isUndo, task.since, task.job)
+            notes.add("task", task.isUndo, task.since, task.job, more: words(for: task.step))
         }
     }
 
@@ -125,19 +125,27 @@ extension Steps {
         var awake = inheritance.notes["awake"]
         awakeSince = awake?.take(upTo: now) ?? now
         for var row in inheritance.notes.all("step") {
-            if let step = takeStep(from: &row) { done.append(Done(step: step, at: row.take(upTo: now) ?? now)) }
+            let time = row.take(upTo: now) ?? now
+            if let step = takeStep(from: &row) { done.append(Done(step: step, at: time)) }
         }
         for var row in inheritance.notes.all("task") {
+            let (isUndo, since, job) = (row.takeFlag(), row.take(upTo: now) ?? now, row.take() ?? 0)
             guard let step = takeStep(from: &row) else { continue }
-            let task = Task(step: step, isUndo: row.takeFlag(), since: row.take(upTo: now) ?? now, job: row.take() ?? 0)
-            if inheritance.jobs.contains(task.job) { running.append(task) } else { queue.append(task) }
+            let task = Task(step: step, isUndo: isUndo, since: since, job: job)
+            if inheritance.jobs.contains(job) { running.append(task) } else { queue.append(task) }
         }
     }
 
-    /// Two steps can have one name, and an edit can have moved a step.
+    private func words(for step: Step) -> [String] {
+        [step.name, step.run.text, step.undo?.text ?? ""]
+    }
+
+    /// A step that has left the configuration since it ran is still undone.
     private func takeStep(from row: inout Notes.Row) -> Step? {
-        let place = Int(row.take(UInt32.self) ?? 0)
-        let name: String? = row.take()
-        return (configured.dropFirst(place) + configured).first { $0.name == name }
+        if let step = configured.first(where: { words(for: $0).elementsEqual(row.words) }) { return step }
+        guard let name: String = row.take(), let run: String = row.take(), let undo: String = row.take() else {
+            return nil
+        }
+        return Step(name: name, after: .zero, run: .shell(run), undo: .shell(undo))
     }
 }

@@ -45,12 +45,13 @@ extension Episode {
 
     mutating func fail(_ failure: LockFailure, _ context: inout EventContext) -> Result? {
         record.newTry()
+        // A screen that is shut stays so, though the setting may have ended since.
+        let isClosed = isFailedClosed || context.configuration.failClosed
         switch tries.failed(failure, &context) {
         case .again(let delay):
             phase = .awaitingCovers(notBefore: context.now + delay)
             return nil
         case .giveUp(let text):
-            let isClosed = context.configuration.failClosed
             if isClosed { phase = .failedClosed(retryFrom: context.now + LockTiming.failedClosedRetry) }
             return .concluded(.failed(text, isClosed: isClosed), wasLoopback: failure == .loopback)
         }

@@ -6,7 +6,7 @@ struct LockRecord {
 
     /// Of the present try.
     private var told = Told.nothing
-    private var hasRunOnLock = false
+    fileprivate var hasRunOnLock = false
     /// It stays through a crash, so that crashing the locker does not put off the log-off.
     private(set) var firstProofAt: Instant?
 
@@ -42,5 +42,12 @@ extension LockRecord {
     init?(from notes: Notes, at now: Instant) {
         guard var row = notes["record"] else { return nil }
         self.init(told: row.takeCase() ?? .nothing, hasRunOnLock: row.takeFlag(), firstProofAt: row.take(upTo: now))
+    }
+}
+
+extension Notes {
+    /// True if a lock had been reported, proven or not.
+    package var tellOfLock: Bool {
+        LockRecord(from: self, at: Instant(sinceBoot: .zero))?.hasRunOnLock == true
     }
 }

@@ -147,7 +147,7 @@ extension Tries {
         self.reason = reason
         stage = row.takeCase() ?? .locker
         failures = Int(row.take(UInt8.self) ?? 0)
-        hasGivenUp = row.takeFlag() && context.configuration.failClosed
+        hasGivenUp = row.takeFlag() && notes["proof"] == nil
         hasExitedWithError = row.takeFlag()
         let (requiredText, text, isPolicys) = (row.take(String.self), row.take(String.self), row.takeFlag())
         let known = context.configuration.lockMethods

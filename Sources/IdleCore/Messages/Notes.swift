@@ -1,7 +1,7 @@
 /// What a daemon writes down for its successor, in case it is killed. Each key has rows of words.
 ///
 /// The successor may be a later release, and the user can forge notes. So a reader passes over what it does not
-/// understand, holds times and pauses to the settings in force, and runs no command that only the notes name.
+/// understand, holds times and pauses to the settings in force, and takes no locker from the notes.
 package struct Notes: Equatable, Sendable {
     /// Its words are taken from the front, in the order in which they were given.
     package struct Row: Equatable, Sendable {

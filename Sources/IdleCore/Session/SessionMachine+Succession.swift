@@ -1,16 +1,19 @@
 /// What a daemon finds when it takes the place of one that was killed.
 package struct Inheritance {
-    let notes: Notes
+    package let notes: Notes
     let windowNotes: Notes
+    let diedAt: Instant
+    /// Another keeper's daemon has been asked to exit since.
+    package var isDismissed: Bool = false
     /// The dead daemon's jobs whose ends the successor will be told of.
-    let jobs: Set<JobID>
-    let desktopLockers: [DesktopLocker]
+    package var jobs: Set<JobID> = []
+    /// Those that the successor has yet to handle.
+    package var events: [Event] = []
 
-    package init(notes: Notes, windowNotes: Notes, jobs: Set<JobID>, desktopLockers: [DesktopLocker]) {
+    package init(notes: Notes, windowNotes: Notes, diedAt: Instant) {
         self.notes = notes
         self.windowNotes = windowNotes
-        self.jobs = jobs
-        self.desktopLockers = desktopLockers
+        self.diedAt = diedAt
     }
 }
 
@@ -56,9 +59,9 @@ extension SessionMachine {
     mutating func resume(from inheritance: Inheritance, _ context: inout EventContext) {
         let notes = inheritance.notes
         var stopping = notes["stopping"]
-        let reason: StopReason? = stopping?.takeCase()
+        let reason: StopReason? = inheritance.isDismissed ? .request : stopping?.takeCase()
         succession = .covering(reason != .displayClosed && configuration.policy.allowExit ? reason : nil)
-        activity.resume(from: notes, at: context.now)
+        activity.resume(from: inheritance, at: context.now)
         // The server resets the idle counter when a suspension ends, as that of the dead daemon is about to.
         if notes["suspending"] != nil { activity.expectServerReset(at: context.now) }
         count.resume(from: inheritance, context)

@@ -32,7 +32,7 @@ package struct SessionMachine {
         self.configuration = configuration
         succession = inheritance.map(Succession.due)
         outputs = Outputs(after: inheritance?.notes)
-        for locker in inheritance?.desktopLockers ?? [] { desktopLockers.note(locker) }
+        for case .desktopLockerChanged(let locker) in inheritance?.events ?? [] { desktopLockers.note(locker) }
         protection = Protection(configuration, sealed: sealed)
         lock = Lock(canWitness: canWitness)
         enablement = configuration.startDisabled ? .disabled(until: nil) : .enabled

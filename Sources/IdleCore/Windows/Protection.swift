@@ -304,9 +304,7 @@ struct Protection {
     }
 
     private mutating func replan(_ leaves: Set<WindowID>, _ context: inout EventContext) {
-        if leaves.contains(where: { roster.windows[$0].map { $0.guardian != nil && !$0.info.isPopup } == true }) {
-            revision += 1
-        }
+        if leaves.contains(where: { roster.windows[$0]?.hasUntraceableGuardian == true }) { revision += 1 }
         let part = plan(for: leaves)
         order(part, after: outlook.plan.part(for: leaves), &context)
         outlook.plan.replacePart(for: leaves, with: part)

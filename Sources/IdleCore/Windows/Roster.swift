@@ -187,10 +187,11 @@ struct Roster {
             if row.takeFlag() { covered.insert(id) }
             noted[id] = (row.take(), row)
         }
-        for (id, note) in noted {
+        for (id, window) in windows {
             // A dialog's head may have closed between the two daemons.
-            let lostHead = note.guardian.flatMap { windows[$0] == nil ? noted[$0] : nil }
-            windows[id]?.resume(from: (lostHead ?? note).standing, context)
+            let guardian = noted[id].map { $0.guardian } ?? (window.info.isPopup ? nil : window.parent)
+            let lostHead = guardian.flatMap { windows[$0] == nil ? noted[$0] : nil }
+            if let note = lostHead ?? noted[id] { windows[id]?.resume(from: note.standing, context) }
         }
         // A head that was visible is no newcomer, which its rule's other windows would have cleared.
         _ = families.appointHeads(among: &windows)

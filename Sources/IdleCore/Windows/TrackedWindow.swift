@@ -38,6 +38,9 @@ struct TrackedWindow {
 
     var parent: WindowID? { info.transientFor ?? opener }
 
+    /// If its head closed, only a daemon's notes could tell the next daemon that it went with that.
+    var hasUntraceableGuardian: Bool { guardian != nil && guardian != info.transientFor && !info.isPopup }
+
     var clearing: Clearing? {
         if case .cleared(let clearing) = standing { clearing } else { nil }
     }

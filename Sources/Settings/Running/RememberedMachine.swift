@@ -2,10 +2,13 @@
 package final class RememberedMachine: SettingsEnvironment {
     let machine: any SettingsEnvironment
     private(set) var readings: [String: FileReading]
-    private var programs: [String: Bool] = [:]
+    private(set) var programs: [String: Bool]
     package private(set) lazy var runningPrograms: [String] = machine.runningPrograms
 
-    package init(_ machine: any SettingsEnvironment, readings: [String: FileReading] = [:]) {
+    package init(
+        _ machine: any SettingsEnvironment, readings: [String: FileReading] = [:], programs: [String: Bool] = [:]
+    ) {
+        self.programs = programs
         self.machine = machine
         self.readings = readings
     }

@@ -11,11 +11,11 @@ package struct RunningSettings {
     private static let mostValues: Int = 256
     private static let mostBytes: Int = 256 << 10
 
-    private var sources: Sources
+    var sources: Sources
     /// Only a reload takes up an edit, so a file that is half written can spoil neither a `--set` nor the end of one.
-    private var files: RememberedMachine
+    var files: RememberedMachine
     /// The client that has joined.
-    private var partner: (id: Int, manner: Manner?)?
+    private(set) var partner: (id: Int, manner: Manner?, words: [String])?
 
     package init(_ sources: Sources, on machine: any SettingsEnvironment) {
         self.sources = sources
@@ -37,7 +37,7 @@ package struct RunningSettings {
     }
 
     /// When the next layer ends.
-    package var deadline: Instant? { sources.layers.compactMap { $0.end }.min() }
+    package var deadline: Instant? { .earliest(sources.layers.compactMap { $0.end }.min(), sources.partner?.end) }
 
     /// The daemon is xss-lock's line, and no line of xautolock's has joined it.
     package var isXSSLocksAlone: Bool { sources.manners == [.xssLock] && partner == nil }
@@ -96,6 +96,7 @@ package struct RunningSettings {
 
     package mutating func dropLayers(endedBy now: Instant) throws(Refusal) -> Resolved {
         sources.layers.removeAll { now.hasReached($0.end) }
+        if now.hasReached(sources.partner?.end) { (partner, sources.partner) = (nil, nil) }
         return try resolve()
     }
 
@@ -131,16 +132,20 @@ package struct RunningSettings {
         return resolved
     }
 
-    /// Nil unless the line is the other one of a pair, and the first to come.
-    package mutating func join(_ words: [String], for client: Int) throws(Refusal) -> Resolved? {
+    /// Nil unless the line is the other one of a pair, and the first to come. A line with an `end` only keeps the
+    /// place of a dead daemon's partner, until that has joined again.
+    package mutating func join(_ words: [String], for client: Int, until end: Instant? = nil) throws(Refusal)
+        -> Resolved?
+    {
         let line = try Self.parse(words)
         let filesAlone = try? Sources(configPath: sources.configPath).load(from: files, isLimited: false).configuration
-        guard partner == nil, let pairing = sources.pairing(with: line, over: filesAlone ?? Configuration()) else {
+        let isVacant = partner == nil || sources.partner?.end != nil
+        guard isVacant, let pairing = sources.pairing(with: line, over: filesAlone ?? Configuration()) else {
             return nil
         }
         var joined = self
-        joined.partner = (client, line.halfOfPair)
-        joined.sources.partner = Layer(pairing)
+        joined.partner = (client, line.halfOfPair, words)
+        joined.sources.partner = Layer(pairing, until: end)
         let resolved = try joined.resolve()
         self = joined
         return resolved
@@ -177,47 +182,5 @@ package struct RunningSettings {
         let own = try started.resolve(isLimited: false).configuration.policy
         guard !own.allowDisable, let key = layer.keys.first(where: { $0 != "protect" }) else { return }
         throw .forbidden(what: "setting \(key), since it does not allow disabling", policy: own.source)
-    }
-}
-
-/// Settings that outlast their daemon.
-extension RunningSettings {
-    package var notes: Notes {
-        var notes = Notes()
-        for layer in sources.layers {
-            notes.add("set", layer.end, more: Sources(flags: layer.assignments, program: layer.program).words)
-        }
-        for (path, reading) in files.readings {
-            guard case .contents(let bytes, _) = reading else {
-                notes.add("file", path, false)
-                continue
-            }
-            notes.add("file", path, true, String(fileContents: bytes))
-        }
-        return notes
-    }
-
-    /// For a successor's start. `read` gives nil for a file that hangs, and the dead daemon's copy then stands in for
-    /// it. So does its copy of the user's configuration, if that has a mistake now.
-    package mutating func load(
-        inheriting notes: Notes, at now: Instant, read: (_ path: String, _ limit: Int) -> FileReading?
-    ) throws(UsageError) -> Resolved {
-        var copies: [String: FileReading] = [:]
-        for var row in notes.all("file") {
-            guard let path: String = row.take() else { continue }
-            copies[path] = row.takeFlag() ? .contents(Array((row.take() ?? "").utf8), isRootsAlone: true) : .missing
-        }
-        var readings = copies
-        for path in copies.keys { readings[path] = read(path, Document.mostMegabytes << 20) ?? copies[path] }
-        files = RememberedMachine(files.machine, readings: readings)
-        if try !load().problems.isEmpty {
-            for path in sources.configPaths(in: files) { readings[path] = copies[path] }
-            files = RememberedMachine(files.machine, readings: readings)
-        }
-        for var row in notes.all("set") {
-            let end = row.take(upTo: now + .longestSetting)
-            if !now.hasReached(end) { _ = try? set(Array(row.words), until: end) }
-        }
-        return try load()
     }
 }

@@ -30,7 +30,10 @@ def load(mock, parameters):
     for name in ("Lock", "Unlock"):
         signal = f'objects["{SESSION}"].EmitSignal("org.freedesktop.login1.Session", "{name}", "", [])'
         mock.AddMethod(MAIN_IFACE, name + "Session", "s", "", signal)
-    prepare = f'self.asleep = {{}}\nself.EmitSignal("{MAIN_IFACE}", "PrepareForSleep", "b", [self.asleep])'
+    prepare = (
+        f'self.asleep = self.props["{MAIN_IFACE}"]["PreparingForSleep"] = {{}}\n'
+        f'self.EmitSignal("{MAIN_IFACE}", "PrepareForSleep", "b", [self.asleep])'
+    )
     mock.asleep = False
     mock.caller = os.getuid()
     mock.AddMethod(MOCK_IFACE, "SetCaller", "u", "", "self.caller = args[0]")

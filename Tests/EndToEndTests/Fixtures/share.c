@@ -9,6 +9,9 @@
 #include <sys/types.h>
 #include <unistd.h>
 
+// AT_FDCWD, whose header declares open differently.
+enum { CURRENT_FOLDER = -100 };
+
 static char share[PATH_MAX], hang[PATH_MAX], waiting[PATH_MAX];
 
 __attribute__((constructor)) static void start(void) {
@@ -18,8 +21,8 @@ __attribute__((constructor)) static void start(void) {
 }
 
 static void touch(const char *path) {
-    while (!strncmp(path, share, strlen(share)) && !access(hang, F_OK)) {
-        syscall(SYS_mkdirat, 0, waiting, 0700);
+    while (!strncmp(path, share, strlen(share)) && !syscall(SYS_faccessat, CURRENT_FOLDER, hang, F_OK)) {
+        syscall(SYS_mkdirat, CURRENT_FOLDER, waiting, 0700);
         usleep(20000);
     }
 }
@@ -27,6 +30,8 @@ static void touch(const char *path) {
 #define REAL(name) ((int (*)())dlsym(RTLD_NEXT, name))
 
 int open(const char *path, int flags, int mode) { return touch(path), REAL("open")(path, flags, mode); }
+
+int access(const char *path, int mode) { return touch(path), (int)syscall(SYS_faccessat, CURRENT_FOLDER, path, mode); }
 
 int stat(const char *path, void *status) { return touch(path), REAL("stat")(path, status); }
 

@@ -35,6 +35,12 @@ extension Eyes {
         }
     }
 
+    /// As `xkill` on one of its windows does.
+    func killDaemonsConnection() {
+        XKillClient(display, XGetSelectionOwner(display, XInternAtom(display, "_XLULL_DAEMON", 0)))
+        sync()
+    }
+
     /// As a click in a task bar does.
     func activate(_ window: Window) {
         tellManager("_NET_ACTIVE_WINDOW", about: window, (2, 0, 0, 0, 0))

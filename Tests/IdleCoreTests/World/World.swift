@@ -166,10 +166,11 @@ final class World {
         leftovers = (Set(covered.keys), display.shield != nil)
         (covered, warnings, isWatching, selection, followed) = ([:], [], false, .nothing, [])
         display.perform(.witnessGrabs(false))
+        var inheritance = Inheritance(notes: notes, windowNotes: windowNotes, diedAt: Instant(sinceBoot: now + 2.ms))
         meanwhile()
         inbox.removeAll { if case .processEnded = $0 { false } else { true } }
-        let inheritance = Inheritance(
-            notes: notes, windowNotes: windowNotes, jobs: jobs, desktopLockers: desktop.map { [$0.news] } ?? [])
+        inheritance.jobs = jobs
+        inheritance.events = desktop.map { [.desktopLockerChanged($0.news)] } ?? []
         machine = SessionMachine(
             machine.configuration, canWitness: display.hasRecord, sealed: sealedOnRoot, inheriting: inheritance,
             at: Instant(sinceBoot: now))

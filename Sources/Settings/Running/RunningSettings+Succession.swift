@@ -1,0 +1,60 @@
+import IdleCore
+
+/// Settings that outlast their daemon.
+extension RunningSettings {
+    /// The other line of a pair joins a successor within this time, if it still runs.
+    private static let partnersReturn: Duration = .seconds(10)
+
+    package var notes: Notes {
+        var notes = Notes()
+        if let partner { notes.add("partner", more: partner.words) }
+        for layer in sources.layers {
+            notes.add("set", layer.end, more: Sources(flags: layer.assignments, program: layer.program).words)
+        }
+        for (program, isInstalled) in files.programs { notes.add("program", program, isInstalled) }
+        for (path, reading) in files.readings {
+            switch reading {
+            case .contents(let bytes, _): notes.add("file", path, true, String(fileContents: bytes))
+            case .missing: notes.add("file", path, false)
+            case .tooLarge, .unreadable: break
+            }
+        }
+        return notes
+    }
+
+    /// For a successor's start. `read` gives nil for a file that hangs. The dead daemon's copy stands in for such a
+    /// file, and for one that has a mistake now. Programs are not looked for again, since a folder may hang too.
+    package mutating func load(
+        inheriting notes: Notes, at now: Instant, read: (_ path: String, _ limit: Int) -> FileReading?
+    ) throws(UsageError) -> Resolved {
+        var copies: [String: FileReading] = [:]
+        var programs: [String: Bool] = [:]
+        for var row in notes.all("file") {
+            guard let path: String = row.take() else { continue }
+            copies[path] = row.takeFlag() ? .contents(Array((row.take() ?? "").utf8), isRootsAlone: true) : .missing
+        }
+        for var row in notes.all("program") {
+            if let program: String = row.take() { programs[program] = row.takeFlag() }
+        }
+        var readings = copies
+        for path in copies.keys { readings[path] = read(path, Document.mostMegabytes << 20) ?? copies[path] }
+        files = RememberedMachine(files.machine, readings: readings, programs: programs)
+        if !copies.isEmpty { try replaceFaultyFiles(with: copies) }
+        if let row = notes["partner"] { _ = try? join(Array(row.words), for: 0, until: now + Self.partnersReturn) }
+        for var row in notes.all("set") {
+            let end = row.take(upTo: now + .longestSetting)
+            if !now.hasReached(end) { _ = try? set(Array(row.words), until: end) }
+        }
+        return try load()
+    }
+
+    /// The user can forge a copy, so that of a policy counts only if the policy itself is at fault.
+    private mutating func replaceFaultyFiles(with copies: [String: FileReading]) throws(UsageError) {
+        func replace(_ paths: [String]) {
+            let readings = files.readings.merging(copies.filter { paths.contains($0.key) }) { $1 }
+            files = RememberedMachine(files.machine, readings: readings, programs: files.programs)
+        }
+        replace(sources.policies(in: files).filter { !$0.alone.problems.isEmpty }.map { $0.path })
+        if try !load().problems.isEmpty { replace(sources.configPaths(in: files)) }
+    }
+}
