@@ -149,6 +149,12 @@ place "$prefix/share/man/man1/xlull-start.1" 644 echo .so man1/xlull.1
 place "$prefix/share/man/man5/xlull.conf.5" 644 cat "$top/man/xlull.conf.5"
 place "$prefix/share/doc/xlull/examples/login.py" 755 cat "$top/docs/login.py"
 place "$prefix/share/xlull/xlull.desktop" 644 desktop_entry
+action=org.xlull.reveal.policy
+place "$prefix/share/xlull/$action" 644 cat "$top/packaging/$action"
+# polkit reads only this folder, and a package's xlull may have the file there too.
+if [ "$prefix" = /usr ] || { [ "$prefix" = /usr/local ] && [ ! -e "$root/usr/share/xlull/$action" ]; }; then
+    place "/usr/share/polkit-1/actions/$action" 644 cat "$top/packaging/$action"
+fi
 place "$prefix/$units/xlull.service" 644 unit
 place "$prefix/share/bash-completion/completions/xlull" 644 "$binary" --completions bash
 place "$prefix/$zsh/_xlull" 644 "$binary" --completions zsh

@@ -79,6 +79,11 @@ package final class DesktopServices {
         }
     }
 
+    /// GNOME has no such method, and drops no key either.
+    package func wake(_ service: LockerProfile.Service) {
+        call(service, at: service.name, "SimulateUserActivity")
+    }
+
     package func unlock(_ service: LockerProfile.Service) {
         if let owner = owners[service.name] { call(service, at: owner.connection, "SetActive", [.flag(false)]) }
     }

@@ -27,15 +27,17 @@ package enum Overlay: Equatable, Sendable {
                 let cause = Caption.Cause(rawValue: fields[3]), let remedy = Caption.Remedy(rawValue: fields[4])
             else { return nil }
             self = .caption(cover: cover, window: window, Caption(cause, remedy))
-        case ("banner", 3):
+        case ("banner", 4):
             guard let lockingAt = Self.instant(in: fields[2]) else { return nil }
-            self = .banner(LockCountdown(hidingAt: Self.instant(in: fields[1]), lockingAt: lockingAt))
-        case ("window-warning", 3):
+            self = .banner(
+                LockCountdown(hidingAt: Self.instant(in: fields[1]), lockingAt: lockingAt, closes: fields[3] == "true"))
+        case ("window-warning", 4):
             guard let window = WindowID(fields[1]), let end = Self.instant(in: fields[2]) else { return nil }
-            self = .windowWarning(WindowWarning(window: window, end: end))
-        case ("not-locked", 2): self = .message(.notLocked(fields[1]))
+            self = .windowWarning(WindowWarning(window: window, end: end, closes: fields[3] == "true"))
+        case ("not-locked", _), ("failed-closed", _):
+            guard let error = LockError(words: Array(fields.dropFirst())) else { return nil }
+            self = .message(fields[0] == "not-locked" ? .notLocked(error) : .failedClosed(error))
         case ("bad-settings", 2): self = .message(.badSettings(fields[1]))
-        case ("failed-closed", 2): self = .message(.failedClosed(fields[1]))
         case ("enabled", 2), ("disabled", 2):
             self = .switched(isEnabled: fields[0] == "enabled", until: Self.instant(in: fields[1]))
         default:
@@ -51,11 +53,13 @@ package enum Overlay: Equatable, Sendable {
         case .notice(let text): ["notice", text]
         case .caption(let cover, let window, let caption):
             ["caption", "\(cover)", "\(window)", caption.cause.rawValue, caption.remedy.rawValue]
-        case .banner(let countdown): ["banner", Self.field(countdown.hidingAt), Self.field(countdown.lockingAt)]
-        case .windowWarning(let warning): ["window-warning", "\(warning.window)", Self.field(warning.end)]
-        case .message(.notLocked(let cause)): ["not-locked", Self.field(cause)]
+        case .banner(let countdown):
+            ["banner", Self.field(countdown.hidingAt), Self.field(countdown.lockingAt), "\(countdown.closes)"]
+        case .windowWarning(let warning):
+            ["window-warning", "\(warning.window)", Self.field(warning.end), "\(warning.closes)"]
+        case .message(.notLocked(let error)): ["not-locked"] + error.words.map(Self.field)
         case .message(.badSettings(let cause)): ["bad-settings", Self.field(cause)]
-        case .message(.failedClosed(let cause)): ["failed-closed", Self.field(cause)]
+        case .message(.failedClosed(let error)): ["failed-closed"] + error.words.map(Self.field)
         case .switched(let isEnabled, let end): [isEnabled ? "enabled" : "disabled", Self.field(end)]
         }
     }

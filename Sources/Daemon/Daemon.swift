@@ -292,6 +292,7 @@ package final class Daemon {
             if case .suspendSaver(let isOn) = order { desktopServices?.holdTimer(isOn) }
             return desktop.perform(order)
         case .lockDesktop(let service): desktopServices?.lock(service)
+        case .wakeDesktop(let service): desktopServices?.wake(service)
         case .unlockDesktop(let service): desktopServices?.unlock(service)
         case .run(let job):
             jobs.start(job)

@@ -17,6 +17,13 @@ extension Process {
         getenv(name).flatMap { $0.pointee == 0 ? nil : String(cString: $0) }
     }
 
+    /// The languages that the user reads, such as `de`, best first. As in gettext, the C locale has none.
+    package static var languages: [String] {
+        let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].lazy.compactMap(variable).first ?? "C"
+        guard locale != "C", locale != "POSIX", !locale.hasPrefix("C.") else { return [] }
+        return (variable("LANGUAGE") ?? locale).split(separator: ":").map { String($0.prefix(while: \.isLetter)) }
+    }
+
     package static func setVariable(_ name: String, to value: String) {
         setenv(name, value, 1)
     }

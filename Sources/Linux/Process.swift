@@ -43,8 +43,11 @@ package struct Process {
 
     /// Nil for a setuid or setgid program, whose status reads as 0 whatever it was.
     var zombieWaitStatus: Int32? {
-        credentials == Process.current.credentials ? statusField(52).flatMap { Int32($0) } : nil
+        isUsersOwn ? statusField(52).flatMap { Int32($0) } : nil
     }
+
+    /// True if it has the same user and group ids as this process.
+    package var isUsersOwn: Bool { credentials == Process.current.credentials }
 
     private var credentials: [Substring] {
         file("status").split(separator: "\n").filter { $0.hasPrefix("Uid:") || $0.hasPrefix("Gid:") }

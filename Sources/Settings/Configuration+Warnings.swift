@@ -18,6 +18,7 @@ extension Configuration {
             "the lock command \($0.quoted) is not installed"
         }
         warnings += Set(missing(rules.map { $0.login })).sorted().map { "the login \($0.quoted) is not installed" }
+        warnings += rules.compactMap { $0.contradiction }
         let neverWarns = warn == .zero && !followsServer
         if notifier != nil, neverWarns {
             warnings.append("the notifier will not run, because warn is 0")

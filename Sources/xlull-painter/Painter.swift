@@ -75,11 +75,11 @@ final class Painter {
         guard let countdown else { return nil }
         if let hidingAt = countdown.hidingAt, .now < hidingAt {
             let left = SecondsLeft(until: hidingAt)
-            banner?.show(.hidingWindows(in: left, notice: siteNotice))
+            banner?.show(.hidingWindows(in: left, closing: countdown.closes, notice: siteNotice))
             return left.nextChange ?? hidingAt
         }
         let left = SecondsLeft(until: countdown.lockingAt)
-        banner?.show(.locking(in: left, notice: siteNotice))
+        banner?.show(.locking(in: left, closing: countdown.closes && countdown.hidingAt == nil, notice: siteNotice))
         return left.nextChange
     }
 

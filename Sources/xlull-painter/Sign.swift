@@ -31,45 +31,72 @@ extension Sign {
             case .click: translated("Click or press Enter to show it.")
             case .login: translated("Click or press Enter to log in.")
             case .runningLogin: translated("Waiting for the login.")
-            case .locker: translated("Click or press Enter to unlock it.")
+            case .password: translated("Click or press Enter, then type your password.")
+            case .runningPassword: translated("Waiting for your password.")
+            case .locker: translated("Click or press Enter, then unlock the screen.")
             }
         self.init(headline: headline, details: [advice], notice: notice)
     }
 
-    static func hidingWindows(in left: SecondsLeft, notice: String) -> Sign {
-        warning(translated("Hiding windows in {} s", "\(left.count)"), notice: notice)
+    static func hidingWindows(in left: SecondsLeft, closing closes: Bool, notice: String) -> Sign {
+        warning(closes ? translated("Closing windows in {} s") : translated("Hiding windows in {} s"), left, notice)
     }
 
-    static func locking(in left: SecondsLeft, notice: String) -> Sign {
-        warning(translated("Locking in {} s", "\(left.count)"), notice: notice)
+    static func locking(in left: SecondsLeft, closing closes: Bool, notice: String) -> Sign {
+        let headline = closes ? translated("Closing windows and locking in {} s") : translated("Locking in {} s")
+        return warning(headline, left, notice)
     }
 
-    static func hidingWindow(in left: SecondsLeft, notice: String) -> Sign {
-        var sign = warning(translated("Hiding this window in {} s", "\(left.count)"), notice: notice)
-        sign.details = [translated("Move the mouse over it to keep it.")]
-        return sign
+    init(_ warning: WindowWarning, notice: String) {
+        let headline =
+            warning.closes ? translated("Closing this window in {} s") : translated("Hiding this window in {} s")
+        self = .warning(headline, SecondsLeft(until: warning.end), notice)
+        details = [translated("Move the mouse over it to keep it.")]
     }
 
-    private static func warning(_ headline: String, notice: String) -> Sign {
+    private static func warning(_ headline: String, _ left: SecondsLeft, _ notice: String) -> Sign {
         let advice = translated("Move the mouse or press a key to stay.")
-        return Sign(padlockColor: Palette.caution, headline: headline, details: [advice], notice: notice)
+        return Sign(
+            padlockColor: Palette.caution, headline: headline.with("\(left.count)"), details: [advice], notice: notice)
     }
 
     init(_ message: ScreenMessage, notice: String) {
         switch message {
-        case .notLocked(let cause):
-            self.init(alarm: translated("The screen is not locked"), [cause], notice: notice)
-        case .badSettings(let cause):
-            let advice = translated("{} lists all mistakes.", "xlull --check")
-            self.init(alarm: translated("The settings of xlull have a mistake"), [cause, advice], notice: notice)
-        case .failedClosed(let cause):
-            let details = [
-                translated("The lock failed. Press a key to try again."),
-                translated("Or go to a console with Ctrl+Alt+F3, log in, and run:"),
-                "DISPLAY=\(Process.variable("DISPLAY") ?? ":0") xlull --unlock", "", "(\(cause))",
-            ]
+        case .notLocked(let error):
+            self.init(alarm: translated("The screen is not locked"), Self.causes(of: error), notice: notice)
+        case .badSettings(let problem):
+            let advice = translated("{} lists all mistakes.").with("xlull --check")
+            // A mistake is described only in English, as the settings' names are.
+            let details = Translation.isEnglish ? [problem, advice] : [advice]
+            self.init(alarm: translated("The settings of xlull have a mistake"), details, notice: notice)
+        case .failedClosed(let error):
+            let details =
+                [
+                    translated("The lock failed. Press a key to try again."),
+                    translated("Or go to a console with Ctrl+Alt+F3, log in, and run:"),
+                    "DISPLAY=\(Process.variable("DISPLAY") ?? ":0") xlull --unlock", "",
+                ] + Self.causes(of: error)
             self.init(headline: translated("The screen stays shut"), details: details, notice: notice)
         }
+    }
+
+    private static func causes(of error: LockError) -> [String] {
+        let holder = error.detail.isEmpty ? translated("Another program") : error.detail
+        let cause =
+            switch error.kind {
+            case .noCommand: translated("There is no lock command.")
+            case .noLockScreen, .leftOpen, .loopback: translated("No lock screen appeared.")
+            case .noDesktop: translated("The desktop has no lock screen.")
+            case .switchedOff: translated("The desktop's lock is switched off.")
+            case .vanished: translated("The locker ended without a password.")
+            case .exit where error.exit.couldNotStart: translated("The locker is missing, or cannot be run.")
+            case .exit where error.exit.isCrash:
+                translated("The locker crashed (signal {}).").with("\(error.exit.signal)")
+            case .exit: translated("The locker failed (status {}).").with(error.detail)
+            case .keyboardHeld: translated("{} is holding the keyboard.").with(holder)
+            case .pointerHeld: translated("{} is holding the mouse.").with(holder)
+            }
+        return [cause] + (error.locker.isEmpty ? [] : [translated("Locker: {}").with(error.locker)])
     }
 
     private init(alarm headline: String, _ details: [String], notice: String) {
@@ -81,7 +108,7 @@ extension Sign {
     static func switched(isEnabled: Bool, until end: Instant?) -> Sign {
         guard !isEnabled else { return Sign(headline: translated("Automatic locking is on"), details: []) }
         let limit =
-            end.map { translated("Until {}.", clockTime(of: $0)) } ?? translated("Until it is switched on again.")
+            end.map { translated("Until {}.").with(clockTime(of: $0)) } ?? translated("Until it is switched on again.")
         return Sign(
             isPadlockShut: false, padlockColor: Palette.caution, headline: translated("Automatic locking is off"),
             details: [limit])

@@ -15,14 +15,22 @@ enum Translation {
         bind_textdomain_codeset(domain, "UTF-8")
     }
 
+    /// A catalog has its header as the translation of the empty sentence.
+    static var isEnglish: Bool { translated("").isEmpty }
+
     fileprivate static func of(_ sentence: String) -> String {
         sentence.withCString { String(cString: dgettext(domain, $0)) }
     }
 }
 
-/// `value` takes the place of `{}`.
-func translated(_ sentence: String, _ value: String = "") -> String {
-    let text = Translation.of(sentence)
-    guard let (before, rest) = text.splitOnce(at: "{"), let (_, after) = rest.splitOnce(at: "}") else { return text }
-    return before + value + after
+func translated(_ sentence: String) -> String {
+    Translation.of(sentence)
+}
+
+extension String {
+    /// The sentence with this value in the place of `{}`.
+    func with(_ value: String) -> String {
+        guard let (before, rest) = splitOnce(at: "{"), let (_, after) = rest.splitOnce(at: "}") else { return self }
+        return before + value + after
+    }
 }

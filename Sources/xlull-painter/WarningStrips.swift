@@ -7,7 +7,7 @@ import IdleCore
 final class WarningStrips {
     private struct Strip {
         let id: Window
-        let end: Instant
+        let warning: WindowWarning
         let notice: String
         /// As it is drawn.
         var sign: Sign?
@@ -30,7 +30,7 @@ final class WarningStrips {
         connection.makeTransparentToInput(strip)
         XSelectInput(connection.display, strip, ExposureMask)
         XSelectInput(connection.display, Window(warning.window), StructureNotifyMask)
-        byWindow[warning.window] = Strip(id: strip, end: warning.end, notice: notice)
+        byWindow[warning.window] = Strip(id: strip, warning: warning, notice: notice)
         windowsByStrip[strip] = warning.window
     }
 
@@ -40,13 +40,13 @@ final class WarningStrips {
     }
 
     /// When a number next changes.
-    var deadline: Instant? { byWindow.values.compactMap { SecondsLeft(until: $0.end).nextChange }.min() }
+    var deadline: Instant? { byWindow.values.compactMap { SecondsLeft(until: $0.warning.end).nextChange }.min() }
 
     /// Returns whether there were any.
     func drawStale() -> Bool {
         var hasDrawn = false
         for (window, strip) in byWindow {
-            let sign = Sign.hidingWindow(in: SecondsLeft(until: strip.end), notice: strip.notice)
+            let sign = Sign(strip.warning, notice: strip.notice)
             guard sign != strip.sign else { continue }
             byWindow[window]?.sign = sign
             draw(sign, on: strip.id, in: window)

@@ -28,6 +28,11 @@ enum Checkup {
                 ]
             lines += [""] + findings.map { "# " + $0 }
             desktopWarnings = desktop.warnings + neighbours.warnings
+            if subject.configuration.rules.contains(where: { $0.prompt == Polkit.prompt }),
+                let warning = PolkitCheckup(display: display, patience: busPatience).warning
+            {
+                desktopWarnings.append(warning)
+            }
             let namesI3lock = subject.configuration.lockCommands.contains { $0.names.contains("i3lock") }
             if namesI3lock, connection?.has(extension: "XKEYBOARD") == false {
                 desktopWarnings.append("i3lock cannot run on this X server, which lacks XKEYBOARD; xsecurelock can")

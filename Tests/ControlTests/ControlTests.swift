@@ -1,9 +1,9 @@
 import Foundation
-import IdleCore
 import TestSupport
 import Testing
 
 @testable import Control
+@testable import IdleCore
 
 struct ControlTests {
     private static let requests: [Request] = [
@@ -62,9 +62,10 @@ struct ControlTests {
 
     @Test(arguments: [
         Overlay.caption(cover: 7, window: 8, Caption(.disuse, .login)), .notice("隠\t\u{202b}א\n"),
-        .banner(LockCountdown(hidingAt: nil, lockingAt: Instant(sinceBoot: .seconds(5)))),
-        .message(.notLocked("\u{301}not locked")), .message(.failedClosed("no locker")), .message(.badSettings("x")),
-        .windowWarning(WindowWarning(window: 8, end: Instant(sinceBoot: .seconds(5)))),
+        .banner(LockCountdown(hidingAt: nil, lockingAt: Instant(sinceBoot: .seconds(5)), closes: true)),
+        .message(.notLocked(error(of: "\u{301}lock"))), .message(.failedClosed(error(of: ""))),
+        .message(.badSettings("x")),
+        .windowWarning(WindowWarning(window: 8, end: Instant(sinceBoot: .seconds(5)), closes: true)),
         .switched(isEnabled: false, until: Instant(sinceBoot: .seconds(5))), .switched(isEnabled: true, until: nil),
     ])
     func anOverlaySurvivesTheSocket(_ overlay: Overlay) {
@@ -72,8 +73,8 @@ struct ControlTests {
     }
 
     @Test func anOverlaysTextCannotStartAnotherLine() {
-        let line = Overlay.message(.notLocked("a\nbanner\t1")).line
-        #expect(Overlay(line: String(line.dropLast())) == .message(.notLocked("a\\u000abanner\\u00091")))
+        let line = Overlay.message(.notLocked(error(of: "a\nbanner\t1"))).line
+        #expect(Overlay(line: String(line.dropLast())) == .message(.notLocked(error(of: "a\\u000abanner\\u00091"))))
     }
 
     @Test func anUnlockSaysWhetherTheLockWasProvenAndHowItEnded() {
@@ -93,4 +94,8 @@ struct ControlTests {
             """
         #expect(status.json(pid: 1234).text == expected)
     }
+}
+
+private func error(of locker: String) -> LockError {
+    LockError(kind: .exit, detail: "1", isDesktops: false, locker: locker)
 }

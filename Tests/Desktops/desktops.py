@@ -61,6 +61,8 @@ class Desktop:
     locks_before_sleep: bool = True
     # The seconds for which the desktop keeps a new inhibitor to itself.
     inhibitor_delay: float = 0
+    # LXQt's polkit agent follows each failure with a box of its own, and does not close its dialog when told to.
+    has_tidy_agent: bool = True
     # The key that brings up the password field.
     wake_key: str = "Shift_L"
 
@@ -68,8 +70,7 @@ class Desktop:
 CINNAMON = Desktop(
     name="cinnamon",
     identity="X-Cinnamon",
-    # Without AccountsService, the lock screen takes no grab unless the user has a picture.
-    session="cp /usr/share/cinnamon/faces/user-generic.png .face; exec cinnamon-session-cinnamon",
+    session="exec cinnamon-session-cinnamon",
     services=("org.Cinnamon", "org.cinnamon.ScreenSaver", "org.freedesktop.ScreenSaver"),
     screensaver="org.cinnamon.ScreenSaver",
     lock_screen_pattern="cinnamon",
@@ -175,6 +176,7 @@ LXQT = Desktop(
     shows_that_it_locked=True,
     unlocks_on_request=False,
     unlocks_for_logind=False,
+    has_tidy_agent=False,
 )
 
 DESKTOPS = {desktop.name: desktop for desktop in (CINNAMON, PLASMA, MATE, XFCE, GNOME, LXQT)}

@@ -3,12 +3,13 @@ import Foundation
 import TestSupport
 import Testing
 
-/// A passer-by at a real browser, under the clinic's policy as the manual gives it.
+/// A passer-by at a real browser, under the clinic's policy and its title rule as the guide gives them.
 @Suite(.ownThreads, .serialized) struct BrowserTests {
     private func clinicDaemon(on stage: Stage, recordsTimeout: String = "2m") throws -> Daemon {
-        let policy = try #require(Checkout.blocks(in: "docs/administrators.md", language: "conf").first)
+        let blocks = try Checkout.blocks(in: "docs/administrators.md", language: "conf")
+        let policy = try [#require(blocks.first), #require(blocks.last)].joined(separator: "\n")
             .replacingOccurrences(of: "audit-log = syslog", with: "")
-            .replacingOccurrences(of: "locker = xsecurelock", with: "locker = i3lock -n -c 0000ff")
+            .replacingOccurrences(of: "locker = desktop", with: "locker = i3lock -n -c 0000ff")
             .replacingOccurrences(of: "timeout = 2m", with: "timeout = \(recordsTimeout)")
         return try stage.daemon("--policy", stage.write("policy.conf", policy))
     }

@@ -99,11 +99,13 @@ import Testing
             "share/man/man1/xlull.1",
             "share/man/man1/xlull-start.1",
             "share/man/man5/xlull.conf.5",
+            "share/xlull/org.xlull.reveal.policy",
             "share/xlull/xlull.desktop",
             "share/zsh/site-functions/_xlull",
         ]
         let catalogs = ["de", "es", "fr", "ja", "pt"].map { "share/locale/\($0)/LC_MESSAGES/xlull.mo" }
-        #expect(try files() == Set((programs + others + catalogs).map { "/usr/local/" + $0 }))
+        let action = "/usr/share/polkit-1/actions/org.xlull.reveal.policy"
+        #expect(try files() == Set((programs + others + catalogs).map { "/usr/local/" + $0 } + [action]))
         for program in programs {
             let libraries = try home.run("ldd", "\(home.folder)/root/usr/local/\(program)")
             #expect(libraries.contains("libX11.so"), "\(program)")

@@ -4,7 +4,7 @@ import Testing
 
 /// The translations of what is shown on the screen.
 @Suite(.ownThreads) struct LanguageTests {
-    private static let languages = ["de", "es", "fr", "ja", "pt"]
+    static let languages = ["de", "es", "fr", "ja", "pt"]
 
     @Test(arguments: languages)
     func noSentenceIsMissingOrLeftOver(language: String) throws {
@@ -44,5 +44,23 @@ import Testing
         let notices = try ["x", "<i></i>x", "שלום"].map { try cover(on: stage, locale, ["--notice", $0]) }
         let kinds = Set([english] + translated + notices).count
         #expect(kinds == 9)
+    }
+
+    @Test func aHiddenTitleIsTranslatedAndAnyLanguagesDaemonPutsTheRealOneBack() throws {
+        let stage = try Stage()
+        let window = "\(try App(.xterm, on: stage).window)"
+        func title() throws -> String { try stage.run("env", "LC_ALL=C.UTF-8", "xprop", "-id", window, "WM_NAME") }
+        let real = try title()
+        var titles: Set<String> = [real]
+        for language in ["en"] + Self.languages {
+            let daemon = try Daemon(
+                on: stage, ["--protect", "records"], launcher: ["env", "LC_ALL=\(language)_XX", "xlull"])
+            #expect(try title() == real)
+            try stage.run("xlull", "--clear")
+            titles.insert(try title())
+            daemon.process.signal(SIGKILL)
+            try daemon.process.wait()
+        }
+        #expect(titles.count == 7)
     }
 }

@@ -40,7 +40,11 @@ struct DeathPromiseTests {
             $0.onLock = .shell("on lock")
             $0.onUnlock = .shell("on unlock")
             $0.rules = [
-                .emr { $0.onClear = .shell("on clear") }, .clinic { $0.scope = random.pick(Rule.Scope.allCases) },
+                .emr { $0.onClear = .shell("on clear") },
+                .clinic {
+                    $0.scope = random.pick(Rule.Scope.allCases)
+                    $0.clock = random.pick(Rule.Clock.allCases)
+                },
             ]
             $0.steps = [1.m, 7.m].map {
                 Step(name: $0.text, after: $0, run: .shell("do \($0.text)"), undo: .shell("undo \($0.text)"))

@@ -144,7 +144,8 @@ struct FailClosedTests {
         world.wait(60.m)
         let cause = "the lock command (locker) exited with status 1"
         #expect(world.reply(to: client) == .error(.failed, cause))
-        #expect(world.times(of: .showMessage(.failedClosed(cause))).count == 1)
+        let error = LockError(kind: .exit, detail: "1", isDesktops: false, locker: "locker")
+        #expect(world.times(of: .showMessage(.failedClosed(error))).count == 1)
         #expect(world.display.showsShield)
         #expect(world.display.shield?.holdsGrabs == true)
         #expect(!world.status.isConfirmed)

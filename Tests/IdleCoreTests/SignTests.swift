@@ -15,9 +15,33 @@ struct SignTests {
         }
         world.wait(20.m)
         let banners = world.log.compactMap { if case .showBanner(let countdown) = $0.effect { countdown } else { nil } }
-        let expected = LockCountdown(hidingAt: hides ? Self.at(10.m) : nil, lockingAt: Self.at(10.m + grace))
+        let expected = LockCountdown(
+            hidingAt: hides ? Self.at(10.m) : nil, lockingAt: Self.at(10.m + grace), closes: false)
         #expect(banners.last == expected)
         #expect(world.times(of: .showBanner(expected)) == [9.m + 30.s])
+    }
+
+    @Test(arguments: [("emr", 10.s), ("emr", .zero), ("editor", .zero)])
+    func theWarningTellsOfAWindowThatWillBeClosed(className: String, grace: Duration) {
+        let world = World(windows: [.make(10, className)]) {
+            $0.rules = [.emr { $0.action = .close }]
+            $0.warn = 30.s
+            $0.grace = grace
+        }
+        world.wait(9.m + 31.s)
+        let banners = world.log.compactMap { if case .showBanner(let countdown) = $0.effect { countdown } else { nil } }
+        #expect(banners.last?.closes == (className == "emr"))
+    }
+
+    @Test(arguments: Rule.Action.allCases)
+    func aWindowsOwnWarningTellsWhetherItWillBeClosed(action: Rule.Action) {
+        let world = World(windows: [.page(10, "Records")]) {
+            $0.rules = [.clinic { $0.action = action }]
+            $0.warn = 30.s
+        }
+        world.wait(100.s)
+        let expected = WindowWarning(window: 10, end: Self.at(2.m), closes: action == .close)
+        #expect(world.times(of: .showWindowWarnings([expected])) == [90.s])
     }
 
     @Test(arguments: [(60.m, 20.m + 30.s), (20.m + 10.s, 20.m + 10.s)])

@@ -23,7 +23,8 @@ struct PolicyPromiseTests {
         (["known-locker", "ignore-inhibitor", "ignore-device", "notice"], ["*", "x"]),
         (["corner-size", "ignore-motion"], ["1", "500"]), (["corners"], ["----", "+000"]),
         (["on-sleep"], ["lock", "count", "restart"]), (["session"], ["c9"]), (["audit-log"], ["syslog", "off"]),
-        (["protect"], ["emr"]), (["reveal"], ["click", "unlock"]), (["scope"], ["title", "window", "program"]),
+        (["protect"], ["emr"]), (["reveal"], ["click", "unlock", "password"]),
+        (["scope"], ["title", "window", "program"]),
         (["action"], ["cover", "close"]), (["like"], ["xautolock", "xss-lock"]),
     ]
 

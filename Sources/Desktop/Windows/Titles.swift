@@ -1,12 +1,19 @@
 import CX11
 import IdleCore
+import Linux
 
 /// Hides a window's titles, and keeps the real ones in properties of the same window, where they outlive xlull.
 ///
 /// The two are swapped in one request, so no change that the application makes can be lost in between, and a title
 /// of any length costs the same.
 struct Titles {
-    private static let placeholder = "Hidden by xlull"
+    private static let english = "Hidden by xlull"
+    /// These are model-translated. gettext would cost the daemon memory, and could wait for a file.
+    private static let placeholders = [
+        "en": english, "de": "Von xlull verborgen", "es": "Oculta por xlull", "fr": "Masquée par xlull",
+        "ja": "xlull により非表示", "pt": "Oculta pelo xlull",
+    ]
+    private static let placeholder = Process.languages.lazy.compactMap { placeholders[$0] }.first ?? english
     private static let pairs: [(shown: Atoms.Name, real: Atoms.Name)] = [
         (.netName, .realNetName), (.name, .realName), (.netIconName, .realNetIconName), (.iconName, .realIconName),
     ]
@@ -14,7 +21,7 @@ struct Titles {
     let connection: XConnection
 
     static func isPlaceholder(_ property: Property) -> Bool {
-        property.bytes.elementsEqual(placeholder.utf8)
+        placeholders.values.contains { property.bytes.elementsEqual($0.utf8) }
     }
 
     func isTitle(_ atom: Atom) -> Bool {
@@ -28,9 +35,8 @@ struct Titles {
     func hide(_ windows: [WindowID]) {
         forEachTitle(of: windows) { window, pair, shown in
             guard let shown, !Self.isPlaceholder(shown) else { return }
-            let type =
-                pair.shown == .name || pair.shown == .iconName
-                ? XCB_ATOM_STRING.rawValue : UInt32(connection.atoms[.utf8])
+            let isPlain = (pair.shown == .name || pair.shown == .iconName) && Self.placeholder.allSatisfy(\.isASCII)
+            let type = isPlain ? XCB_ATOM_STRING.rawValue : UInt32(connection.atoms[.utf8])
             let real = UInt32(connection.atoms[pair.real])
             let length = UInt32(Self.placeholder.utf8.count)
             xcb_change_property(connection.xcb, 0, window, real, type, 8, length, Self.placeholder)

@@ -62,6 +62,7 @@ extension LockerCatalog {
         LockerProfile(
             name: "xscreensaver", lifetime: .session, command: ["xscreensaver-command", "-lock"],
             habits: [.tellsWhetherLocked, .goesFirstAtSleep],
+            prompting: .command(["xscreensaver-command", "-deactivate"]),
             desktop: .init(
                 name: "LXQt",
                 timeoutQuery: """

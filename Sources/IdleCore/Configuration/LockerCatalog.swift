@@ -3,7 +3,7 @@ package enum LockerCatalog {
     /// Of those that xlull may choose, the best comes first.
     package static let all: [LockerProfile] =
         [
-            LockerProfile(name: "xsecurelock", lifetime: .oneLock, command: ["xsecurelock"]),
+            LockerProfile(name: "xsecurelock", lifetime: .oneLock, command: ["xsecurelock"], prompting: .motion),
             LockerProfile(name: "i3lock", lifetime: .oneLock, command: ["i3lock", "-n"], habits: [.givesFocusBack]),
             LockerProfile(name: "slock", lifetime: .oneLock, command: ["slock"]),
             LockerProfile(name: "xtrlock", lifetime: .oneLock, command: ["xtrlock", "-b"]),

@@ -27,6 +27,12 @@ package struct LockerProfile: Equatable, Sendable {
         case startsOnDemand
     }
 
+    /// What brings up the password field of a locker that would drop the first key.
+    enum Prompting: Equatable {
+        case none, motion
+        case command([String])
+    }
+
     /// Where a lock screen is on the session bus. Each has `Lock`, `GetActive`, `SetActive` and `ActiveChanged`.
     package struct Service: Equatable, Sendable {
         package let name: String
@@ -58,6 +64,7 @@ package struct LockerProfile: Equatable, Sendable {
     package var habits: Set<Habit> = []
     /// Another of its programs, which shows a window only under a lock.
     var helper: String?
+    var prompting: Prompting = .none
     package var service: Service?
     package var desktop: Desktop?
 }

@@ -5,7 +5,14 @@ package struct Rule: Equatable, Sendable {
     }
 
     package enum Reveal: String, CaseIterable, Sendable {
-        case click, unlock
+        case click, unlock, password
+    }
+
+    /// Whose use restarts a window's own timeout.
+    package enum Clock: String, CaseIterable, Sendable {
+        case window
+        /// That of any window of the rule.
+        case rule
     }
 
     package enum Scope: String, CaseIterable, Sendable {
@@ -29,9 +36,12 @@ package struct Rule: Equatable, Sendable {
     package var name: String
     /// All of them must hold.
     package var matches: [Match]
+    /// If there are any, one of them must hold too.
+    package var alternatives: [Match] = []
     package var scope: Scope = .window
     /// The window's own idle time, if it has one.
     package var timeout: Duration?
+    package var clock: Clock = .window
     package var action: Action = .cover
     package var reveal: Reveal = .click
     package var login: Command?
@@ -54,7 +64,10 @@ package struct Rule: Equatable, Sendable {
     var id: ID { ID(name: name, policy: policy) }
 
     /// Only someone who authenticates gets back what it has cleared.
-    package var seals: Bool { reveal == .unlock || login != nil }
+    package var seals: Bool { reveal != .click || login != nil }
+
+    /// The command that a click on a cover runs, and whose success lifts the seal.
+    package var prompt: Command? { login ?? (reveal == .password ? Polkit.prompt : nil) }
 
     /// The window that the rule names by its id, as a pick does.
     var windowID: WindowID? {
@@ -62,9 +75,9 @@ package struct Rule: Equatable, Sendable {
     }
 
     /// The patterns that a window stays protected for having matched.
-    var rememberedTitles: [String] {
+    var rememberedTitles: [Glob] {
         guard scope != .title else { return [] }
-        return matches.compactMap { if case .title(let glob) = $0 { glob.text } else { nil } }
+        return (matches + alternatives).compactMap { if case .title(let glob) = $0 { glob } else { nil } }
     }
 }
 

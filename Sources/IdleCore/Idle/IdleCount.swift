@@ -64,11 +64,13 @@ struct IdleCount {
     var showsBanner: Bool { warning.showsBanner }
 
     /// `hidesWindows`: there are some for the timeout to clear.
-    func banner(hidesWindows: Bool) -> LockCountdown? {
+    func banner(foretelling action: Rule.Action?) -> LockCountdown? {
         guard showsBanner, let end = timeline.deadline else { return nil }
         let grace = timeline.grace ?? .zero
         let timeoutAt = timeline.isInGrace ? end - grace : end
-        return LockCountdown(hidingAt: hidesWindows && grace > .zero ? timeoutAt : nil, lockingAt: timeoutAt + grace)
+        return LockCountdown(
+            hidingAt: action != nil && grace > .zero ? timeoutAt : nil, lockingAt: timeoutAt + grace,
+            closes: action == .close)
     }
 
     // MARK: Settings

@@ -51,9 +51,9 @@ extension Episode {
         case .again(let delay):
             phase = .awaitingCovers(notBefore: context.now + delay)
             return nil
-        case .giveUp(let text):
+        case .giveUp(let error):
             if isClosed { phase = .failedClosed(retryFrom: context.now + LockTiming.failedClosedRetry) }
-            return .concluded(.failed(text, isClosed: isClosed), wasLoopback: failure == .loopback)
+            return .concluded(.failed(error, isClosed: isClosed), wasLoopback: failure == .loopback)
         }
     }
 }

@@ -124,7 +124,7 @@ extension Episode {
     ) -> Result? {
         switch verdict {
         case .failed(var failure):
-            if failure == .switchedOff { isDesktopSwitchedOff = true }
+            if failure.kind == .switchedOff { isDesktopSwitchedOff = true }
             if !scene.mayHaveLockedUnnamed { endProcesses(of: attempt, &context) }
             if firstProofAt != nil { failure.retryDelay = failure.retryDelay ?? LockTiming.retry }
             return fail(failure, &context)
@@ -161,6 +161,14 @@ extension Episode {
         tries.succeeded()
         processes.narrow(to: source.locker, &context)
         record.locked(isProven: true, for: tries.reason, &context)
-        return .proven
+        guard tries.reason == .reveal, let profile = source.locker.profile else { return .proven(fakingInput: false) }
+        // The owner has asked for this lock in order to type the password.
+        switch profile.prompting {
+        case .none: break
+        case .motion: context.desktop(.nudgePointer)
+        case .command(let words): context.run(.program(words), as: "the locker's prompt", reason: "reveal")
+        }
+        if let service = profile.service { context.order(.wakeDesktop(service)) }
+        return .proven(fakingInput: profile.prompting == .motion)
     }
 }

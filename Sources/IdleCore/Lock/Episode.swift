@@ -24,7 +24,7 @@ struct Episode {
     enum Result: Equatable {
         /// A step has been taken to clear the way.
         case tookStep(fakingInput: Bool)
-        case proven
+        case proven(fakingInput: Bool)
         /// The episode is over, unless it has failed closed.
         case concluded(Lock.Outcome, wasLoopback: Bool = false)
     }

@@ -8,7 +8,7 @@ struct Lock {
         case ended
         /// The command locked nothing, and the user is back.
         case abandoned
-        case failed(String, isClosed: Bool)
+        case failed(LockError, isClosed: Bool)
 
         var keepsScreenShut: Bool {
             if case .failed(_, let isClosed) = self { isClosed } else { false }
@@ -48,7 +48,7 @@ struct Lock {
     /// The real one was running when it was last looked for.
     var isBesideXSSLock = false
     /// Why the last lock failed, until one works.
-    private(set) var error: String?
+    private(set) var error: LockError?
     /// The last command led back to xlull. To run it again on waking could put the machine back to sleep.
     private(set) var wasLoopback = false
 
@@ -247,7 +247,8 @@ struct Lock {
     // MARK: Succession
 
     func write(to notes: inout Notes) {
-        notes.add("lock", error, unverifiedDemand)
+        notes.add("lock", unverifiedDemand)
+        if let error { notes.add("lock-error", more: error.words) }
         if let episode { episode.write(to: &notes) } else { signs.presumed?.write(to: &notes) }
         logoff.write(to: &notes)
     }
@@ -255,7 +256,7 @@ struct Lock {
     mutating func resume(from inheritance: Inheritance, _ context: inout EventContext) {
         episode = Episode(from: inheritance, canWitness: canWitness, &context)
         var row = inheritance.notes["lock"]
-        error = row?.take()
+        error = inheritance.notes["lock-error"].flatMap { LockError(words: Array($0.words)) }
         guard episode != nil else {
             signs.presumed = LockRecord(from: inheritance.notes, at: context.now)
             return
@@ -300,7 +301,7 @@ struct Lock {
         }
         guard let episode else { return ProbeResult() }
         if case .tookStep = result { probes.soon(context.now) }
-        if result == .proven {
+        if case .proven = result {
             error = nil
             signs.forgetHint()
         }
@@ -314,8 +315,8 @@ struct Lock {
     /// Returns a demand that has not been met.
     private mutating func conclude(_ outcome: Outcome, _ context: inout EventContext) -> LockReason? {
         var unmetDemand = unverifiedDemand.take()
-        if case .failed(let text, _) = outcome {
-            error = text
+        if case .failed(let cause, _) = outcome {
+            error = cause
             unmetDemand = nil
         }
         guard !outcome.keepsScreenShut else { return nil }

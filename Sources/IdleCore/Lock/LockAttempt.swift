@@ -218,15 +218,15 @@ struct LockAttempt {
             // A script may go on to another locker, or to something that takes for ever.
             guard let lockersFault, processes.living.isEmpty else { return nil }
             guard now - lockersFault.at >= LockTiming.handover else { return nil }
-            return .failed(failure(in: scene) ?? LockFailure(text: lockersFault.exit.text))
+            return .failed(failure(in: scene) ?? .exit(lockersFault.exit))
         }
-        if exit.couldNotStart { return .failed(LockFailure(text: exit.text, retryDelay: nil)) }
-        if exit.isCrash { return .failed(LockFailure(text: exit.text, retryDelay: .zero)) }
+        if exit.couldNotStart { return .failed(.exit(exit, retryDelay: nil)) }
+        if exit.isCrash { return .failed(.exit(exit, retryDelay: .zero)) }
         if exit.wasAskedToStop, !needsProof { return .stopped }
         if exit.status != 0, loopback == .certain { return .failed(.loopback) }
         let hiddenFault = processes.living.isEmpty ? lockersFault?.exit : nil
         if let fault = exit.status != 0 ? exit : hiddenFault {
-            return .failed(failure(in: scene) ?? LockFailure(text: fault.text))
+            return .failed(failure(in: scene) ?? .exit(fault))
         }
         guard hasHadHandover(at: now) else { return nil }
         if let failure = failure(in: scene) { return .failed(failure) }
@@ -238,9 +238,9 @@ struct LockAttempt {
     private func failure(in scene: Scene, retries: Bool = true) -> LockFailure? {
         guard case .blocked(let refused) = phase else { return nil }
         let device: Devices = refused.contains(.keyboard) ? .keyboard : .pointer
-        let holder = scene.nameOfHolder(of: device) ?? "another program"
-        let text = "could not lock while \(holder) held the \(device == .keyboard ? "keyboard" : "pointer")"
-        return LockFailure(text: text, retryDelay: retries ? LockTiming.retry : nil)
+        return LockFailure(
+            kind: device == .keyboard ? .keyboardHeld : .pointerHeld, detail: scene.nameOfHolder(of: device) ?? "",
+            retryDelay: retries ? LockTiming.retry : nil)
     }
 
     /// Sleep always gets a lock, or a failure: the command cannot decline it.

@@ -1,17 +1,27 @@
 /// Why one try has failed.
-struct LockFailure: Equatable {
-    /// The end of a sentence that starts with the command.
-    let text: String
+package struct LockFailure: Equatable {
+    package enum Kind: String, Sendable {
+        case noCommand, noLockScreen, noDesktop, switchedOff, leftOpen, loopback, vanished
+        /// Its detail is the status.
+        case exit
+        /// Their detail is the program's name, if that is known.
+        case keyboardHeld, pointerHeld
+    }
+
+    let kind: Kind
+    var detail = ""
     /// Nil if the same command would only fail again.
-    var retryDelay: Duration? = LockTiming.retry
+    var retryDelay: Duration?
     /// The lock had been in place for a good while.
     var hadHeld = false
 
-    static let noLockScreen = LockFailure(text: "showed no lock screen", retryDelay: nil)
-    static let noDesktop = LockFailure(text: "was not found on this display", retryDelay: nil)
-    static let switchedOff = LockFailure(text: "cannot lock: the desktop's lock is switched off", retryDelay: nil)
-    static let leftOpen = LockFailure(
-        text: "left the desk open behind a greeter or a console, and nothing locked it", retryDelay: nil)
-    static let loopback = LockFailure(
-        text: "only asks for a lock or for sleep, and nothing locked the screen", retryDelay: nil)
+    static let noLockScreen = LockFailure(kind: .noLockScreen)
+    static let noDesktop = LockFailure(kind: .noDesktop)
+    static let switchedOff = LockFailure(kind: .switchedOff)
+    static let leftOpen = LockFailure(kind: .leftOpen)
+    static let loopback = LockFailure(kind: .loopback)
+
+    static func exit(_ exit: ProcessExit, retryDelay: Duration? = LockTiming.retry) -> LockFailure {
+        LockFailure(kind: .exit, detail: "\(exit.status)", retryDelay: retryDelay)
+    }
 }

@@ -64,9 +64,10 @@ struct ProvenLock {
     func failure(by exit: ProcessExit?, at now: Instant) -> LockFailure {
         // What follows the locker in a script comes before the script's next start, and may hold its flock.
         let isScriptRunning = command != nil && command?.end == nil
-        return LockFailure(
-            text: exit?.text ?? "has ended under the lock", retryDelay: isScriptRunning ? LockTiming.scriptsEnd : .zero,
-            hadHeld: now - since >= LockTiming.provenGood)
+        var failure = exit.map { .exit($0) } ?? LockFailure(kind: .vanished)
+        failure.retryDelay = isScriptRunning ? LockTiming.scriptsEnd : .zero
+        failure.hadHeld = now - since >= LockTiming.provenGood
+        return failure
     }
 
     mutating func processEnded(_ job: JobID, _ exit: ProcessExit, at now: Instant) {

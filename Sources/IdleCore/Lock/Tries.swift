@@ -3,8 +3,7 @@
 struct Tries {
     enum Next {
         case again(after: Duration)
-        /// With the whole sentence that says why.
-        case giveUp(String)
+        case giveUp(LockError)
     }
 
     private enum Stage: String, Noteworthy {
@@ -78,20 +77,15 @@ struct Tries {
 
     mutating func failed(_ failure: LockFailure, _ context: inout EventContext) -> Next {
         let configuration = context.configuration
-        let text =
-            switch method ?? locker(context) {
-            case .command(let command): "the lock command (\(command.text)) \(failure.text)"
-            case .desktop:
-                "the desktop's lock screen \(context.desktopLocker.map { "(\($0.profile.name)) " } ?? "")\(failure.text)"
-            case nil: "there is no lock command"
-            }
+        let error = LockError(failure, of: method ?? locker(context), on: context.desktopLocker)
         let delay = delayAfter(failure, context)
-        context.report(.lockFailed(text, isRetrying: delay != nil))
+        context.report(.lockFailed(error.text, isRetrying: delay != nil))
         if let delay { return .again(after: delay) }
         hasGivenUp = true
         context.hook(
-            configuration.onLockFailure, as: "on-lock-failure", reason: reason.rawValue, facts: ["XLULL_ERROR=\(text)"])
-        return .giveUp(text)
+            configuration.onLockFailure, as: "on-lock-failure", reason: reason.rawValue,
+            facts: ["XLULL_ERROR=\(error.text)"])
+        return .giveUp(error)
     }
 
     private func firstResort(in configuration: Configuration, isBesideXSSLock: Bool) -> Command? {

@@ -30,6 +30,8 @@ package enum Effect: Equatable, Sendable {
 
     /// Answered by `Event.desktopHeardRequest`, if the lock screen answers.
     case lockDesktop(LockerProfile.Service)
+    /// Have the lock screen show its password field.
+    case wakeDesktop(LockerProfile.Service)
     case unlockDesktop(LockerProfile.Service)
 
     case holdSleep(Bool)

@@ -22,7 +22,7 @@ package struct ProcessExit: Equatable, Sendable {
         4: "SIGILL", 5: "SIGTRAP", 6: "SIGABRT", 7: "SIGBUS", 8: "SIGFPE", 9: "SIGKILL", 11: "SIGSEGV", 31: "SIGSYS",
     ]
 
-    private var signal: Int { status - 128 }
+    package var signal: Int { status - 128 }
 
     package var couldNotStart: Bool { status == Self.notFoundStatus || status == Self.notRunnableStatus }
 
@@ -30,7 +30,7 @@ package struct ProcessExit: Equatable, Sendable {
     var wasAskedToStop: Bool { Self.stopSignals[signal] != nil }
 
     /// It died of any other signal.
-    var isCrash: Bool { Self.signals.contains(signal) && !wasAskedToStop }
+    package var isCrash: Bool { Self.signals.contains(signal) && !wasAskedToStop }
 
     var isError: Bool { status != 0 && !Self.signals.contains(signal) }
 

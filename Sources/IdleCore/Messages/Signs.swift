@@ -6,7 +6,7 @@ package struct Caption: Equatable, Sendable {
 
     /// What brings the window back.
     package enum Remedy: String, CaseIterable, Sendable {
-        case input, screensUnlock, click, login, runningLogin, locker
+        case input, screensUnlock, click, login, runningLogin, password, runningPassword, locker
     }
 
     package let cause: Cause
@@ -23,8 +23,11 @@ package struct LockCountdown: Equatable, Sendable {
     /// Nil unless windows will be hidden before the lock.
     package let hidingAt: Instant?
     package let lockingAt: Instant
+    /// Some window will be closed when it is hidden.
+    package let closes: Bool
 
-    package init(hidingAt: Instant?, lockingAt: Instant) {
+    package init(hidingAt: Instant?, lockingAt: Instant, closes: Bool) {
+        self.closes = closes
         self.hidingAt = hidingAt
         self.lockingAt = lockingAt
     }
@@ -34,18 +37,20 @@ package struct LockCountdown: Equatable, Sendable {
 package struct WindowWarning: Equatable, Sendable {
     package let window: WindowID
     package let end: Instant
+    package let closes: Bool
 
-    package init(window: WindowID, end: Instant) {
+    package init(window: WindowID, end: Instant, closes: Bool) {
+        self.closes = closes
         self.window = window
         self.end = end
     }
 }
 
-/// Each has its cause, in the words of the log.
 package enum ScreenMessage: Equatable, Sendable {
     /// A click takes these two away.
-    case notLocked(String)
+    case notLocked(LockError)
+    /// With the first problem, in the words of the log.
     case badSettings(String)
     /// On a shield that keeps the screen shut.
-    case failedClosed(String)
+    case failedClosed(LockError)
 }

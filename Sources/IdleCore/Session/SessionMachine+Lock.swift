@@ -34,7 +34,8 @@ extension SessionMachine {
         switch probed.result {
         case .tookStep(let fakesInput):
             if fakesInput { activity.expectFakeInput(at: context.now) }
-        case .proven:
+        case .proven(let fakesInput):
+            if fakesInput { activity.expectFakeInput(at: context.now) }
             // Another program may lock after the user has come back to a command that locked nothing.
             if count.state != .active { protection.clearAll(.lock, &context) }
             count.yieldToLock()
@@ -63,11 +64,11 @@ extension SessionMachine {
             protection.restoreAll(sparing: .allSeals, untilInput: true, context)
         case .abandoned:
             protection.restoreAll(sparing: .allSeals, untilInput: count.state == .grace, context)
-        case .failed(let text, let isClosed):
+        case .failed(let error, let isClosed):
             count.retry(from: context.now)
             protection.clearAll(.failure, &context)
-            outputs.showMessage(isClosed ? .failedClosed(text) : .notLocked(text), &context)
-            pending.fail(.lock, because: text, &context)
+            outputs.showMessage(isClosed ? .failedClosed(error) : .notLocked(error), &context)
+            pending.fail(.lock, because: error.text, &context)
         }
     }
 
@@ -79,9 +80,11 @@ extension SessionMachine {
         if wasPresumed, !lock.isPresumed, !count.isAway { protection.restoreIdle(context) }
     }
 
-    /// For a click on a window that this rule has sealed. A locker that has not lifted the seal gives way to the next,
+    /// A click on a cover, which may call for a locker. A locker that has not lifted the seal gives way to the next,
     /// whether it failed, locked nothing, or ended in a way that xlull cannot read.
-    mutating func demandLock(toReveal rule: Rule, _ context: inout EventContext) {
+    mutating func click(_ id: WindowID, hasPolkit: Bool, _ context: inout EventContext) {
+        guard lifecycle.isRunning, !isLockingOrLocked, let rule = protection.click(id, hasPolkit: hasPolkit, &context)
+        else { return }
         let named =
             rule.lockers ?? [context.lockers.first, configuration.plainLocker.map { .command($0) }].compactMap { $0 }
         let lockers = named.filter { $0 != .desktop || context.desktopLocker?.isAtHand == true }

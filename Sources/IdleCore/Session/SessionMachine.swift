@@ -82,7 +82,7 @@ package struct SessionMachine {
             remaining: countMode == .everything ? count.remaining(at: now) : nil, timeout: count.timeout,
             isConfirmed: lock.isConfirmed, inhibitors: configuration.heedsInhibitors ? count.inhibitors.heeded : [],
             cleared: protection.cleared, sealed: protection.sealed, disabledFor: enablement.pauseEnd.map { $0 - now },
-            lockError: lock.error,
+            lockError: lock.error?.text,
             problems: configuration.problems)
     }
 
@@ -115,7 +115,7 @@ package struct SessionMachine {
         }
         return Outputs.Levels(
             inputSelection: activity.selection, notice: configuration.notice,
-            banner: desktop?.isActive == true ? nil : count.banner(hidesWindows: protection.areAnyWithinReach),
+            banner: desktop?.isActive == true ? nil : count.banner(foretelling: protection.actionAtTimeout),
             holdsSleep: (configuration.onSleep == .lock || lock.isAwaitedBySleep)
                 && sleep.mayBeHeld(isEarly: isSleepEarly, at: now),
             // The hints go with the daemon, or nobody would clear them after the unlock.
@@ -138,9 +138,7 @@ package struct SessionMachine {
         case .windowsClosed(let ids): protection.forget(ids, &context)
         case .windowUsed(let id): protection.use(id, at: now)
         case .pointerFound(let ids): protection.pointerFound(over: ids, context)
-        case .coverClicked(let id):
-            guard lifecycle.isRunning, !isLockingOrLocked, let rule = protection.click(id, &context) else { break }
-            demandLock(toReveal: rule, &context)
+        case .coverClicked(let id): click(id, hasPolkit: true, &context)
         case .serverSynced(let didAnswer): pending.serverSynced(didAnswer: didAnswer, &context)
         case .displayProbed(let probe):
             probed(probe, &context)
@@ -148,7 +146,7 @@ package struct SessionMachine {
         case .processEnded(let job, let exit):
             lock.processEnded(job, exit, at: now)
             count.processEnded(job, exit)
-            protection.processEnded(job, exit, &context)
+            if let id = protection.processEnded(job, exit, &context) { click(id, hasPolkit: false, &context) }
         case .outputCaptured(let job, let output): count.outputCaptured(job, output)
         case .keyboardGranted: lock.keyboardGranted(at: now)
         case .grabsWitnessed(let reports): lock.witnessed(reports, &context)
@@ -216,7 +214,8 @@ package struct SessionMachine {
         }
         let circumstances = Protection.Circumstances(
             isEnabled: enablement.isEnabled,
-            isForetelling: count.showsBanner && count.state != .active && configuration.grace > .zero,
+            isForetelling: count.showsBanner && count.state != .active
+                && (configuration.grace > .zero || configuration.rules.contains { $0.action == .close }),
             isLocked: mayBeLocked, areGrabsLockers: lock.isConfirmed || context.desktopLocker?.isActive == true)
         return protection.advance(in: circumstances, &context)
     }

@@ -27,18 +27,16 @@ enum Clearing: String, Noteworthy {
         }
     }
 
-    func wayBack(under rules: RulesInForce) -> WayBack {
-        let sealing = rules.all.filter { $0.seals && !waives($0) }
-        guard let first = sealing.first else { return .click }
+    /// Without polkit, `reveal = password` is `unlock`.
+    func wayBack(under rules: RulesInForce, hasPolkit: Bool = true) -> WayBack {
+        let ways = rules.all.filter { $0.seals }.compactMap { rule -> WayBack? in
+            if let command = hasPolkit ? rule.prompt : rule.login { return .login(command) }
+            // Nobody loses their work to a broken locker, unless a policy says so.
+            return self == .failure && rule.policy == nil ? nil : .unlock
+        }
+        guard let first = ways.first else { return .click }
         // One rule's login is no way round another rule.
-        guard let login = first.login, sealing.allSatisfy({ $0.login == login }) else { return .unlock }
-        return .login(login)
-    }
-
-    /// Nobody loses their work to a broken locker, unless a policy says so.
-    private func waives(_ rule: Rule) -> Bool {
-        guard case .failure = self else { return false }
-        return rule.policy == nil && rule.login == nil
+        return ways.allSatisfy { $0 == first } ? first : .unlock
     }
 
     /// `runningLogin` is the one that is asking now.
@@ -46,6 +44,7 @@ enum Clearing: String, Noteworthy {
         let remedy: Caption.Remedy =
             switch wayBack(under: rules) {
             case .click: .click
+            case .login(Polkit.prompt): runningLogin == Polkit.prompt ? .runningPassword : .password
             case .login(let command): command == runningLogin ? .runningLogin : .login
             case .unlock: .locker
             }

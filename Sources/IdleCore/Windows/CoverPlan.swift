@@ -27,9 +27,9 @@ struct CoverPlan {
     }
 
     /// In the order of the windows' ids.
-    mutating func warn(_ window: WindowInfo, until end: Instant) {
+    mutating func warn(_ window: WindowInfo, until end: Instant, closes: Bool) {
         let isFleeting = window.kind == .menu || window.kind == .notification
-        if window.isOpen, !isFleeting { warnings.append(WindowWarning(window: window.id, end: end)) }
+        if window.isOpen, !isFleeting { warnings.append(WindowWarning(window: window.id, end: end, closes: closes)) }
     }
 
     /// The part of the plan that is about these windows, without warnings.

@@ -1,8 +1,14 @@
-/// A rule's `login` command, of which one runs at a time.
+/// A rule's `login` command or polkit's prompt, of which one runs at a time.
 struct Login {
+    enum Outcome {
+        case succeeded(Command)
+        /// polkit has not asked for the password for this window.
+        case unavailable(WindowID)
+    }
+
     private enum Phase {
         case idle
-        case running(JobID, Command, rules: [String], until: Instant)
+        case running(JobID, Command, window: WindowID, rules: [String], until: Instant)
         /// Its windows may take a moment to go. After a failure, what is left of it by then is killed.
         case over(JobID, hasSucceeded: Bool, until: Instant)
     }
@@ -17,13 +23,13 @@ struct Login {
     private var windows: [WindowID: WindowInfo] = [:]
 
     var runningCommand: Command? {
-        if case .running(_, let command, _, _) = phase { command } else { nil }
+        if case .running(_, let command, _, _, _) = phase { command } else { nil }
     }
 
     var deadline: Instant? {
         switch phase {
         case .idle: nil
-        case .running(_, _, _, let end), .over(_, _, let end): end
+        case .running(_, _, _, _, let end), .over(_, _, let end): end
         }
     }
 
@@ -32,7 +38,7 @@ struct Login {
     private var job: JobID? {
         switch phase {
         case .idle: nil
-        case .running(let job, _, _, _), .over(let job, _, _): job
+        case .running(let job, _, _, _, _), .over(let job, _, _): job
         }
     }
 
@@ -45,15 +51,19 @@ struct Login {
         killRemains(&context)
         let job = context.run(command, as: "login", reason: "login", facts: ["XLULL_WINDOW=\(window.hex)"])
         lastCommand = command
-        phase = .running(job, command, rules: rules, until: context.now + Self.timeLimit)
+        phase = .running(job, command, window: window, rules: rules, until: context.now + Self.timeLimit)
     }
 
-    /// Returns the command, if it has just succeeded.
-    mutating func processEnded(_ job: JobID, _ exit: ProcessExit, _ context: inout EventContext) -> Command? {
-        guard job == self.job, exit.isLeader, let command = runningCommand else { return nil }
+    mutating func processEnded(_ job: JobID, _ exit: ProcessExit, _ context: inout EventContext) -> Outcome? {
+        guard exit.isLeader, case .running(job, let command, let window, _, _) = phase else { return nil }
+        if command == Polkit.prompt, exit.status == Polkit.cannotAsk || exit.couldNotStart {
+            phase = .over(job, hasSucceeded: false, until: context.now)
+            context.order(.complain("polkit cannot ask for the password, so the locker does; see xlull --check"))
+            return .unavailable(window)
+        }
         let hasSucceeded = exit.status == 0 && !context.hasReached(deadline)
         conclude(hasSucceeded: hasSucceeded, &context)
-        return hasSucceeded ? command : nil
+        return hasSucceeded ? .succeeded(command) : nil
     }
 
     /// However it then exits, it has failed.
@@ -73,7 +83,8 @@ struct Login {
 
     /// Returns whether the window is the login's. A window manager may open it behind a fullscreen cover.
     mutating func claim(_ window: WindowInfo, _ context: inout EventContext) -> Bool {
-        let isOwn = job != nil && window.job == job
+        let isAgents = lastCommand == Polkit.prompt && Polkit.namesAgent(window.className)
+        let isOwn = job != nil && (window.job == job || isAgents)
         // There i3 does not even map it, so it is asked for at each change until it has been seen open.
         let isOpening = !window.isPopup && windows[window.id]?.isOpen != true
         if isOwn, isOpening, runningCommand != nil { context.windows(.activate(window.id)) }
@@ -86,7 +97,7 @@ struct Login {
     }
 
     private mutating func conclude(hasSucceeded: Bool, _ context: inout EventContext) {
-        guard case .running(let job, _, let rules, _) = phase else { return }
+        guard case .running(let job, _, _, let rules, _) = phase else { return }
         if !hasSucceeded { context.order(.end(job)) }
         context.report(.login(rules: rules, succeeded: hasSucceeded))
         phase = .over(job, hasSucceeded: hasSucceeded, until: context.now + Self.timeToGo)

@@ -3,16 +3,20 @@ extension Rule {
     func matches(_ window: WindowInfo) -> Bool {
         // A wide rule must not cover a lock screen, which may have no class at all.
         if window.isPopup, window.className.isEmpty { return false }
-        return matches.allSatisfy { $0.holds(for: window) }
+        return isSatisfied { $0.holds(for: window) }
     }
 
     /// Whether it did so under an earlier title.
     func hasMatched(_ window: WindowInfo) -> Bool {
         guard scope != .title, !window.matchedTitles.isEmpty else { return false }
-        return matches.allSatisfy { match in
+        return isSatisfied { match in
             guard case .title(let glob) = match else { return match.holds(for: window) }
             return window.matchedTitles.contains(glob.text)
         }
+    }
+
+    private func isSatisfied(where holds: (Match) -> Bool) -> Bool {
+        matches.allSatisfy(holds) && (alternatives.isEmpty || alternatives.contains(where: holds))
     }
 }
 
@@ -59,7 +63,7 @@ extension Configuration {
     /// Whether it matters which process a window belongs to.
     var needsWindowProcesses: Bool {
         rules.contains { rule in
-            let matchesPid = rule.matches.contains { if case .pid = $0 { true } else { false } }
+            let matchesPid = (rule.matches + rule.alternatives).contains { if case .pid = $0 { true } else { false } }
             return matchesPid || rule.scope == .program || rule.login != nil
         }
     }

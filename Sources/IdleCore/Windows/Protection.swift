@@ -86,9 +86,8 @@ struct Protection {
     }
 
     var cleared: [WindowID] { announcements.cleared }
-    /// Some protected window is open, and would be gone or is gone only for the desk's timeout. It is known while
-    /// windows are followed.
-    var areAnyWithinReach: Bool { roster.areAnyWithinReach }
+    /// The most that the desk's timeout would do to a window, or has done. It is known while windows are followed.
+    var actionAtTimeout: Rule.Action? { roster.areAnyWithinReach ? outlook.closesAtTimeout ? .close : .cover : nil }
     var deadline: Instant? { .earliest(outlook.deadline, login.deadline, secondLookAt, coverGuard.deadline) }
 
     // MARK: What happens to windows
@@ -107,11 +106,15 @@ struct Protection {
         announcements.resume(roster.windows)
     }
 
-    /// A login's own windows are exempt, except from the rules of a policy that the login does not come from.
+    /// A login's own windows are exempt, except from the rules of a policy that the login does not come from. Any
+    /// program can take the class of a polkit agent, so that exempts no window that a rule picks by its title.
     private mutating func isLogins(_ window: WindowInfo, _ context: inout EventContext) -> Bool {
         guard login.claim(window, &context) else { return false }
-        let policies = context.configuration.rules.filter { $0.login == login.lastCommand }.map { $0.policy }
-        return context.configuration.rules(for: window).allSatisfy { $0.policy == nil || policies.contains($0.policy) }
+        let policies = context.configuration.rules.filter { $0.prompt == login.lastCommand }.map { $0.policy }
+        return context.configuration.rules(for: window).allSatisfy { rule in
+            let isPickedByTitle = login.lastCommand == Polkit.prompt && !rule.matches(window.withoutTexts)
+            return !isPickedByTitle && (rule.policy == nil || policies.contains(rule.policy))
+        }
     }
 
     mutating func forget(_ ids: [WindowID], _ context: inout EventContext) {
@@ -190,16 +193,16 @@ struct Protection {
     }
 
     /// A click on a cover, or Enter or Space. Returns the rule that takes a locker to reveal the window, if any does.
-    mutating func click(_ id: WindowID, _ context: inout EventContext) -> Rule? {
+    mutating func click(_ id: WindowID, hasPolkit: Bool, _ context: inout EventContext) -> Rule? {
         let heads = roster.heads(of: id).filter { $0.wayBack != nil }
         guard let head = heads.max(by: { $0.barrier < $1.barrier }) else { return nil }
-        switch head.wayBack {
+        switch head.clearing?.wayBack(under: head.rules, hasPolkit: hasPolkit) {
         case .unlock:
             let sealing = head.rules.all.filter { $0.seals }
             return sealing.first { roster.seals.isAnySealed(of: [$0]) } ?? sealing.first
         case .login(let command):
             login.start(
-                command, for: head.info.id, rules: head.rules.all.filter { $0.login == command }.names, &context)
+                command, for: head.info.id, rules: head.rules.all.filter { $0.prompt == command }.names, &context)
         case .click, nil:
             let ids = Set(heads.map { $0.info.id })
             roster.reveal(lifting: heads.flatMap { $0.rules.all }, untilInput: false, context) {
@@ -210,13 +213,17 @@ struct Protection {
         return nil
     }
 
-    mutating func processEnded(_ job: JobID, _ exit: ProcessExit, _ context: inout EventContext) {
-        let wasRunning = login.runningCommand
-        if let command = login.processEnded(job, exit, &context) {
-            let rules = context.configuration.rules.filter { $0.login == command }
+    /// Returns the window whose click polkit could not answer, if there is one.
+    mutating func processEnded(_ job: JobID, _ exit: ProcessExit, _ context: inout EventContext) -> WindowID? {
+        if job == login.runningJob { isStale = true }
+        switch login.processEnded(job, exit, &context) {
+        case .succeeded(let command):
+            let rules = context.configuration.rules.filter { $0.prompt == command }
             roster.reveal(lifting: rules, untilInput: false, context) { $0.wayBack == .login(command) }
+            return nil
+        case .unavailable(let window): return window
+        case nil: return nil
         }
-        if login.runningCommand != wasRunning { isStale = true }
     }
 
     /// At the daemon's exit every window comes back, and the seals stay for the next daemon.

@@ -7,6 +7,7 @@ extension Roster {
         var awaitsInput = false
         /// Some head is about to be cleared.
         var isWarning = false
+        var closesAtTimeout = false
     }
 
     /// The covers of these windows. `kept` is true for one that stays covered, whatever has become of its rules.
@@ -27,6 +28,7 @@ extension Roster {
     /// `plan` has the covers of all windows.
     func outlook(with plan: CoverPlan, _ context: EventContext) -> Outlook {
         var outlook = Outlook(plan: plan, awaitsInput: windows.values.contains { $0.clearing?.endsAtInput == true })
+        outlook.closesAtTimeout = windows.values.contains { $0.info.isOpen && $0.isWithinReach && $0.rules.closes }
         addTimes(to: &outlook, context)
         return outlook
     }
@@ -50,10 +52,10 @@ extension Roster {
         }
         outlook.isWarning = !warned.isEmpty
         for id in warned.isEmpty ? [] : windows.keys.sorted() where !outlook.plan.covers(id) {
-            guard let window = windows[id], let end = warned.leader(of: id, in: windows).flatMap(deadline) else {
-                continue
-            }
-            outlook.plan.warn(window.info, until: end)
+            guard let window = windows[id], let head = warned.leader(of: id, in: windows), let end = deadline(of: head)
+            else { continue }
+            // A seal closes nothing.
+            outlook.plan.warn(window.info, until: end, closes: head.rules.closes && end == ownDeadline(of: head))
         }
     }
 }

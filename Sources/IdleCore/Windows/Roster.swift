@@ -6,6 +6,7 @@ struct Roster {
     private(set) var windows: Windows = [:]
     private(set) var families = Families()
     private(set) var seals: Seals
+    private var clocks = RuleClocks()
     /// Every protected window is cleared for this reason, those that open later too.
     private(set) var clearingForAll: Clearing?
     /// While xlull is disabled, only the clocks of a policy's sealing rules run.
@@ -48,9 +49,12 @@ struct Roster {
         isEnabled ? rules : rules.filter { $0.outlastsDisabling }
     }
 
-    private func ownDeadline(of window: TrackedWindow) -> Instant? {
+    /// The same, leaving out the seals.
+    func ownDeadline(of window: TrackedWindow) -> Instant? {
         guard window.info.isOpen, window.isWithinReach else { return nil }
-        return running(window.rules.all).compactMap { $0.timeout }.min().map { window.lastUse + $0 }
+        return running(window.rules.all).compactMap { rule in
+            rule.timeout.map { clocks.start(of: window, under: rule) + $0 }
+        }.min()
     }
 
     // MARK: What happens to windows
@@ -112,13 +116,16 @@ struct Roster {
         for used in heads + [windows[id]].compactMap({ $0 }) {
             windows[used.info.id]?.lastUse = max(used.lastUse, now)
             seals.refresh(used.rules.matching, at: now)
+            clocks.refresh(used.rules.all, at: now)
         }
     }
 
     /// After a pause or a sleep, neither of which stops the clock of a policy's sealing rule.
     mutating func restartCounts(_ context: EventContext) {
         windows.change { if !$0.rules.all.contains(where: \.outlastsDisabling) { $0.lastUse = context.now } }
-        seals.refresh(context.configuration.rules.filter { !$0.outlastsDisabling }, at: context.now)
+        let paused = context.configuration.rules.filter { !$0.outlastsDisabling }
+        seals.refresh(paused, at: context.now)
+        clocks.refresh(paused, at: context.now)
     }
 
     // MARK: Clearing and revealing
@@ -146,6 +153,7 @@ struct Roster {
     ) {
         clearingForAll = untilInput ? .idle : nil
         seals.lift(rules, at: context.now)
+        clocks.refresh(rules, at: context.now)
         windows.change { window in
             guard let clearing = window.clearing else { return }
             if isChosen(window) {
@@ -163,6 +171,7 @@ struct Roster {
     func write(to notes: inout Notes, plan: CoverPlan) {
         notes.add("all-cleared", clearingForAll)
         seals.write(to: &notes)
+        clocks.write(to: &notes)
         for (id, window) in windows where window.standing != .follower || !window.info.isPopup {
             notes.add(
                 "window", id, plan.covers(id), window.guardian, window.lastUse, window.clearing,
@@ -174,6 +183,7 @@ struct Roster {
         var row = notes["all-cleared"]
         clearingForAll = row?.takeCase()
         seals.resume(from: notes, context)
+        clocks.resume(from: notes, context)
     }
 
     /// For the windows that have just been seen for the first time. Returns those that were covered.
@@ -227,11 +237,13 @@ struct Roster {
         var newcomers = families.appointHeads(among: &windows)
         if provideForOrphans() { newcomers.formUnion(families.appointHeads(among: &windows)) }
         admit(newcomers)
+        clocks.follow(windows)
         for (id, window) in windows where context.hasReached(ownDeadline(of: window)) {
             windows[id]?.clear(.ownTimeout)
         }
         seals.expire(running(context.configuration.rules), at: context.now)
         repeat { sealRulesOfClearedWindows() } while enforceSeals()
+        clocks.follow(windows)
         leaders = families.leaders(in: windows) { $0.barrier }
         let leaderIDs = windows.compactMapValues { leaders.leader(of: $0.info.id, in: windows)?.info.id }
         windows.change { $0.settle(under: leaderIDs[$0.info.id], &context) }

@@ -24,7 +24,7 @@ struct RulesInForce: Equatable {
             guard let old = earlier.first(where: { $0.id == rule.id }) else { return false }
             // No reload shows a window that a policy keeps.
             if isCleared, rule.policy != nil, rule.seals { return true }
-            return old.matches == rule.matches
+            return old.matches == rule.matches && old.alternatives == rule.alternatives
         }
         matching = rules.filter { $0.matches(window) }
         own = rules.filter { rule in

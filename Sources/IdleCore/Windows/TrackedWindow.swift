@@ -62,8 +62,10 @@ struct TrackedWindow {
     /// All that is to be noted on the window itself, or nil if it is there already.
     var titlesToNote: [String]? {
         guard info.isOpen else { return nil }
-        let missing = rules.matching.flatMap { $0.rememberedTitles }.filter { !info.matchedTitles.contains($0) }
-        return missing.isEmpty ? nil : info.matchedTitles + missing
+        let missing = rules.matching.flatMap { $0.rememberedTitles }.filter {
+            !info.matchedTitles.contains($0.text) && $0.matches(info.title)
+        }
+        return missing.isEmpty ? nil : info.matchedTitles + missing.map { $0.text }
     }
 
     /// Returns false if nothing that the plan depends on has changed, as after most changes of a title.
@@ -125,7 +127,7 @@ struct TrackedWindow {
 
 extension WindowInfo {
     /// Without what matters only for the rules that it matches.
-    fileprivate var withoutTexts: WindowInfo {
+    var withoutTexts: WindowInfo {
         var bare = self
         bare.title = ""
         bare.matchedTitles = []

@@ -11,7 +11,9 @@ extension ConfigurationBuilder {
         switch section.kind {
         case .protect:
             let rule = read(section, keys: SectionKey<Rule>.all, over: Rule(name: name, matches: []))
-            guard !rule.matches.isEmpty else { return report(section, "needs a class, instance, title, pid or id") }
+            guard !(rule.matches + rule.alternatives).isEmpty else {
+                return report(section, "needs a class, instance, title, pid or id")
+            }
             fields.configuration.rules.removeAll { $0.name == name }
             fields.configuration.rules.append(rule)
         case .step:

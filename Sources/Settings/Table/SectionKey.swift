@@ -18,8 +18,10 @@ extension SectionKey<Rule> {
     static let all: [SectionKey] =
         Match.Kind.allCases.map(matching) + [
             matching(nil),
+            SectionKey("any", .matches(\.alternatives, show: { $0.written })),
             SectionKey("scope", .choice(\.scope)),
             SectionKey("timeout", .durationOrOff(\.timeout)),
+            SectionKey("clock", .choice(\.clock)),
             SectionKey("action", .choice(\.action)),
             SectionKey("reveal", .choice(\.reveal)),
             SectionKey("login", .command(\.login)),

@@ -29,13 +29,15 @@ extension SettingValue {
             })
     }
 
-    /// Matches that say their own kind, like `class=emr`. A match is shown by its rule, under the key of its kind.
-    static func matches(_ field: @autoclosure @escaping Field<[Match]>, startsWithOwnKey: Bool = false) -> SettingValue
-    {
+    /// Matches that say their own kind, like `class=emr`. Without `show`, a match is shown by its rule, under the key of
+    /// its kind.
+    static func matches(
+        _ field: @autoclosure @escaping Field<[Match]>, startsWithOwnKey: Bool = false,
+        show: @escaping @Sendable (Match) -> String? = { _ in nil }
+    ) -> SettingValue {
         let form = ValueForm(operands: [.other("MATCH")], syntax: .pattern, startsWithOwnKey: startsWithOwnKey)
         return appending(
-            to: field(), form: form,
-            show: { _ in nil },
+            to: field(), form: form, show: show,
             parse: { input throws(UsageError) in
                 try Match(parsing: input.text)
             })

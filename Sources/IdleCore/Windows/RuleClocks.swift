@@ -1,0 +1,38 @@
+/// The last use of each rule with `clock = rule`, for as long as some window of the rule is within reach.
+///
+/// A window that opens beside the others is no use of them, or a program could keep them all visible.
+struct RuleClocks {
+    private var lastUses: [Rule.ID: Instant] = [:]
+
+    /// The time from which this rule's timeout runs for the window.
+    func start(of window: TrackedWindow, under rule: Rule) -> Instant {
+        lastUses[rule.id] ?? window.lastUse
+    }
+
+    mutating func refresh(_ rules: [Rule], at moment: Instant) {
+        for rule in rules { lastUses[rule.id] = lastUses[rule.id].map { max($0, moment) } }
+    }
+
+    /// Starts the clock of a rule that has got its first windows, and drops that of a rule that has none left.
+    mutating func follow(_ windows: Windows) {
+        var latest: [Rule.ID: Instant] = [:]
+        for window in windows.values where window.info.isOpen && window.isWithinReach {
+            for rule in window.rules.all where rule.clock == .rule {
+                latest[rule.id] = lastUses[rule.id] ?? max(window.lastUse, latest[rule.id] ?? window.lastUse)
+            }
+        }
+        lastUses = latest
+    }
+
+    func write(to notes: inout Notes) {
+        for (id, lastUse) in lastUses { notes.add("clock", id.word, lastUse) }
+    }
+
+    mutating func resume(from notes: Notes, _ context: EventContext) {
+        for var row in notes.all("clock") {
+            let name: String? = row.take()
+            guard let rule = context.configuration.rules.first(where: { $0.id.word == name }) else { continue }
+            lastUses[rule.id] = row.take(upTo: context.now)
+        }
+    }
+}

@@ -1,0 +1,45 @@
+import IdleCore
+
+/// Two lines of one kind read like "either", and mean "both".
+extension Rule {
+    /// A sentence for a rule whose patterns no window can satisfy together, or nil.
+    var contradiction: String? {
+        let rivals = matches.filter { match in matches.contains(where: match.excludes) }
+        let areAlternativesExcluded = alternatives.allSatisfy { match in matches.contains(where: match.excludes) }
+        let excluding = areAlternativesExcluded ? matches.filter { alternatives.contains(where: $0.excludes) } : []
+        let culprits = rivals.isEmpty ? excluding : rivals
+        guard !culprits.isEmpty else { return nil }
+        let lines = culprits.map { "any = \($0.written)".quoted }.joined(separator: " and ")
+        let exception = culprits.allSatisfy { $0.kind == nil } ? ", unless one is a class and one an instance" : ""
+        return "[protect \(name)] protects nothing, since no window has all of its patterns\(exception). "
+            + "To protect a window that has any of them, write \(lines) in their place"
+    }
+}
+
+extension Match {
+    fileprivate func excludes(_ other: Match) -> Bool {
+        guard kind == other.kind, self != other else { return false }
+        return kind == .pid || kind == .id || Glob(valueText).excludes(Glob(other.valueText))
+    }
+}
+
+extension Glob {
+    /// True only if no text matches both. Of two patterns with wildcards, just the plain ends are compared.
+    fileprivate func excludes(_ other: Glob) -> Bool {
+        if start == text { return !other.matches(text) }
+        if other.start == other.text { return !matches(other.text) }
+        let startsAgree = Glob(start + "*").matches(other.start) || Glob(other.start + "*").matches(start)
+        let endsAgree = Glob("*" + end).matches(other.end) || Glob("*" + other.end).matches(end)
+        return !startsAgree || !endsAgree
+    }
+
+    private var start: String { String(String.UnicodeScalarView(text.unicodeScalars.prefix(while: Self.isPlain))) }
+
+    private var end: String {
+        String(String.UnicodeScalarView(text.unicodeScalars.reversed().prefix(while: Self.isPlain).reversed()))
+    }
+
+    private static func isPlain(_ scalar: Unicode.Scalar) -> Bool {
+        !"*?[]\\".unicodeScalars.contains(scalar)
+    }
+}

@@ -1,0 +1,46 @@
+import Daemon
+import IdleCore
+import Linux
+
+/// What `--check` says of `reveal = password`.
+struct PolkitCheckup {
+    /// The shells that are their own agent, each with a file that only such a version has.
+    private static let shells = [
+        "gnome-shell": "/usr/share/gnome-shell",
+        "cinnamon": "/usr/share/cinnamon/js/ui/polkitAuthenticationAgent.js",
+    ]
+
+    let display: DisplayName
+    let patience: Duration
+
+    /// Nil if polkit can be expected to ask for the password.
+    var warning: String? {
+        obstacle.map { "reveal = password will lock the whole screen instead, because \($0)" }
+    }
+
+    private var obstacle: String? {
+        switch status(of: Polkit.inquiry) {
+        case 2: return hasAgent ? nil : "no polkit agent is running on this display (Debian: mate-polkit is one)"
+        case 0: return "polkit grants \(Polkit.action) to this user without a password, as it does to root"
+        case 1: return "a rule of polkit's denies \(Polkit.action) to this user"
+        default: break
+        }
+        guard status(of: "command -v pkcheck") == 0 else { return "polkit is not installed (Debian: polkitd)" }
+        guard status(of: "pkaction") == 0 else { return "polkit does not answer on the system bus" }
+        let file = "\(Process.programFolder ?? "")/../share/xlull/\(Polkit.action).policy"
+        return "polkit lacks the action \(Polkit.action). "
+            + "Install it: sudo cp \(file.shellQuoted) /usr/share/polkit-1/actions"
+    }
+
+    /// polkit tells whether there is an agent only by having it show its dialog. Plasma's agent hides its environment.
+    private var hasAgent: Bool {
+        Process.all.filter { $0.isUsersOwn && !display.isAnotherDisplay(of: $0) }.contains { process in
+            Polkit.namesAgent(process.name) || Self.shells[process.name].map(Files.exists) == true
+        }
+    }
+
+    private func status(of line: String) -> Int? {
+        let script = "PATH=\(Command.systemPath); \(line) >/dev/null 2>&1; echo $?"
+        return Children.output(of: ["/bin/sh", "-c", script], within: patience).flatMap { Int($0.trimmed) }
+    }
+}
