@@ -355,6 +355,8 @@ package final class Daemon {
 
     private func serve(_ finished: SettingsRequests.Finished) -> [Event] {
         let outcome = settings.serve(finished)
+        // A change that its client has been told of must outlast the daemon.
+        keeper?.store(settings.notes, on: .settings)
         outcome.warnings.forEach(complain)
         isTrim = false
         if let refusal = outcome.refusal { reporter.report(refusal, to: server) }
