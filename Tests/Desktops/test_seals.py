@@ -2,6 +2,7 @@
 
 from desk import POLICY, PROTECT, DeskTest, only_where
 from programs import run
+from waiting import until
 
 
 class SealTests(DeskTest):
@@ -38,3 +39,16 @@ class SealTests(DeskTest):
         self.lock_screen.await_desk()
         self.assert_records_stay_sealed()
         self.lift_seal_by_click_and_password()
+
+    @only_where(lambda desktop: desktop.name == "cinnamon")
+    def test_the_password_of_a_lock_screen_that_starts_on_demand_lifts_a_policys_seal(self):
+        """Cinnamon's ends by itself within a minute of its last use."""
+        self.xlull.start(*POLICY)
+        for lock in self.lock_through_xlull, self.lock_screen.lock:
+            run("cinnamon-screensaver-command", "--exit")
+            until("its end", lambda: not self.session.bus.owner(self.desktop.screensaver))
+            self.seal()
+            lock()
+            self.await_proven_lock()
+            self.lock_screen.enter_password()
+            self.await_records()

@@ -38,7 +38,10 @@ struct Witness {
         if scene.showsDesktopScreen, attempt.desktop.isGranted(at: now, after: drawing) {
             return scene.desktopsLocker.map(LockSource.desktop)
         }
-        return findLocker(in: scene, mayBeHandedOver: attempt.mayBeHandedOver(at: now), at: now).map(LockSource.grabs)
+        let locker = findLocker(in: scene, mayBeHandedOver: attempt.mayBeHandedOver(at: now), at: now)
+        // A lock screen that the request has started takes the grabs before it answers on the bus.
+        if attempt.desktop.isWanted, locker?.profile == scene.desktop?.profile { return nil }
+        return locker.map(LockSource.grabs)
     }
 
     /// `mayBeHandedOver`: the command has just exited 0, so it may have asked another program to lock.
