@@ -19,6 +19,9 @@ extension Configuration {
         }
         warnings += Set(missing(rules.map { $0.login })).sorted().map { "the login \($0.quoted) is not installed" }
         warnings += rules.compactMap { $0.contradiction }
+        warnings += strayPolicyKeys.map {
+            "the policy's \($0.quoted) does nothing above the sections; move it into a [protect] section"
+        }
         let neverWarns = warn == .zero && !followsServer
         if notifier != nil, neverWarns {
             warnings.append("the notifier will not run, because warn is 0")
@@ -27,5 +30,14 @@ extension Configuration {
             warnings.append("not-when-audio needs pactl, which is not installed (Debian: pulseaudio-utils)")
         }
         return warnings
+    }
+
+    /// Outside a section they belong to the `protect` lines, and a policy's do not reach the user's.
+    private var strayPolicyKeys: [String] {
+        let keys = policy.written.filter { $0.section.isEmpty }.map { $0.key }
+        guard !keys.contains("protect") else { return [] }
+        return SectionKey<Rule>.all.map { $0.name }.filter {
+            keys.contains($0) && Setting.named($0)?.has(.partOfSection) == true
+        }
     }
 }

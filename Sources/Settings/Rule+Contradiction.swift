@@ -8,11 +8,25 @@ extension Rule {
         let areAlternativesExcluded = alternatives.allSatisfy { match in matches.contains(where: match.excludes) }
         let excluding = areAlternativesExcluded ? matches.filter { alternatives.contains(where: $0.excludes) } : []
         let culprits = rivals.isEmpty ? excluding : rivals
-        guard !culprits.isEmpty else { return nil }
+        guard !culprits.isEmpty else { return mistakenList }
         let lines = culprits.map { "any = \($0.written)".quoted }.joined(separator: " and ")
         let exception = culprits.allSatisfy { $0.kind == nil } ? ", unless one is a class and one an instance" : ""
+        // They would join the alternatives that the rule has already.
+        let isChoiceTaken = !rivals.isEmpty && !alternatives.isEmpty
+        let advice = isChoiceTaken ? "give each a section of its own" : "write \(lines) in their place"
         return "[protect \(name)] protects nothing, since no window has all of its patterns\(exception). "
-            + "To protect a window that has any of them, write \(lines) in their place"
+            + "To protect a window that has any of them, \(advice)"
+    }
+
+    /// Titles have commas and bars, and classes do not.
+    private var mistakenList: String? {
+        let lists = ["*,*", "*|*", "* class=*"].map(Glob.init)
+        let list = (matches + alternatives).first { match in
+            match.kind != .title && lists.contains { $0.matches(match.valueText) }
+        }
+        return list.map {
+            "[protect \(name)] has \($0.valueText.quoted) as one pattern. Write an 'any' line for each program"
+        }
     }
 }
 

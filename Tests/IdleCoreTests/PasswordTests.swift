@@ -78,6 +78,31 @@ struct PasswordTests {
         #expect(world.covered[30] != nil)
     }
 
+    @Test func aUsersTitleRuleDoesNotCoverTheDialog() {
+        let rule = Rule.records {
+            $0.timeout = 2.m
+            $0.reveal = .password
+        }
+        let world = asking(status: 1, rules: [rule])
+        world.open(.page(30, "Records need a password") { $0.className = "lxqt-policykit-agent" })
+        #expect(world.covered[30] == nil)
+    }
+
+    @Test func aWindowThatWasCoveredBeforeThePromptIsNoDialogOfIts() {
+        let explorer = Rule.clinic {
+            $0.name = "explorer"
+            $0.matches = [.className(Glob("polkit-explorer"))]
+        }
+        let world = asking(status: 1, rules: [Self.rule, explorer])
+        world.wait(1.m)
+        world.open(.make(30, "polkit-explorer"))
+        world.wait(3.m)
+        world.send(.coverClicked(10))
+        world.open(.make(30, "polkit-explorer") { $0.title = "Another title" })
+        #expect(world.covered[10]?.remedy == .runningPassword)
+        #expect(world.covered[30] != nil)
+    }
+
     @Test func aPageIsNotExemptForAnAgentsClass() {
         let world = asking(status: 1)
         world.open(.page(30, "Records 3") { $0.className = "polkit" })

@@ -66,6 +66,26 @@ struct RuleTests {
         #expect(world.status.cleared == [10, 20])
     }
 
+    @Test func aRestoreThatBringsNothingBackIsNoUse() {
+        let world = world()
+        world.wait(90.s)
+        world.request(.restore)
+        world.wait(31.s)
+        #expect(world.status.cleared == [10, 20])
+    }
+
+    @Test func theSharedUseStillCountsOnceEachWindowHasItsOwnClock() {
+        let world = world()
+        work(in: 10, of: world, minutes: 10)
+        var configuration = world.machine.configuration
+        configuration.rules[0].clock = .window
+        world.send(.reconfigured(configuration))
+        work(in: 10, of: world, minutes: 1)
+        #expect(world.covered.isEmpty)
+        world.wait(61.s)
+        #expect(world.status.cleared == [20])
+    }
+
     @Test func itStretchesNoOtherRule() {
         let world = world([.clinic(), Self.shared], windows: [.make(10), .make(20) { $0.title = "Records" }])
         work(in: 10, of: world, minutes: 3)

@@ -30,7 +30,22 @@ struct RuleTests {
     }
 
     @Test(arguments: [
-        "class = A;class = a", "title = *Chart*;title = *Labs*", "class = fire*;class = *fox", "class = A;title = B",
+        ("class = A;class = B;any = title=x", "a section of its own"), ("any = A, B", "an 'any' line for each program"),
+        ("class = A|B", "an 'any' line for each program"), ("any = class=A class=B", "an 'any' line for each program"),
+    ])
+    func soAreAListAndAChoiceThatAnyCannotHold(lines: String, advice: String) throws {
+        #expect(try resolve(lines).warnings.contains { $0.hasSuffix(advice) })
+    }
+
+    @Test(arguments: [("[protect r]\nclass = A", 1), ("protect = A", 0)])
+    func soIsAPolicysRevealThatBelongsToNoRule(rule: String, count: Int) throws {
+        let environment = FakeEnvironment(policy: "window-timeout = 1m\nreveal = password\n" + rule)
+        #expect(try environment.resolve(["xlull"]).warnings.count == count)
+    }
+
+    @Test(arguments: [
+        "title = Doe, J | Chart", "class = A;class = a", "title = *Chart*;title = *Labs*", "class = fire*;class = *fox",
+        "class = A;title = B",
         "class = a*;class = ab*", "class = [ab]c;class = b?", "class = A*;any = class=AB;any = class=C",
         "title = a\\*;title = a?",
     ])

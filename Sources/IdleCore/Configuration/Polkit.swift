@@ -3,7 +3,7 @@ package enum Polkit {
     package static let action: String = "org.xlull.reveal"
 
     /// A line for the shell. It exits 2 if polkit would ask for a password, 0 if it would say yes unasked, and 1 if no.
-    package static let inquiry: String = "pkcheck --action-id \(action) --process $$"
+    package static let inquiry: String = "pkcheck --action-id \(action) --process $PPID"
     /// A line for the shell that exits 0 if polkit has the action.
     private static let listing: String = "pkaction --action-id \(action)"
 

@@ -82,8 +82,11 @@ struct Login {
     }
 
     /// Returns whether the window is the login's. A window manager may open it behind a fullscreen cover.
-    mutating func claim(_ window: WindowInfo, _ context: inout EventContext) -> Bool {
-        let isAgents = lastCommand == Polkit.prompt && Polkit.namesAgent(window.className)
+    ///
+    /// `earlier` is how the roster knows the window. One that was open with the same class is no new dialog of polkit's.
+    mutating func claim(_ window: WindowInfo, earlier: WindowInfo?, _ context: inout EventContext) -> Bool {
+        let isNew = earlier?.isOpen != true || earlier?.className != window.className
+        let isAgents = lastCommand == Polkit.prompt && isNew && Polkit.namesAgent(window.className)
         let isOwn = job != nil && (window.job == job || isAgents)
         // There i3 does not even map it, so it is asked for at each change until it has been seen open.
         let isOpening = !window.isPopup && windows[window.id]?.isOpen != true

@@ -107,13 +107,13 @@ struct Protection {
     }
 
     /// A login's own windows are exempt, except from the rules of a policy that the login does not come from. Any
-    /// program can take the class of a polkit agent, so that exempts no window that a rule picks by its title.
+    /// program can take the class of a polkit agent, so that exempts no window that a policy picks by its title.
     private mutating func isLogins(_ window: WindowInfo, _ context: inout EventContext) -> Bool {
-        guard login.claim(window, &context) else { return false }
+        guard login.claim(window, earlier: roster.windows[window.id]?.info, &context) else { return false }
         let policies = context.configuration.rules.filter { $0.prompt == login.lastCommand }.map { $0.policy }
         return context.configuration.rules(for: window).allSatisfy { rule in
             let isPickedByTitle = login.lastCommand == Polkit.prompt && !rule.matches(window.withoutTexts)
-            return !isPickedByTitle && (rule.policy == nil || policies.contains(rule.policy))
+            return rule.policy == nil || (policies.contains(rule.policy) && !isPickedByTitle)
         }
     }
 

@@ -153,7 +153,8 @@ struct Roster {
     ) {
         clearingForAll = untilInput ? .idle : nil
         seals.lift(rules, at: context.now)
-        clocks.refresh(rules, at: context.now)
+        let chosen = windows.values.filter { $0.clearing != nil && isChosen($0) }
+        clocks.refresh(chosen.flatMap { $0.rules.all }, at: context.now)
         windows.change { window in
             guard let clearing = window.clearing else { return }
             if isChosen(window) {

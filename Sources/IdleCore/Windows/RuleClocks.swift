@@ -6,18 +6,20 @@ struct RuleClocks {
 
     /// The time from which this rule's timeout runs for the window.
     func start(of window: TrackedWindow, under rule: Rule) -> Instant {
-        lastUses[rule.id] ?? window.lastUse
+        guard let shared = lastUses[rule.id] else { return window.lastUse }
+        // After a reload has given each window its own clock, the use before that still counts.
+        return rule.clock == .rule ? shared : max(shared, window.lastUse)
     }
 
     mutating func refresh(_ rules: [Rule], at moment: Instant) {
-        for rule in rules { lastUses[rule.id] = lastUses[rule.id].map { max($0, moment) } }
+        for rule in rules where rule.clock == .rule { lastUses[rule.id] = lastUses[rule.id].map { max($0, moment) } }
     }
 
     /// Starts the clock of a rule that has got its first windows, and drops that of a rule that has none left.
     mutating func follow(_ windows: Windows) {
         var latest: [Rule.ID: Instant] = [:]
         for window in windows.values where window.info.isOpen && window.isWithinReach {
-            for rule in window.rules.all where rule.clock == .rule {
+            for rule in window.rules.all where rule.clock == .rule || lastUses[rule.id] != nil {
                 latest[rule.id] = lastUses[rule.id] ?? max(window.lastUse, latest[rule.id] ?? window.lastUse)
             }
         }
