@@ -73,7 +73,7 @@ static _Noreturn void become(const char *program, char *const *arguments, char *
 }
 
 pid_t xlull_start(const char *program, char *const *arguments, char *const *environment,
-                  struct xlull_child_descriptors descriptors, bool in_own_group) {
+                  struct xlull_child_descriptors descriptors, struct xlull_receipt receipt, bool in_own_group) {
     // The parent's handlers must not run in the child.
     sigset_t all, before;
     sigfillset(&all);
@@ -81,6 +81,7 @@ pid_t xlull_start(const char *program, char *const *arguments, char *const *envi
     const pid_t pid = fork();
     // Both set the group, since either may come first.
     if (pid >= 0 && in_own_group) setpgid(pid, pid);
+    if (pid == 0 && receipt.file >= 0) pwrite(receipt.file, &receipt.number, sizeof receipt.number, receipt.offset);
     if (pid == 0) become(program, arguments, environment, descriptors);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return pid;

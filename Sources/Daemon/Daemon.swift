@@ -295,7 +295,7 @@ package final class Daemon {
         case .wakeDesktop(let service): desktopServices?.wake(service)
         case .unlockDesktop(let service): desktopServices?.unlock(service)
         case .run(let job):
-            jobs.start(job)
+            jobs.start(job, receipt: keeper?.receipt(for: job.id))
             storeNotes()
         case .end(let job): jobs.end(job, by: .terminate)
         case .hangUp(let job): jobs.end(job, by: .hangUp)

@@ -54,7 +54,7 @@ final class Jobs {
             .map { NamedProcess(pid: $0.pid, name: $0.name, job: id) }
     }
 
-    func start(_ job: Job) {
+    func start(_ job: Job, receipt: Shelf.Receipt?) {
         var facts = job.facts
         var words = ["/bin/sh", "-c", job.isLocker ? job.command.textWithoutShell : job.command.text]
         if case .program(let program) = job.command { words = program }
@@ -72,7 +72,7 @@ final class Jobs {
         do {
             let output = job.capturesOutput ? try CapturedOutput() : nil
             let pid = try Children.start(
-                words[0], arguments: words, environment: environment, handing: signal, output: output)
+                words[0], arguments: words, environment: environment, handing: signal, output: output, receipt: receipt)
             // The number can be that of a group whose last process went unseen.
             running = running.filter { $0.group != pid } + [Running(id: job.id, group: pid, job: job, output: output)]
         } catch {

@@ -66,7 +66,12 @@ package final class KeeperLink {
         guard hasNotes || connection.predecessor != nil else { return nil }
         var inheritance = Inheritance(notes: notes(on: .session), windowNotes: notes(on: .windows), diedAt: lastDeath)
         inheritance.isDismissed = isDismissed(by: connection.exitMark)
+        inheritance.startedJobs = shelf.receivedNumbers
         return inheritance
+    }
+
+    func receipt(for job: JobID) -> Shelf.Receipt {
+        shelf.receipt(for: job)
     }
 
     /// No display can be opened while the file with its cookies hangs, so a copy then takes that file's place.

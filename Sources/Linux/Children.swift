@@ -37,16 +37,17 @@ package enum Children {
     /// Nothing waits for the program's file. If that cannot be run, the child exits with 126 or 127, as in a shell.
     package static func start(
         _ program: String, arguments: [String], environment: [String], handing: Descriptor? = nil,
-        output: CapturedOutput? = nil, inOwnGroup: Bool = true
+        output: CapturedOutput? = nil, receipt: Shelf.Receipt? = nil, inOwnGroup: Bool = true
     ) throws(SystemError) -> Int {
         // A locker that prints a line must neither wait for a reader, nor die for the lack of one.
         let streams = [Output.standard, .error].map { $0.isBeingRead ? $0.rawValue : -1 }
         let descriptors = xlull_child_descriptors(
             output: output?.file.number ?? streams[0], errors: streams[1], handed: handing?.number ?? -1,
             handed_as: handedDescriptor)
+        let receipt = receipt?.form ?? xlull_receipt(file: -1, offset: 0, number: 0)
         let pid = try check {
             withCStrings(arguments) { arguments in
-                withCStrings(environment) { xlull_start(program, arguments, $0, descriptors, inOwnGroup) }
+                withCStrings(environment) { xlull_start(program, arguments, $0, descriptors, receipt, inOwnGroup) }
             }
         }
         return Int(pid)

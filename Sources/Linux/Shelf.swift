@@ -6,6 +6,13 @@ import Glibc
 /// Each slot has two halves. A text goes into the spare one, and a single word then says so. A writer that is killed
 /// therefore leaves the old text or the new one, whole.
 package struct Shelf: Sendable {
+    /// A number that a child leaves on the shelf itself, since its parent may die in the moment after the fork.
+    package struct Receipt {
+        let form: xlull_receipt
+    }
+
+    /// The latest receipts lie behind the slots' words.
+    private static let receipts = (offset: 1024, count: 256)
     /// The file has holes, so only what is written takes memory. The first half of all holds the slots' words.
     private static let halfSize = 16 << 20
 
@@ -34,6 +41,17 @@ package struct Shelf: Sendable {
         }
         var word = UInt32(length << 1 | half)
         pwrite(file.number, &word, 4, slot * 4)
+    }
+
+    package func receipt(for number: Int) -> Receipt {
+        let offset = Self.receipts.offset + number % Self.receipts.count * 4
+        return Receipt(form: xlull_receipt(file: file.number, offset: offset, number: UInt32(clamping: number)))
+    }
+
+    package var receivedNumbers: Set<Int> {
+        var numbers = [UInt32](repeating: 0, count: Self.receipts.count)
+        pread(file.number, &numbers, numbers.count * 4, Self.receipts.offset)
+        return Set(numbers.filter { $0 != 0 }.map(Int.init))
     }
 
     package func clear() {

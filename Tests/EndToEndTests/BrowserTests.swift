@@ -60,7 +60,7 @@ import Testing
             use.beat { x.tap("Control_L", "Tab") }
             try until("the seal") {
                 use.beat { x.tap("Shift_L") }
-                return try daemon.status.sealed == ["records"]
+                return try daemon.status.sealed == ["records by title"]
             }
             let wasInTime = use.longestGap < TimeInterval(seconds)
             if wasInTime {

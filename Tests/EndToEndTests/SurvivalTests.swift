@@ -138,6 +138,20 @@ import Testing
         #expect(try daemon.status.enabled == false)
     }
 
+    @Test func aStepThatWasStartedInTheDaemonsLastMomentRunsOnce() throws {
+        let stage = try Stage()
+        let library = stage.folder + "/stillborn.so"
+        let mark = "-DMARK=\"\(stage.folder)/died\""
+        try stage.run("gcc", "-shared", "-fPIC", mark, "-o", library, Stage.fixtures + "/stillborn.c")
+        let daemon = try stage.daemon(
+            "--step", "500ms", "echo dim >>~/steps", "echo undim >>~/steps",
+            launcher: ["env", "LD_PRELOAD=" + library] + kept)
+        try daemon.next("started")
+        try until("the successor's answer") { try stage.xlull("--disable").status == 0 }
+        try until("the undo") { stage.lines(of: "steps").last == "undim" }
+        #expect(stage.lines(of: "steps") == ["dim", "undim"])
+    }
+
     @Test func withNoSuccessorTheOwnerHasTheDeskBack() throws {
         let desk = try Desk()
         try desk.stage.run("sh", "-c", "mkdir ~/own && cp \"$0\" \"$0-start\" ~/own", Stage.binary)

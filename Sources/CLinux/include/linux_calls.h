@@ -30,9 +30,16 @@ struct xlull_child_descriptors {
     int output, errors, handed, handed_as;
 };
 
+// A number that a child writes to a file before it runs its program. With no such file, nothing is written.
+struct xlull_receipt {
+    int file;
+    off_t offset;
+    unsigned number;
+};
+
 // Returns the child's pid, or -1. posix_spawn would wait until the program's file has been found and read.
 pid_t xlull_start(const char *program, char *const *arguments, char *const *environment,
-                  struct xlull_child_descriptors descriptors, bool in_own_group);
+                  struct xlull_child_descriptors descriptors, struct xlull_receipt receipt, bool in_own_group);
 
 // Sends one message over a socket, with a copy of a descriptor.
 ssize_t xlull_send_descriptor(int socket, int descriptor, const void *bytes, size_t count);

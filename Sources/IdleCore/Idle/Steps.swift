@@ -132,7 +132,11 @@ extension Steps {
             let (isUndo, since, job) = (row.takeFlag(), row.take(upTo: now) ?? now, row.take() ?? 0)
             guard let step = takeStep(from: &row) else { continue }
             let task = Task(step: step, isUndo: isUndo, since: since, job: job)
-            if inheritance.jobs.contains(job) { running.append(task) } else { queue.append(task) }
+            if inheritance.jobs.contains(job) {
+                running.append(task)
+            } else if !inheritance.startedJobs.contains(job) {
+                queue.append(task)
+            }
         }
     }
 

@@ -7,6 +7,8 @@ package struct Inheritance {
     package var isDismissed: Bool = false
     /// The dead daemon's jobs whose ends the successor will be told of.
     package var jobs: Set<JobID> = []
+    /// The latest that are known to have started, also those that the dead daemon had no time to note.
+    package var startedJobs: Set<JobID> = []
     /// Those that the successor has yet to handle.
     package var events: [Event] = []
 

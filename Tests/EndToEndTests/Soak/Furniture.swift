@@ -40,8 +40,9 @@ final class Furniture {
             class: kind == .record || kind == .popup ? "records" : "browser", isPopup: kind == .popup)
         if let parent { XSetTransientForHint(display, window, parent.window) }
         show(window)
-        pieces.append(Piece(window: window, kind: kind, isProtected: isProtected))
-        return pieces[pieces.count - 1]
+        // Like its pixels, its keys are judged from `finish` on.
+        pieces.append(Piece(window: window, kind: kind, isProtected: false))
+        return Piece(window: window, kind: kind, isProtected: isProtected)
     }
 
     /// The new title is one that a rule matches.

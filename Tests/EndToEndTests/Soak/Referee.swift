@@ -53,7 +53,8 @@ final class Referee {
         let reached = furniture.takeWindows(thatGot: "z")
         let protected = furniture.pieces.filter(\.isProtected).map(\.window)
         guard demand == .locked ? reached.isEmpty : reached.isDisjoint(with: protected) else {
-            throw Breach(description: "a key reached a window while \(demand)")
+            let kinds = furniture.pieces.filter { reached.contains($0.window) }.map(\.kind)
+            throw Breach(description: "a key reached a window while \(demand): \(kinds)")
         }
     }
 
