@@ -65,12 +65,31 @@ final class BusInhibitors {
 
     private func hold(_ inhibitor: Inhibitor, for client: String) {
         if !held.contains(where: { $0.client == client }) { bus.subscribeToOwner(of: client) }
+        var inhibitor = inhibitor
+        if inhibitor.name == XfceRelay.name {
+            // It holds nothing until it is known to be more than music.
+            inhibitor.isForSound = true
+            if !hasRelay { XfceRelay.rules.forEach { bus.subscribe(to: $0) } }
+        }
         // It may have left before the subscription began, and a film on another display must not hold this one.
         bus.findProcess(behind: client) { [unowned self] process in
             if process.map(isElsewhere) ?? true { clientLeft(client) }
         }
         held.append((client, inhibitor))
         emit(.inhibitorsChanged(.dbus, held.map { $0.inhibitor }))
+        judgeRelay()
+    }
+
+    private var hasRelay: Bool { held.contains { $0.inhibitor.name == XfceRelay.name } }
+
+    func judgeRelay() {
+        guard hasRelay else { return }
+        XfceRelay.isForSound(on: bus) { [unowned self] isForSound in
+            for index in held.indices where held[index].inhibitor.name == XfceRelay.name {
+                held[index].inhibitor.isForSound = isForSound
+            }
+            emit(.inhibitorsChanged(.dbus, held.map { $0.inhibitor }))
+        }
     }
 
     func uninhibit(_ call: Message) {
@@ -82,6 +101,8 @@ final class BusInhibitors {
     }
 
     private func release(where isOver: ((client: String, inhibitor: Inhibitor)) -> Bool) {
+        let hadRelay = hasRelay
+        defer { if hadRelay, !hasRelay { XfceRelay.rules.forEach { bus.subscribe(to: $0, false) } } }
         while let index = held.firstIndex(where: isOver) {
             let client = held.remove(at: index).client
             if !held.contains(where: { $0.client == client }) { bus.subscribeToOwner(of: client, false) }

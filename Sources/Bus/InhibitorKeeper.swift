@@ -91,17 +91,12 @@ enum InhibitorKeeper: String, CaseIterable {
         return inhibitor(parts.dropFirst().first, parts.dropLast().last)
     }
 
-    /// Xfce's power manager passes on whatever keeps the machine awake, music too, under its library's name. Its
-    /// presentation mode has the same name, and is no inhibitor of the power manager's own.
     private static func dropRelayed(
         from all: [Inhibitor], on bus: BusConnection, then finish: @escaping ([Inhibitor]) -> Void
     ) {
-        let own = all.filter { $0.name != "libxfce4ui" }
+        let own = all.filter { $0.name != XfceRelay.name }
         guard own.count < all.count else { return finish(all) }
-        let interface = "org.freedesktop.PowerManagement.Inhibit"
-        bus.call("org.freedesktop.PowerManagement", interface.asObjectPath, interface, "HasInhibit") {
-            finish($0.number("b") == 1 ? own : all)
-        }
+        XfceRelay.isForSound(on: bus) { finish($0 ? own : all) }
     }
 
     static func inhibitor(_ name: String?, _ reason: String?) -> Inhibitor {

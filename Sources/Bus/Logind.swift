@@ -97,6 +97,17 @@ package final class Logind {
         callSession("SetIdleHint", [.flag(isSet)])
     }
 
+    /// logind does not always announce the end of a hibernation.
+    package func askWhetherSleepIsOver() {
+        bus.getProperty("PreparingForSleep", of: "Manager", at: Self.managerPath) { [unowned self] reply in
+            if reply.variantNumber("b") != 1 { assumeSleepIsOver() }
+        }
+    }
+
+    package func assumeSleepIsOver() {
+        if isSleeping { prepareForSleep(false) }
+    }
+
     /// Returns whether there is a session to end.
     package func endSession() -> Bool {
         callSession("Terminate", []) { [unowned self] reply in

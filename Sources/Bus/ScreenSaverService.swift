@@ -113,10 +113,10 @@ package final class ScreenSaverService {
         for path in Interface.paths { bus.signal(path, Interface.name, "ActiveChanged", [.flag(activeSince != nil)]) }
     }
 
-    // MARK: The bus's own signals
+    // MARK: Signals
 
     private func notice(_ signal: Message) {
-        guard signal.sender == BusConnection.busName else { return }
+        guard signal.sender == BusConnection.busName else { return inhibitors.judgeRelay() }
         if let change = signal.ownerChange() {
             if change.newOwner.isEmpty { inhibitors.clientLeft(change.name) }
         } else if signal.text() == Interface.name {

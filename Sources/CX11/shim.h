@@ -10,6 +10,7 @@
 #include <X11/extensions/dpms.h>
 #include <X11/extensions/scrnsaver.h>
 #include <X11/extensions/shape.h>
+#include <X11/extensions/sync.h>
 #include <X11/keysym.h>
 #include <stdlib.h>
 #include <string.h>

@@ -27,10 +27,12 @@ package enum Overlay: Equatable, Sendable {
                 let cause = Caption.Cause(rawValue: fields[3]), let remedy = Caption.Remedy(rawValue: fields[4])
             else { return nil }
             self = .caption(cover: cover, window: window, Caption(cause, remedy))
-        case ("banner", 4):
-            guard let lockingAt = Self.instant(in: fields[2]) else { return nil }
+        case ("banner", 5):
+            guard let end = Self.instant(in: fields[2]) else { return nil }
             self = .banner(
-                LockCountdown(hidingAt: Self.instant(in: fields[1]), lockingAt: lockingAt, closes: fields[3] == "true"))
+                LockCountdown(
+                    hidingAt: Self.instant(in: fields[1]), endingAt: end, locks: fields[3] == "true",
+                    closes: fields[4] == "true"))
         case ("window-warning", 4):
             guard let window = WindowID(fields[1]), let end = Self.instant(in: fields[2]) else { return nil }
             self = .windowWarning(WindowWarning(window: window, end: end, closes: fields[3] == "true"))
@@ -54,7 +56,10 @@ package enum Overlay: Equatable, Sendable {
         case .caption(let cover, let window, let caption):
             ["caption", "\(cover)", "\(window)", caption.cause.rawValue, caption.remedy.rawValue]
         case .banner(let countdown):
-            ["banner", Self.field(countdown.hidingAt), Self.field(countdown.lockingAt), "\(countdown.closes)"]
+            [
+                "banner", Self.field(countdown.hidingAt), Self.field(countdown.endingAt), "\(countdown.locks)",
+                "\(countdown.closes)",
+            ]
         case .windowWarning(let warning):
             ["window-warning", "\(warning.window)", Self.field(warning.end), "\(warning.closes)"]
         case .message(.notLocked(let error)): ["not-locked"] + error.words.map(Self.field)

@@ -16,6 +16,7 @@ final class ControlServer {
 
         /// It is the other line of a renamed pair.
         var isPartner = false
+        var knownPause = Enablement.enabled
 
         var staysConnected: Bool { isWatching || barText != nil || isPartner }
         var format: OutputFormat { line?.format ?? .text }
@@ -86,6 +87,12 @@ final class ControlServer {
         let text = record.line(.text)
         let json = record.line(.json)
         for peer in peers where peer.isWatching { peer.channel.send(peer.format == .json ? json : text) }
+    }
+
+    func tellPartner(of pause: Enablement) {
+        guard let index = peers.firstIndex(where: { $0.isPartner }), peers[index].knownPause != pause else { return }
+        peers[index].knownPause = pause
+        peers[index].channel.send(pause.line)
     }
 
     func dismissPartner() {

@@ -8,11 +8,14 @@ extension Daemon {
     /// A successor has a few seconds in all, and may have a few files to read.
     static let filePatience: Duration = .milliseconds(250)
 
-    package static func serve(_ invocation: Invocation, on machine: SystemEnvironment, keeper: KeeperLink?)
+    /// `pause` is that of a daemon whose place this one takes.
+    package static func serve(
+        _ invocation: Invocation, on machine: SystemEnvironment, keeper: KeeperLink?, pause: Enablement?
+    )
         throws(Failure) -> ExitStatus
     {
         Output.offerInBackground()
-        return try prepare(invocation, on: machine, keeper: keeper)?.serve() ?? .done
+        return try prepare(invocation, on: machine, keeper: keeper)?.serve(startingWith: pause) ?? .done
     }
 
     /// What only the start needs is freed when this returns. Nil if the keeper is to end.
@@ -46,6 +49,7 @@ extension Daemon {
         let (settings, resolved) = try settings(of: invocation, inheriting: Notes())
         if let error = resolved.missingLocker { throw Failure(.badUsage, error.text) }
         guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
+        guard !resolved.configuration.neverLocks else { throw Failure(.failed, Configuration.noLockerText) }
         // As its own lock command, it would start itself without end.
         guard Process.variable("XLULL_REASON") == nil else { throw Failure(noDaemonOn: display) }
         let configuration = resolved.configuration.lockOnly

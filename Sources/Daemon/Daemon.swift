@@ -37,6 +37,7 @@ package final class Daemon {
     private var server: ControlServer?
     private var logind: Logind?
     private var screenSaver: ScreenSaverService?
+    private var power: Power?
 
     private var exitStatus: ExitStatus?
     /// When the status bars' line changes, unless there has been input.
@@ -84,7 +85,8 @@ package final class Daemon {
     }
 
     /// Opens the socket and the buses, and serves the display until told to stop.
-    func serve() throws(Failure) -> ExitStatus {
+    func serve(startingWith pause: Enablement?) throws(Failure) -> ExitStatus {
+        if let pause { machine.start(with: pause, at: .now) }
         if !desktop.canWitness {
             complain("the X server lacks the RECORD extension, so \(DesktopAdapter.lossWithoutRecord)")
         }
@@ -246,6 +248,7 @@ package final class Daemon {
         if case .requested(let request, _) = event, request.reportsIdleTime, let sample = desktop.activity.sample() {
             handle(.idleSampled(sample))
         }
+        if case .powerChanged = event { return withFreshSample(event).forEach { handle($0) } }
         if case .clientEnded(let id) = event, let change = settings.partnerEnded(id) {
             for news in withFreshSample(change) { handle(news) }
         }
@@ -266,6 +269,7 @@ package final class Daemon {
         if case .terminated = event { machine.isKept = keeper?.isAlive == true }
         let effects = machine.handle(event, at: time)
         if !effects.isEmpty { storeNotes() }
+        server?.tellPartner(of: machine.pause)
         let answers = effects.flatMap(perform)
         if machine.windowRevision != storedWindowRevision { keeper?.store(machine.windowNotes, on: .windows) }
         storedWindowRevision = machine.windowRevision
@@ -314,6 +318,12 @@ package final class Daemon {
         case .showSwitch(let isEnabled, let end): overlays.showSwitch(isEnabled: isEnabled, until: end)
         case .setNotice(let text): overlays.setNotice(text)
         case .holdSleep(let isHeld): logind?.holdSleep(isHeld)
+        case .askWhetherSleepIsOver: logind?.askWhetherSleepIsOver()
+        case .assumeSleepIsOver: logind?.assumeSleepIsOver()
+        case .followPower(let isOn):
+            let tell = { [inbox] (isOnBattery: Bool?) in inbox.post(.powerChanged(isOnBattery: isOnBattery ?? false)) }
+            power = isOn ? Power(on: loop, tell: tell) : nil
+            if !isOn { tell(nil) }
         case .setLockedHint(let isSet): logind?.setLockedHint(isSet)
         case .setIdleHint(let isSet): logind?.setIdleHint(isSet)
         case .claimService(let isWanted): screenSaver?.claimName(isWanted)

@@ -70,6 +70,11 @@ package final class DesktopAdapter {
         case .setInterests(let new): setInterests(new)
         case .selectInput(let selection): activity.select(selection)
         case .sampleIdle: return activity.sample().map { [.idleSampled($0)] } ?? []
+        case .markIdle(let time): activity.mark(idleTime: time)
+        case .wakeScreen:
+            guard saver?.wakeScreen() == true else { break }
+            activity.excuseCounter()
+            return [.screenWoken]
         case .findInhibitors:
             return [.desktopInspected(connection.inhibitorFacts(fullscreenWindows: interests.fullscreenWindows))]
         case .suspendSaver(let isOn):

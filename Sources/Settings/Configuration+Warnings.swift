@@ -22,6 +22,10 @@ extension Configuration {
         warnings += strayPolicyKeys.map {
             "the policy's \($0.quoted) does nothing above the sections; move it into a [protect] section"
         }
+        let opposites: [Set<Step.Condition>] = [[.locked, .unlocked], [.battery, .mains]]
+        warnings += steps.filter { step in opposites.contains { $0.isSubset(of: step.conditions) } }.map {
+            "[step \($0.name)] never runs, since all of its 'when' lines must hold at once"
+        }
         let neverWarns = warn == .zero && !followsServer
         if notifier != nil, neverWarns {
             warnings.append("the notifier will not run, because warn is 0")

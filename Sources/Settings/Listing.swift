@@ -25,8 +25,7 @@ struct Listing {
     }
 
     private func lines(for step: Step) -> [String] {
-        let stepFields = StepFields(after: step.after, run: step.run, undo: step.undo)
-        return header(.step, name: step.name) + lines(for: stepFields, keys: SectionKey<StepFields>.all)
+        header(.step, name: step.name) + lines(for: StepFields(step), keys: SectionKey<StepFields>.all)
     }
 
     private func lines<Target>(for target: Target, keys: [SectionKey<Target>]) -> [String] {

@@ -38,7 +38,9 @@ package struct Resolved {
 
     /// Why the daemon cannot start.
     package var missingLocker: UsageError? {
-        guard configuration.locker == nil, configuration.timeoutLocker == nil else { return nil }
+        guard configuration.locker == nil, configuration.timeoutLocker == nil, !configuration.neverLocks else {
+            return nil
+        }
         let known = LockerCatalog.commands.compactMap { $0.first }.joined(separator: ", ")
         return UsageError("no lock command: give --locker, or install one of \(known)")
     }

@@ -78,8 +78,8 @@ final class Painter {
             banner?.show(.hidingWindows(in: left, closing: countdown.closes, notice: siteNotice))
             return left.nextChange ?? hidingAt
         }
-        let left = SecondsLeft(until: countdown.lockingAt)
-        banner?.show(.locking(in: left, closing: countdown.closes && countdown.hidingAt == nil, notice: siteNotice))
+        let left = SecondsLeft(until: countdown.endingAt)
+        banner?.show(.ending(countdown, in: left, notice: siteNotice))
         return left.nextChange
     }
 

@@ -42,7 +42,9 @@ extension Sign {
         warning(closes ? translated("Closing windows in {} s") : translated("Hiding windows in {} s"), left, notice)
     }
 
-    static func locking(in left: SecondsLeft, closing closes: Bool, notice: String) -> Sign {
+    static func ending(_ countdown: LockCountdown, in left: SecondsLeft, notice: String) -> Sign {
+        guard countdown.locks else { return warning(translated("Timing out in {} s"), left, notice) }
+        let closes = countdown.closes && countdown.hidingAt == nil
         let headline = closes ? translated("Closing windows and locking in {} s") : translated("Locking in {} s")
         return warning(headline, left, notice)
     }

@@ -20,9 +20,12 @@ enum Candidate {
     {
         var hasJoined = false
         var pauses = 0
+        var disabling: Enablement?
         while true {
             let failure: Failure
-            do { return try Daemon.serve(invocation, on: machine, keeper: keeper) } catch { failure = error }
+            do { return try Daemon.serve(invocation, on: machine, keeper: keeper, pause: disabling) } catch {
+                failure = error
+            }
             // The daemon has gone with the display.
             if hasJoined, !failure.isDisplayTaken, (try? DisplayName().connect()) == nil { return .done }
             let mayWait = keeper != nil || (invocation.wordsToJoinWith != nil && pauses < mostPauses)
@@ -32,7 +35,10 @@ enum Candidate {
                 if status == .done {
                     (hasJoined, pauses) = (true, 0)
                     (invocation.notices + invocation.noticesOnJoining(daemon: daemon.pid)).forEach(complain)
-                    if daemon.readToEnd() == RequestLine.dismissal { return .done }
+                    let lastLine = String(daemon.readToEnd().split(separator: "\n").last ?? "")
+                    if lastLine + "\n" == RequestLine.dismissal { return .done }
+                    // xautolock's -disable belongs to its line.
+                    disabling = invocation.isXAutolocksLine ? Enablement(line: lastLine) : nil
                     continue
                 }
             }

@@ -28,6 +28,13 @@ enum Checkup {
                 ]
             lines += [""] + findings.map { "# " + $0 }
             desktopWarnings = desktop.warnings + neighbours.warnings
+            if subject.configuration.needsPower {
+                let isOnBattery = askUPower()
+                lines.append("# power: " + (isOnBattery == true ? "battery" : "mains"))
+                if isOnBattery == nil {
+                    desktopWarnings.append("UPower does not answer, so the machine counts as on mains")
+                }
+            }
             if subject.configuration.rules.contains(where: { $0.prompt == Polkit.prompt }),
                 let warning = PolkitCheckup(display: display, patience: busPatience).warning
             {
@@ -61,6 +68,16 @@ enum Checkup {
         return ["display \(display.text): \(isWayland ? "Wayland, so xlull cannot run" : "X11")"]
             + uses.map { "extension \($0.0): \(connection.has(extension: $0.0) ? "yes" : "missing, so \($0.1)")" }
             + ((try? Activity(connection)).map { ["input: \($0.source)"] } ?? [])
+    }
+
+    /// Returns whether the machine is on battery, or nil with no answer.
+    private static func askUPower() -> Bool? {
+        guard let loop = try? EventLoop() else { return nil }
+        var answers: [Bool?] = []
+        let power = Power(on: loop) { answers.append($0) }
+        defer { withExtendedLifetime(power) {} }
+        loop.turn(while: { answers.isEmpty }, within: busPatience)
+        return answers.first ?? nil
     }
 
     private static func describeBuses(session: SessionChoice) -> [String] {

@@ -62,7 +62,7 @@ struct ControlTests {
 
     @Test(arguments: [
         Overlay.caption(cover: 7, window: 8, Caption(.disuse, .login)), .notice("隠\t\u{202b}א\n"),
-        .banner(LockCountdown(hidingAt: nil, lockingAt: Instant(sinceBoot: .seconds(5)), closes: true)),
+        .banner(LockCountdown(hidingAt: nil, endingAt: Instant(sinceBoot: .seconds(5)), locks: false, closes: true)),
         .message(.notLocked(error(of: "\u{301}lock"))), .message(.failedClosed(error(of: ""))),
         .message(.badSettings("x")),
         .windowWarning(WindowWarning(window: 8, end: Instant(sinceBoot: .seconds(5)), closes: true)),

@@ -93,6 +93,44 @@ import Testing
 
     // MARK: Both
 
+    private static let pairs = [["xautolock", "xss-lock"], ["xlull", "xlull"]]
+
+    @Test(arguments: pairs, [true, false])
+    func aPairLocksAtTheTimeOfXsetWhereThatComesFirst(programs: [String], dims: Bool) throws {
+        let story = try Story()
+        try story.startXSSLocksLine(programs[1], "-n", dims ? "dim" : "true", "--", "note", "lock", "i3lock", "-n")
+        try story.startXAutolocksLine(programs[0], "-time", "60", "-locker", "note late")
+        try story.stage.x.move(by: 1)
+        try story.stage.run("xset", "s", "2", dims ? "2" : "0")
+        #expect(try story.notes(dims ? 3 : 1).filter { $0 != "TERM" } == (dims ? ["dim", "lock"] : ["lock"]))
+        try story.awaitLockScreen()
+    }
+
+    @Test(arguments: pairs)
+    func aPairKeepsIgnoringTheServer(programs: [String]) throws {
+        let story = try Story()
+        try story.startXSSLocksLine(programs[1], "--ignore-xss", "--", "note", "lock", "i3lock", "-n")
+        try story.startXAutolocksLine(programs[0], "-time", "60", "-locker", "note late")
+        try story.stage.run("xset", "s", "1")
+        keep(for: 2)
+        try story.stage.run("xset", "s", "activate")
+        keep(for: 1)
+        #expect(story.notes == [])
+    }
+
+    @Test(arguments: pairs)
+    func xautolocksLineStaysDisabledWhenXSSLocksEnds(programs: [String]) throws {
+        let story = try Story()
+        let xssLock = try story.startXSSLocksLine(programs[1], "--", "note", "lock", "i3lock", "-n")
+        try story.startXAutolocksLine(programs[0], "-time", "3", "-locker", "note timeout")
+        try story.stage.run(programs[0], "-disable")
+        xssLock.signal(SIGKILL)
+        keep(for: 8)
+        #expect(story.notes == [])
+        try story.stage.run(programs[0], "-enable")
+        #expect(try story.notes(1) == ["timeout"])
+    }
+
     @Test(
         arguments: [["xautolock", "xss-lock"], ["xlull", "xlull"], ["xautolock", "xlull"], ["xlull", "xss-lock"]],
         [Logind.lock, Logind.suspend])

@@ -81,6 +81,11 @@ struct PromiseTests {
             $0.requireLock = seed % 4 == 0
             $0.fallbackLocker = seed % 3 == 0 ? .shell("fallback") : nil
             $0.logoffAfter = 100.m
+            guard seed >= 4 else { return }
+            $0.steps[0].conditions = [.locked]
+            $0.steps[1].conditions = [.battery, .unlocked]
+            $0.steps[1].notWhen = [.shell("busy")]
+            $0.steps[2].ignoresInhibitors = true
         }
         let referee = Referee(world)
         while world.now < Self.week {
@@ -104,7 +109,12 @@ struct PromiseTests {
     }
 
     private static func doAnything(_ world: World, _ random: inout Seeded) {
-        switch random.number(0...12) {
+        switch random.number(0...14) {
+        case 13: world.send(.powerChanged(isOnBattery: random.oneIn(2)))
+        case 14:
+            let isBusy = random.oneIn(2)
+            world.commandResult = { (10.ms, $0.role == "not-when" && !isBusy ? 1 : 0) }
+            if random.oneIn(3) { world.request(.idle) }
         case 0...2: world.input(random.pick([.press, .motion, .release]))
         case 3, 4: world.unlock(status: random.pick([0, 0, 1, 139, 143]))
         case 5: world.locker = random.pick(World.Locker.allCases)
@@ -146,7 +156,14 @@ struct PromiseTests {
                 case .desktop(.windows(.uncover)):
                     if !isExiting { #expect(![.locking, .locked].contains(world.state)) }
                 case .report(.step(let name, let isUndo)):
-                    if isUndo { #expect(steps.popLast() == name) } else { steps.append(name) }
+                    guard isUndo else {
+                        #expect(!steps.contains(name))
+                        return steps.append(name)
+                    }
+                    // An inhibitor leaves in place a step that ignores it.
+                    let staying = world.machine.configuration.steps.filter(\.ignoresInhibitors).map(\.name)
+                    #expect(steps.last { $0 == name || !staying.contains($0) } == name)
+                    steps.removeAll { $0 == name }
                 case .showBanner(let countdown):
                     #expect(hasBanner || countdown != nil)
                     hasBanner = countdown != nil

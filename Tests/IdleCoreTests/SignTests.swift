@@ -16,7 +16,7 @@ struct SignTests {
         world.wait(20.m)
         let banners = world.log.compactMap { if case .showBanner(let countdown) = $0.effect { countdown } else { nil } }
         let expected = LockCountdown(
-            hidingAt: hides ? Self.at(10.m) : nil, lockingAt: Self.at(10.m + grace), closes: false)
+            hidingAt: hides ? Self.at(10.m) : nil, endingAt: Self.at(10.m + grace), locks: true, closes: false)
         #expect(banners.last == expected)
         #expect(world.times(of: .showBanner(expected)) == [9.m + 30.s])
     }

@@ -128,6 +128,8 @@ struct DialectTests {
         #expect(both.locker == .program(["slock"]))
         #expect(both.onSleep == .lock)
         #expect(both.notifier == nil)
+        #expect(both.onXset == .timeout)
+        #expect(both.xsetNotifier == (xssLock.hasPrefix("-n") ? .shell("dim") : nil))
         #expect(both.rules.count == 1)
         #expect(both.manners.map(\.rawValue).sorted() == ["xautolock", "xss-lock"])
     }
@@ -137,6 +139,16 @@ struct DialectTests {
     ])
     func otherLinesAreNoPair(first: String, second: String) throws {
         #expect(try pair(first, second) == nil)
+    }
+
+    @Test func aLineThatJoinsIsNoWayRoundSecure() throws {
+        let secure = "-time 5 -locker slock -secure"
+        let both = try #require(try pair(secure, "-l --grace 1h --max-inhibit off --not-when true -- true"))
+        #expect(both.grace == .zero)
+        #expect(both.notWhen == [])
+        #expect(both.maxInhibit == Configuration().maxInhibit)
+        #expect([both.timeoutLocker, both.nowLocker?.command] == [.shell("slock"), .shell("slock")])
+        #expect(try pair("--allow-disable no -- slock", "-time 60 -locker true") == nil)
     }
 
     @Test func aPolicyWinsOverBothLinesAndOverNoTimeout() throws {

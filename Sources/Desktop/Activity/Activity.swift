@@ -12,6 +12,7 @@ package final class Activity {
     /// The type of ScreenSaverNotify on this server. Nil where it has no MIT-SCREEN-SAVER, and so no counter.
     let saverEvent: Int32?
     private var poll: InputPoll?
+    private var mark: IdleMark?
     private var selection = InputSelection.nothing
     private var lastHeard: Instant
 
@@ -65,6 +66,10 @@ package final class Activity {
         return heard.filter { selection == .everything || (selection == .presses && $0.input != .motion) }
     }
 
+    func mark(idleTime: Duration?) {
+        mark = connection.isStalled || connection.isLost ? nil : idleTime.flatMap { IdleMark(at: $0, on: connection) }
+    }
+
     /// A program has just reset the counter. A poll must not take that for a person.
     func excuseCounter() {
         poll?.excusedUntil = .now
@@ -88,11 +93,13 @@ package final class Activity {
         let saver = connection.reply(to: saverCookie.sequence) { $0.load(as: xcb_get_screen_saver_reply_t.self) }
         guard let pointer, let screen, let isKeyHeld, let saver else { return nil }
 
+        let hasStayedBusy = mark?.takeIsUnreached() ?? false
         let askedAt = Clocks.sinceBoot
         guard let idle = saverEvent == nil ? .now - lastHeard : readCounter() else { return nil }
         var sample = IdleSample(idle: idle)
         sample.isInputWaiting = rawInput.isWaiting
         sample.isKeyHeld = isKeyHeld
+        sample.hasStayedBusy = hasStayedBusy
         sample.pointer = Pointer(
             x: Int(pointer.root_x), y: Int(pointer.root_y), screenWidth: Int(screen.width),
             screenHeight: Int(screen.height))

@@ -9,7 +9,10 @@ extension XConnection {
         let classes = fullscreenWindows(scope).map {
             property(.windowClass, of: $0)?.classNames.className ?? "a window"
         }
-        return InhibitorFacts(saverSuspenders: programs(behind: saverSuspenders()), fullscreenClasses: classes)
+        var facts = InhibitorFacts(saverSuspenders: programs(behind: saverSuspenders()), fullscreenClasses: classes)
+        let names = clients().compactMap(pid).map { Process(pid: $0).name }
+        facts.quietCallers = InhibitorFacts.quietCallers.filter { browser in names.contains { $0.hasPrefix(browser) } }
+        return facts
     }
 
     func resetSuspects() -> ResetSuspects {

@@ -63,6 +63,19 @@ final class SaverWatch {
             &attributes)
     }
 
+    /// Returns whether the screen was blank.
+    func wakeScreen() -> Bool {
+        var info = XScreenSaverInfo()
+        guard connection.isAnswering(), XScreenSaverQueryInfo(connection.display, connection.root, &info) != 0 else {
+            return false
+        }
+        let wasOff = isMonitorOff
+        guard wasOff || info.state == ScreenSaverOn else { return false }
+        if wasOff { DPMSForceLevel(connection.display, CARD16(DPMSModeOn)) }
+        XResetScreenSaver(connection.display)
+        return connection.isAnswering()
+    }
+
     private var isMonitorOff: Bool {
         guard hasDPMS else { return false }
         var level: CARD16 = 0

@@ -5,6 +5,8 @@ package struct Configuration: Equatable, Sendable {
     package var hasTimeout: Bool = true
     /// Take the times from the X server's screensaver. `timeout` then applies only while that is off.
     package var followsServer: Bool = false
+    /// It takes the timeout's place on battery.
+    package var batteryTimeout: Duration?
     package var grace: Duration = .zero
     package var warn: Duration = .zero
     /// Nil is the built-in banner.
@@ -12,6 +14,8 @@ package struct Configuration: Equatable, Sendable {
     package var keepNotifier: Bool = false
 
     package var locker: LockMethod?
+    /// True under `locker = none`. `locker` is then the default, for a window that only an unlock reveals.
+    package var neverLocks: Bool = false
     /// Nobody has chosen the locker, so `locker` is only a default.
     package var prefersDesktop: Bool = false
     /// The lock screen of the session's desktop, which may not have started yet.
@@ -39,8 +43,12 @@ package struct Configuration: Equatable, Sendable {
     package var killer: Command?
     package var killTime: Duration = .seconds(20 * 60)
     package var manners: [Manner] = []
+    package var onXset: XsetMode = .activate
+    package var xsetNotifier: Command?
 
     package var onSleep: SleepMode = .lock
+    package var beforeSleep: Command?
+    package var afterWake: Command?
     package var lockOnSwitch: Bool = false
     package var startDisabled: Bool = false
     /// The logind session to serve. Nil is the one that shows the display.
@@ -71,7 +79,14 @@ package struct Configuration: Equatable, Sendable {
 
     package init() {}
 
+    package static let noLockerText: String = "nothing locks the screen under locker = none"
+
     package var timeoutText: String { followsServer ? "xset" : hasTimeout ? timeout.text : "off" }
+
+    /// True if some setting depends on the battery.
+    package var needsPower: Bool {
+        batteryTimeout != nil || steps.contains { $0.conditions.contains(.battery) || $0.conditions.contains(.mains) }
+    }
 
     package func isLike(_ manner: Manner) -> Bool {
         manners.contains(manner)
@@ -97,6 +112,15 @@ package enum SleepMode: String, CaseIterable, Sendable {
     case lock, count, restart
 }
 
+/// What the X server's own screensaver has to do for a lock.
+package enum XsetMode: String, CaseIterable, Sendable {
+    /// A program must force it on, as `xset s activate` does.
+    case activate
+    /// Its own timeout is enough.
+    case timeout
+    case ignore
+}
+
 /// Another idle locker, whose ways xlull keeps to where no setting tells the two apart.
 package enum Manner: String, CaseIterable, Sendable {
     case xautolock
@@ -113,19 +137,4 @@ package enum FullscreenScope: Sendable {
 package enum AuditDestination: Equatable, Sendable {
     case file(String)
     case syslog
-}
-
-/// A command that runs at an idle time, and another that reverses it at the next input.
-package struct Step: Equatable, Sendable {
-    package var name: String
-    package var after: Duration
-    package var run: Command
-    package var undo: Command?
-
-    package init(name: String, after: Duration, run: Command, undo: Command?) {
-        self.name = name
-        self.after = after
-        self.run = run
-        self.undo = undo
-    }
 }

@@ -35,7 +35,7 @@ extension Configuration {
             guard policy.allowExit else { return "exiting" }
             let isSealed = rules.contains { $0.forbidsExit && sealed.contains($0.name) }
             return isSealed && request == .exit ? "exiting while a window is sealed" : nil
-        case .enable, .lock, .clear, .restore, .status, .watch, .bar, .reload, .check: return nil
+        case .enable, .lock, .idle, .clear, .restore, .status, .watch, .bar, .reload, .check: return nil
         // They are judged by what they would change.
         case .set, .unset, .join: return nil
         }

@@ -20,7 +20,7 @@ struct IdleCount {
     }
 
     /// However short the timeout, an inhibitor is not asked after more often than this.
-    private static let shortestRecheck: Duration = .milliseconds(250)
+    static let shortestRecheck: Duration = .milliseconds(250)
     /// Of those that have reset the count, the latest are listed.
     private static let mostResetters = 8
 
@@ -31,6 +31,7 @@ struct IdleCount {
     private var checking: Checking
     private var saverTimes: SaverTimes?
     private var hasTimeout = true
+    private(set) var isOnBattery = false
     /// It waits for the server to say who is there.
     private var doubtfulReset: CounterReset?
     /// The timeout has come, and no person since.
@@ -49,6 +50,8 @@ struct IdleCount {
     var lastInput: Instant { timeline.lastInput }
     var stepQueueDeadline: Instant? { steps.deadline }
 
+    var saverCycle: Duration { saverTimes?.cycle ?? .zero }
+
     var state: State {
         switch timeline.phase {
         case .active: .active
@@ -63,25 +66,31 @@ struct IdleCount {
 
     var showsBanner: Bool { warning.showsBanner }
 
-    /// `hidesWindows`: there are some for the timeout to clear.
+    /// `action` is what the timeout will do to windows.
     func banner(foretelling action: Rule.Action?) -> LockCountdown? {
         guard showsBanner, let end = timeline.deadline else { return nil }
         let grace = timeline.grace ?? .zero
         let timeoutAt = timeline.isInGrace ? end - grace : end
         return LockCountdown(
-            hidingAt: action != nil && grace > .zero ? timeoutAt : nil, lockingAt: timeoutAt + grace,
-            closes: action == .close)
+            hidingAt: action != nil && timeline.grace != .zero ? timeoutAt : nil, endingAt: timeoutAt + grace,
+            locks: timeline.grace != nil, closes: action == .close)
     }
 
     // MARK: Settings
 
     private mutating func configure(_ configuration: Configuration) {
-        steps.configured = configuration.steps
+        steps.configure(configuration.steps)
         timeline.timeout = configuration.timeout
         timeline.warn = configuration.warn
-        timeline.grace = configuration.grace
+        timeline.grace = configuration.neverLocks ? nil : configuration.grace
         timeline.maxInhibit = configuration.maxInhibit
         hasTimeout = configuration.hasTimeout
+        if isOnBattery, let timeout = configuration.batteryTimeout {
+            hasTimeout = true
+            timeline.timeout = timeout
+            if timeline.warn > timeout { timeline.warn = timeout / 2 }
+            return
+        }
         guard configuration.followsServer, let saverTimes else { return }
         guard !saverTimes.isOff else {
             hasTimeout = !configuration.takesXsetOffForNoTimeout
@@ -97,8 +106,16 @@ struct IdleCount {
     mutating func reconfigure(_ context: inout EventContext) {
         let earlierTimeout = hasTimeout ? timeline.timeoutAt : nil
         configure(context.configuration)
+        // A grace that was to last until the next input has a lock to wait for now.
+        if timeline.phase == .grace(until: nil), timeline.grace != nil { _ = timeline.cancel() }
         timeline.leaveTimeToWarn(from: context.now, atMostUntil: earlierTimeout)
         setInhibitors([], where: { _ in false }, &context)
+    }
+
+    mutating func powerChanged(isOnBattery: Bool, _ context: inout EventContext) {
+        guard isOnBattery != self.isOnBattery else { return }
+        self.isOnBattery = isOnBattery
+        reconfigure(&context)
     }
 
     mutating func follow(_ times: SaverTimes, under configuration: Configuration) {
@@ -118,15 +135,24 @@ struct IdleCount {
         timeline.retry(from: now)
     }
 
-    mutating func woke(at now: Instant, slept: Duration) {
-        steps.woke(at: now, slept: slept)
+    mutating func woke(slept: Duration, _ context: inout EventContext) {
+        steps.woke(slept: slept, &context)
+    }
+
+    /// For `--idle`. Returns whether the timeout has come by it.
+    mutating func expire(in mode: Mode, _ context: inout EventContext) -> Bool {
+        steps.hurry(at: context.now)
+        guard mode == .everything, timeline.expire(at: context.now) != nil else { return false }
+        isAway = true
+        context.report(.timeout)
+        return true
     }
 
     /// Takes back whatever the count has begun, short of the lock.
     mutating func takeBack(_ context: inout EventContext) {
         if timeline.cancel() != nil { context.report(.active) }
         isAway = false
-        steps.undoAll(at: context.now)
+        steps.undoAll(&context)
         endCheck(&context)
         setInhibitors([], where: { $0.source.isPolled }, &context)
     }
@@ -142,8 +168,8 @@ struct IdleCount {
         warning.spare(job)
     }
 
-    mutating func processEnded(_ job: JobID, _ exit: ProcessExit) {
-        steps.processEnded(job, exit)
+    mutating func processEnded(_ job: JobID, _ exit: ProcessExit, _ context: inout EventContext) {
+        steps.processEnded(job, exit, &context)
         changeCheck { $0.processEnded(job, exit) }
     }
 
@@ -155,6 +181,8 @@ struct IdleCount {
     }
 
     mutating func counterWasReset(_ reset: CounterReset, hearsBus: Bool, _ context: inout EventContext) {
+        // A reset does not say whose it is, and a program that inhibits may well reset the counter too, as SDL does.
+        if inhibitors.offered.contains(where: { !$0.source.isPolled && context.configuration.ignores($0) }) { return }
         guard reset.isInDoubt(under: context.configuration, hearsBus: hearsBus) else {
             return postpone(from: reset.at, for: .counterReset, &context)
         }
@@ -182,9 +210,14 @@ struct IdleCount {
         setInhibitors(isOff ? [off] : [], where: { $0.source == .xset }, &context)
     }
 
-    mutating func desktopAnswered(_ found: [Inhibitor], _ context: inout EventContext) {
-        let announced = inhibitors.offered.filter { !$0.source.isPolled }
-        changeCheck { $0.desktopAnswered(found, announced: announced, &context) }
+    mutating func desktopAnswered(_ facts: InhibitorFacts, hearsBus: Bool, _ context: inout EventContext) {
+        let found = facts.inhibitors(under: context.configuration, hearsBus: hearsBus)
+        let sounding = (inhibitors.offered.filter { !$0.source.isPolled } + found).filter {
+            $0.isForSound && !context.configuration.ignores($0)
+        }
+        // One browser goes by two names, and is to be listed once.
+        let quiet = facts.quietCallers.filter { name in !sounding.contains { $0.name.lowercased().hasPrefix(name) } }
+        changeCheck { $0.desktopAnswered(found, mayBeCalling: sounding.map { $0.name } + quiet, &context) }
     }
 
     mutating func outputCaptured(_ job: JobID, _ output: String) {
@@ -225,20 +258,28 @@ struct IdleCount {
     /// The next moment at which inhibitors have a say.
     private func nextCheck(in mode: Mode, after lastCheck: Instant) -> Instant? {
         guard mode != .off else { return nil }
-        let awaitsTimeout = mode == .everything && !timeline.isInGrace
-        guard awaitsTimeout || steps.next != nil else { return nil }
+        let timeoutAt = mode == .everything ? timeline.deadline : timeline.timeoutAt
+        let awaitsTimeout = mode == .everything ? !timeline.isInGrace : hasTimeout && !isAway
+        guard awaitsTimeout || !steps.waiting.isEmpty else { return nil }
         var recheck: Instant?
         // Only asking shows that a polled inhibitor has gone, and only idleness makes it worth asking.
         if inhibitors.needPolling, timeline.mayBeInhibited(at: lastCheck) {
-            let firstDeadline = min(timeline.timeout - timeline.warn, steps.next?.after ?? timeline.timeout)
             recheck = max(lastCheck + max(timeline.timeout / 10, Self.shortestRecheck), lastInput + firstDeadline)
         }
-        return .earliest(awaitsTimeout ? timeline.deadline : nil, steps.nextDue(from: timeline.origin), recheck)
+        return .earliest(awaitsTimeout ? timeoutAt : nil, steps.nextDue(on: timeline), recheck)
+    }
+
+    /// The idle time at which the first thing can happen.
+    private var firstDeadline: Duration {
+        min(timeline.timeout - timeline.warn, steps.configured.first?.after ?? timeline.timeout)
     }
 
     // MARK: Advancing
 
-    mutating func advance(in mode: Mode, pointer: Pointer?, _ context: inout EventContext) -> Progress {
+    mutating func advance(in mode: Mode, desk: Situation.Desk, pointer: Pointer?, _ context: inout EventContext)
+        -> Progress
+    {
+        steps.note(Situation(desk: desk, isOnBattery: isOnBattery), at: context.now)
         let inhibitorsHaveSpoken = advanceCheck(in: mode, pointer: pointer, &context)
         var progress = Progress()
         if !hasTimeout, timeline.cancel() != nil { context.report(.active) }
@@ -257,7 +298,11 @@ struct IdleCount {
                 context.report(.active)
             }
         }
-        if mode != .off, inhibitorsHaveSpoken { steps.queueDue(from: timeline.origin, at: context.now) }
+        guard mode != .off, inhibitorsHaveSpoken else { return progress }
+        // Under a lock nothing times out, but logind is to know that nobody is there.
+        if mode == .stepsOnly, hasTimeout, context.hasReached(timeline.timeoutAt) { isAway = true }
+        if desk == .open, !isAway, inhibitors.areHolding { steps.undoInhibited(on: timeline, at: context.now) }
+        if steps.hurriedAt == nil || !progress.isLockDue { steps.queueDue(on: timeline, &context) }
         return progress
     }
 
@@ -265,7 +310,6 @@ struct IdleCount {
     mutating func finishAdvance(keepsNotifier: Bool, _ context: inout EventContext) -> Listener.Pace {
         if state == .active, !keepsNotifier { warning.end(&context) }
         steps.advance(&context)
-        let firstDeadline = steps.configured.reduce(timeline.timeout - timeline.warn) { min($0, $1.after) }
         return Listener.Pace(
             timeout: timeline.timeout, firstDeadline: firstDeadline, isExpectant: state != .active || steps.awaitInput)
     }
@@ -298,7 +342,7 @@ struct IdleCount {
     // MARK: Succession
 
     func write(to notes: inout Notes) {
-        notes.add("away", isAway)
+        notes.add("away", isAway, isOnBattery)
         timeline.write(to: &notes)
         warning.write(to: &notes)
         steps.write(to: &notes)
@@ -307,7 +351,11 @@ struct IdleCount {
     mutating func resume(from inheritance: Inheritance, _ context: EventContext) {
         var away = inheritance.notes["away"]
         isAway = away?.takeFlag() ?? false
+        // UPower has yet to answer.
+        isOnBattery = away?.takeFlag() == true && context.configuration.needsPower
+        configure(context.configuration)
         timeline.resume(from: inheritance.notes, at: context.now)
+        if isAway, timeline.grace == nil { _ = timeline.expire(at: context.now) }
         warning.resume(from: inheritance.notes)
         steps.resume(from: inheritance, at: context.now)
     }
@@ -317,7 +365,7 @@ struct IdleCount {
     mutating func stop(_ context: inout EventContext) {
         warning.end(&context)
         endCheck(&context)
-        steps.undoAll(at: context.now)
+        steps.undoAll(&context)
     }
 
     /// Returns whether every step has been undone.

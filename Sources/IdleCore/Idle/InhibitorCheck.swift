@@ -5,8 +5,8 @@ struct InhibitorCheck {
             /// A `not-when` command.
             case command(Command)
             case sound
-            /// Whether one of these browsers' sounds is a call.
-            case calls(among: [Inhibitor])
+            /// Whether one of these programs is in a call.
+            case calls(among: [String])
         }
 
         let job: JobID
@@ -50,21 +50,21 @@ struct InhibitorCheck {
         now >= deadline || (!awaitsDesktop && questions.isEmpty)
     }
 
-    /// `announced`: the inhibitors that need no asking.
-    mutating func desktopAnswered(_ inhibitors: [Inhibitor], announced: [Inhibitor], _ context: inout EventContext) {
+    mutating func desktopAnswered(
+        _ inhibitors: [Inhibitor], mayBeCalling programs: [String], _ context: inout EventContext
+    ) {
         guard awaitsDesktop else { return }
         awaitsDesktop = false
         found += inhibitors
-        let sounding = (announced + inhibitors).filter { $0.isForSound && !context.configuration.ignores($0) }
-        guard asks, !sounding.isEmpty, !context.configuration.notWhenAudio else { return }
+        guard asks, !programs.isEmpty, !context.configuration.notWhenAudio else { return }
         // No setting has asked for pactl, so nothing is said if it is missing.
-        askSoundServer(about: .calls(among: sounding), "exec 2>/dev/null; \(SoundStreams.listingCommand); :", &context)
+        askSoundServer(about: .calls(among: programs), "exec 2>/dev/null; \(SoundStreams.listingCommand); :", &context)
     }
 
     mutating func outputCaptured(_ job: JobID, _ output: String) {
         switch questions.first(where: { $0.job == job })?.subject {
         case .sound: found += SoundStreams(listing: output).inhibitors
-        case .calls(let sounding): found += SoundStreams(listing: output).calls(among: sounding)
+        case .calls(let programs): found += SoundStreams(listing: output).calls(among: programs)
         case .command, nil: break
         }
     }

@@ -23,8 +23,8 @@ package struct Inhibitor: Equatable, Sendable {
     package var reason: String
     /// Tells apart holders that give the same name and reason.
     package var key: Int
-    /// A browser holds it because a page makes a sound, which may be no more than music.
-    var isForSound: Bool
+    /// A program holds it because it makes a sound, which may be no more than music.
+    package var isForSound: Bool
     /// Or else it is listed only to explain a delay, as a software reset is, which is over as soon as it is made.
     var holds: Bool
 

@@ -13,6 +13,9 @@ struct SoundStreams {
             values["Client"] == "n/a" || values["node.virtual"] == "true" || values["node.link-group"] != nil
         }
 
+        /// speech-dispatcher, which browsers start, keeps its streams running while it says nothing.
+        var isSpeechServers: Bool { names.contains { $0.hasPrefix("speech-dispatcher") } }
+
         var isLevelMeter: Bool {
             values["Resample method"] == "peaks" || values["resample.peaks"] == "true"
                 || values["stream.monitor"] == "true"
@@ -49,7 +52,8 @@ struct SoundStreams {
         running = streams.filter { stream in
             // What records a sink's monitor hears only other streams, which count for themselves.
             let hearsMonitor = stream.values["Source"].map(monitors.contains) ?? false
-            return stream.values["Corked"] == "no" && !(stream.isServersOwn || stream.isLevelMeter || hearsMonitor)
+            let maySilentlyRun = stream.isServersOwn || stream.isSpeechServers || stream.isLevelMeter || hearsMonitor
+            return stream.values["Corked"] == "no" && !maySilentlyRun
         }
     }
 
@@ -71,8 +75,8 @@ struct SoundStreams {
     }
 
     /// A browser tells of a call with no picture just as it does of music. But it records too.
-    func calls(among sounding: [Inhibitor]) -> [Inhibitor] {
-        let callers = sounding.filter { browser in running.contains { $0.isRecording && $0.belongs(to: browser.name) } }
-        return callers.map { Inhibitor(source: .audio, name: $0.name, reason: "is in a call") }.withoutRepeats
+    func calls(among programs: [String]) -> [Inhibitor] {
+        let callers = programs.filter { browser in running.contains { $0.isRecording && $0.belongs(to: browser) } }
+        return callers.map { Inhibitor(source: .audio, name: $0, reason: "is in a call") }.withoutRepeats
     }
 }

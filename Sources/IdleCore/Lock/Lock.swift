@@ -140,7 +140,7 @@ struct Lock {
     mutating func resumed(from wake: Sleep.Wake, _ context: EventContext) {
         episode?.skip(wake.slept)
         if !wake.wasAnnounced { noteSleep(context) }
-        logoff.resumed(lockedSince: episode?.firstProofAt, context)
+        logoff.resumed(from: wake, lockedSince: episode?.firstProofAt, context)
         probeSoon(at: context.now)
     }
 

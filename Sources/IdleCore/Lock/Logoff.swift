@@ -20,6 +20,7 @@ struct Logoff {
 
     private var phase = Phase.counting
     private var reprieveEnd: Instant?
+    private var lastWake: Instant?
     private var lastPress: Instant?
 
     private var orderedAt: Instant? {
@@ -45,7 +46,11 @@ struct Logoff {
         phase == .counting ? due(lockedSince: lockedSince, configuration) : nil
     }
 
-    mutating func resumed(lockedSince: Instant?, _ context: EventContext) {
+    /// There is one reprieve, or a machine that keeps waking would never log off. A wake with nobody there does not use
+    /// it up.
+    mutating func resumed(from wake: Sleep.Wake, lockedSince: Instant?, _ context: EventContext) {
+        if wake.isRepeated, reprieveEnd == lastWake.map({ $0 + Self.reprieve }) { reprieveEnd = nil }
+        lastWake = context.now
         guard reprieveEnd == nil, context.hasReached(due(lockedSince: lockedSince, context.configuration)) else {
             return
         }

@@ -4,6 +4,10 @@ package enum DesktopEffect: Equatable, Sendable {
     case selectInput(InputSelection)
     /// Answered by `Event.idleSampled`, if the server answers.
     case sampleIdle
+    /// Have the server note when its idle counter reaches this time; see `IdleSample.hasStayedBusy`.
+    case markIdle(Duration?)
+    /// End the server's screensaver, and turn the monitor on. Answered by `Event.screenWoken`, if either was needed.
+    case wakeScreen
     /// Answered by `Event.desktopInspected`.
     case findInhibitors
     /// Answered by `Event.resetSuspectsFound`.
@@ -80,7 +84,9 @@ package struct DesktopInterests: Equatable, Sendable {
         wantsProcesses = configuration.needsWindowProcesses
         wantsWindowUse = configuration.hasWindowTimeouts
         fullscreenWindows = configuration.notWhenFullscreen
-        keepsServerFromBlanking = configuration.isLike(.xssLock) && configuration.followsServer
+        keepsServerFromBlanking =
+            (configuration.isLike(.xssLock) && configuration.followsServer)
+            || (configuration.onXset == .timeout && configuration.xsetNotifier != nil)
     }
 }
 

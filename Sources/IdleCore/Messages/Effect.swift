@@ -34,7 +34,12 @@ package enum Effect: Equatable, Sendable {
     case wakeDesktop(LockerProfile.Service)
     case unlockDesktop(LockerProfile.Service)
 
+    /// While it is on, `Event.powerChanged` comes.
+    case followPower(Bool)
     case holdSleep(Bool)
+    /// Answered by `Event.resumed`, if logind says so.
+    case askWhetherSleepIsOver
+    case assumeSleepIsOver
     case setLockedHint(Bool)
     case setIdleHint(Bool)
     case endSession

@@ -6,6 +6,8 @@ package enum Event: Sendable {
     case saverActivated(SaverCause)
     /// A program has asked the server to reset its screensaver, and with it the idle counter.
     case saverReset
+    /// `DesktopEffect.wakeScreen` has found the screen blank, and has reset the idle counter.
+    case screenWoken
 
     /// Windows that are new or have changed. Also the answer to `WindowEffect.watch(true)`.
     case windowsSeen([WindowInfo])
@@ -61,6 +63,7 @@ package enum Event: Sendable {
     /// The program of this name has called `SimulateUserActivity`.
     case heartbeat(from: String?)
 
+    case powerChanged(isOnBattery: Bool)
     /// The machine will sleep once xlull lets it, or after `limit`.
     case sleepAnnounced(limit: Duration)
     /// The clocks show that the machine slept this long, or logind says that it is awake again.

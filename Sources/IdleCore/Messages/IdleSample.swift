@@ -6,6 +6,8 @@ package struct IdleSample: Equatable, Sendable {
     /// Raw input is queued behind this sample.
     package var isInputWaiting: Bool = false
     package var isKeyHeld: Bool = false
+    /// The counter is known not to have reached the timeout since the last sample.
+    package var hasStayedBusy: Bool = false
     package var pointer: Pointer?
     package var saverTimes: SaverTimes = SaverTimes(timeout: .zero, cycle: .zero)
 

@@ -19,6 +19,11 @@ package struct InhibitorFacts: Equatable, Sendable {
     /// Of the fullscreen windows that the settings ask about.
     package var fullscreenClasses: [String]
 
+    /// Firefox and its relatives drop a call's inhibitor when its tab goes behind another.
+    package static let quietCallers: [String] = ["firefox", "librewolf", "waterfox", "floorp"]
+    /// Those of them that are on the display.
+    package var quietCallers: [String] = []
+
     package init(saverSuspenders: [Program] = [], fullscreenClasses: [String] = []) {
         self.saverSuspenders = saverSuspenders
         self.fullscreenClasses = fullscreenClasses

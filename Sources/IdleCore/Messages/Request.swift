@@ -7,6 +7,8 @@ package enum Request: Equatable, Sendable {
     /// End the lock screen, as logind's Unlock does.
     case unlock
     case reset
+    /// Act as if the user had long been away.
+    case idle
     case clear
     case restore
     /// Inhibit until the client's process ends.
@@ -36,6 +38,7 @@ package enum Request: Equatable, Sendable {
         case .lock: "lock"
         case .unlock: "unlock"
         case .reset: "reset"
+        case .idle: "idle"
         case .clear: "clear"
         case .restore: "restore"
         case .inhibit: "inhibit"
@@ -54,7 +57,8 @@ package enum Request: Equatable, Sendable {
     /// The request that a word is by itself.
     package init?(word: String) {
         let all: [Request] = [
-            .enable, .disable(for: nil), .toggle, .lock, .unlock, .reset, .clear, .restore, .status, .watch, .bar,
+            .enable, .disable(for: nil), .toggle, .lock, .unlock, .reset, .idle, .clear, .restore, .status, .watch,
+            .bar,
             .reload, .unset, .check, .exit,
         ]
         guard let request = all.first(where: { $0.word == word }) else { return nil }

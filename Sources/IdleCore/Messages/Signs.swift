@@ -20,16 +20,19 @@ package struct Caption: Equatable, Sendable {
 
 /// What the banner counts down to.
 package struct LockCountdown: Equatable, Sendable {
-    /// Nil unless windows will be hidden before the lock.
+    /// Nil unless windows will be hidden before the lock, or with no lock.
     package let hidingAt: Instant?
-    package let lockingAt: Instant
+    package let endingAt: Instant
+    /// False where the end is a timeout and no more.
+    package let locks: Bool
     /// Some window will be closed when it is hidden.
     package let closes: Bool
 
-    package init(hidingAt: Instant?, lockingAt: Instant, closes: Bool) {
+    package init(hidingAt: Instant?, endingAt: Instant, locks: Bool, closes: Bool) {
         self.closes = closes
         self.hidingAt = hidingAt
-        self.lockingAt = lockingAt
+        self.endingAt = endingAt
+        self.locks = locks
     }
 }
 

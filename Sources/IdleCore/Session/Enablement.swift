@@ -1,5 +1,5 @@
 /// Whether idle time is counted.
-enum Enablement: Equatable {
+package enum Enablement: Equatable, Sendable {
     case enabled
     /// With nil, until someone enables it.
     case disabled(until: Instant?)

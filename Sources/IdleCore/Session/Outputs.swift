@@ -5,6 +5,8 @@ struct Outputs {
         var inputSelection = InputSelection.nothing
         var notice = ""
         var banner: LockCountdown?
+        var longestIdle: Duration?
+        var followsPower = false
         var holdsSleep = false
         var lockedHint = false
         var idleHint = false
@@ -39,6 +41,8 @@ struct Outputs {
         if new.inputSelection != levels.inputSelection { context.desktop(.selectInput(new.inputSelection)) }
         if new.notice != levels.notice { context.order(.setNotice(new.notice)) }
         if new.banner != levels.banner { context.order(.showBanner(new.banner)) }
+        if new.longestIdle != levels.longestIdle { context.desktop(.markIdle(new.longestIdle)) }
+        if new.followsPower != levels.followsPower { context.order(.followPower(new.followsPower)) }
         if new.lockedHint != levels.lockedHint { context.order(.setLockedHint(new.lockedHint)) }
         if new.idleHint != levels.idleHint { context.order(.setIdleHint(new.idleHint)) }
         if new.claimsService != levels.claimsService { context.order(.claimService(new.claimsService)) }

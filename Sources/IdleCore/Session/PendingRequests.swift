@@ -56,7 +56,8 @@ struct PendingRequests {
                 let isVain = entry.request == .clear && !windows.areAnyCleared
                 awaitingServer.append((entry, isVain ? .remark(Self.nothingToClear(context.configuration)) : .done))
                 context.desktop(.sync)
-            case .lock, .unlock, .reset, .inhibit, .status, .watch, .bar, .reload, .set, .unset, .check, .join, .exit,
+            case .lock, .unlock, .reset, .idle, .inhibit, .status, .watch, .bar, .reload, .set, .unset, .check, .join,
+                .exit,
                 .exitXAutolock:
                 context.order(.reply(to: entry.client.id, .done))
             }

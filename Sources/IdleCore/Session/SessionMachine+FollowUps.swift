@@ -1,7 +1,9 @@
 /// The commands that other programs' lines run some time after a lock.
 extension SessionMachine {
     var followUpDeadline: Instant? {
-        .earliest(killer.deadline(lastInput: count.lastInput, configuration), secondStage.deadline, suspendUnderLockAt)
+        .earliest(
+            killer.deadline(lastInput: count.lastInput, configuration), secondStage.deadline, suspendUnderLockAt,
+            xsetLockAt)
     }
 
     /// A timeout's command that suspends is due though something else has locked the screen first.
@@ -10,6 +12,14 @@ extension SessionMachine {
             let command = configuration.timeoutLocker, command.namesSleep, !command.namesLocker
         else { return nil }
         return count.timeoutAt
+    }
+
+    private var xsetLockAt: Instant? { xsetTimeout.deadline(cycle: count.saverCycle) }
+
+    mutating func advanceXsetTimeout(_ context: inout EventContext) {
+        guard isLockingOrLocked || context.hasReached(xsetLockAt) else { return }
+        xsetTimeout.end(isLocked: true, &context)
+        if !isLockingOrLocked { demandLock(.screensaver, &context) }
     }
 
     mutating func advanceFollowUps(_ context: inout EventContext) {

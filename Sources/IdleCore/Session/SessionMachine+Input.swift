@@ -12,6 +12,10 @@ extension SessionMachine {
         let finding = activity.read(sample, at: context.now)
         // Only the pointer's place shows a person in a sample.
         if case .person = finding { protection.pointerMoved(&context) }
+        if case .pastInput(let moment) = finding, sample.hasStayedBusy {
+            // A daemon that was held up has missed a deadline which the user had never reached.
+            count.credit(inputAt: moment, in: .off)
+        }
         credit(finding, &context)
         count.inhibitIfSaverIsOff(&context)
         if activity.isCornerLockDue(lastInput: count.lastInput, context) { demandLock(.corner, &context) }
@@ -32,6 +36,8 @@ extension SessionMachine {
         let wasHeldByLock = lockState != nil
         lock.inputHeard(&context)
         secondStage.cancel()
+        xsetTimeout.end(isLocked: false, &context)
+        sleep.stopWaitingForLogind(&context)
         if wasHeldByLock, lockState == nil { context.report(.active) }
         restartCount(&context)
         if !mayBeLocked { protection.restoreIdle(context) }
@@ -49,6 +55,7 @@ extension SessionMachine {
 
     mutating func saverWasReset(_ context: inout EventContext) {
         activity.saverWasReset(at: context.now)
+        xsetTimeout.end(isLocked: false, &context)
         // Otherwise the next deadline is soon enough to find out.
         if count.state == .warning { context.desktop(.sampleIdle) }
     }
@@ -66,7 +73,7 @@ extension SessionMachine {
 
     mutating func saverActivated(by cause: SaverCause, _ context: inout EventContext) {
         // As xss-lock's --ignore-xss has it.
-        if configuration.isLike(.xssLock), !configuration.hasTimeout { return }
+        if configuration.onXset == .ignore || (configuration.isLike(.xssLock) && !configuration.hasTimeout) { return }
         switch cause {
         case .request:
             demandSharedLock(.screensaver, &context)
@@ -74,7 +81,8 @@ extension SessionMachine {
             if configuration.isLike(.xssLock), !isLockingOrLocked { demandLock(.screensaver, &context) }
         case .timeout:
             // It may be one that `xset s` has shortened since it was last read.
-            if configuration.followsServer { context.desktop(.sampleIdle) }
+            if configuration.followsServer || configuration.onXset == .timeout { context.desktop(.sampleIdle) }
+            if configuration.onXset == .timeout, !isLockingOrLocked { xsetTimeout.begin(&context) }
         }
     }
 }

@@ -55,6 +55,7 @@ extension SessionMachine {
             Stop(reason, by: client, isLocked: lock.hasBeenProven, isLoggingOff: isLoggingOff, at: context.now))
         if reason == .request { context.desktop(.markExit) }
         count.stop(&context)
+        xsetTimeout.end(isLocked: false, &context)
         pending.fail(.lock, because: "the daemon exited before the lock was proven", &context)
     }
 

@@ -1,6 +1,9 @@
 /// The lock, and the sleeps and switches that call for one.
 extension SessionMachine {
     mutating func demandLock(_ reason: LockReason, requiring method: LockMethod? = nil, _ context: inout EventContext) {
+        if configuration.neverLocks, lock.isIdle, reason != .reveal, reason != .adopted {
+            return protection.clearAll(.idle, &context)
+        }
         guard lifecycle.isRunning, lock.demand(reason, requiring: method, &context) else { return }
         if reason == .adopted, count.state == .warning { secondStage.expect(at: count.timeoutAt, configuration) }
         killer.arm(at: context.now)
@@ -53,6 +56,8 @@ extension SessionMachine {
         case .unlocked(let ending, let authors, let method):
             outputs.showMessage(nil, &context)
             restartCount(&context)
+            // A fingerprint or logind's Unlock is no input, and would leave a blank screen blank.
+            context.desktop(.wakeScreen)
             // The kernel does not tell who sent a signal, and the user's own hook is no stand-in for a password.
             let mayBeUsersDoing = ending == .authenticated(.signal) && outputs.hasRunUsersCommand
             let spared = Protection.Spared(after: ending, ofLockBy: mayBeUsersDoing ? [] : authors)
@@ -109,7 +114,7 @@ extension SessionMachine {
         guard let wake = sleep.wake(after: slept, &context) else { return }
         lock.resumed(from: wake, context)
         credit(activity.wake(sample, slept: slept, at: context.now), &context)
-        count.woke(at: context.now, slept: slept)
+        count.woke(slept: slept, &context)
         killer.woke(at: context.now)
         secondStage.cancel()
         // The timeout's command may be a suspend, which must not follow the wake at once.

@@ -25,6 +25,8 @@ extension SessionMachine {
         case .disable(let duration): disable(for: duration, by: client, &context)
         case .toggle where enablement.isEnabled: disable(for: nil, by: client, &context)
         case .toggle: enable(by: client, &context)
+        case .lock where configuration.neverLocks && lock.isIdle:
+            return .now(.error(.failed, Configuration.noLockerText))
         case .lock where lock.isPending(on: client.job):
             lock.noteLoopback(.certain, at: context.now)
             return .now(
@@ -35,6 +37,10 @@ extension SessionMachine {
             demandLock(.request, &context)
         case .unlock: lock.requestUnlock(.request, &context)
         case .reset: personArrived(&context)
+        case .idle where !enablement.isEnabled:
+            return .now(.error(.failed, "xlull is disabled, so nothing happens when the user is away"))
+        case .idle:
+            if count.expire(in: countMode, &context) { protection.clearAll(.idle, &context) }
         case .clear: protection.clearAll(.request, &context)
         case .restore where mayBeLocked:
             return .now(.error(.failed, "windows are not restored while the screen is locked"))

@@ -41,6 +41,8 @@ extension SessionMachine {
         count.write(to: &notes)
         killer.write(to: &notes)
         secondStage.write(to: &notes)
+        xsetTimeout.write(to: &notes)
+        sleep.write(to: &notes)
         lock.write(to: &notes)
         protection.write(to: &notes)
         return notes
@@ -69,6 +71,8 @@ extension SessionMachine {
         count.resume(from: inheritance, context)
         killer.resume(from: notes, at: context.now)
         secondStage.resume(from: notes, at: context.now)
+        xsetTimeout.resume(from: notes, at: context.now)
+        sleep.resume(from: inheritance, at: context.now)
         if var row = notes["enabled"] {
             enablement = row.takeFlag() ? .enabled : .disabled(until: row.take(upTo: context.now + .longestSetting))
             limitPause(at: context.now)

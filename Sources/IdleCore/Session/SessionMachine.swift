@@ -9,13 +9,14 @@ package struct SessionMachine {
     var lifecycle = Lifecycle.new
     var succession: Succession?
     var enablement: Enablement
-    var sleep = Sleep.awake
+    var sleep = Sleep()
     var activity: ActivityMonitor
     var count: IdleCount
     var protection: Protection
     var lock: Lock
     var killer = Killer()
     var secondStage = SecondStage()
+    var xsetTimeout = XsetTimeout()
     /// The locker whose last run has not shown that a password was given.
     var doubtfulLocker: LockMethod?
     var desktopLockers = DesktopLockers()
@@ -64,7 +65,7 @@ package struct SessionMachine {
         case .new, .running:
             return .earliest(
                 activity.deadline, count.deadline(in: countMode), lock.deadline(under: configuration),
-                protection.deadline, enablement.pauseEnd, followUpDeadline,
+                protection.deadline, enablement.pauseEnd, followUpDeadline, sleep.overAt,
                 outputs.levels.holdsSleep ? sleep.releaseAt : nil, sleep.isAnnounced ? service.closingUntil : nil)
         }
     }
@@ -86,6 +87,15 @@ package struct SessionMachine {
             problems: configuration.problems)
     }
 
+    /// It passes from a daemon to the line of xautolock's that takes its place.
+    package var pause: Enablement { enablement }
+
+    /// Before the first event.
+    package mutating func start(with pause: Enablement, at now: Instant) {
+        enablement = pause
+        limitPause(at: now)
+    }
+
     package var hasStopped: Bool {
         if case .stopped = lifecycle { true } else { false }
     }
@@ -99,6 +109,10 @@ package struct SessionMachine {
     var isLockingOrLocked: Bool { lockState == .locking || lockState == .locked }
     var mayBeLocked: Bool { isLockingOrLocked || lock.isPresumed }
 
+    private var desk: Situation.Desk {
+        lockState == .locking ? .locking : mayBeLocked ? .locked : .open
+    }
+
     var countMode: IdleCount.Mode {
         guard enablement.isEnabled, stopReason == nil else { return .off }
         let mayLock = lockState == nil || (lockState == .grace && configuration.repeatLocker)
@@ -106,7 +120,8 @@ package struct SessionMachine {
     }
 
     private func levels(at now: Instant) -> Outputs.Levels {
-        let isSleepEarly = lock.isPending || service.closingUntil != nil
+        let awaitsLock = configuration.onSleep == .lock || lock.isAwaitedBySleep
+        let isSleepEarly = awaitsLock && (lock.isPending || service.closingUntil != nil)
         // logind's work on the hint would compete with the locker's start.
         let isIdleHintDue = count.isAway && (outputs.levels.idleHint || !lock.isAboutToRunCommand)
         let desktop = desktopLocker
@@ -116,7 +131,8 @@ package struct SessionMachine {
         return Outputs.Levels(
             inputSelection: activity.selection, notice: configuration.notice,
             banner: desktop?.isActive == true ? nil : count.banner(foretelling: protection.actionAtTimeout),
-            holdsSleep: (configuration.onSleep == .lock || lock.isAwaitedBySleep)
+            longestIdle: count.timeout, followsPower: configuration.needsPower,
+            holdsSleep: (awaitsLock || configuration.beforeSleep != nil)
                 && sleep.mayBeHeld(isEarly: isSleepEarly, at: now),
             // The hints go with the daemon, or nobody would clear them after the unlock.
             lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: isIdleHintDue && lifecycle.isRunning,
@@ -132,6 +148,7 @@ package struct SessionMachine {
         case .idleSampled(let sample): read(sample, &context)
         case .saverActivated(let cause): saverActivated(by: cause, &context)
         case .saverReset: saverWasReset(&context)
+        case .screenWoken: activity.expectFakeInput(at: now)
         case .windowsSeen(let windows):
             protection.see(windows, &context)
             reconcileWindows(&context)
@@ -145,7 +162,8 @@ package struct SessionMachine {
             finishSuccession(&context)
         case .processEnded(let job, let exit):
             lock.processEnded(job, exit, at: now)
-            count.processEnded(job, exit)
+            count.processEnded(job, exit, &context)
+            sleep.processEnded(job, exit)
             if let id = protection.processEnded(job, exit, &context) { click(id, hasPolkit: false, &context) }
         case .outputCaptured(let job, let output): count.outputCaptured(job, output)
         case .keyboardGranted: lock.keyboardGranted(at: now)
@@ -167,13 +185,14 @@ package struct SessionMachine {
         case .sessionMayBeShared: lock.distrustHint()
         case .sessionSwitched(let isInFront): sessionSwitched(isInFront: isInFront, &context)
         case .desktopInspected(let facts):
-            count.desktopAnswered(facts.inhibitors(under: configuration, hearsBus: service.hearsFilms), &context)
+            count.desktopAnswered(facts, hearsBus: service.hearsFilms, &context)
         case .resetSuspectsFound(let found): count.judgeReset(given: found, hearsBus: service.hearsFilms, &context)
         case .serviceChanged(let isServing): service.isServing = isServing
         case .desktopInhibitorsChanged(let areHeard): service.hearsDesktop = areHeard
         case .heartbeat(let name): count.postpone(from: now, for: .heartbeat(from: name), &context)
         case .inhibitorsChanged(let source, let list):
             count.setInhibitors(list, where: { $0.source == source }, &context)
+        case .powerChanged(let isOnBattery): count.powerChanged(isOnBattery: isOnBattery, &context)
         case .sleepAnnounced(let limit): prepareForSleep(limit: limit, &context)
         case .resumed(let slept, let sample): resume(slept: slept, sample: sample, &context)
         case .requested(let request, let client): serve(request, for: client, &context)
@@ -187,7 +206,9 @@ package struct SessionMachine {
     private mutating func advance(_ context: inout EventContext) {
         guard lifecycle.isRunning else { return advanceStop(&context) }
         let mode = endPauseIfDue(&context)
-        let absence = count.advance(in: mode, pointer: activity.pointer, &context)
+        if context.hasReached(sleep.overAt) { sleep.stopWaitingForLogind(&context) }
+        advanceXsetTimeout(&context)
+        let absence = count.advance(in: mode, desk: desk, pointer: activity.pointer, &context)
         let windows = advanceWindows(after: absence, &context)
         if windows.needsProbe { lock.requestProbe(&context) }
         if windows.areSettled { advanceSuccession(&context) }
@@ -215,7 +236,8 @@ package struct SessionMachine {
         let circumstances = Protection.Circumstances(
             isEnabled: enablement.isEnabled,
             isForetelling: count.showsBanner && count.state != .active
-                && (configuration.grace > .zero || configuration.rules.contains { $0.action == .close }),
+                && (configuration.grace > .zero || configuration.neverLocks
+                    || configuration.rules.contains { $0.action == .close }),
             isLocked: mayBeLocked, areGrabsLockers: lock.isConfirmed || context.desktopLocker?.isActive == true)
         return protection.advance(in: circumstances, &context)
     }

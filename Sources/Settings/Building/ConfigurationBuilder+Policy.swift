@@ -20,7 +20,15 @@ extension ConfigurationBuilder {
         if let timeout = policy.timeout {
             fields.configuration.policy.timeout = min(fields.configuration.policy.timeout ?? timeout, timeout)
         }
+        if let ceiling = fields.configuration.policy.timeout, fields.configuration.batteryTimeout ?? .zero > ceiling {
+            fields.configuration.batteryTimeout = ceiling
+            origins[.setting("battery-timeout")] = .policy(policy.path)
+        }
         let demandsLocks = policy.timeout != nil || policy.alone.fields.configuration.lockOnSwitch
+        if fields.configuration.neverLocks, policy.overrulesNoLocker {
+            fields.configuration.neverLocks = false
+            origins[.setting("locker")] = .policy(policy.path)
+        }
         if demandsLocks, !policy.names("locker"), !policy.names("fallback-locker") {
             fields.configuration.fallbackLocker =
                 plainLockerOfPolicy ?? fields.configuration.desktopLocker.map { _ in .desktop }

@@ -17,10 +17,12 @@ extension ConfigurationBuilder {
             fields.configuration.rules.removeAll { $0.name == name }
             fields.configuration.rules.append(rule)
         case .step:
-            let step = read(section, keys: SectionKey<StepFields>.all, over: StepFields())
-            guard let after = step.after, let run = step.run else { return report(section, "needs both after and run") }
+            guard let step = read(section, keys: SectionKey<StepFields>.all, over: StepFields()).step(named: name)
+            else {
+                return report(section, "needs both after and run")
+            }
             fields.configuration.steps.removeAll { $0.name == name }
-            fields.configuration.steps.append(Step(name: name, after: after, run: run, undo: step.undo))
+            fields.configuration.steps.append(step)
         }
         origins[.section(section.kind, name: name)] = section.origin
     }

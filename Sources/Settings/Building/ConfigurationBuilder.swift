@@ -33,6 +33,7 @@ struct ConfigurationBuilder {
     mutating func apply(program: [String], from origin: Origin) {
         guard !program.isEmpty else { return }
         fields.configuration.locker = .command(.program(program))
+        fields.configuration.neverLocks = false
         origins[.setting("locker")] = origin
     }
 

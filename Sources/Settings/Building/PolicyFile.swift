@@ -48,6 +48,14 @@ struct PolicyFile {
         names.contains(setting)
     }
 
+    /// True if `locker = none` would undo it. Its own counts, unless it has a mistake.
+    var overrulesNoLocker: Bool {
+        let own = alone.fields.configuration
+        let needsLocks =
+            timeout != nil || own.batteryTimeout != nil || own.lockOnSwitch || own.rules.contains(where: \.seals)
+        return needsLocks && !(own.neverLocks && alone.problems.isEmpty)
+    }
+
     /// What it lays over the user's settings, in order. Its rules and steps are not among them.
     var overrides: [Assignment] {
         let replaced = Setting.all.filter { $0.has(.replacedByPolicy) && names($0.name) }

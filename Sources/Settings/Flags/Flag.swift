@@ -71,6 +71,7 @@ struct Flag: Sendable {
             Flag("lock", .request, "lock now, and return once locked", with: [.settings]),
             Flag("unlock", .request, "end the lock screen"),
             Flag("reset", .request, "count as input"),
+            Flag("idle", .request, "time out now, and run the steps"),
             Flag("clear", .request, "clear the protected windows now"),
             Flag("restore", .request, "bring cleared windows back"),
             Flag("inhibit", .inhibit, operands: [.other("REASON")], "inhibit while the program after -- runs"),

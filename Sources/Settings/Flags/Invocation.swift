@@ -45,6 +45,8 @@ package struct Invocation: Equatable, Sendable {
     /// Nil unless it may be one of a renamed pair of lines.
     package var wordsToJoinWith: [String]? { sources.halfOfPair.map { _ in sources.words } }
 
+    package var isXAutolocksLine: Bool { sources.halfOfPair == .xautolock }
+
     init() {}
 
     /// `arguments` starts with the program's name, which can choose a dialect.
@@ -57,8 +59,8 @@ package struct Invocation: Equatable, Sendable {
 
     package func noticesOnJoining(daemon pid: Int) -> [String] {
         let joined =
-            "this line has joined the daemon (pid \(pid)). xautolock's line gives the time and the command to run then, "
-            + "and xss-lock's the locker; the time of xset s and xss-lock's notifier are not used"
+            "this line has joined the daemon (pid \(pid)). xautolock's line runs its command at its time, "
+            + "and xss-lock's locks at the time of xset s, before sleep and on request"
         let namesFiles = sources.configPath != nil || !sources.policyPaths.isEmpty
         return [joined] + (namesFiles ? ["only the first line's --config and --policy count"] : [])
     }

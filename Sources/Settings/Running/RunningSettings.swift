@@ -140,7 +140,10 @@ package struct RunningSettings {
         let line = try Self.parse(words)
         let filesAlone = try? Sources(configPath: sources.configPath).load(from: files, isLimited: false).configuration
         let isVacant = partner == nil || sources.partner?.end != nil
-        guard isVacant, let pairing = sources.pairing(with: line, over: filesAlone ?? Configuration()) else {
+        let isGuarded = try !withoutLayers.resolve(isLimited: false).configuration.policy.allowDisable
+        guard isVacant,
+            let pairing = sources.pairing(with: line, over: filesAlone ?? Configuration(), isGuarded: isGuarded)
+        else {
             return nil
         }
         var joined = self

@@ -42,6 +42,9 @@ extension SectionKey<StepFields> {
         SectionKey("after", .requiredDuration(\.after)),
         SectionKey("run", .command(\.run)),
         SectionKey("undo", .command(\.undo)),
+        SectionKey("when", .choices(\.conditions)),
+        SectionKey("not-when", .commands(\.notWhen)),
+        SectionKey("ignore-inhibitors", .toggle(\.ignoresInhibitors)),
     ]
 }
 
@@ -50,4 +53,25 @@ struct StepFields: Sendable {
     var after: Duration?
     var run: Command?
     var undo: Command?
+    var conditions: [Step.Condition] = []
+    var notWhen: [Command] = []
+    var ignoresInhibitors = false
+
+    /// Nil while it lacks a time or a command.
+    func step(named name: String) -> Step? {
+        guard let after, let run else { return nil }
+        var step = Step(name: name, after: after, run: run, undo: undo)
+        step.conditions = conditions
+        step.notWhen = notWhen
+        step.ignoresInhibitors = ignoresInhibitors
+        return step
+    }
+}
+
+extension StepFields {
+    init(_ step: Step) {
+        self.init(
+            after: step.after, run: step.run, undo: step.undo, conditions: step.conditions, notWhen: step.notWhen,
+            ignoresInhibitors: step.ignoresInhibitors)
+    }
 }

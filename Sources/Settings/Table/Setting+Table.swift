@@ -13,6 +13,9 @@ extension Setting {
                 "timeout", .timeout, "idle time until windows are cleared, off or xset (10m)", traits: [.canLoosen],
                 weakens: .nothing),
             Setting(
+                "battery-timeout", .durationOrOff(\.configuration.batteryTimeout), "the timeout on battery (off)",
+                weakens: .nothing),
+            Setting(
                 "grace", .duration(\.configuration.grace), "time from then until the lock (0)",
                 traits: [.canLoosen], weakens: .policy(naming: ["timeout"], soItIs: "0")),
             Setting(
@@ -29,6 +32,10 @@ extension Setting {
                 "on-sleep", .choice(\.configuration.onSleep), "what sleep does (lock)",
                 traits: [.canLoosen], weakens: .policy(naming: ["timeout"], soItIs: "lock")),
             Setting(
+                "before-sleep", .command(\.configuration.beforeSleep), "run before sleep, which waits for it",
+                weakens: .nothing),
+            Setting("after-wake", .command(\.configuration.afterWake), "run after each sleep", weakens: .nothing),
+            Setting(
                 "lock-on-switch", .toggle(\.configuration.lockOnSwitch),
                 "lock when a console or another user takes over", weakens: .nothing),
             Setting(
@@ -41,7 +48,7 @@ extension Setting {
     private static var locking: [Setting] {
         [
             Setting(
-                "locker", .locker, "the lock command, or desktop (the desktop's, or a known one)",
+                "locker", .locker, "the lock command, desktop or none (the desktop's, or a known one)",
                 weakens: .nothing),
             Setting(
                 "now-locker", .lockMethod(\.configuration.nowLocker), "the lock command for --lock",
@@ -188,7 +195,13 @@ extension Setting {
                 "kill-time", .duration(\.configuration.killTime, canBeZero: false), "how often that is (20m)",
                 weakens: .policy(naming: ["killer"], soItIs: "20m")),
             Setting(
-                "like", .manners(\.configuration.manners), "keep to that program's ways; repeatable", weakens: .nothing),
+                "on-xset", .choice(\.configuration.onXset), "when the server's screensaver locks (activate)",
+                weakens: .nothing),
+            Setting(
+                "xset-notifier", .command(\.configuration.xsetNotifier), "the warning before that timeout's lock",
+                weakens: .nothing),
+            Setting(
+                "like", .choices(\.configuration.manners), "keep to that program's ways; repeatable", weakens: .nothing),
         ]
     }
 }

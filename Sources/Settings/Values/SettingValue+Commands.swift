@@ -50,10 +50,17 @@ extension SettingValue {
 }
 
 extension SettingValue<SettingFields> {
-    /// On a desktop with a lock screen of its own, the default is shown as that.
+    /// A lock method, or the word `none`. On a desktop with a lock screen of its own, the default is shown as that.
     static var locker: SettingValue {
         var value = lockMethod(\.configuration.locker)
+        value.read = { [read = value.read] input, fields throws(UsageError) in
+            let outcome = try read(input, &fields)
+            fields.configuration.neverLocks = fields.configuration.locker?.text.trimmed.lowercased() == "none"
+            if fields.configuration.neverLocks { fields.configuration.locker = nil }
+            return outcome
+        }
         value.show = { fields in
+            if fields.configuration.neverLocks { return ["none"] }
             let isDesktops = fields.configuration.prefersDesktop && fields.configuration.desktopLocker != nil
             return (isDesktops ? .desktop : fields.configuration.locker).map { [$0.text] } ?? []
         }

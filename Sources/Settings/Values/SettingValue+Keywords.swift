@@ -57,17 +57,19 @@ extension SettingValue {
     }
 
     /// An empty one takes the earlier ones away.
-    static func manners(_ field: @autoclosure @escaping Field<[Manner]>) -> SettingValue {
-        let names = Manner.allCases.map { $0.rawValue }
+    static func choices<Choice: CaseIterable & RawRepresentable<String> & Sendable>(
+        _ field: @autoclosure @escaping Field<[Choice]>
+    ) -> SettingValue {
+        let names = Choice.allCases.map { $0.rawValue }
         return appending(
             to: field(), form: ValueForm(operands: [.choice(names)], syntax: .keyword),
             show: { $0.rawValue },
             parse: { input throws(UsageError) in
-                let manner = Manner(rawValue: input.keyword)
-                if manner == nil, !input.keyword.isEmpty {
+                let choice = Choice(rawValue: input.keyword)
+                if choice == nil, !input.keyword.isEmpty {
                     throw UsageError(unknown: "value", input.text, among: names)
                 }
-                return manner
+                return choice
             })
     }
 

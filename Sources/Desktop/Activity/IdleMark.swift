@@ -1,0 +1,41 @@
+import CX11
+import IdleCore
+
+/// An alarm of the SYNC extension, by which the server remembers that its idle counter has reached a time. It sends no
+/// event, and so wakes nobody.
+final class IdleMark {
+    private let connection: XConnection
+    private let alarm: XSyncAlarm
+
+    /// Nil if the server has no such counter.
+    init?(at time: Duration, on connection: XConnection) {
+        var (major, minor, count): (Int32, Int32, Int32) = (0, 0, 0)
+        guard connection.has(extension: "SYNC"), XSyncInitialize(connection.display, &major, &minor) != 0,
+            let list = XSyncListSystemCounters(connection.display, &count)
+        else { return nil }
+        defer { XSyncFreeSystemCounterList(list) }
+        let counters = UnsafeBufferPointer(start: list, count: Int(count))
+        guard let idle = counters.first(where: { strcmp($0.name, "IDLETIME") == 0 }) else { return nil }
+        // With no delta, an alarm stays inactive once it has gone off.
+        var attributes = XSyncAlarmAttributes()
+        attributes.trigger.counter = idle.counter
+        attributes.trigger.test_type = XSyncPositiveComparison
+        attributes.trigger.wait_value.lo = UInt32(clamping: time.wholeMilliseconds)
+        let fields = XSyncCACounter | XSyncCATestType | XSyncCAValue | XSyncCADelta | XSyncCAEvents
+        self.connection = connection
+        alarm = XSyncCreateAlarm(connection.display, UInt(fields), &attributes)
+    }
+
+    deinit {
+        if !connection.isLost { XSyncDestroyAlarm(connection.display, alarm) }
+    }
+
+    /// Returns whether the time has not been reached since the last call, and sets the alarm again.
+    func takeIsUnreached() -> Bool {
+        var attributes = XSyncAlarmAttributes()
+        guard XSyncQueryAlarm(connection.display, alarm, &attributes) != 0 else { return false }
+        if attributes.state == XSyncAlarmActive { return true }
+        XSyncChangeAlarm(connection.display, alarm, UInt(XSyncCAValue), &attributes)
+        return false
+    }
+}
