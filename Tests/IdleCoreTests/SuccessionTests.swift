@@ -45,6 +45,29 @@ struct SuccessionTests {
         #expect(world.isHidden(10))
     }
 
+    @Test(arguments: [false, true])
+    func aDeathInTheMiddleOfAnUnlockLeavesNoCover(wasClearedByHand: Bool) {
+        let world = World.with(.stays)
+        if wasClearedByHand { world.request(.clear) }
+        world.request(.lock)
+        world.wait(5.s)
+        let older = world.machine.windowNotes
+        world.unlock()
+        world.wait(1.s)
+        world.killKeptDaemon(leaving: older)
+        #expect(world.covered.isEmpty)
+    }
+
+    @Test func aDeathInTheMiddleOfAFailureLeavesTheCoversToAClick() {
+        let world = World.with(.missing)
+        let older = world.machine.windowNotes
+        world.request(.lock)
+        world.wait(15.s)
+        world.killKeptDaemon(leaving: older)
+        world.input()
+        #expect(world.covered[10] == Caption(.failure, .click))
+    }
+
     @Test func aDialogWhoseWindowClosesBetweenTwoDaemonsStaysCovered() {
         let world = World.with(.stays)
         world.request(.clear)

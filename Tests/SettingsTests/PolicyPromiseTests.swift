@@ -56,7 +56,7 @@ struct PolicyPromiseTests {
             let environment = FakeEnvironment(
                 policy: Self.file(policy) + "[protect sealed]\nclass = emr\ntimeout = 2m\nreveal = unlock")
             let alone = try environment.settings()
-            let named = Set(policy.map(\.key))
+            let named = Set(policy.map(\.key) + policy.filter { $0 == ("locker", "none") }.map(\.value))
             environment[FakeEnvironment.userFile] =
                 Self.file(Self.randomLines(&random)) + "[protect emr]\nclass = emr\ntimeout = 9h\non-clear = c"
             environment["/mine"] = Self.file(Self.randomLines(&random))
@@ -92,6 +92,7 @@ struct PolicyPromiseTests {
         if named.contains("timeout") {
             #expect(mixed.hasTimeout)
             #expect(mixed.timeout <= alone.timeout)
+            #expect(mixed.batteryTimeout ?? .zero <= alone.timeout)
             #expect(mixed.grace <= alone.grace)
             #expect(isWithin(mixed.maxInhibit, alone.maxInhibit))
             #expect(mixed.onSleep == alone.onSleep)
@@ -105,7 +106,7 @@ struct PolicyPromiseTests {
         }
         if named.contains("locker") {
             #expect(mixed.locker == alone.locker)
-            #expect(!mixed.prefersDesktop)
+            #expect(mixed.prefersDesktop == (named.contains("none") && alone.prefersDesktop))
             #expect(mixed.nowLocker == alone.nowLocker)
             #expect(mixed.timeoutLocker == alone.timeoutLocker)
         }
@@ -113,6 +114,8 @@ struct PolicyPromiseTests {
             #expect(mixed.logoff == alone.logoff)
             #expect(mixed.session == alone.session)
         }
+        if !alone.neverLocks { #expect(!mixed.neverLocks) }
+        if named.contains("battery-timeout") { #expect(isWithin(mixed.batteryTimeout, alone.batteryTimeout)) }
         #expect(isWithin(mixed.policy.timeout, alone.policy.timeout))
         #expect(isWithin(mixed.logoffAfter, alone.logoffAfter))
         #expect(isWithin(mixed.policy.maxDisable, alone.policy.maxDisable))

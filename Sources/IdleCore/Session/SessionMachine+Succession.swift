@@ -91,11 +91,10 @@ extension SessionMachine {
         lock.requestProbe(&context)
     }
 
-    /// The notes on the windows may be one event older than the others.
-    mutating func reconcileWindows(_ context: inout EventContext) {
+    /// The notes on the windows may be missing.
+    mutating func reconcileWindows() {
         guard case .covering = succession else { return }
-        protection.reconcile(
-            with: isLockingOrLocked ? .lock : count.state == .grace ? .idle : nil, isLockOver: lock.isIdle, &context)
+        protection.reconcile(with: isLockingOrLocked ? .lock : count.state == .grace ? .idle : nil)
     }
 
     /// After a probe.

@@ -151,7 +151,7 @@ package struct SessionMachine {
         case .screenWoken: activity.expectFakeInput(at: now)
         case .windowsSeen(let windows):
             protection.see(windows, &context)
-            reconcileWindows(&context)
+            reconcileWindows()
         case .windowsClosed(let ids): protection.forget(ids, &context)
         case .windowUsed(let id): protection.use(id, at: now)
         case .pointerFound(let ids): protection.pointerFound(over: ids, context)

@@ -72,6 +72,7 @@ struct Protection {
     private(set) var revision = 0
     /// When each window was last used, of those that the notes on all windows may lack.
     private var recentUses: [WindowID: Instant] = [:]
+    private var sweep = Sweep()
     /// A dead daemon's notes on the windows, until they have been seen.
     private var inheritedNotes: Notes?
     /// The windows that it had covered, until they are covered again.
@@ -104,6 +105,7 @@ struct Protection {
         guard let notes = inheritedNotes.take() else { return }
         inheritedCovers = roster.resumeWindows(from: notes, usedAt: recentUses, context)
         announcements.resume(roster.windows)
+        if sweep.number != Sweep(from: notes).number { repeatSweep(context) }
     }
 
     /// A login's own windows are exempt, except from the rules of a policy that the login does not come from. Any
@@ -171,6 +173,7 @@ struct Protection {
         login.cancel(&context)
         if clearing == .request { announcements.closing = Closing() }
         roster.clearAll(clearing)
+        sweep.note(clearing, isRestoring: false)
         isStale = true
     }
 
@@ -188,6 +191,7 @@ struct Protection {
         roster.reveal(lifting: lifted, untilInput: untilInput, context) { window in
             !window.rules.all.contains(where: spared.includes)
         }
+        sweep.note(roster.clearingForAll, isRestoring: true)
         isStale = true
         return roster.windows.values.contains { $0.wayBack != nil }
     }
@@ -242,11 +246,13 @@ struct Protection {
     var windowNotes: Notes {
         var notes = Notes()
         roster.write(to: &notes, plan: outlook.plan)
+        sweep.write(to: &notes)
         return notes
     }
 
     func write(to notes: inout Notes) {
         notes.add("login", login.runningJob)
+        sweep.write(to: &notes)
         for id in recentUses.keys.sorted() { notes.add("use", id, recentUses[id]) }
     }
 
@@ -254,6 +260,7 @@ struct Protection {
     mutating func resume(from inheritance: Inheritance, _ context: inout EventContext) {
         inheritedNotes = inheritance.windowNotes
         roster.resume(from: inheritance.windowNotes, context)
+        sweep = Sweep(from: inheritance.notes)
         var loginRow = inheritance.notes["login"]
         if let job: JobID = loginRow?.take() { context.order(.end(job)) }
         for var row in inheritance.notes.all("use") {
@@ -261,9 +268,17 @@ struct Protection {
         }
     }
 
+    /// The notes do not tell how a lock has ended, so no seal is lifted.
+    private mutating func repeatSweep(_ context: EventContext) {
+        if sweep.isRestoring {
+            restoreAll(sparing: .allSeals, untilInput: sweep.clearing != nil, context)
+        } else if let clearing = sweep.clearing {
+            roster.clearAll(clearing)
+        }
+    }
+
     /// Once the windows have been seen. `clearing` is what the count or the lock calls for.
-    mutating func reconcile(with clearing: Clearing?, isLockOver: Bool, _ context: inout EventContext) {
-        if isLockOver, roster.clearingForAll == .lock { restoreAll(sparing: .allSeals, context) }
+    mutating func reconcile(with clearing: Clearing?) {
         if let clearing, roster.clearingForAll?.endsAtInput != false { roster.clearAll(clearing) }
     }
 

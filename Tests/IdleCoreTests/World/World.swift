@@ -157,10 +157,13 @@ final class World {
     }
 
     /// The same under `xlull-start`. `forge` may change the notes, and `meanwhile` happens between the two daemons.
-    func killKeptDaemon(forging forge: (inout Notes) -> Void = { _ in }, meanwhile: () -> Void = {}) {
+    func killKeptDaemon(
+        leaving olderWindowNotes: Notes? = nil, forging forge: (inout Notes) -> Void = { _ in },
+        meanwhile: () -> Void = {}
+    ) {
         var notes = machine.notes
         forge(&notes)
-        let windowNotes = stored.windowNotes
+        let windowNotes = olderWindowNotes ?? stored.windowNotes
         stored.revision = 0
         let jobs = liveJobs
         leftovers = (Set(covered.keys), display.shield != nil)
