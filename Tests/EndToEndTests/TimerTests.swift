@@ -66,9 +66,12 @@ import Testing
         try withTimeEnough(from: 2) { seconds in
             let stage = try Stage()
             let x = try stage.x
+            // An earlier absence must not count.
+            keep(for: TimeInterval(seconds)) {}
             let daemon = try stage.daemon("--timeout", "\(seconds)s")
             var typing = Rhythm()
             typing.beat { x.tap("a") }
+            for _ in 0..<2 { _ = try daemon.status }
             try daemon.process.stop()
             keep(for: TimeInterval(seconds + 3)) { if !wasAway { typing.beat { x.tap("a") } } }
             typing.beat { x.tap("a") }

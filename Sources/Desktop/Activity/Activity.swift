@@ -58,6 +58,7 @@ package final class Activity {
     /// As `RawInput.takeQueued`, with what polling has found.
     func takeQueued(extra: Int, other: (XEvent) -> Void) -> [RawInput.Heard]? {
         let queued = rawInput.takeQueued(extra: extra, other: other)
+        if queued?.isEmpty == false { mark?.reset() }
         guard missingExtension != nil else { return queued }
         let isPollDue = Instant.now.hasReached(deadline) && queued == nil
         // A look waits for replies, which can queue events, so it counts as having read something.

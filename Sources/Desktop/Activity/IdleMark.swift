@@ -30,12 +30,18 @@ final class IdleMark {
         if !connection.isLost { XSyncDestroyAlarm(connection.display, alarm) }
     }
 
-    /// Returns whether the time has not been reached since the last call, and sets the alarm again.
+    /// Forgets that the time has been reached.
+    func reset() {
+        var attributes = XSyncAlarmAttributes()
+        XSyncChangeAlarm(connection.display, alarm, UInt(XSyncCAEvents), &attributes)
+    }
+
+    /// Returns whether the time has not been reached since the last reset, and resets it.
     func takeIsUnreached() -> Bool {
         var attributes = XSyncAlarmAttributes()
         guard XSyncQueryAlarm(connection.display, alarm, &attributes) != 0 else { return false }
         if attributes.state == XSyncAlarmActive { return true }
-        XSyncChangeAlarm(connection.display, alarm, UInt(XSyncCAValue), &attributes)
+        reset()
         return false
     }
 }
