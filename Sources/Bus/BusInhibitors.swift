@@ -69,7 +69,7 @@ final class BusInhibitors {
         if inhibitor.name == XfceRelay.name {
             // It holds nothing until it is known to be more than music.
             inhibitor.isForSound = true
-            if !hasRelay { XfceRelay.rules.forEach { bus.subscribe(to: $0) } }
+            for rule in XfceRelay.rules where !hasRelay { bus.subscribe(to: rule) }
         }
         // It may have left before the subscription began, and a film on another display must not hold this one.
         bus.findProcess(behind: client) { [unowned self] process in
@@ -102,7 +102,7 @@ final class BusInhibitors {
 
     private func release(where isOver: ((client: String, inhibitor: Inhibitor)) -> Bool) {
         let hadRelay = hasRelay
-        defer { if hadRelay, !hasRelay { XfceRelay.rules.forEach { bus.subscribe(to: $0, false) } } }
+        defer { for rule in XfceRelay.rules where hadRelay && !hasRelay { bus.subscribe(to: rule, false) } }
         while let index = held.firstIndex(where: isOver) {
             let client = held.remove(at: index).client
             if !held.contains(where: { $0.client == client }) { bus.subscribeToOwner(of: client, false) }

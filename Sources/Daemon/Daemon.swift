@@ -248,7 +248,10 @@ package final class Daemon {
         if case .requested(let request, _) = event, request.reportsIdleTime, let sample = desktop.activity.sample() {
             handle(.idleSampled(sample))
         }
-        if case .powerChanged = event { return withFreshSample(event).forEach { handle($0) } }
+        if case .powerChanged = event {
+            for news in withFreshSample(event) { handle(news) }
+            return
+        }
         if case .clientEnded(let id) = event, let change = settings.partnerEnded(id) {
             for news in withFreshSample(change) { handle(news) }
         }
