@@ -57,7 +57,9 @@ class SleepTests(DeskTest):
     def test_the_recipe_suspends_only_on_battery_and_again_after_a_wake(self):
         # The guest has no battery that UPower would list.
         on_battery = "not-when = ! grep -qsx Discharging /sys/class/power_supply/BAT0/status"
-        recipe = docs_example("recipes.md", "[step suspend]").replace("15m", "20s").replace("when = battery", on_battery)
+        recipe = (
+            docs_example("recipes.md", "[step suspend]").replace("15m", "20s").replace("when = battery", on_battery)
+        )
         self.guest.run("mount -t tmpfs battery /sys/class/power_supply")
         self.addCleanup(self.guest.run, "umount /sys/class/power_supply")
         self.guest.write("/sys/class/power_supply/BAT0/status", "Charging\n")
