@@ -6,6 +6,7 @@ let package = Package(
     products: [
         .executable(name: "xlull", targets: ["xlull"]),
         .executable(name: "xlull-painter", targets: ["xlull-painter"]),
+        .executable(name: "xlull-report", targets: ["xlull-report"]),
         .executable(name: "xlull-start", targets: ["xlull-start"]),
         .library(name: "IdleKit", targets: ["IdleKit"]),
     ],
@@ -24,15 +25,18 @@ let package = Package(
             name: "xlull", dependencies: ["IdleCore", "Settings", "Control", "Linux", "Desktop", "Bus", "Daemon"]),
         .executableTarget(
             name: "xlull-painter", dependencies: ["IdleCore", "Control", "Linux", "Desktop", "CX11", "CPango"]),
+        .target(name: "Report", dependencies: ["IdleCore", "Control"]),
+        .executableTarget(name: "xlull-report", dependencies: ["IdleCore", "Control", "Linux", "Report"]),
         .executableTarget(name: "xlull-start", dependencies: ["Linux"]),
         .target(name: "IdleKit", dependencies: ["IdleCore", "Linux", "Desktop"]),
         .executableTarget(name: "KioskExample", dependencies: ["IdleKit", "CX11"]),
         .executableTarget(name: "HandleEventBenchmark", dependencies: ["IdleKit"], path: "Benchmarks/HandleEvent"),
         .systemLibrary(name: "CXTest", path: "Tests/CXTest"),
-        .target(name: "TestSupport", path: "Tests/TestSupport"),
-        .testTarget(name: "IdleCoreTests", dependencies: ["IdleCore", "TestSupport"]),
+        .target(name: "TestSupport", dependencies: ["IdleCore", "Report"], path: "Tests/TestSupport"),
+        .testTarget(name: "IdleCoreTests", dependencies: ["IdleCore", "Control", "Report", "TestSupport"]),
         .testTarget(name: "IdleKitTests", dependencies: ["IdleCore", "IdleKit"]),
         .testTarget(name: "SettingsTests", dependencies: ["IdleCore", "Settings", "TestSupport"]),
+        .testTarget(name: "ReportTests", dependencies: ["IdleCore", "Report", "TestSupport"]),
         .testTarget(name: "ControlTests", dependencies: ["IdleCore", "Control", "TestSupport"]),
         .testTarget(
             name: "EndToEndTests", dependencies: ["IdleKit", "Linux", "CX11", "CXTest", "TestSupport"],

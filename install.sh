@@ -138,6 +138,7 @@ fi
 
 umask 022
 place "$prefix/libexec/xlull/xlull-painter" 755 cat "$painter"
+place "$prefix/libexec/xlull/xlull-report" 755 cat "$built/xlull-report"
 if [ $uninstall = yes ]; then catalogs=$root$prefix/share; else catalogs=$built; fi
 for catalog in "$catalogs"/locale/*/LC_MESSAGES/xlull.mo; do
     place "$prefix/share${catalog#"$catalogs"}" 644 cat "$catalog"

@@ -19,19 +19,19 @@ package struct JSONObject: Sendable {
         fields.append((key, value.map { "\($0)" } ?? "null"))
     }
 
-    mutating func add(_ key: String, _ value: Duration?) {
+    package mutating func add(_ key: String, _ value: Duration?) {
         add(key, value?.wholeMilliseconds)
     }
 
-    mutating func add(_ key: String, _ value: Bool) {
+    package mutating func add(_ key: String, _ value: Bool) {
         fields.append((key, value ? "true" : "false"))
     }
 
-    mutating func add(_ key: String, _ value: JSONObject?) {
+    package mutating func add(_ key: String, _ value: JSONObject?) {
         fields.append((key, value?.text ?? "null"))
     }
 
-    mutating func add(_ key: String, elements: [String]) {
+    package mutating func add(_ key: String, elements: [String]) {
         fields.append((key, "[" + elements.joined(separator: ",") + "]"))
     }
 
@@ -41,7 +41,7 @@ package struct JSONObject: Sendable {
 }
 
 extension String {
-    var jsonQuoted: String {
+    package var jsonQuoted: String {
         var escaped = ""
         for scalar in unicodeScalars {
             if scalar == "\\" || scalar == "\"" { escaped.unicodeScalars.append("\\") }

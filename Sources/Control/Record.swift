@@ -8,28 +8,43 @@ package struct Record: Sendable {
 
     /// With its newline.
     package func line(_ format: OutputFormat) -> String {
-        guard format == .json else {
-            let shown = details.fields.filter { !["null", "[]", "\"\""].contains($0.value) }
-            return ([time.text, event] + shown.map { "\($0.key)=\($0.value)" }).joined(separator: " ") + "\n"
-        }
+        (format == .json ? json.text : "\(time.text) \(summary)") + "\n"
+    }
+
+    /// The event, and those of its details that have a value.
+    var summary: String {
+        let shown = details.fields.filter { !["null", "[]", "\"\""].contains($0.value) }
+        return ([event] + shown.map { "\($0.key)=\($0.value)" }).joined(separator: " ")
+    }
+
+    var json: JSONObject {
         var object = JSONObject()
         object.add("event", event)
         object.add("time", time.text)
         object.append(details)
-        return object.text + "\n"
+        return object
+    }
+
+    /// Adds what only the audit log has.
+    package mutating func sign(host: String, user: String, display: String) {
+        details.add("user", user)
+        details.add("display", display)
+        details.add("host", host)
     }
 }
 
 extension Record {
-    /// `describe` tells who a client is.
-    package init(_ notice: Notice, at time: Timestamp, describe: (Client) -> JSONObject) {
+    /// `describe` tells who a client is. `idleness` is asked for only if the event has it.
+    package init(_ notice: Notice, at time: Timestamp, idleness: () -> Idleness, describe: (Client) -> JSONObject) {
         self.init(event: Self.name(of: notice), time: time, details: JSONObject())
         switch notice {
-        case .started(let timeout, let policy, let problems):
+        case .started(let timeout, let policy, let problems, let isSuccessor):
             details.add("timeout_ms", timeout)
             details.add("policy", policy.source.isEmpty ? nil : policy.source)
             details.add("problems", elements: problems.map { $0.jsonQuoted })
             add(settingsOf: policy)
+            details.add("version", Release.version)
+            details.add("successor", isSuccessor)
         case .warning(let remaining):
             details.add("remaining_ms", remaining)
         case .windowWarning(let windows, let rules, let remaining):
@@ -67,6 +82,7 @@ extension Record {
         case .reloaded(let timeout, let policy):
             details.add("timeout_ms", timeout)
             add(settingsOf: policy)
+            details.add("policy", policy.source.isEmpty ? nil : policy.source)
         case .set(let change, let timeout):
             details.add("settings", JSONObject(change.settings))
             details.add("for_ms", change.duration)
@@ -79,7 +95,22 @@ extension Record {
         case .stopped(let reason, let client):
             details.add("reason", reason.rawValue)
             details.add("by", client.map(describe))
-        case .active, .timeout, .confirmed, .sleep, .resume, .logoff:
+        case .resume(let slept):
+            details.add("slept_ms", slept)
+        case .alive(let state, let isEnabled, let timeout, let policy):
+            details.add("state", state.rawValue)
+            details.add("enabled", isEnabled)
+            details.add("timeout_ms", timeout)
+            details.add("policy", policy.source.isEmpty ? nil : policy.source)
+        case .active, .timeout, .confirmed, .sleep, .logoff, .absence:
+            break
+        }
+        switch notice {
+        case .timeout, .cleared, .locking, .locked, .confirmed, .absence, .alive, .stopped:
+            let idleness = idleness()
+            details.add("idle_ms", idleness.time)
+            details.add("limit_ms", idleness.limit)
+        default:
             break
         }
     }
@@ -121,6 +152,8 @@ extension Record {
         case .set: "set"
         case .refused: "refused"
         case .stopped: "stopped"
+        case .absence: "absence"
+        case .alive: "alive"
         }
     }
 }

@@ -2,18 +2,24 @@ import IdleCore
 
 extension Reply {
     /// On the socket: a line with the client's exit status, and then what it prints.
-    package func wireText(_ format: OutputFormat, pid: Int, time: Timestamp) -> String {
+    package func wireText(_ format: OutputFormat, pid: Int, time: Timestamp, recent: [Record] = []) -> String {
         switch self {
         case .done, .inhibiting, .feedingBar, .joined:
             return "0\n"
         case .remark(let text):
             return "0\n\(text)\n"
         case .settings(let report):
-            return "0\n" + [report.listing, report.warnings, report.problems].map(Fields.line).joined()
+            // A client of 0.2.0 reads the first three lines.
+            let findings = report.warnings.map { [$0.id.rawValue, $0.text, $0.fix ?? ""] }
+            let lines = [report.listing, report.warnings.map { $0.line }, report.problems] + findings
+            return "0\n" + lines.map(Fields.line).joined()
         case .switched(let isEnabled):
             return isEnabled ? "0\nenabled\n" : "0\ndisabled\n"
         case .status(let status):
-            return "0\n" + (format == .json ? status.json(pid: pid).text : status.text(pid: pid)) + "\n"
+            guard format == .json else { return "0\n\(status.text(pid: pid, recent: recent, at: time))\n" }
+            var object = status.json(pid: pid)
+            object.add("recent", elements: recent.map { $0.json.text })
+            return "0\n\(object.text)\n"
         case .watching(let status):
             return "0\n" + Record(event: "status", time: time, details: status.json(pid: pid)).line(format)
         case .error(let status, let text):
@@ -28,6 +34,11 @@ extension SettingsReport {
         let lines = wireText.unicodeScalars.split(separator: "\n", omittingEmptySubsequences: false)
         let parts = lines.map { $0.isEmpty ? [] : Fields.split(String($0)) }
         guard parts.count > 3 else { return nil }
-        self.init(listing: parts[0], warnings: parts[1], problems: parts[2])
+        let findings = parts[3...].filter { $0.count == 3 }.map {
+            Finding(Finding.ID(rawValue: $0[0]) ?? .other, $0[1], fix: $0[2].isEmpty ? nil : $0[2])
+        }
+        // A daemon of 0.2.0 gives only the lines.
+        let warnings = findings.isEmpty ? parts[1].map { Finding(.other, $0) } : findings
+        self.init(listing: parts[0], warnings: warnings, problems: parts[2])
     }
 }

@@ -1,6 +1,9 @@
 import IdleCore
 
 extension Status {
+    /// In bytes. A policy's settings would fill the screen.
+    private static let longestEvent = 160
+
     func json(pid: Int) -> JSONObject {
         var object = JSONObject()
         object.add("state", state.rawValue)
@@ -19,7 +22,7 @@ extension Status {
         return object
     }
 
-    func text(pid: Int) -> String {
+    func text(pid: Int, recent: [Record], at now: Timestamp) -> String {
         var rows: [(label: String, value: String)] = [
             ("state", stateText),
             ("enabled", enabledText),
@@ -32,6 +35,10 @@ extension Status {
         if let lockError { rows.append(("failure", lockError)) }
         rows += problems.map { ("problem", $0) }
         rows.append(("pid", "\(pid)"))
+        for record in recent {
+            let age = Duration.milliseconds(now.millisecondsSince1970 - record.time.millisecondsSince1970)
+            rows.append(("recent", "\(age.wholeSecondsText) ago, \(record.summary.clipped(to: Self.longestEvent))"))
+        }
         return rows.map { ($0.label + ":").padded(to: 11) + $0.value.printable }.joined(separator: "\n")
     }
 
@@ -48,7 +55,7 @@ extension Status {
 }
 
 extension Duration {
-    fileprivate var wholeSecondsText: String {
+    package var wholeSecondsText: String {
         self < .seconds(1) ? "0s" : Duration.seconds(components.seconds).text
     }
 }

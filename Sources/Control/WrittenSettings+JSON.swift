@@ -2,7 +2,7 @@ import IdleCore
 
 extension JSONObject {
     /// A key has its last value, or if it is repeatable all of them. A section is an object of its own.
-    init(_ settings: [WrittenSetting]) {
+    package init(_ settings: [WrittenSetting]) {
         self.init(keysOf: settings.filter { $0.section.isEmpty })
         for section in Self.groups(of: settings.filter { !$0.section.isEmpty }, by: { $0.section }) {
             add(section.name, JSONObject(keysOf: section.members))

@@ -24,6 +24,7 @@ final class ControlServer {
 
     private static let inhibitorLimit = 64
     private static let mostPeers = 800
+    private static let mostRecent = 10
     /// Descriptors that clients may not take: for inhibitors, and above all for starting the locker.
     private static let descriptorReserve = inhibitorLimit + 32
     /// The bytes that a watcher may leave unread.
@@ -45,6 +46,8 @@ final class ControlServer {
     /// By client.
     private var inhibitingProcesses: [Int: (pid: Int, request: Request?, watch: EventLoop.Watch)] = [:]
     private var lastID = 0
+    /// The last events, for `--status`.
+    private var recent: [Record] = []
 
     init(for display: DisplayName, on loop: EventLoop, jobs: Jobs, inbox: Inbox) throws(SystemError) {
         // Any user can take an abstract name, and that must not keep the daemon from running.
@@ -62,7 +65,6 @@ final class ControlServer {
         listenerWatch = loop.watch(listener, trigger: .edge) { [weak self] in self?.acceptWaiting() }
     }
 
-    var hasWatchers: Bool { peers.contains { $0.isWatching } }
     var hasBars: Bool { peers.contains { $0.barText != nil } }
 
     func reply(to id: Int, _ reply: Reply, isExiting: Bool = false) {
@@ -79,14 +81,20 @@ final class ControlServer {
         // `--exit` returns when the socket closes, which is when the daemon has gone.
         let awaitsExit = reply == .done && isExiting
         if awaitsExit, peer.line?.request == .exit { dismissPartner() }
-        peer.channel.send(reply.wireText(peer.format, pid: Process.current.pid, time: .now))
+        peer.channel.send(reply.wireText(peer.format, pid: Process.current.pid, time: .now, recent: recent))
         if !peer.staysConnected, !awaitsExit { peer.channel.closeWhenSent() }
     }
 
     func broadcast(_ record: Record) {
+        guard peers.contains(where: { $0.isWatching }) else { return }
         let text = record.line(.text)
         let json = record.line(.json)
         for peer in peers where peer.isWatching { peer.channel.send(peer.format == .json ? json : text) }
+    }
+
+    func remember(_ record: Record) {
+        if recent.count == Self.mostRecent { recent.removeFirst() }
+        recent.append(record)
     }
 
     func tellPartner(of pause: Enablement) {

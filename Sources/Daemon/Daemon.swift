@@ -335,7 +335,7 @@ package final class Daemon {
             if logind?.endSession() != true {
                 complain("cannot log off: there is no logind session, and no --logoff command")
             }
-        case .report(let notice): reporter.report(notice, to: server)
+        case .report(let notice, let idleness): report(notice, idleness)
         case .complain(let text): complain(text)
         case .reply(let id, let reply): answer(id, reply)
         case .consultSettings(let request, let client): settingsRequests.add(request, for: client, to: settings)
@@ -343,6 +343,16 @@ package final class Daemon {
         case .quit(let status): exitStatus = status
         }
         return []
+    }
+
+    private func report(_ notice: Notice, _ known: Idleness) {
+        reporter.report(notice, to: server) { [desktop] in
+            var idleness = known
+            if !known.isExact, let counter = desktop.activity.sample()?.idle {
+                idleness.time = min(known.time, counter)
+            }
+            return idleness
+        }
     }
 
     private func processes(named names: [String]) -> [NamedProcess] {
@@ -361,6 +371,10 @@ package final class Daemon {
         } else if case .status(var status) = reply, let problem = reporter.problem {
             status.problems.append(problem)
             server?.reply(to: id, .status(status))
+        } else if case .settings(var report) = reply {
+            report.warnings +=
+                machine.status(at: .now).findings + (reporter.problem.map { [Finding(.logLost, $0)] } ?? [])
+            server?.reply(to: id, .settings(report))
         } else {
             server?.reply(to: id, reply, isExiting: machine.hasStopped)
         }
@@ -372,7 +386,7 @@ package final class Daemon {
         keeper?.store(settings.notes, on: .settings)
         outcome.warnings.forEach(complain)
         isTrim = false
-        if let refusal = outcome.refusal { reporter.report(refusal, to: server) }
+        if let refusal = outcome.refusal { report(refusal, machine.idleness(at: .now)) }
         if outcome.dismissesPartner { server?.dismissPartner() }
         if let client = finished.client {
             if let reply = outcome.reply { answer(client.id, reply) }

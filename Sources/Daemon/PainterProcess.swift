@@ -4,7 +4,7 @@ import IdleCore
 import Linux
 
 /// One `xlull-painter`, which runs while it has something to show, and is replaced if it dies meanwhile.
-package final class PainterProcess {
+final class PainterProcess {
     private enum State {
         case stopped
         case running(Channel, ProcessHandle, since: Instant)
@@ -13,9 +13,6 @@ package final class PainterProcess {
         case givenUp
     }
 
-    private static let name = "xlull-painter"
-    /// From the daemon's folder: where it is installed, and where it is in a build folder or a tarball.
-    private static let folders = ["../libexec/xlull", "."]
     /// The wait after one death. Each further one in a row doubles it.
     private static let firstRestartDelay: Duration = .milliseconds(100)
     private static let deathLimit = 6
@@ -31,18 +28,12 @@ package final class PainterProcess {
 
     init(on loop: EventLoop) {
         self.loop = loop
-        _ = Self.path
+        _ = Helper.painter.path
     }
 
     deinit {
         stop()
     }
-
-    /// Nil if it is not installed. It is looked for once, since its folder may be on a share that hangs later.
-    package static let path: String? =
-        folders.map { "\(Process.programFolder ?? "")/\($0)/\(name)" }.first(where: Files.isProgram)
-
-    package static var absence: String { "\(name) is not in \(Process.programFolder ?? "")/\(folders[0])" }
 
     var deadline: Instant? {
         if case .dead(let time) = state { time } else { nil }
@@ -76,11 +67,11 @@ package final class PainterProcess {
     }
 
     private func start() {
-        guard let path = Self.path else { return giveUp(Self.absence) }
+        guard let path = Helper.painter.path else { return giveUp(Helper.painter.absence) }
         do {
             let sockets = try Descriptor.socketPair()
             let pid = try Children.start(
-                path, arguments: [Self.name], environment: Process.environment, handing: sockets.theirs)
+                path, arguments: [Helper.painter.name], environment: Process.environment, handing: sockets.theirs)
             let channel = Channel(sockets.ours, on: loop, lineLimit: 64, backlogLimit: Self.backlogLimit)
             state = .running(channel, try ProcessHandle(pid: pid), since: .now)
             channel.start(
@@ -95,7 +86,7 @@ package final class PainterProcess {
         guard case .running(_, let process, let since) = state else { return }
         process.end(forcibly: true)
         deathsInARow = .now - since >= Self.healthyLifetime ? 1 : deathsInARow + 1
-        guard deathsInARow < Self.deathLimit else { return giveUp("\(Self.name) keeps ending") }
+        guard deathsInARow < Self.deathLimit else { return giveUp("\(Helper.painter.name) keeps ending") }
         state = .dead(restartAt: .now + Self.firstRestartDelay * (1 << (deathsInARow - 1)))
     }
 

@@ -45,18 +45,17 @@ struct Reporter {
         userNames.awaitLookUp()
     }
 
-    mutating func report(_ notice: Notice, to server: ControlServer?) {
+    mutating func report(_ notice: Notice, to server: ControlServer?, idleness: () -> Idleness) {
         if case .lockFailed(let text, let isRetrying) = notice {
             complain(text + (isRetrying ? "; trying again" : "; the screen is NOT locked"))
         }
-        let isLogged = audit != nil || formerAudit != nil
-        guard isVerbose || isLogged || server?.hasWatchers == true else { return }
-        var record = Record(notice, at: .now, describe: describe)
+        var record = Record(notice, at: .now, idleness: idleness, describe: describe)
         if isVerbose { Output.error.offer(record.line(.text)) }
-        server?.broadcast(record)
-        guard isLogged else { return }
-        record.details.add("user", userNames[Process.uid])
-        record.details.add("display", display.text)
+        if !notice.isForLogOnly { server?.broadcast(record) }
+        // Signs of life would push all else out overnight.
+        if case .alive = notice {} else { server?.remember(record) }
+        guard audit != nil || formerAudit != nil else { return }
+        record.sign(host: Process.hostName, user: userNames[Process.uid], display: display.text)
         unwritten.append(record)
     }
 

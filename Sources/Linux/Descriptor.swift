@@ -14,6 +14,10 @@ package final class Descriptor: Sendable {
         try self.init { fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) }
     }
 
+    package convenience init(reading path: String) throws(SystemError) {
+        try self.init { open(path, O_RDONLY | O_CLOEXEC) }
+    }
+
     package static func pipe() throws(SystemError) -> (reading: Descriptor, writing: Descriptor) {
         var ends: [Int32] = [0, 0]
         try check { xlull_pipe(&ends) }

@@ -8,32 +8,36 @@ extension Configuration {
     ]
 
     /// Things that are allowed and probably not meant.
-    func warnings(in environment: any SettingsEnvironment) -> [String] {
-        func missing(_ commands: [Command?]) -> [String] {
-            commands.compactMap { $0?.firstWord }.filter {
-                !Self.shellWords.contains($0) && !environment.isInstalled($0)
+    func findings(in environment: any SettingsEnvironment) -> [Finding] {
+        func missing(_ commands: [Command?], as role: String, _ id: Finding.ID) -> [Finding] {
+            let programs = Set(commands.compactMap { $0?.firstWord }).sorted()
+            return programs.filter { !Self.shellWords.contains($0) && !environment.isInstalled($0) }.map {
+                Finding(id, "the \(role) \($0.quoted) is not installed")
             }
         }
-        var warnings = missing(lockCommands).map {
-            "the lock command \($0.quoted) is not installed"
-        }
-        warnings += Set(missing(rules.map { $0.login })).sorted().map { "the login \($0.quoted) is not installed" }
-        warnings += rules.compactMap { $0.contradiction }
-        warnings += strayPolicyKeys.map {
-            "the policy's \($0.quoted) does nothing above the sections; move it into a [protect] section"
+        var findings =
+            missing([locker?.command, nowLocker?.command, timeoutLocker], as: "lock command", .lockerMissing)
+            + missing([fallbackLocker?.command], as: "lock command", .fallbackUnusable)
+            + missing(rules.map { $0.login }, as: "login", .loginMissing)
+        findings += rules.compactMap { $0.contradiction }
+        findings += strayPolicyKeys.map {
+            Finding(
+                .policyKeyUnused, "the policy's \($0.quoted) does nothing above the sections",
+                fix: "Move it into a [protect] section")
         }
         let opposites: [Set<Step.Condition>] = [[.locked, .unlocked], [.battery, .mains]]
-        warnings += steps.filter { step in opposites.contains { $0.isSubset(of: step.conditions) } }.map {
-            "[step \($0.name)] never runs, since all of its 'when' lines must hold at once"
+        findings += steps.filter { step in opposites.contains { $0.isSubset(of: step.conditions) } }.map {
+            Finding(.stepNeverRuns, "[step \($0.name)] never runs, since all of its 'when' lines must hold at once")
         }
         let neverWarns = warn == .zero && !followsServer
         if notifier != nil, neverWarns {
-            warnings.append("the notifier will not run, because warn is 0")
+            findings.append(Finding(.notifierUnused, "the notifier will not run, because warn is 0"))
         }
         if notWhenAudio, !environment.isInstalled("pactl") {
-            warnings.append("not-when-audio needs pactl, which is not installed (Debian: pulseaudio-utils)")
+            let text = "not-when-audio needs pactl, which is not installed (Debian: pulseaudio-utils)"
+            findings.append(Finding(.pactlMissing, text))
         }
-        return warnings
+        return findings
     }
 
     /// Outside a section they belong to the `protect` lines, and a policy's do not reach the user's.

@@ -3,7 +3,7 @@ import IdleCore
 /// The settings in force, and what there is to say about them.
 package struct Resolved {
     /// Things that are allowed and probably not meant.
-    package let warnings: [String]
+    let findings: [Finding]
     private let fields: SettingFields
     private let origins: [ConfigurationBuilder.Subject: Origin]
 
@@ -13,7 +13,7 @@ package struct Resolved {
         fields.configuration.leavesServiceToLocker = fields.configuration.needsServiceForLocker(in: builder.environment)
         self.fields = fields
         origins = builder.origins
-        warnings = fields.configuration.warnings(in: builder.environment)
+        findings = fields.configuration.findings(in: builder.environment)
     }
 
     /// Reads back what `listing` has written, which may have a section for each of many `protect` lines.
@@ -24,7 +24,8 @@ package struct Resolved {
         self.init(builder)
     }
 
-    package var report: SettingsReport { SettingsReport(listing: listing, warnings: warnings, problems: problems) }
+    package var warnings: [String] { findings.map { $0.line } }
+    package var report: SettingsReport { SettingsReport(listing: listing, warnings: findings, problems: problems) }
 
     /// Whether a setting has the values here that it has in `wanted`. A policy may have added its own.
     func grants(_ key: String, asIn wanted: Resolved) -> Bool {

@@ -2,8 +2,8 @@ import IdleCore
 
 /// Two lines of one kind read like "either", and mean "both".
 extension Rule {
-    /// A sentence for a rule whose patterns no window can satisfy together, or nil.
-    var contradiction: String? {
+    /// Nil unless no window can satisfy the rule's patterns together.
+    var contradiction: Finding? {
         let rivals = matches.filter { match in matches.contains(where: match.excludes) }
         let areAlternativesExcluded = alternatives.allSatisfy { match in matches.contains(where: match.excludes) }
         let excluding = areAlternativesExcluded ? matches.filter { alternatives.contains(where: $0.excludes) } : []
@@ -14,18 +14,22 @@ extension Rule {
         // They would join the alternatives that the rule has already.
         let isChoiceTaken = !rivals.isEmpty && !alternatives.isEmpty
         let advice = isChoiceTaken ? "give each a section of its own" : "write \(lines) in their place"
-        return "[protect \(name)] protects nothing, since no window has all of its patterns\(exception). "
-            + "To protect a window that has any of them, \(advice)"
+        return Finding(
+            .ruleMatchesNothing,
+            "[protect \(name)] protects nothing, since no window has all of its patterns\(exception)",
+            fix: "To protect a window that has any of them, \(advice)")
     }
 
     /// Titles have commas and bars, and classes do not.
-    private var mistakenList: String? {
+    private var mistakenList: Finding? {
         let lists = ["*,*", "*|*", "* class=*"].map(Glob.init)
         let list = (matches + alternatives).first { match in
             match.kind != .title && lists.contains { $0.matches(match.valueText) }
         }
         return list.map {
-            "[protect \(name)] has \($0.valueText.quoted) as one pattern. Write an 'any' line for each program"
+            Finding(
+                .ruleMatchesNothing, "[protect \(name)] has \($0.valueText.quoted) as one pattern",
+                fix: "Write an 'any' line for each program")
         }
     }
 }

@@ -1,98 +1,73 @@
-import Bus
 import Control
 import Daemon
-import Desktop
 import IdleCore
 import Linux
 import Settings
 
 /// `--check`: the settings in force as a configuration file, what is wrong with them, and what the desktop offers.
 enum Checkup {
-    /// A bus that takes longer is reported as not answering.
-    private static let busPatience: Duration = .seconds(2)
+    /// A plain `--check` has these in its listing, and does not repeat them on stderr.
+    private static let listed: [Finding.ID] = [.noDisplay, .displayUnusable, .noLogind, .notRunning, .neverLocks]
 
     static func run(_ invocation: Invocation) throws(Failure) -> ExitStatus {
-        let subject = try Subject(of: invocation)
-        let report = subject.report
-        var lines = subject.daemonPid.map { ["# The settings of the running daemon (pid \($0))."] } ?? []
-        lines += report.listing
-        var desktopWarnings: [String] = []
-        if let display = try? DisplayName() {
-            let connection = try? display.connect()
-            let session = display.session(named: subject.configuration.session, serverPid: connection?.serverPid)
-            let neighbours = Neighbours(on: display, subject.configuration)
-            let desktop = DesktopCheckup(on: display, subject.configuration, within: busPatience)
-            let findings =
-                describe(display, connection) + describeBuses(session: session) + desktop.findings + [
-                    neighbours.otherLockers
-                ]
-            lines += [""] + findings.map { "# " + $0 }
-            desktopWarnings = desktop.warnings + neighbours.warnings
-            if subject.configuration.needsPower {
-                let isOnBattery = askUPower()
-                lines.append("# power: " + (isOnBattery == true ? "battery" : "mains"))
-                if isOnBattery == nil {
-                    desktopWarnings.append("UPower does not answer, so the machine counts as on mains")
-                }
-            }
-            if subject.configuration.rules.contains(where: { $0.prompt == Polkit.prompt }),
-                let warning = PolkitCheckup(display: display, patience: busPatience).warning
-            {
-                desktopWarnings.append(warning)
-            }
-            let namesI3lock = subject.configuration.lockCommands.contains { $0.names.contains("i3lock") }
-            if namesI3lock, connection?.has(extension: "XKEYBOARD") == false {
-                desktopWarnings.append("i3lock cannot run on this X server, which lacks XKEYBOARD; xsecurelock can")
-            }
-            if let connection, subject.daemonPid == nil {
-                desktopWarnings += invocation.notices(on: connection, subject.configuration)
+        let subject: Subject
+        do { subject = try Subject(of: invocation) } catch {
+            guard invocation.isStrict || invocation.format == .json else { throw error }
+            return conclude(invocation, findings: [Finding(.badSettings, error.text)], report: nil)
+        }
+        let display = (try? DisplayName()).map { DisplayCheckup(on: $0, subject, invocation) }
+        if invocation.format == .text {
+            var lines = subject.daemonPid.map { ["# The settings of the running daemon (pid \($0))."] } ?? []
+            lines += subject.report.listing
+            if let display { lines += [""] + display.facts.map { "# " + $0 } }
+            Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
+        }
+        var findings = invocation.notices.map { Finding(.otherToolsLine, $0) }
+        if Helper.painter.path == nil {
+            findings.append(Finding(.painterMissing, "no text can be shown: \(Helper.painter.absence)"))
+        }
+        findings += subject.report.warnings + subject.configuration.reasonsNeverToLock
+        findings += display?.findings ?? [Finding(.noDisplay, "there is no display, so only the settings are checked")]
+        findings += subject.report.problems.map { Finding(.badSettings, $0) }
+        return conclude(invocation, findings: findings, report: subject.report)
+    }
+
+    private static func conclude(_ invocation: Invocation, findings: [Finding], report: SettingsReport?) -> ExitStatus {
+        let isSound = !findings.contains { $0.id.level == .error }
+        if invocation.format == .json {
+            var verdict = JSONObject()
+            verdict.add("ok", isSound)
+            verdict.add("settings", JSONObject(report?.written ?? []))
+            verdict.add("findings", elements: findings.map { $0.json.text })
+            Output.standard.line(verdict.text)
+        } else {
+            for finding in findings where invocation.isStrict || !listed.contains(finding.id) {
+                let label = invocation.isStrict ? "\(finding.id.level.rawValue): " : ""
+                Output.error.line("xlull: " + label + finding.line.printable)
             }
         }
-        Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
-        let installation = PainterProcess.path == nil ? ["no text can be shown: \(PainterProcess.absence)"] : []
-        for line in invocation.notices + installation + report.warnings + desktopWarnings + report.problems {
-            Output.error.line("xlull: " + line.printable)
-        }
-        return report.problems.isEmpty ? .done : .badUsage
+        if invocation.isStrict { return isSound ? .done : .failed }
+        return findings.contains { $0.id == .badSettings } ? .badUsage : .done
     }
+}
 
-    private static func describe(_ display: DisplayName, _ connection: XConnection?) -> [String] {
-        guard let connection else { return ["display \(display.text): cannot be opened"] }
-        let uses = [
-            ("XInputExtension", "xlull polls for input"), ("MIT-SCREEN-SAVER", "there is no idle counter"),
-            ("XTEST", "a launcher that blocks the locker, such as rofi, cannot be closed"),
-            ("X-Resource", "XScreenSaverSuspend is not seen, and a locker is known only by its window's class"),
-            ("RECORD", DesktopAdapter.lossWithoutRecord),
+extension Configuration {
+    fileprivate var reasonsNeverToLock: [Finding] {
+        let reasons = [
+            (neverLocks, "locker is none"), (!hasTimeout && onXset != .timeout, "the timeout is off"),
+            (startDisabled, "it starts disabled"),
         ]
-        let isWayland = DisplayName.isWaylandSession || connection.has(extension: "XWAYLAND")
-        return ["display \(display.text): \(isWayland ? "Wayland, so xlull cannot run" : "X11")"]
-            + uses.map { "extension \($0.0): \(connection.has(extension: $0.0) ? "yes" : "missing, so \($0.1)")" }
-            + ((try? Activity(connection)).map { ["input: \($0.source)"] } ?? [])
+        return reasons.filter { $0.0 }.map { Finding(.neverLocks, "xlull does not lock an idle desk, since \($0.1)") }
     }
+}
 
-    /// Returns whether the machine is on battery, or nil with no answer.
-    private static func askUPower() -> Bool? {
-        guard let loop = try? EventLoop() else { return nil }
-        var answers: [Bool?] = []
-        let power = Power(on: loop) { answers.append($0) }
-        defer { withExtendedLifetime(power) {} }
-        loop.turn(while: { answers.isEmpty }, within: busPatience)
-        return answers.first ?? nil
-    }
-
-    private static func describeBuses(session: SessionChoice) -> [String] {
-        guard let loop = try? EventLoop() else { return [] }
-        var logindLine: String?
-        var busLine: String?
-        let logind = Logind(session: session, on: loop, emit: { _ in }, complain: { logindLine = $0 })
-        let inquiry = ScreenSaverService.describe(on: loop) { busLine = $0 }
-        defer { withExtendedLifetime(inquiry) {} }
-        var hasLogindAnswered: Bool { logindLine != nil || logind?.hasSession == true }
-        loop.turn(while: { !hasLogindAnswered || busLine == nil }, within: busPatience)
-        let sessionLine = logind?.hasSession == true ? "yes, with a session" : "no answer"
-        return [
-            "logind: " + (logindLine ?? sessionLine),
-            "session bus: " + (busLine ?? "no answer"),
-        ]
+extension Finding {
+    fileprivate var json: JSONObject {
+        var object = JSONObject()
+        object.add("id", id.rawValue)
+        object.add("level", id.level.rawValue)
+        object.add("text", text)
+        if let fix { object.add("fix", fix) }
+        return object
     }
 }

@@ -24,7 +24,7 @@ struct DesktopCheckup {
         locker = lockers.current(expecting: configuration.desktopLocker)
     }
 
-    var findings: [String] {
+    var facts: [String] {
         let sources = inhibitorSources.isEmpty ? "none can be read" : inhibitorSources.joined(separator: ", ")
         guard let locker else {
             return ["desktop: no lock screen of its own"]
@@ -40,14 +40,16 @@ struct DesktopCheckup {
         ]
     }
 
-    var warnings: [String] {
+    var findings: [Finding] {
         guard let locker else {
-            return configuration.locker == .desktop ? ["locker = desktop, but no desktop's lock screen was found"] : []
+            let text = "locker = desktop, but no desktop's lock screen was found"
+            return configuration.locker == .desktop ? [Finding(.desktopLockMissing, text)] : []
         }
         guard let test = locker.profile.service?.switchedOffTest, output(of: test + " && echo off") == "off" else {
             return []
         }
-        return ["the desktop's lock is switched off, so \(locker.profile.name) cannot lock the screen"]
+        let text = "the desktop's lock is switched off, so \(locker.profile.name) cannot lock the screen"
+        return [Finding(configuration.lockers(beside: locker).first == .desktop ? .desktopLockOff : .other, text)]
     }
 
     private func standing(of locker: DesktopLocker) -> String {

@@ -39,7 +39,7 @@ struct Neighbours {
         return "other idle lockers: " + (found.isEmpty ? "none" : found.joined(separator: ", "))
     }
 
-    var warnings: [String] { unitWarnings + rivalWarnings + lockKeyWarnings + clipboardWarnings }
+    var findings: [Finding] { unitWarnings + rivalWarnings + lockKeyWarnings + clipboardWarnings }
 
     private static func isIdleLocker(_ name: String) -> Bool {
         idleLockers.contains(name) || isResident(name)
@@ -59,26 +59,29 @@ struct Neighbours {
     }
 
     /// systemd says nothing of a unit whose target is never started.
-    private var unitWarnings: [String] {
+    private var unitWarnings: [Finding] {
         let links = ["/etc", AutostartEntry.usersFolder].map {
             $0 + "/systemd/user/graphical-session.target.wants/xlull.service"
         }
         guard links.contains(where: Files.exists), ControlClient(for: display) == nil else { return [] }
-        return [
+        let text =
             "xlull.service is enabled, but no daemon is running on \(display.text): Xfce, i3 and most window managers "
-                + "never start that unit. Have the session run xlull-start; see INSTALLATION in 'man xlull'"
+            + "never start that unit"
+        return [
+            Finding(.unitNeverStarted, text, fix: "Have the session run xlull-start; see INSTALLATION in 'man xlull'")
         ]
     }
 
-    private var rivalWarnings: [String] {
+    private var rivalWarnings: [Finding] {
         autostart.filter { isRival($0.program) }.map { entry in
             let trouble =
                 losesService(entry.program)
                 ? "and whichever starts first takes org.freedesktop.ScreenSaver from the other"
                 : "with a timeout of its own"
             let override = "\(AutostartEntry.usersFolder)/autostart/\(entry.path.lastPathComponent)"
-            return "\(entry.program) will start with the session (\(entry.path)), \(trouble). "
-                + "To stop that, copy the entry to \(override) and add Hidden=true"
+            return Finding(
+                .rivalLocker, "\(entry.program) will start with the session (\(entry.path)), \(trouble)",
+                fix: "To stop that, copy the entry to \(override) and add Hidden=true")
         }
     }
 
@@ -103,7 +106,7 @@ struct Neighbours {
     }
 
     /// Up to Xfce 4.18, xflock4 runs LockCommand, or else tries the resident lockers. Later it asks the bus.
-    private var lockKeyWarnings: [String] {
+    private var lockKeyWarnings: [Finding] {
         let isXfce = AutostartEntry.desktopNames.contains("XFCE") || !programs { $0 == "xfce4-session" }.isEmpty
         guard isXfce, !xflock4AsksBus else { return [] }
         let query = ["sh", "-c", "exec xfconf-query -c xfce4-session -p /general/LockCommand 2>/dev/null"]
@@ -116,10 +119,10 @@ struct Neighbours {
         let verb =
             running.contains { Self.isResident($0.name) }
             ? "will do nothing once xlull starts first" : "does nothing"
-        return [
-            "Xfce's lock key (xflock4) \(verb). Set its LockCommand: "
-                + "xfconf-query -c xfce4-session -p /general/LockCommand -n -t string -s \"$(command -v xlull) --lock\""
-        ]
+        let fix =
+            "Set its LockCommand: "
+            + "xfconf-query -c xfce4-session -p /general/LockCommand -n -t string -s \"$(command -v xlull) --lock\""
+        return [Finding(.lockKey, "Xfce's lock key (xflock4) \(verb)", fix: fix)]
     }
 
     private var xflock4AsksBus: Bool {
@@ -127,10 +130,12 @@ struct Neighbours {
         return Glob("*org.xfce.SessionManager*").matches(String(decoding: script, as: UTF8.self))
     }
 
-    private var clipboardWarnings: [String] {
+    private var clipboardWarnings: [Finding] {
         guard configuration.clearClipboard else { return [] }
         var found = programs(named: Self.clipboardManagers.contains)
         if found.isEmpty, (try? display.connect())?.clipboardManager != nil { found = ["a clipboard manager"] }
-        return found.map { "\($0) is running: clear-clipboard cannot reach any history that it keeps" }
+        return found.map {
+            Finding(.clipboardManager, "\($0) is running: clear-clipboard cannot reach any history that it keeps")
+        }
     }
 }

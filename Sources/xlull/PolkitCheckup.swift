@@ -13,23 +13,26 @@ struct PolkitCheckup {
     let display: DisplayName
     let patience: Duration
 
-    /// Nil if polkit can be expected to ask for the password.
-    var warning: String? {
-        obstacle.map { "reveal = password will lock the whole screen instead, because \($0)" }
-    }
-
-    private var obstacle: String? {
+    /// Empty if polkit can be expected to ask for the password.
+    var findings: [Finding] {
         switch status(of: Polkit.inquiry) {
-        case 2: return hasAgent ? nil : "no polkit agent is running on this display (Debian: mate-polkit is one)"
-        case 0: return "polkit grants \(Polkit.action) to this user without a password, as it does to root"
-        case 1: return "a rule of polkit's denies \(Polkit.action) to this user"
+        case 2:
+            return hasAgent ? [] : because("no polkit agent is running on this display (Debian: mate-polkit is one)")
+        case 0: return because("polkit grants \(Polkit.action) to this user without a password, as it does to root")
+        case 1: return because("a rule of polkit's denies \(Polkit.action) to this user")
         default: break
         }
-        guard status(of: "command -v pkcheck") == 0 else { return "polkit is not installed (Debian: polkitd)" }
-        guard status(of: "pkaction") == 0 else { return "polkit does not answer on the system bus" }
+        guard status(of: "command -v pkcheck") == 0 else { return because("polkit is not installed (Debian: polkitd)") }
+        guard status(of: "pkaction") == 0 else { return because("polkit does not answer on the system bus") }
         let file = "\(Process.programFolder ?? "")/../share/xlull/\(Polkit.action).policy"
-        return "polkit lacks the action \(Polkit.action). "
-            + "Install it: sudo cp \(file.shellQuoted) /usr/share/polkit-1/actions"
+        return because(
+            "polkit lacks the action \(Polkit.action)",
+            fix: "Install it: sudo cp \(file.shellQuoted) /usr/share/polkit-1/actions")
+    }
+
+    private func because(_ cause: String, fix: String? = nil) -> [Finding] {
+        let text = "reveal = password will lock the whole screen instead, because \(cause)"
+        return [Finding(.passwordUnavailable, text, fix: fix)]
     }
 
     /// polkit tells whether there is an agent only by having it show its dialog. Plasma's agent hides its environment.

@@ -13,6 +13,10 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
         return try Candidate.run(invocation, on: machine, keeper: keeper)
     case .check:
         return try Checkup.run(invocation)
+    case .report:
+        let helper = Helper("xlull-report")
+        guard let path = helper.path else { throw Failure(.badUsage, helper.absence) }
+        throw Failure(.badUsage, "cannot run \(path): \(Children.become([path] + invocation.report.words).text)")
     case .windows:
         return try WindowCommands.list(invocation)
     case .pick(let duration):

@@ -78,10 +78,19 @@ struct ControlTests {
     }
 
     @Test func anUnlockSaysWhetherTheLockWasProvenAndHowItEnded() {
-        let record = Record(.unlocked(wasConfirmed: true, .signal), at: Timestamp(millisecondsSince1970: 0)) { _ in
-            JSONObject()
-        }
+        let record = Record(
+            .unlocked(wasConfirmed: true, .signal), at: Timestamp(millisecondsSince1970: 0),
+            idleness: { Idleness(time: .zero, isExact: true, limit: nil) }, describe: { _ in JSONObject() })
         #expect(record.details.text == #"{"confirmed":true,"how":"signal"}"#)
+    }
+
+    @Test func aFindingSurvivesTheSocketAndAnOlderDaemonsLineIsOneToo() {
+        let report = SettingsReport(
+            listing: ["timeout = 5m"], warnings: [Finding(.disabled, "a\tb", fix: "c"), Finding(.logLost, "d")],
+            problems: ["e"])
+        let text = Reply.settings(report).wireText(.text, pid: 1, time: Timestamp(millisecondsSince1970: 0))
+        #expect(SettingsReport(wireText: String(text.dropFirst(2))) == report)
+        #expect(SettingsReport(wireText: "timeout = 5m\nold\n\n")?.warnings == [Finding(.other, "old")])
     }
 
     @Test func theStatusHasTheDocumentedForm() {

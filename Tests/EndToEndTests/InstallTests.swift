@@ -89,7 +89,7 @@ import Testing
                 ).map(String.init))
         }
         try home.run(Self.install, "--prefix", "/usr/local")
-        let programs = ["bin/xlull", "libexec/xlull/xlull-painter"]
+        let programs = ["bin/xlull", "libexec/xlull/xlull-painter", "libexec/xlull/xlull-report"]
         let others = [
             "bin/xlull-start",
             "lib/systemd/user/xlull.service",

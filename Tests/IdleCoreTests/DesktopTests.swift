@@ -64,7 +64,7 @@ struct DesktopTests {
         world.request(.lock)
         world.wait(3.s)
         world.inspect = { [unowned world] in
-            if $0 == .report(.locked(isConfirmed: true)) { #expect(world.display.holdingLocker != nil) }
+            if case .report(.locked(isConfirmed: true), _) = $0 { #expect(world.display.holdingLocker != nil) }
         }
         world.display.disconnect(obstacle)
         desktop.activate(locks: false)

@@ -28,7 +28,7 @@ struct FamilyTests {
         world.wait(1.m)
         world.use(11)
         world.wait(3.m)
-        #expect(world.times(of: .report(.cleared([10], rules: ["records"], reason: "window-timeout"))) == [3.m])
+        #expect(world.times(of: .cleared([10], rules: ["records"], reason: "window-timeout")) == [3.m])
         world.send(.coverClicked(20))
         #expect(world.covered.isEmpty)
     }

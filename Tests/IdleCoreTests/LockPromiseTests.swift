@@ -44,19 +44,19 @@ struct LockPromiseTests {
 
         private func inspect(_ effect: Effect) {
             switch effect {
-            case .report(.locked(isConfirmed: true)), .report(.confirmed):
+            case .report(.locked(isConfirmed: true), _), .report(.confirmed, _):
                 proofs += 1
                 if !isReallyLocked { broken.insert(7) }
             case .run(let job) where job.isLocker && job.command != LockPromiseTests.usersLocker:
                 policysJobs.insert(job.id)
-            case .report(.cleared(_, _, let reason)):
+            case .report(.cleared(_, _, let reason), _):
                 // As in the grace, input brings back what a hint or a blank screen has cleared.
                 if reason != "timeout", reason != "lock" { isSealed = true }
-            case .report(.locking):
+            case .report(.locking, _):
                 isSealed = true
             case .desktop(.windows(.uncover)):
                 if isSealed { broken.insert(8) }
-            case .report(.lockFailed(_, isRetrying: false)) where !world.machine.configuration.failClosed:
+            case .report(.lockFailed(_, isRetrying: false), _) where !world.machine.configuration.failClosed:
                 mustHideDesk = false
             default:
                 break

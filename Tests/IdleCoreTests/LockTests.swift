@@ -157,7 +157,7 @@ struct LockTests {
             world.send(.resumed(slept: .zero))
             #expect(world.holdsSleep)
             #expect(world.lockTimes.count == 1)
-            #expect(world.notices.count { $0 == .resume } == 1)
+            #expect(world.notices.count { if case .resume = $0 { true } else { false } } == 1)
         }
     }
 

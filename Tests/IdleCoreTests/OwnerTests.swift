@@ -131,7 +131,7 @@ struct OwnerTests {
         let world = World.with(.stays) { $0.logoffAfter = 30.m }
         world.request(.lock)
         world.wait(1.s)
-        let lockedAt = try #require(world.times(of: .report(.locked(isConfirmed: true))).first)
+        let lockedAt = try #require(world.times(of: .locked(isConfirmed: true)).first)
         world.wait(until: lockedAt + 30.m - 5.s)
         let start = world.now
         Self.type(in: world, for: typing)

@@ -151,11 +151,11 @@ struct PromiseTests {
                     hasRunLocker = true
                     // A locker that xlull cannot name is no lock that it knows of.
                     #expect(world.display.holdingLocker?.isNameless != false)
-                case .report(.timeout):
+                case .report(.timeout, _):
                     hasRunLocker = false
                 case .desktop(.windows(.uncover)):
                     if !isExiting { #expect(![.locking, .locked].contains(world.state)) }
-                case .report(.step(let name, let isUndo)):
+                case .report(.step(let name, let isUndo), _):
                     guard isUndo else {
                         #expect(!steps.contains(name))
                         return steps.append(name)

@@ -51,7 +51,7 @@ struct ProofTests {
         world.wait(10.s)
         #expect(world.lockTimes.isEmpty)
         #expect(
-            try #require(world.times(of: .report(.locked(isConfirmed: true))).first) >= (hasRecord ? time : 1.s + time))
+            try #require(world.times(of: .locked(isConfirmed: true)).first) >= (hasRecord ? time : 1.s + time))
     }
 
     @Test func aWindowThatComesJustBeforeTheShieldIsNotMissed() {

@@ -33,7 +33,7 @@ struct SealTests {
         work(in: 10, minutes: 1, world)
         world.open(.page(10, "Records"))
         world.wait(5.m)
-        #expect(world.times(of: .report(.cleared([10], rules: ["records"], reason: "sealed"))) == [2.m])
+        #expect(world.times(of: .cleared([10], rules: ["records"], reason: "sealed")) == [2.m])
     }
 
     @Test func useWhileItMatchesKeepsTheRuleFresh() {

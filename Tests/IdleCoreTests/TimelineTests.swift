@@ -11,8 +11,8 @@ struct TimelineTests {
 
     @Test func anAbsenceWarnsClearsLocksAndRestores() {
         world.wait(until: 11.m)
-        #expect(world.times(of: .report(.warning(remaining: 30.s))) == [9.m + 30.s])
-        #expect(world.times(of: .report(.cleared([10], rules: ["emr"], reason: "timeout"))) == [10.m])
+        #expect(world.times(of: .warning(remaining: 30.s)) == [9.m + 30.s])
+        #expect(world.times(of: .cleared([10], rules: ["emr"], reason: "timeout")) == [10.m])
         #expect(world.lockTimes == [10.m + 10.s])
         #expect(world.state == .locked)
         #expect(world.status.isConfirmed)
@@ -119,7 +119,7 @@ struct TimelineTests {
             world.wait(11.m)
             let job = try #require(world.jobs.first).job
             #expect(job.facts == ["XLULL_REASON=timeout", "XLULL_IDLE_MS=570000"])
-            let lockedAt = try #require(world.times(of: .report(.locked(isConfirmed: true))).first)
+            let lockedAt = try #require(world.times(of: .locked(isConfirmed: true)).first)
             #expect(world.times(of: .end(job.id)) == (keeps ? [] : [lockedAt]))
         }
     }

@@ -19,7 +19,7 @@ struct WindowWarningTests {
         world.wait(1.m)
         #expect(world.warnings.isEmpty)
         let notice = Notice.windowWarning([10], rules: ["emr"], remaining: length ?? .zero)
-        #expect(world.times(of: .report(notice)) == [length].compactMap { $0 }.map { 2.m - $0 })
+        #expect(world.times(of: notice) == [length].compactMap { $0 }.map { 2.m - $0 })
     }
 
     @Test(

@@ -15,6 +15,12 @@ struct ManualTests {
         #expect(documented.sorted() == Flag.all.map(\.name).sorted())
     }
 
+    @Test func everyFindingOfCheckIsListedUnderItsLevel() throws {
+        let table = try #require(try Checkout.examples(in: "xlull.1", section: "CHECKING").last)
+        let rows = table.split(separator: "\n").map { $0.split(separator: " ").prefix(2).joined(separator: " ") }
+        #expect(rows == Finding.ID.allCases.map { "\($0.level.rawValue) \($0.rawValue)" })
+    }
+
     @Test func everyKeyOfASectionIsDocumented() throws {
         let manual = try Checkout.manual("xlull.conf.5")
         for key in Section.Kind.allCases.flatMap(\.keys).map(\.name) {
@@ -32,7 +38,7 @@ struct ManualTests {
         }
         #expect(lines.count >= 10)
         for line in lines {
-            let words = Array(ValueText.words(in: String(line)).prefix { $0 != "#" && $0 != "|" })
+            let words = Array(ValueText.words(in: String(line)).prefix { !["#", "|", ">"].contains($0) })
             #expect(throws: Never.self, "\(line)") { try FakeEnvironment().resolve(words) }
         }
     }

@@ -51,7 +51,7 @@ struct RunningSettingsTests {
         #expect(try settings.set(["--grace=5s"], until: nil).configuration.timeout == .seconds(300))
         #expect(try settings.report().problems.count == 1)
         environment[FakeEnvironment.userFile] = "timeout = 7m"
-        #expect(try settings.report().warnings.first?.contains("--reload") == true)
+        #expect(try settings.report().warnings.map(\.id) == [.filesChanged])
         let reloaded = try settings.reload().configuration
         #expect(reloaded.timeout == .seconds(420))
         #expect(reloaded.grace == .seconds(5))

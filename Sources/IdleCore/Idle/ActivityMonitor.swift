@@ -34,6 +34,10 @@ struct ActivityMonitor {
         listener.wantsSample(at: now) || now.hasReached(corner.deadline)
     }
 
+    func isRestingFromPerson(at now: Instant) -> Bool {
+        listener.isRestingFromPerson(at: now)
+    }
+
     func write(to notes: inout Notes) {
         listener.write(to: &notes)
     }

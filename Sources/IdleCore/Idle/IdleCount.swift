@@ -48,6 +48,9 @@ struct IdleCount {
     var timeout: Duration? { hasTimeout ? timeline.timeout : nil }
     var timeoutAt: Instant? { timeline.timeoutAt }
     var lastInput: Instant { timeline.lastInput }
+    var idleLimit: Duration? { hasTimeout ? timeline.idleLimit : nil }
+    /// A shorter pause in the input is not worth a line in the log.
+    var shortestAbsence: Duration { timeline.timeout }
     var stepQueueDeadline: Instant? { steps.deadline }
 
     var saverCycle: Duration { saverTimes?.cycle ?? .zero }

@@ -84,6 +84,11 @@ package struct Listener: Sendable {
         now.hasReached(sampleDue)
     }
 
+    /// True while input may go unheard, and the counter has yet to be asked about it.
+    func isRestingFromPerson(at now: Instant) -> Bool {
+        isPersonsRest && now < deadline ?? now
+    }
+
     /// Returns whether the input is known to be a person's.
     package mutating func hear(_ input: Input, at now: Instant) -> Bool {
         disregardCounter(until: now)

@@ -53,6 +53,12 @@ package struct Timeline: Sendable {
         origin.map { max(max($0, retryFrom) + timeout, notBefore) }
     }
 
+    /// The idle time at which the grace ends. The wait after a failed lock does not add to it.
+    var idleLimit: Duration? {
+        guard let origin, let grace else { return nil }
+        return max(origin + timeout, notBefore) + grace - lastInput
+    }
+
     package var deadline: Instant? {
         switch phase {
         case .active: timeoutAt.map { $0 - warn }

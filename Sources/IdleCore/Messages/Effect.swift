@@ -48,7 +48,7 @@ package enum Effect: Equatable, Sendable {
     /// What the service tells other programs.
     case setSaverActive(Bool)
 
-    case report(Notice)
+    case report(Notice, Idleness)
     case complain(String)
     case reply(to: Int, Reply)
     /// Carry out a request about the settings, and answer it.

@@ -1,6 +1,7 @@
 /// What subscribers and the audit log are told. None holds a window's title or a key.
 package enum Notice: Equatable, Sendable {
-    case started(timeout: Duration?, policy: Policy, problems: [String])
+    /// A successor goes on where a daemon that was killed has stopped.
+    case started(timeout: Duration?, policy: Policy, problems: [String], isSuccessor: Bool)
     case warning(remaining: Duration)
     case active
     case timeout
@@ -20,7 +21,7 @@ package enum Notice: Equatable, Sendable {
     case enabled(by: Client?)
     case disabled(for: Duration?, by: Client?)
     case sleep
-    case resume
+    case resume(slept: Duration)
     case inhibited(Inhibitor)
     case uninhibited(Inhibitor)
     case step(String, isUndo: Bool)
@@ -29,6 +30,34 @@ package enum Notice: Equatable, Sendable {
     case set(SettingsChange, timeout: Duration?)
     case refused(Request, by: Client, policy: String)
     case stopped(StopReason, by: Client?)
+    /// The user was away for the timeout or longer, and no lock was proven meanwhile.
+    case absence
+    /// There has been nothing else to report for an hour.
+    case alive(State, isEnabled: Bool, timeout: Duration?, policy: Policy)
+
+    /// Subscribers are not told of what only makes the log complete.
+    package var isForLogOnly: Bool {
+        switch self {
+        case .absence, .alive: true
+        default: false
+        }
+    }
+}
+
+/// How things stood when a notice was given.
+package struct Idleness: Equatable, Sendable {
+    /// The time since the last input that the core knows of.
+    package var time: Duration
+    /// False while the core rests from input. The server's counter then knows of later input.
+    package var isExact: Bool
+    /// The idle time at which the settings call for a lock, as inhibitors have put it off. Nil if they call for none.
+    package var limit: Duration?
+
+    package init(time: Duration, isExact: Bool, limit: Duration?) {
+        self.time = time
+        self.isExact = isExact
+        self.limit = limit
+    }
 }
 
 /// A change to what `--set` has laid over the other settings.

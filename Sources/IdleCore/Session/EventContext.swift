@@ -4,14 +4,19 @@ struct EventContext {
     var configuration: Configuration
     var desktopLocker: DesktopLocker?
     private(set) var lastJob: JobID
+    /// The idle time before the event.
     let idle: Duration
+    /// For notices. It follows the input that the event tells of.
+    var idleness: Idleness
+    private(set) var hasReported = false
     /// No machine reads them. What one needs to know of another's doing is a return value.
     private var effects: [Effect] = []
 
-    init(now: Instant, configuration: Configuration, idle: Duration, lastJob: JobID) {
+    init(now: Instant, configuration: Configuration, idleness: Idleness, lastJob: JobID) {
         self.now = now
         self.configuration = configuration
-        self.idle = idle
+        idle = idleness.time
+        self.idleness = idleness
         self.lastJob = lastJob
     }
 
@@ -34,7 +39,8 @@ struct EventContext {
     }
 
     mutating func report(_ notice: Notice) {
-        order(.report(notice))
+        order(.report(notice, idleness))
+        hasReported = true
     }
 
     @discardableResult

@@ -14,7 +14,12 @@ struct Outputs {
         var isSaverActive = false
     }
 
+    /// The log is never silent for longer while a daemon runs.
+    private static let longestSilence: Duration = .seconds(3600)
+
     private(set) var levels = Levels()
+    /// When the log needs a sign of life. Nil with no log.
+    private(set) var aliveAt: Instant?
     /// A hook or a step that no policy names has been started, and may have left a process behind.
     private(set) var hasRunUsersCommand = false
     private var showsMessage = false
@@ -31,8 +36,8 @@ struct Outputs {
         notes.add("jobs", lastJob, hasRunUsersCommand)
     }
 
-    func beginEvent(at now: Instant, configuration: Configuration, idle: Duration) -> EventContext {
-        EventContext(now: now, configuration: configuration, idle: idle, lastJob: lastJob)
+    func beginEvent(at now: Instant, configuration: Configuration, idleness: Idleness) -> EventContext {
+        EventContext(now: now, configuration: configuration, idleness: idleness, lastJob: lastJob)
     }
 
     /// Returns the event's orders. The levels come after all the others, and letting sleep go ahead comes last.
@@ -50,6 +55,8 @@ struct Outputs {
         if new.holdsSleep != levels.holdsSleep { context.order(.holdSleep(new.holdsSleep)) }
         levels = new
         lastJob = context.lastJob
+        let nextAlive = context.configuration.auditLog.map { _ in context.now + Self.longestSilence }
+        if context.hasReported { aliveAt = nextAlive }
         let effects = context.finish()
         for case .run(let job) in effects where !job.isLocker && !job.command.isPolicys { hasRunUsersCommand = true }
         return effects

@@ -15,6 +15,7 @@ extension SessionMachine {
         if case .pastInput(let moment) = finding, sample.hasStayedBusy {
             // A daemon that was held up has missed a deadline which the user had never reached.
             count.credit(inputAt: moment, in: .off)
+            context.idleness = idleness(at: context.now)
         }
         credit(finding, &context)
         count.inhibitIfSaverIsOff(&context)
@@ -24,12 +25,24 @@ extension SessionMachine {
     mutating func credit(_ finding: ActivityMonitor.Finding?, _ context: inout EventContext) {
         switch finding {
         case .person: personArrived(&context)
-        case .pastInput(let moment): count.credit(inputAt: moment, in: countMode)
+        case .pastInput(let moment): credit(inputAt: moment, in: countMode, &context)
         // A release restores nothing: it may be the end of the shortcut that asked for the lock.
-        case .release: count.credit(inputAt: context.now, in: .off)
+        case .release: credit(inputAt: context.now, in: .off, &context)
         case .softwareReset(let reset): count.counterWasReset(reset, hearsBus: service.hearsFilms, &context)
         case nil: break
         }
+    }
+
+    /// An absence that no lock has ended would otherwise leave no trace in the log.
+    private mutating func credit(inputAt moment: Instant, in mode: IdleCount.Mode, _ context: inout EventContext) {
+        let (earlierInput, limit) = (count.lastInput, idleness(at: context.now).limit)
+        count.credit(inputAt: moment, in: mode)
+        let absence = count.lastInput - earlierInput
+        if absence >= count.shortestAbsence, !lock.hasBeenProven {
+            context.idleness = Idleness(time: absence, isExact: true, limit: limit)
+            context.report(.absence)
+        }
+        context.idleness = idleness(at: context.now)
     }
 
     mutating func personArrived(_ context: inout EventContext) {
@@ -44,7 +57,7 @@ extension SessionMachine {
     }
 
     mutating func restartCount(_ context: inout EventContext) {
-        count.credit(inputAt: context.now, in: .off)
+        credit(inputAt: context.now, in: .off, &context)
         takeCountBack(&context)
     }
 

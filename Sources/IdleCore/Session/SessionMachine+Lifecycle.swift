@@ -4,7 +4,10 @@ extension SessionMachine {
         lifecycle = .running
         context.desktop(.setInterests(DesktopInterests(configuration)))
         let problems = configuration.problems
-        context.report(.started(timeout: count.timeout, policy: configuration.policy, problems: problems))
+        context.report(
+            .started(
+                timeout: count.timeout, policy: configuration.policy, problems: problems, isSuccessor: succession != nil
+            ))
         if let first = problems.first { outputs.showMessage(.badSettings(first), &context) }
         if case .due(let inheritance) = succession {
             resume(from: inheritance, &context)

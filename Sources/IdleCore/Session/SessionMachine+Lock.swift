@@ -55,6 +55,8 @@ extension SessionMachine {
         switch outcome {
         case .unlocked(let ending, let authors, let method):
             outputs.showMessage(nil, &context)
+            // The time under the lock was no absence from an open desk.
+            count.credit(inputAt: context.now, in: .off)
             restartCount(&context)
             // A fingerprint or logind's Unlock is no input, and would leave a blank screen blank.
             context.desktop(.wakeScreen)

@@ -77,6 +77,7 @@ extension SessionMachine {
             enablement = row.takeFlag() ? .enabled : .disabled(until: row.take(upTo: context.now + .longestSetting))
             limitPause(at: context.now)
         }
+        context.idleness = idleness(at: context.now)
         lock.resume(from: inheritance, &context)
         protection.resume(from: inheritance, &context)
         if let error = lock.error, lock.isFailedClosed || count.isAway {

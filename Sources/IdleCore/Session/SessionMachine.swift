@@ -42,7 +42,7 @@ package struct SessionMachine {
     }
 
     package mutating func handle(_ event: Event, at now: Instant) -> [Effect] {
-        var context = outputs.beginEvent(at: now, configuration: configuration, idle: now - count.lastInput)
+        var context = outputs.beginEvent(at: now, configuration: configuration, idleness: idleness(at: now))
         context.desktopLocker = desktopLocker
         switch lifecycle {
         case .new: start(&context)
@@ -53,6 +53,10 @@ package struct SessionMachine {
         if !event.bearsOnPastDeadlines { advance(&context) }
         apply(event, &context)
         advance(&context)
+        if context.hasReached(outputs.aliveAt), lifecycle.isRunning, !context.hasReported {
+            context.report(
+                .alive(state, isEnabled: enablement.isEnabled, timeout: count.timeout, policy: configuration.policy))
+        }
         return outputs.endEvent(context, levels: levels(at: now))
     }
 
@@ -65,7 +69,7 @@ package struct SessionMachine {
         case .new, .running:
             return .earliest(
                 activity.deadline, count.deadline(in: countMode), lock.deadline(under: configuration),
-                protection.deadline, enablement.pauseEnd, followUpDeadline, sleep.overAt,
+                protection.deadline, enablement.pauseEnd, followUpDeadline, sleep.overAt, outputs.aliveAt,
                 outputs.levels.holdsSleep ? sleep.releaseAt : nil, sleep.isAnnounced ? service.closingUntil : nil)
         }
     }
@@ -78,7 +82,7 @@ package struct SessionMachine {
 
     package func status(at now: Instant) -> Status {
         Status(
-            state: lockState ?? (lock.isPresumed ? .locked : count.state), isEnabled: enablement.isEnabled,
+            state: state, isEnabled: enablement.isEnabled,
             idle: now - count.lastInput,
             remaining: countMode == .everything ? count.remaining(at: now) : nil, timeout: count.timeout,
             isConfirmed: lock.isConfirmed, inhibitors: configuration.heedsInhibitors ? count.inhibitors.heeded : [],
@@ -106,6 +110,7 @@ package struct SessionMachine {
     private var awaitsPerson: Bool { count.state != .active || !lock.isIdle }
     var desktopLocker: DesktopLocker? { desktopLockers.current(expecting: configuration.desktopLocker) }
     var lockState: State? { lock.state }
+    private var state: State { lockState ?? (lock.isPresumed ? .locked : count.state) }
     var isLockingOrLocked: Bool { lockState == .locking || lockState == .locked }
     var mayBeLocked: Bool { isLockingOrLocked || lock.isPresumed }
 
@@ -117,6 +122,12 @@ package struct SessionMachine {
         guard enablement.isEnabled, stopReason == nil else { return .off }
         let mayLock = lockState == nil || (lockState == .grace && configuration.repeatLocker)
         return mayLock && count.timeout != nil ? .everything : .stepsOnly
+    }
+
+    package func idleness(at now: Instant) -> Idleness {
+        Idleness(
+            time: now - count.lastInput, isExact: !activity.isRestingFromPerson(at: now),
+            limit: enablement.isEnabled ? count.idleLimit : nil)
     }
 
     private func levels(at now: Instant) -> Outputs.Levels {

@@ -52,7 +52,7 @@ struct Sleep {
         }
         let wake = Wake(slept: slept, wasAnnounced: isAnnounced || overAt != nil, isRepeated: overAt != nil)
         if !isAnnounced { context.report(.sleep) }
-        context.report(.resume)
+        context.report(.resume(slept: slept))
         self = Sleep()
         overAt = context.now + Self.longestInterlude
         if wake.wasAnnounced, slept > .zero { context.order(.askWhetherSleepIsOver) } else { conclude(&context) }

@@ -35,13 +35,7 @@ struct PolicyFile {
         self.assignments = assignments
         self.names = Set(assignments.map { $0.key })
         self.timeout = names.contains("timeout") ? timeout : nil
-        let keys = Setting.all.map { $0.key }
-        written =
-            assignments.map { $0.written(among: keys) }
-            + document.sections.enumerated().flatMap { index, section in
-                let title = "\(section.kind.rawValue) \(section.name.isEmpty ? "\(index + 1)" : section.name)"
-                return section.assignments.map { $0.written(among: section.kind.keys, section: title) }
-            }
+        written = Document(assignments: assignments, sections: document.sections).written
     }
 
     func names(_ setting: String) -> Bool {

@@ -32,6 +32,8 @@ enum Dialect {
         var words = arguments[...]
         var lastOwnFlag: String?
         while let word = words.popFirst() {
+            // The name of a log is no locker and no flag of another tool's.
+            if word == "--report" { return untranslated }
             if own.passOwnFlag(word, from: &words) {
                 lastOwnFlag = word
                 continue

@@ -33,6 +33,9 @@ struct ArgumentParser {
             words = []
             return
         }
+        if invocation.action == .report, word == "-" || !word.hasScalarPrefix("-") {
+            return invocation.report.paths.append(word)
+        }
         var flagWord = FlagWord(word == "-h" ? "--help" : word)
         // After --set, a setting may be written as in a file.
         if actionFlag?.meaning == .set, Setting.named(flagWord.spelling) != nil { flagWord = FlagWord("--" + word) }
@@ -89,24 +92,29 @@ struct ArgumentParser {
         case .request:
             guard let request = Request(word: flag.name) else { throw UsageError("--\(flag.name) is no request") }
             try choose(.request(request), by: flag)
-        case .duration:
-            do {
-                duration = try Duration(parsing: value, canBeZero: false)
-            } catch {
-                throw UsageError("--\(flag.name): \(error.text)")
-            }
+        case .duration: duration = try Self.duration(value, of: flag)
         case .set: try choose(.request(.set([], for: nil)), by: flag)
         case .pick: try choose(.pick(for: nil), by: flag)
         case .inhibit: try choose(.inhibit(reason: value, program: []), by: flag)
         case .windows: try choose(.windows, by: flag)
         case .check: try choose(.check, by: flag)
+        case .strict: invocation.isStrict = true
+        case .report: try choose(.report, by: flag)
+        case .limit: invocation.report.limit = try Self.duration(value, of: flag)
+        case .html: invocation.report.form = .html
         case .json: invocation.format = .json
         case .config: invocation.sources.configPath = value
         case .policy: invocation.sources.policyPaths.append(value)
         case .verbose: invocation.isVerbose = true
         case .completions: invocation.action = .print(try Completions.script(for: value))
         case .help: invocation.action = .print(Help.text)
-        case .version: invocation.action = .print("xlull \(Invocation.version)")
+        case .version: invocation.action = .print("xlull \(Release.version)")
+        }
+    }
+
+    private static func duration(_ value: String, of flag: Flag) throws(UsageError) -> Duration {
+        do { return try Duration(parsing: value, canBeZero: false) } catch {
+            throw UsageError("--\(flag.name): \(error.text)")
         }
     }
 
@@ -125,6 +133,14 @@ struct ArgumentParser {
                 throw UsageError("--inhibit needs a program: --inhibit REASON -- PROGRAM")
             }
             invocation.action = .inhibit(reason: reason, program: invocation.sources.program)
+            invocation.sources.program = []
+        }
+        if invocation.action == .report {
+            if invocation.format == .json {
+                guard invocation.report.form == .text else { throw UsageError("give only one of --json and --html") }
+                invocation.report.form = .json
+            }
+            invocation.report.paths += invocation.sources.program
             invocation.sources.program = []
         }
         switch invocation.action {
@@ -147,7 +163,11 @@ struct ArgumentParser {
     private func checkCompanions() throws(UsageError) {
         let sources = invocation.sources
         if invocation.format == .json, actionFlag?.companions.contains(.json) != true {
-            throw UsageError("--json goes with --status, --watch or --windows")
+            throw UsageError("--json goes with --status, --watch, --windows, --check or --report")
+        }
+        if invocation.isStrict, invocation.action != .check { throw UsageError("--strict goes with --check") }
+        if invocation.report != ReportRequest(), invocation.action != .report {
+            throw UsageError("--limit and --html go with --report")
         }
         if !sources.program.isEmpty, sources.flags.contains(where: { $0.key == "locker" }) {
             throw UsageError("give the lock command once: with --locker, or after --")

@@ -27,6 +27,7 @@ enum Completions {
               case $3 in
             \(cases.joined(separator: "\n"))
                 --) set -- -c ;;
+                --report) set -- -f ;;
                 *) set -- -W '\(Flag.all.map { "--" + $0.name }.joined(separator: " "))' ;;
               esac
               mapfile -t COMPREPLY < <(compgen "$@" -- "$word")

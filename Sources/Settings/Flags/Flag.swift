@@ -6,7 +6,8 @@ struct Flag: Sendable {
         case setting
         /// The request of the same name.
         case request
-        case duration, set, pick, inhibit, windows, check, json, config, policy, verbose, completions, help, version
+        case duration, set, pick, inhibit, windows, check, strict, report, limit, json, html
+        case config, policy, verbose, completions, help, version
     }
 
     /// What may stand beside a flag that chooses the action.
@@ -89,8 +90,12 @@ struct Flag: Sendable {
     static var other: [Flag] {
         [
             Flag("windows", .windows, "list the open windows, and the rule for each", with: [.settings, .json]),
-            Flag("check", .check, "print the settings in force, and any problems", with: [.settings]),
-            Flag("json", .json, "with --status, --watch or --windows: print JSON"),
+            Flag("check", .check, "print the settings in force, and any problems", with: [.settings, .json]),
+            Flag("strict", .strict, "with --check: exit 1 if xlull would not lock or protect"),
+            Flag("report", .report, "print what the audit logs named after it show", with: [.json]),
+            Flag("limit", .limit, operands: [.duration], "with --report: the longest that a desk may be open and idle"),
+            Flag("html", .html, "with --report: print a page"),
+            Flag("json", .json, "with --status, --watch, --windows, --check or --report"),
             Flag("config", .config, operands: [.file], "read this file in place of the usual ones"),
             Flag("policy", .policy, operands: [.file], "one more policy, beside the system's"),
             Flag("verbose", .verbose, "print every event on stderr"),

@@ -5,6 +5,7 @@ package struct Invocation: Equatable, Sendable {
     package enum Action: Equatable, Sendable {
         case run
         case check
+        case report
         case windows
         case pick(for: Duration?)
         /// Tell by the exit status whether there is one.
@@ -15,12 +16,12 @@ package struct Invocation: Equatable, Sendable {
         case inhibit(reason: String, program: [String])
     }
 
-    package static let version: String = "0.2.0"
-
     package internal(set) var action: Action = .run
     package internal(set) var sources: Sources = Sources()
     package internal(set) var format: OutputFormat = .text
     package internal(set) var isVerbose: Bool = false
+    package internal(set) var isStrict: Bool = false
+    package internal(set) var report: ReportRequest = ReportRequest()
     /// What there is to say about another tool's flags.
     package private(set) var notices: [String] = []
 

@@ -84,8 +84,9 @@ package struct RunningSettings {
     package func report() throws(Refusal) -> SettingsReport {
         let running = try resolve()
         let fresh = try withFreshFiles.resolve()
-        let change = "the files have changed since the daemon read them; xlull --reload applies that"
-        let warnings = running.warnings + (fresh.configuration == running.configuration ? [] : [change])
+        let change = Finding(
+            .filesChanged, "the files have changed since the daemon read them", fix: "xlull --reload applies that")
+        let warnings = running.findings + (fresh.configuration == running.configuration ? [] : [change])
         return SettingsReport(listing: running.listing, warnings: warnings, problems: fresh.problems)
     }
 

@@ -228,7 +228,13 @@ final class World {
 
     var status: Status { machine.status(at: Instant(sinceBoot: now)) }
     var state: State { status.state }
-    var notices: [Notice] { log.compactMap { if case .report(let notice) = $0.effect { notice } else { nil } } }
+    var reports: [(at: Duration, notice: Notice, idleness: Idleness)] {
+        log.compactMap {
+            if case .report(let notice, let idleness) = $0.effect { ($0.at, notice, idleness) } else { nil }
+        }
+    }
+    /// Those that a watcher gets.
+    var notices: [Notice] { reports.map(\.notice).filter { !$0.isForLogOnly } }
     var jobs: [(at: Duration, job: Job)] {
         log.compactMap { if case .run(let job) = $0.effect { ($0.at, job) } else { nil } }
     }
@@ -237,6 +243,10 @@ final class World {
 
     func times(of effect: Effect) -> [Duration] {
         log.filter { $0.effect == effect }.map(\.at)
+    }
+
+    func times(of notice: Notice) -> [Duration] {
+        reports.filter { $0.notice == notice }.map(\.at)
     }
 
     var unlocks: [Notice] { notices.filter { if case .unlocked = $0 { true } else { false } } }

@@ -1,0 +1,58 @@
+import Control
+
+/// What the logs show of one user on one host.
+package struct Desk {
+    package struct Finding: Equatable {
+        package enum Kind: String, CaseIterable {
+            case late, unproven, failed, disabled, killed
+            case lostLines = "lost-lines"
+            case noPolicy = "no-policy"
+        }
+
+        package let kind: Kind
+        /// In milliseconds since 1970.
+        package let time: Int
+        package let text: String
+    }
+
+    /// Nil if no line names it.
+    package let host: String?
+    package let user: String
+    package internal(set) var locks: Int = 0
+    package internal(set) var provenLocks: Int = 0
+    /// In milliseconds. Nil if no line tells an idle time.
+    package internal(set) var longestOpenIdle: Int?
+    package internal(set) var findings: [Finding] = []
+    package internal(set) var blindSpots: Set<BlindSpot> = []
+    /// Nil unless a page is to be drawn.
+    var days: Days?
+
+    var name: String { "\(user)@\(host ?? "?")".printable }
+
+    mutating func note(_ kind: Finding.Kind, at time: Int, _ text: String) {
+        findings.append(Finding(kind: kind, time: time, text: text))
+    }
+}
+
+/// Something that a desk's lines cannot show.
+package enum BlindSpot: CaseIterable {
+    case oldRelease, noHost, limitBelowTimeout, silence, stopped, outOfOrder
+
+    var text: String {
+        switch self {
+        case .oldRelease:
+            "Lines from before xlull 0.3.0 have no idle times and no hourly sign of life. They cannot show that a lock "
+                + "was late, or that the daemon was still running."
+        case .noHost: "Some lines name no host, so one user's machines cannot be told apart."
+        case .limitBelowTimeout:
+            "The limit is shorter than the timeout. An absence that ended before the timeout left no line."
+        case .silence:
+            "A daemon wrote nothing for over an hour, and then went on. Lines are missing, or it was held up, or the "
+                + "clock was set forward."
+        case .stopped: "A daemon has stopped. The log does not tell whether the session went on without it."
+        case .outOfOrder:
+            "Some lines are out of order, and a kill just before such a line is not seen. Name each file as an "
+                + "argument, unless it was the clock that was set back."
+        }
+    }
+}

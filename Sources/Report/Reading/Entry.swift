@@ -1,0 +1,127 @@
+import FoundationEssentials
+
+/// What the report needs of one line of the audit log. Times and durations are in milliseconds.
+struct Entry: Equatable {
+    enum Event: Equatable {
+        case started(isSuccessor: Bool)
+        case stopped
+        case timeout
+        case locking
+        case locked(isProven: Bool)
+        case confirmed
+        case unlocked
+        case lockFailed(String, isRetrying: Bool)
+        /// A warning or a grace was cancelled.
+        case active
+        case absence
+        case enabled
+        case disabled(by: String?, duration: Int?)
+        case sleep
+        case resume(slept: Int)
+        case alive(mayBeLocked: Bool, isEnabled: Bool)
+        /// It shows only that the daemon ran, and perhaps its settings.
+        case other
+    }
+
+    /// A field that may be missing, or say that there is none.
+    enum Limit: Equatable {
+        case untold, off
+        case of(Int)
+    }
+
+    var event: Event
+    /// Since 1970.
+    var time: Int
+    /// Releases before 0.3.0 write none, and then it is syslog's or nil.
+    var host: String?
+    var isOfOldRelease: Bool
+    var user: String
+    var display: String
+    var idle: Int?
+    var limit: Limit = .untold
+    var timeout: Limit = .untold
+    var hasPolicy: Bool?
+    var lostBefore: Int = 0
+}
+
+extension Entry: Decodable {
+    private enum Key: String, CodingKey {
+        case event, time, host, user, display, policy, successor, confirmed, error, retrying, by, state, enabled
+        case idle = "idle_ms"
+        case limit = "limit_ms"
+        case timeout = "timeout_ms"
+        case duration = "for_ms"
+        case slept = "slept_ms"
+        case lostBefore = "lost_before"
+    }
+
+    private typealias Fields = KeyedDecodingContainer<Key>
+
+    private static let timeFormat = Date.ISO8601FormatStyle(includingFractionalSeconds: true)
+    /// About three hundred years. No sum of such numbers overflows.
+    private static let numbers = 0...10_000_000_000_000
+
+    init(from decoder: any Decoder) throws {
+        let fields = try decoder.container(keyedBy: Key.self)
+        let name = try fields.decode(String.self, forKey: .event)
+        let date = try Self.timeFormat.parse(fields.decode(String.self, forKey: .time))
+        time = try Self.checked(Int(exactly: (date.timeIntervalSince1970 * 1000).rounded()) ?? -1, .time, fields)
+        user = try fields.decode(String.self, forKey: .user)
+        display = try fields.decodeIfPresent(String.self, forKey: .display) ?? ""
+        host = try fields.decodeIfPresent(String.self, forKey: .host)
+        isOfOldRelease = host == nil
+        event = try Self.event(named: name, fields)
+        lostBefore = try Self.number(.lostBefore, fields) ?? 0
+        idle = try Self.number(.idle, fields)
+        if idle != nil { limit = try Self.limit(.limit, fields) }
+        guard ["started", "reloaded", "set", "alive"].contains(name) else { return }
+        timeout = try Self.limit(.timeout, fields)
+        if fields.contains(.policy) { hasPolicy = try !fields.decodeNil(forKey: .policy) }
+    }
+
+    private static func event(named name: String, _ fields: Fields) throws -> Event {
+        func flag(_ key: Key) throws -> Bool? {
+            try fields.decodeIfPresent(Bool.self, forKey: key)
+        }
+        switch name {
+        case "started": return try .started(isSuccessor: flag(.successor) == true)
+        case "stopped": return .stopped
+        case "timeout": return .timeout
+        case "locking": return .locking
+        case "locked": return try .locked(isProven: flag(.confirmed) == true)
+        case "confirmed": return .confirmed
+        case "unlocked": return .unlocked
+        case "lock-failed":
+            let error = try fields.decodeIfPresent(String.self, forKey: .error)
+            return try .lockFailed(error ?? "the lock failed", isRetrying: flag(.retrying) == true)
+        case "active": return .active
+        case "absence": return .absence
+        case "enabled": return .enabled
+        case "disabled":
+            let client = try? fields.nestedContainer(keyedBy: Key.self, forKey: .by)
+            let user = try client?.decodeIfPresent(String.self, forKey: .user)
+            return try .disabled(by: user, duration: number(.duration, fields))
+        case "sleep": return .sleep
+        case "resume": return try .resume(slept: number(.slept, fields) ?? 0)
+        case "alive":
+            let state = try fields.decodeIfPresent(String.self, forKey: .state)
+            return try .alive(mayBeLocked: state != "active", isEnabled: flag(.enabled) != false)
+        default: return .other
+        }
+    }
+
+    private static func limit(_ key: Key, _ fields: Fields) throws -> Limit {
+        try number(key, fields).map(Limit.of) ?? (fields.contains(key) ? .off : .untold)
+    }
+
+    private static func number(_ key: Key, _ fields: Fields) throws -> Int? {
+        try fields.decodeIfPresent(Int.self, forKey: key).map { try checked($0, key, fields) }
+    }
+
+    private static func checked(_ number: Int, _ key: Key, _ fields: Fields) throws -> Int {
+        guard numbers.contains(number) else {
+            throw DecodingError.dataCorruptedError(forKey: key, in: fields, debugDescription: "out of range")
+        }
+        return number
+    }
+}

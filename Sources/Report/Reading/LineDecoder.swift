@@ -1,0 +1,54 @@
+import FoundationEssentials
+
+/// Finds an event in a line of xlull's own file, of syslog, or of the journal.
+struct LineDecoder {
+    /// A line of `journalctl -o json`.
+    private struct JournalLine: Decodable {
+        enum CodingKeys: String, CodingKey {
+            case message = "MESSAGE"
+            case tag = "SYSLOG_IDENTIFIER"
+            case host = "_HOSTNAME"
+        }
+
+        let message: String
+        let tag: String?
+        let host: String?
+    }
+
+    private static let tag = "xlull"
+    private static let byteOrderMark: [UInt8] = [0xef, 0xbb, 0xbf]
+
+    private let decoder = JSONDecoder()
+
+    /// Nil if the line is another program's, or is broken.
+    func entry(in line: ArraySlice<UInt8>) -> Entry? {
+        guard let start = line.firstIndex(of: UInt8(ascii: "{")) else { return nil }
+        let prefix = line[..<start].trimmingPrefix(Self.byteOrderMark)
+        let json = Data(line[start...])
+        if !prefix.allSatisfy({ $0 <= UInt8(ascii: " ") }) {
+            return Self.host(inSyslogPrefix: prefix).flatMap { entry(json, from: $0) }
+        }
+        if let entry = entry(json, from: nil) { return entry }
+        guard let journal = try? decoder.decode(JournalLine.self, from: json), journal.tag ?? Self.tag == Self.tag
+        else { return nil }
+        return entry(Data(journal.message.utf8), from: journal.host)
+    }
+
+    private func entry(_ json: Data, from host: String?) -> Entry? {
+        guard var entry = try? decoder.decode(Entry.self, from: json) else { return nil }
+        entry.host = entry.host ?? host
+        return entry
+    }
+
+    /// Nil unless the prefix is that of a line of xlull's. Another program's line may quote a stranger's text, as sshd's
+    /// does a user name, so the first tag in the prefix counts.
+    private static func host(inSyslogPrefix prefix: ArraySlice<UInt8>) -> String?? {
+        let words = prefix.split(separator: UInt8(ascii: " ")).map { String(decoding: $0, as: UTF8.self) }
+        // RFC 5424 has the version, time, host, tag, pid, message id and data.
+        if words.count == 7, words[0].hasSuffix(">1"), words[3] == tag { return words[2] }
+        guard let index = words.firstIndex(where: { $0.hasSuffix(":") }), index == words.count - 1,
+            words[index].prefix(while: { $0 != "[" && $0 != ":" }) == tag
+        else { return nil }
+        return .some(words.dropLast().last)
+    }
+}
