@@ -8,14 +8,13 @@ extension Daemon {
     /// A successor has a few seconds in all, and may have a few files to read.
     static let filePatience: Duration = .milliseconds(250)
 
-    /// `pause` is that of a daemon whose place this one takes.
     package static func serve(
-        _ invocation: Invocation, on machine: SystemEnvironment, keeper: KeeperLink?, pause: Enablement?
+        _ invocation: Invocation, on machine: SystemEnvironment, keeper: KeeperLink?, takeover: Takeover?
     )
         throws(Failure) -> ExitStatus
     {
         Output.offerInBackground()
-        return try prepare(invocation, on: machine, keeper: keeper)?.serve(startingWith: pause) ?? .done
+        return try prepare(invocation, on: machine, keeper: keeper)?.serve(after: takeover) ?? .done
     }
 
     /// What only the start needs is freed when this returns. Nil if the keeper is to end.

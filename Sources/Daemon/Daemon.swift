@@ -85,8 +85,8 @@ package final class Daemon {
     }
 
     /// Opens the socket and the buses, and serves the display until told to stop.
-    func serve(startingWith pause: Enablement?) throws(Failure) -> ExitStatus {
-        if let pause { machine.start(with: pause, at: .now) }
+    func serve(after takeover: Takeover?) throws(Failure) -> ExitStatus {
+        if let takeover { machine.takeOver(takeover, idle: desktop.activity.sample()?.idle ?? .zero, at: .now) }
         if !desktop.canWitness {
             complain("the X server lacks the RECORD extension, so \(DesktopAdapter.lossWithoutRecord)")
         }

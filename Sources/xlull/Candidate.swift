@@ -20,10 +20,10 @@ enum Candidate {
     {
         var hasJoined = false
         var pauses = 0
-        var disabling: Enablement?
+        var takeover: Takeover?
         while true {
             let failure: Failure
-            do { return try Daemon.serve(invocation, on: machine, keeper: keeper, pause: disabling) } catch {
+            do { return try Daemon.serve(invocation, on: machine, keeper: keeper, takeover: takeover) } catch {
                 failure = error
             }
             // The daemon has gone with the display.
@@ -38,7 +38,7 @@ enum Candidate {
                     let lastLine = String(daemon.readToEnd().split(separator: "\n").last ?? "")
                     if lastLine + "\n" == RequestLine.dismissal { return .done }
                     // xautolock's -disable belongs to its line.
-                    disabling = invocation.isXAutolocksLine ? Enablement(line: lastLine) : nil
+                    takeover = Takeover(pause: invocation.isXAutolocksLine ? Enablement(line: lastLine) : nil)
                     continue
                 }
             }

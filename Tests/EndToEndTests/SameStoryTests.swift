@@ -118,6 +118,21 @@ import Testing
         #expect(story.notes == [])
     }
 
+    @Test func theLineThatStaysHasBeenCountingAllAlong() throws {
+        let story = try Story()
+        let xssLock = try story.startXSSLocksLine("xlull", "--", "i3lock", "-n")
+        let xautolock = try story.startXAutolocksLine("xlull", "-time", "60", "-locker", "true")
+        try story.stage.x.move(by: 1)
+        keep(for: 1)
+        xssLock.signal(SIGTERM)
+        var status: Record?
+        try until("the takeover") {
+            status = try? Record(story.stage.xlull("--status", "--json").output)
+            return status?.pid == Int(xautolock.pid)
+        }
+        #expect(status?.idleMs ?? 0 >= 1000)
+    }
+
     @Test(arguments: pairs)
     func xautolocksLineStaysDisabledWhenXSSLocksEnds(programs: [String]) throws {
         let story = try Story()

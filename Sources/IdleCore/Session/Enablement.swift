@@ -19,3 +19,13 @@ package enum Enablement: Equatable, Sendable {
         if case .disabled(let end) = self { self = .disabled(until: .earliest(end, limit)) }
     }
 }
+
+/// What one line of a pair knows when it takes the daemon over from the other.
+package struct Takeover: Sendable {
+    /// Nil unless xautolock's line has been disabled.
+    let pause: Enablement?
+
+    package init(pause: Enablement?) {
+        self.pause = pause
+    }
+}

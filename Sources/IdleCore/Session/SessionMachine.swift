@@ -94,9 +94,11 @@ package struct SessionMachine {
     /// It passes from a daemon to the line of xautolock's that takes its place.
     package var pause: Enablement { enablement }
 
-    /// Before the first event.
-    package mutating func start(with pause: Enablement, at now: Instant) {
-        enablement = pause
+    /// Before the first event, where one line of a pair takes the daemon over from the other. The real program would have
+    /// been counting all along, so the count starts at `idle`.
+    package mutating func takeOver(_ takeover: Takeover, idle: Duration, at now: Instant) {
+        count = IdleCount(configuration, at: now - min(idle, now.sinceBoot))
+        enablement = takeover.pause ?? enablement
         limitPause(at: now)
     }
 
