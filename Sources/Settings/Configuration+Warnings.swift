@@ -29,6 +29,9 @@ extension Configuration {
         findings += steps.filter { step in opposites.contains { $0.isSubset(of: step.conditions) } }.map {
             Finding(.stepNeverRuns, "[step \($0.name)] never runs, since all of its 'when' lines must hold at once")
         }
+        findings += steps.filter { neverLocks && $0.conditions.contains(.locked) }.map {
+            Finding(.stepNeverRuns, "[step \($0.name)] waits for a lock, and \(Self.noLockerText)")
+        }
         let neverWarns = warn == .zero && !followsServer
         if notifier != nil, neverWarns {
             findings.append(Finding(.notifierUnused, "the notifier will not run, because warn is 0"))

@@ -55,6 +55,10 @@ package struct Sources: Equatable, Sendable {
         builder.apply(Document(assignments: flags))
         builder.apply(program: program, from: .flag)
         for layer in [partner].compactMap({ $0 }) + layers {
+            // Whoever sets a timeout for a talk means it on battery too.
+            if layer != partner, layer.assignments.contains(where: { $0.key == "timeout" }) {
+                builder.fields.configuration.batteryTimeout = nil
+            }
             for assignment in layer.assignments {
                 builder.apply(assignment, asCeiling: isLimited && assignment.isOfSetting(with: .refusesRequest))
             }

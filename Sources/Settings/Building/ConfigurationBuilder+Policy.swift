@@ -6,6 +6,7 @@ extension ConfigurationBuilder {
     mutating func impose(_ policy: PolicyFile) {
         isReadingPolicy = true
         problems += policy.alone.problems
+        if policy.alone.fields.configuration.batteryTimeout != nil { spellOutBatteryTimeout() }
         for assignment in policy.overrides {
             // Where nobody chose a duration, the policy's is the value as well as the ceiling.
             apply(assignment, asCeiling: origin(ofSetting: assignment.key) != nil)
@@ -17,14 +18,14 @@ extension ConfigurationBuilder {
         fields.configuration.policy.source = policy.path
         fields.configuration.policy.written += policy.written
 
-        if let timeout = policy.timeout {
+        if let timeout = policy.longestTimeout {
             fields.configuration.policy.timeout = min(fields.configuration.policy.timeout ?? timeout, timeout)
         }
         if let ceiling = fields.configuration.policy.timeout, fields.configuration.batteryTimeout ?? .zero > ceiling {
             fields.configuration.batteryTimeout = ceiling
             origins[.setting("battery-timeout")] = .policy(policy.path)
         }
-        let demandsLocks = policy.timeout != nil || policy.alone.fields.configuration.lockOnSwitch
+        let demandsLocks = policy.longestTimeout != nil || policy.alone.fields.configuration.lockOnSwitch
         if fields.configuration.neverLocks, policy.overrulesNoLocker {
             fields.configuration.neverLocks = false
             origins[.setting("locker")] = .policy(policy.path)
@@ -34,6 +35,15 @@ extension ConfigurationBuilder {
                 plainLockerOfPolicy ?? fields.configuration.desktopLocker.map { _ in .desktop }
             origins[.setting("fallback-locker")] = .policy(policy.path)
         }
+    }
+
+    /// A user with no `battery-timeout` has their timeout on battery too, and a ceiling must not lengthen that.
+    private mutating func spellOutBatteryTimeout() {
+        let own = fields.configuration
+        guard own.batteryTimeout == nil, own.hasTimeout, !own.followsServer, let origin = origin(ofSetting: "timeout")
+        else { return }
+        fields.configuration.batteryTimeout = own.timeout
+        origins[.setting("battery-timeout")] = origin
     }
 
     /// The user's `PATH` has no say in it, unless the system's has none.

@@ -42,12 +42,21 @@ struct PolicyFile {
         names.contains(setting)
     }
 
+    /// Nil if it demands no lock of an idle desk. A timeout for the battery alone leaves the other to the user, and
+    /// closes the same ways round it.
+    var longestTimeout: Duration? {
+        timeout ?? alone.fields.configuration.batteryTimeout.map { _ in .longestSetting }
+    }
+
     /// True if `locker = none` would undo it. Its own counts, unless it has a mistake.
     var overrulesNoLocker: Bool {
         let own = alone.fields.configuration
-        let needsLocks =
-            timeout != nil || own.batteryTimeout != nil || own.lockOnSwitch || own.rules.contains(where: \.seals)
-        return needsLocks && !(own.neverLocks && alone.problems.isEmpty)
+        let demands = [
+            longestTimeout != nil, own.lockOnSwitch, own.rules.contains(where: \.seals), own.requireLock,
+            own.failClosed,
+            own.logoffAfter != nil, names("on-sleep") && own.onSleep == .lock,
+        ]
+        return demands.contains(true) && !(own.neverLocks && alone.problems.isEmpty)
     }
 
     /// What it lays over the user's settings, in order. Its rules and steps are not among them.
@@ -59,8 +68,9 @@ struct PolicyFile {
 
     /// The ways round a policy that it closes without naming them.
     private var implied: [Assignment] {
-        Setting.all.filter { !names($0.name) }.compactMap { setting in
-            setting.weakens.value(underPolicyNaming: names).map { unwritten(setting, $0) }
+        let promises = longestTimeout == nil ? names : names.union(["timeout"])
+        return Setting.all.filter { !names($0.name) }.compactMap { setting in
+            setting.weakens.value(underPolicyNaming: promises).map { unwritten(setting, $0) }
         }
     }
 

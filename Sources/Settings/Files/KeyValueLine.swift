@@ -52,6 +52,9 @@ struct KeyValueLine {
         guard Setting.named(name) == nil else {
             return UsageError("\(name) is not a key of this section; put it above the first section")
         }
+        if let kind = Section.Kind.allCases.first(where: { $0.keys.named(name) != nil }) {
+            return UsageError("\(name) belongs in a [\(kind.rawValue)] section")
+        }
         return UsageError(unknown: "key", name, among: keys.map { $0.name })
     }
 }

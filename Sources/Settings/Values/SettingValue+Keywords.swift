@@ -66,6 +66,9 @@ extension SettingValue {
             show: { $0.rawValue },
             parse: { input throws(UsageError) in
                 let choice = Choice(rawValue: input.keyword)
+                if choice == nil, input.keyword.contains(where: " ,|".contains) {
+                    throw UsageError("\(input.text.quoted) is not one value; give each a line of its own")
+                }
                 if choice == nil, !input.keyword.isEmpty {
                     throw UsageError(unknown: "value", input.text, among: names)
                 }
