@@ -110,6 +110,6 @@ struct ControlClient {
 extension Request {
     /// What the daemon says to it is no output for a script.
     fileprivate var getsRemarks: Bool {
-        if case .set = self { true } else { self == .clear || self == .lock }
+        if case .set = self { true } else { [.clear, .lock, .idle].contains(self) }
     }
 }

@@ -7,7 +7,7 @@ import Testing
     /// Starts a recipe as it stands. Its commands only note themselves, and `--idle` stands in for its long times.
     private func start(recipe mark: String, on stage: Stage) throws -> Daemon {
         let recipe = try #require(Checkout.blocks(in: "docs/recipes.md", language: "conf").first { $0.contains(mark) })
-        for name in ["systemctl", "xset"] {
+        for name in ["systemctl", "xset", "pkill"] {
             try stage.write("bin/\(name)", "#!/bin/sh\necho \(name) \"$@\" >>~/notes\n", mode: 0o755)
         }
         let daemon = try Daemon(on: stage, ["--config", stage.write("recipe", recipe)])
@@ -38,6 +38,7 @@ import Testing
         let daemon = try start(recipe: "locker = none", on: desk.stage)
         try desk.stage.run("xlull", "--idle")
         #expect(try daemon.next("closed").windows == [desk.app.window])
+        try until("the browser's end") { desk.stage.lines(of: "notes") == ["pkill -x chromium"] }
         #expect(try desk.stage.xlull("--lock").status == 1)
         #expect(daemon.count("locking") == 0)
     }

@@ -26,6 +26,40 @@ struct TimerTests {
         #expect(times(of: "off", in: world).last == 20.m + 30.s)
     }
 
+    @Test(arguments: [World.Locker.slow, .hangs])
+    func aStepForTheLockGivesASlowLockerItsTime(locker: World.Locker) throws {
+        let world = World { $0.steps = [Self.step("off", after: 30.s) { $0.conditions = [.locked] }] }
+        world.locker = locker
+        world.wait(11.m)
+        #expect(try #require(times(of: "off", in: world).first) >= 10.m + 3.s)
+    }
+
+    @Test func aStepThatIsEditedDoesNotRunAgainBeforeItsUndo() {
+        let world = World { $0.steps = [Self.step("dim", after: 1.m)] }
+        world.wait(3.m)
+        var edited = world.machine.configuration
+        edited.steps[0].after = 2.m
+        world.send(.reconfigured(edited))
+        world.input(at: 4.m)
+        #expect(world.commands == ["dim", "undim"])
+    }
+
+    @Test func underIdleALateStepWaitsOutTheGrace() {
+        let world = World {
+            $0.grace = 20.s
+            $0.steps = [Self.step("dim", after: 9.m), Self.step("suspend", after: 20.m)]
+        }
+        world.request(.idle)
+        world.wait(1.m)
+        #expect(world.commands == ["dim", "locker", "suspend"])
+    }
+
+    @Test func idleSaysThatItDoesNotLockWithNoTimeout() {
+        let world = World { $0.hasTimeout = false }
+        #expect(
+            world.reply(to: world.request(.idle)) == .remark("the timeout is off, so only the steps run; --lock locks"))
+    }
+
     @Test func aStepThatDidNotRunHasNoUndoAndWaitsNoLongerThanTheAbsence() {
         let world = World { $0.steps = [Self.step("nap", after: 1.m) { $0.conditions = [.battery, .unlocked] }] }
         world.input(at: 5.m)

@@ -41,7 +41,7 @@ struct TimerTests {
         #expect(settings.timeout == .seconds(7200))
         #expect([settings.grace, settings.maxInhibit] == [.zero, .zero])
         #expect(!settings.startDisabled)
-        #expect(settings.prohibition(of: .reset, isEnabled: true, isFailedClosed: false, sealed: []) != nil)
+        #expect(!settings.policy.allowDisable)
     }
 
     @Test(arguments: [("", nil), ("battery-timeout = 5m", Duration.seconds(300))])

@@ -2,6 +2,8 @@
 struct Situation: Equatable {
     enum Desk {
         case open, locking, locked
+        /// Something has locked, or is slow to, and no lock screen has been seen.
+        case unproven
     }
 
     var desk = Desk.open
@@ -9,7 +11,7 @@ struct Situation: Equatable {
 
     func meets(_ condition: Step.Condition) -> Bool {
         switch condition {
-        case .locked: desk == .locked
+        case .locked: desk == .locked || desk == .unproven
         case .unlocked: desk == .open
         case .battery: isOnBattery
         case .mains: !isOnBattery

@@ -8,6 +8,9 @@ struct Steps {
     /// A step that ran this shortly before a sleep may be what brought it on.
     private static let suspendTime: Duration = .seconds(30)
 
+    /// A lock that is not proven by then is one that X cannot see, and no script that is still blurring the screen.
+    private static let slowLockerTime: Duration = .seconds(5)
+
     /// In the order of their times.
     private(set) var configured: [Step] = []
     private(set) var situation = Situation()
@@ -30,7 +33,17 @@ struct Steps {
     var areSettled: Bool { queue.isSettled }
     /// Those that have not run, and whose conditions hold.
     var waiting: [Step] {
-        configured.filter { step in step.conditions.allSatisfy(situation.meets) && !done.contains { $0.step == step } }
+        configured.filter { step in
+            step.conditions.allSatisfy(situation.meets) && !hasRun(step)
+        }
+    }
+
+    /// A step that has been edited and reloaded must not run again before its undo.
+    private func hasRun(_ step: Step) -> Bool {
+        done.contains { earlier in
+            let isNamesake = earlier.step.name == step.name && earlier.step.run.isPolicys == step.run.isPolicys
+            return earlier.step == step || (isNamesake && !configured.contains(earlier.step))
+        }
     }
 
     mutating func configure(_ steps: [Step]) {
@@ -54,11 +67,15 @@ struct Steps {
 
     private func due(of step: Step, on timeline: Timeline) -> Instant? {
         // A step that suspends must not overtake the lock that `--idle` has asked for.
-        if hurriedAt != nil, situation.desk == .locking { return nil }
+        let awaitsLock = timeline.isInGrace && timeline.grace != nil && step.after > timeline.timeout
+        if hurriedAt != nil, awaitsLock || situation.desk == .locking { return nil }
         let origin = step.ignoresInhibitors ? timeline.lastInput : timeline.origin
         guard var time = hurriedAt ?? origin.map({ max($0, awakeSince) + step.after }) else { return nil }
         // Inhibitors are not asked about a deadline that is long past.
         if !step.conditions.isEmpty { time = max(time, situationSince) }
+        if situation.desk == .unproven, hurriedAt != nil || step.conditions.contains(.locked) {
+            time = max(time, situationSince + Self.slowLockerTime)
+        }
         guard let veto = vetoes.first(where: { $0.step == step }) else { return time }
         return veto.due(after: time)
     }

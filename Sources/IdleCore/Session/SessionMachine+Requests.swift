@@ -41,6 +41,7 @@ extension SessionMachine {
             return .now(.error(.failed, "xlull is disabled, so nothing happens when the user is away"))
         case .idle:
             if count.expire(in: countMode, &context) { protection.clearAll(.idle, &context) }
+            if count.timeout == nil { return .now(.remark("the timeout is off, so only the steps run; --lock locks")) }
         case .clear: protection.clearAll(.request, &context)
         case .restore where mayBeLocked:
             return .now(.error(.failed, "windows are not restored while the screen is locked"))

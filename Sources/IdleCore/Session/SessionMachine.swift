@@ -117,7 +117,7 @@ package struct SessionMachine {
     var mayBeLocked: Bool { isLockingOrLocked || lock.isPresumed }
 
     private var desk: Situation.Desk {
-        lockState == .locking ? .locking : mayBeLocked ? .locked : .open
+        lockState == .locking ? .locking : lock.isConfirmed ? .locked : mayBeLocked ? .unproven : .open
     }
 
     var countMode: IdleCount.Mode {
