@@ -8,6 +8,7 @@ import exposure
 import faults
 import figures
 import obstacles
+import report
 
 PARTS = {
     "exposure": exposure.table,
@@ -17,6 +18,7 @@ PARTS = {
     "crowds": crowds.clearing_table,
     "faults": faults.table,
     "endurance": endurance.table,
+    "report": report.table,
 }
 
 chosen = sys.argv[1:] or list(PARTS)

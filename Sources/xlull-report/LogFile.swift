@@ -5,7 +5,7 @@ import Report
 /// A file that is named on the command line. `-` is stdin, and a name that ends in `.gz` is unpacked by gzip.
 struct LogFile: LogSource {
     private struct Stream: LogStream {
-        private static let chunkSize = 1 << 15
+        private static let chunkSize = 1 << 16
 
         let path: String
         let file: Descriptor

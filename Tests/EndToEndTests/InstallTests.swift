@@ -108,7 +108,7 @@ import Testing
         #expect(try files() == Set((programs + others + catalogs).map { "/usr/local/" + $0 } + [action]))
         for program in programs {
             let libraries = try home.run("ldd", "\(home.folder)/root/usr/local/\(program)")
-            #expect(libraries.contains("libX11.so"), "\(program)")
+            #expect(libraries.contains("libc.so"), "\(program)")
             #expect(!libraries.contains("swift"), "\(program)")
             #expect(!libraries.contains("Foundation"), "\(program)")
         }

@@ -152,13 +152,18 @@ import Testing
     /// Under the systemd unit the journal has the daemon's and the locker's stderr under the same tag.
     @Test func theManualsJournalLinesPassOverOtherOutput() throws {
         let home = try Home()
-        let journal = ["xlull: there is no session bus", #"{"event":"disabled","by":{"user":"root"}}"#, "42", "{oops"]
+        let journal = [
+            "xlull: there is no session bus",
+            #"{"event":"disabled","time":"2026-03-02T09:00:00.000Z","by":{"user":"root"},"user":"u"}"#, "42", "{oops",
+        ]
         try home.write("journal", journal.joined(separator: "\n") + "\n")
         try home.write("bin/journalctl", "#!/bin/sh\ncat ~/journal\n", mode: 0o755)
         let scripts =
             try Checkout.examples(in: "xlull.conf.5", section: "AUDIT LOG")
             + Checkout.blocks(in: "docs/administrators.md", language: "sh").filter { $0.contains("journalctl") }
         #expect(scripts.count == 2)
-        for script in scripts { #expect(try home.run("sh", "-ec", "cd\n" + script).contains("disabled")) }
+        for script in scripts {
+            #expect(try home.start("sh", "-ec", "cd\n" + script).wait().output.contains("disabled"))
+        }
     }
 }

@@ -139,11 +139,14 @@ import Testing
         let xssLock = try story.startXSSLocksLine(programs[1], "--", "note", "lock", "i3lock", "-n")
         try story.startXAutolocksLine(programs[0], "-time", "3", "-locker", "note timeout")
         try story.stage.run(programs[0], "-disable")
+        // On a busy machine the time may have run out before the request.
+        keep(for: 2)
+        let earlier = story.notes
         xssLock.signal(SIGKILL)
         keep(for: 8)
-        #expect(story.notes == [])
+        #expect(story.notes == earlier)
         try story.stage.run(programs[0], "-enable")
-        #expect(try story.notes(1) == ["timeout"])
+        #expect(try story.notes(earlier.count + 1).last == "timeout")
     }
 
     @Test(

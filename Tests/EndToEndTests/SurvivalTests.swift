@@ -114,7 +114,9 @@ import Testing
     @Test func theCountThePauseAndTheInhibitorsGoOn() throws {
         let stage = try Stage()
         try stage.startBus("session")
-        let daemon = try stage.daemon("--step", "100ms", "echo dim >>~/steps", "echo undim >>~/steps", launcher: kept)
+        let step =
+            "[step]\nafter = 100ms\nrun = echo dim >>~/steps\nundo = echo undim >>~/steps\nignore-inhibitors = yes"
+        let daemon = try stage.daemon("--config", stage.write("step", step), launcher: kept)
         try daemon.next("step")
         try stage.awaitSessionService("org.freedesktop.ScreenSaver")
         let holders = try [

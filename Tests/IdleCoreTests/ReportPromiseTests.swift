@@ -32,9 +32,12 @@ struct ReportPromiseTests {
                 wasHeld = isHeld
             }
             world.inspect = { [unowned self, unowned world] effect in
-                guard case .run(let job) = effect, job.isLocker else { return }
-                if world.locker == .missing { note(.failed, at: world.now) }
-                if world.locker == .locksNothing { note(.unproven, at: world.now) }
+                guard case .run(let job) = effect else { return }
+                if job.isLocker, world.locker == .locksNothing { note(.unproven, at: world.now) }
+                guard job.role == "on-lock-failure" else { return }
+                // Before a sleep, a command that locks nothing has failed.
+                if world.locker == .locksNothing, findings.last?.kind == .unproven { findings.removeLast() }
+                note(.failed, at: world.now)
             }
         }
 
@@ -127,6 +130,10 @@ struct ReportPromiseTests {
         }
     }
 
+    private static func times(_ times: [Duration], missingFrom others: [Duration]) -> [Duration] {
+        times.filter { time in !others.contains { (time - 2.s...time + 2.s).contains($0) } }
+    }
+
     @Test(arguments: Story.allCases, 0..<6)
     func theReportFindsWhatHappenedAndNothingElse(story: Story, seed: Int) throws {
         var random = Seeded(seed)
@@ -136,6 +143,7 @@ struct ReportPromiseTests {
             $0.onSleep = random.pick([.lock, .count])
             $0.maxInhibit = random.pick([20.m, nil])
             $0.auditLog = .syslog
+            $0.onLockFailure = .shell("alarm")
         }
         let givenLimit = story == .givenLimit ? random.pick([5.m + 1500.ms, 7.m, 31.m]) : nil
         let ownLimit = story == .ownLimit ? 5.m + world.machine.configuration.grace + 5.s : nil
@@ -154,11 +162,9 @@ struct ReportPromiseTests {
         for kind in Kind.allCases {
             let found = desk.findings.filter { $0.kind == kind }.map { ($0.time - Self.start).ms }
             let real = referee.findings.filter { $0.kind == kind }.map(\.at)
-            let missed = real.filter { time in !found.contains { (time - 2.s...time + 2.s).contains($0) } }
-            #expect(
-                found.count == real.count,
-                "\(kind): \(found.filter { time in !real.contains { (time - 2.s...time + 2.s).contains($0) } })")
-            #expect(missed == [], "\(kind)")
+            #expect(Self.times(real, missingFrom: found) == [], "\(kind) was missed")
+            #expect(Self.times(found, missingFrom: real) == [], "\(kind) was made up")
+            #expect(found.count == real.count, "\(kind)")
         }
         #expect(desk.provenLocks == referee.provenLocks)
         #expect(abs((desk.longestOpenIdle ?? 0) - referee.longest.wholeMilliseconds) < 2000)

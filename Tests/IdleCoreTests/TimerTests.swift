@@ -203,7 +203,7 @@ struct TimerTests {
     @Test func aReturnCancelsTheStepsThatIdleHasYetToStart() {
         let world = World {
             $0.grace = 1.m
-            $0.steps = [Self.step("off", after: 20.m), Self.step("nap", after: 60.m)]
+            $0.steps = [Self.step("off", after: 8.m), Self.step("nap", after: 9.m)]
         }
         world.commandResult = { _ in (1.s, 0) }
         world.request(.idle)

@@ -26,9 +26,10 @@ extension Report {
         .desks td:nth-child(n+3), .desks th:nth-child(n+3) { text-align: right }
         tr { break-inside: avoid }
         tr.marked td:last-child { color: #c1121f; font-weight: bold }
-        .legend span { margin-right: 1.2em; white-space: nowrap }
+        .legend span { margin-right: .6em; white-space: nowrap }
         .days { display: block; width: 100%; break-inside: avoid }
         svg { fill: none; stroke-width: 12 }
+        .tick { stroke: #9aa3ad; stroke-width: 1 }
         text { fill: #57606a; font-size: 11px }
         .nothing { stroke: #f3f4f6 } .open { stroke: #b7d9f2 } .locked { stroke: #1f4e79 } .asleep { stroke: #9aa3ad }
         .unproven { stroke: #f2b134 } .disabled { stroke: #a661c9 } .late { stroke: #c1121f }
@@ -42,7 +43,10 @@ extension Report {
     func writePage(to output: (String) -> Void) {
         output(Self.head)
         output("<h1\(hasFindings ? " class=marked" : "")>\(verdict)</h1>\n")
-        output("<p>xlull's audit logs. \(scope.joined(separator: " ").html)</p>\n")
+        output("<p>\(scope.joined(separator: " ").html)</p>\n")
+        if !notes.isEmpty {
+            output("<h3>What the logs cannot show</h3>\n<ul>\n\(notes.map { "<li>\($0.html)</li>\n" }.joined())</ul>\n")
+        }
         output("<table class=desks>\n<thead><tr>\(Self.headings.map { "<th>\($0)</th>" }.joined())</tr></thead>\n")
         for desk in desks { output(Self.row(desk.cells, isMarked: !desk.findings.isEmpty)) }
         output("</table>\n<h2>Time lines</h2>\n<p class=legend>\(TimeLinePicture.legend)</p>\n")
@@ -54,9 +58,6 @@ extension Report {
                 output(Self.row([LocalTime(finding.time).text, finding.kind.rawValue, finding.text], isMarked: false))
             }
             output("</table>\n")
-        }
-        if !notes.isEmpty {
-            output("<h2>What the logs cannot show</h2>\n<ul>\n\(notes.map { "<li>\($0.html)</li>\n" }.joined())</ul>\n")
         }
         output("</body>\n</html>\n")
     }

@@ -38,8 +38,9 @@ struct TimeLinePicture {
 
     private func picture(of days: ArraySlice<Int>) -> String {
         let size = "\(Self.labelWidth + Days.slotsPerDay + 4) \((days.count + 1) * Self.rowHeight)"
-        let hours = stride(from: 0, to: 24, by: Self.hoursPerLabel).map {
-            "<text x=\($0 * Days.slotsPerDay / 24) y=11>\($0):00</text>"
+        let hours = stride(from: 0, to: 24, by: Self.hoursPerLabel).map { hour in
+            let x = hour * Days.slotsPerDay / 24
+            return #"<path class=tick d="M\#(x) 3v13"/><text x=\#(x + 3) y=11>\#(hour):00</text>"#
         }
         let rows = days.enumerated().map { row(for: $1, middle: ($0 + 1) * Self.rowHeight + Self.rowHeight / 2) }
         return

@@ -35,11 +35,11 @@ struct DisplayHistory {
 
     /// The time of the last line, if another must follow it within the hour.
     var awaitedSince: Int? {
-        last.flatMap { $0.event == .stopped || $0.isOfOldRelease || isAsleep ? nil : $0.time }
+        last.flatMap { $0.isStop || $0.isOfOldRelease || isAsleep ? nil : $0.time }
     }
 
     mutating func add(_ entry: Entry, to desk: inout Desk) {
-        if let last, last.event != .stopped { passTime(from: last, to: entry, &desk) }
+        if let last, !last.isStop { passTime(from: last, to: entry, &desk) }
         if entry.lostBefore > 0 {
             desk.note(
                 .lostLines, at: entry.time, "\(counted(entry.lostBefore, "line")) could not be written before this")
@@ -76,10 +76,11 @@ struct DisplayHistory {
         switch entry.event {
         case .started(let isSuccessor):
             start(entry, isSuccessor: isSuccessor, &desk)
-        case .stopped:
+        case .stopped(let isSessionOver):
             if screen == .open { measure(entry, &desk) }
+            giveUpLocking(at: entry.time, &desk)
             finish(&desk)
-            desk.blindSpots.insert(.stopped)
+            if !isSessionOver { desk.blindSpots.insert(.stopped) }
         case .timeout, .locking, .absence:
             // The count runs on under a lock that is not proven. After a proven one, `unlocked` has been lost.
             if case .locked(_, isProven: false) = screen { break }
@@ -136,7 +137,7 @@ struct DisplayHistory {
         if isSuccessor {
             return desk.note(.killed, at: entry.time, "the daemon was killed, and its successor went on")
         }
-        if let last, last.event != .stopped, entry.lostBefore == 0 {
+        if let last, !last.isStop, entry.lostBefore == 0 {
             let text = "the daemon had been killed, or the machine had lost power; the line before is "
             desk.note(.killed, at: entry.time, text + "\(lengthText(entry.time - last.time)) older")
         }

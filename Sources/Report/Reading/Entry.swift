@@ -4,7 +4,8 @@ import FoundationEssentials
 struct Entry: Equatable {
     enum Event: Equatable {
         case started(isSuccessor: Bool)
-        case stopped
+        /// The session is over if its display has closed.
+        case stopped(isSessionOver: Bool)
         case timeout
         case locking
         case locked(isProven: Bool)
@@ -42,11 +43,15 @@ struct Entry: Equatable {
     var timeout: Limit = .untold
     var hasPolicy: Bool?
     var lostBefore: Int = 0
+
+    var isStop: Bool {
+        if case .stopped = event { true } else { false }
+    }
 }
 
 extension Entry: Decodable {
     private enum Key: String, CodingKey {
-        case event, time, host, user, display, policy, successor, confirmed, error, retrying, by, state, enabled
+        case event, time, host, user, display, policy, successor, confirmed, error, retrying, by, state, enabled, reason
         case idle = "idle_ms"
         case limit = "limit_ms"
         case timeout = "timeout_ms"
@@ -67,13 +72,15 @@ extension Entry: Decodable {
         let date = try Self.timeFormat.parse(fields.decode(String.self, forKey: .time))
         time = try Self.checked(Int(exactly: (date.timeIntervalSince1970 * 1000).rounded()) ?? -1, .time, fields)
         user = try fields.decode(String.self, forKey: .user)
-        display = try fields.decodeIfPresent(String.self, forKey: .display) ?? ""
-        host = try fields.decodeIfPresent(String.self, forKey: .host)
+        display = (try? fields.decode(String.self, forKey: .display)) ?? ""
+        host = try? fields.decode(String.self, forKey: .host)
         isOfOldRelease = host == nil
         event = try Self.event(named: name, fields)
         lostBefore = try Self.number(.lostBefore, fields) ?? 0
-        idle = try Self.number(.idle, fields)
-        if idle != nil { limit = try Self.limit(.limit, fields) }
+        if event != .other {
+            idle = try Self.number(.idle, fields)
+            if idle != nil { limit = try Self.limit(.limit, fields) }
+        }
         guard ["started", "reloaded", "set", "alive"].contains(name) else { return }
         timeout = try Self.limit(.timeout, fields)
         if fields.contains(.policy) { hasPolicy = try !fields.decodeNil(forKey: .policy) }
@@ -85,7 +92,8 @@ extension Entry: Decodable {
         }
         switch name {
         case "started": return try .started(isSuccessor: flag(.successor) == true)
-        case "stopped": return .stopped
+        case "stopped":
+            return try .stopped(isSessionOver: fields.decodeIfPresent(String.self, forKey: .reason) == "display-closed")
         case "timeout": return .timeout
         case "locking": return .locking
         case "locked": return try .locked(isProven: flag(.confirmed) == true)

@@ -1,4 +1,6 @@
+import Dispatch
 import FoundationEssentials
+import Synchronization
 
 /// Finds an event in a line of xlull's own file, of syslog, or of the journal.
 struct LineDecoder {
@@ -17,15 +19,27 @@ struct LineDecoder {
 
     private static let tag = "xlull"
     private static let byteOrderMark: [UInt8] = [0xef, 0xbb, 0xbf]
+    private static let linesPerBatch = 32
 
     private let decoder = JSONDecoder()
 
-    /// Nil if the line is another program's, or is broken.
-    func entry(in line: ArraySlice<UInt8>) -> Entry? {
+    /// Leaves out the lines that are another program's, or are broken. Decoding takes most of a report's time, so all
+    /// cores share it.
+    static func entries(in lines: [ArraySlice<UInt8>]) -> [Entry] {
+        let starts = Array(stride(from: 0, to: lines.count, by: linesPerBatch))
+        let batches = Mutex([[Entry]](repeating: [], count: starts.count))
+        DispatchQueue.concurrentPerform(iterations: starts.count) { index in
+            let batch = lines[starts[index]...].prefix(linesPerBatch).compactMap(LineDecoder().entry(in:))
+            batches.withLock { $0[index] = batch }
+        }
+        return batches.withLock { $0.flatMap { $0 } }
+    }
+
+    private func entry(in line: ArraySlice<UInt8>) -> Entry? {
         guard let start = line.firstIndex(of: UInt8(ascii: "{")) else { return nil }
-        let prefix = line[..<start].trimmingPrefix(Self.byteOrderMark)
+        let prefix = line[..<start].dropFirst(line.starts(with: Self.byteOrderMark) ? Self.byteOrderMark.count : 0)
         let json = Data(line[start...])
-        if !prefix.allSatisfy({ $0 <= UInt8(ascii: " ") }) {
+        if !prefix.isBlank {
             return Self.host(inSyslogPrefix: prefix).flatMap { entry(json, from: $0) }
         }
         if let entry = entry(json, from: nil) { return entry }

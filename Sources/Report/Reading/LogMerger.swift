@@ -1,11 +1,18 @@
 /// Gives the events of many logs in the order of their times. Each log's own order stays, since a clock can be set back.
 struct LogMerger {
-    private struct Log {
+    private final class Log {
         let number: Int
         let source: any LogSource
         /// Nil while the log waits for its turn. Years of rotated files are then never open at once.
         var reader: LogReader?
         var head: Entry
+
+        init(number: Int, source: any LogSource, reader: LogReader?, head: Entry) {
+            self.number = number
+            self.source = source
+            self.reader = reader
+            self.head = head
+        }
     }
 
     private(set) var skippedLines = 0
@@ -26,7 +33,7 @@ struct LogMerger {
 
     /// The next event, and the number of its log.
     mutating func next() throws(ReadError) -> (entry: Entry, log: Int)? {
-        guard var log = logs.popLast() else { return nil }
+        guard let log = logs.popLast() else { return nil }
         let entry = log.head
         if log.reader == nil {
             log.reader = try LogReader(log.source)

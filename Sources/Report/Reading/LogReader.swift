@@ -6,7 +6,7 @@ package protocol LogSource {
 }
 
 package protocol LogStream {
-    /// Empty at the end.
+    /// Less than a megabyte at a time, and nothing at the end.
     mutating func read() throws(ReadError) -> [UInt8]
 }
 
@@ -18,16 +18,16 @@ package struct ReadError: Error {
     }
 }
 
-/// Gives the events of one log, and holds no more of it than a line.
+/// Gives the events of one log, and holds no more of it than one read and the line that it cuts.
 final class LogReader {
     /// In bytes.
     private static let longestLine = 1_000_000
+    private static let newline = UInt8(ascii: "\n")
 
     /// The lines so far that were neither empty nor an event.
     private(set) var skippedLines = 0
-    private let decoder = LineDecoder()
     private var stream: (any LogStream)?
-    private var unread: ArraySlice<UInt8> = []
+    private var entries: ArraySlice<Entry> = []
     /// The start of a line whose end has not been read. Nil if that line is too long.
     private var partial: [UInt8]? = []
 
@@ -36,34 +36,27 @@ final class LogReader {
     }
 
     func next() throws(ReadError) -> Entry? {
-        while stream != nil {
-            guard let end = unread.firstIndex(of: UInt8(ascii: "\n")) else {
-                keep(unread)
-                unread = try stream?.read()[...] ?? []
-                guard unread.isEmpty else { continue }
-                stream = nil
-                return finishLine(with: [])
-            }
-            let rest = unread[..<end]
-            unread = unread[(end + 1)...]
-            if let entry = finishLine(with: rest) { return entry }
+        while entries.isEmpty, let bytes = try stream?.read() {
+            if bytes.isEmpty { stream = nil }
+            let lines = completeLines(in: bytes.isEmpty ? [Self.newline] : bytes).filter { !$0.isBlank }
+            entries = LineDecoder.entries(in: lines)[...]
+            skippedLines += lines.count - entries.count
         }
-        return nil
+        return entries.popFirst()
     }
 
-    private func keep(_ bytes: ArraySlice<UInt8>) {
-        if (partial?.count ?? 0) + bytes.count > Self.longestLine { partial = nil }
-        partial?.append(contentsOf: bytes)
+    private func completeLines(in bytes: [UInt8]) -> [ArraySlice<UInt8>] {
+        var lines = bytes.split(separator: Self.newline, omittingEmptySubsequences: false)
+        let first = lines.removeFirst()
+        if (partial?.count ?? 0) + first.count > Self.longestLine { partial = nil }
+        partial?.append(contentsOf: first)
+        guard let rest = lines.popLast() else { return [] }
+        if let partial { lines.insert(partial[...], at: 0) } else { skippedLines += 1 }
+        partial = Array(rest)
+        return lines
     }
+}
 
-    private func finishLine(with rest: ArraySlice<UInt8>) -> Entry? {
-        keep(rest)
-        defer { if partial?.removeAll(keepingCapacity: true) == nil { partial = [] } }
-        if let partial {
-            if partial.allSatisfy({ $0 <= UInt8(ascii: " ") }) { return nil }
-            if let entry = decoder.entry(in: partial[...]) { return entry }
-        }
-        skippedLines += 1
-        return nil
-    }
+extension ArraySlice<UInt8> {
+    var isBlank: Bool { allSatisfy { $0 <= UInt8(ascii: " ") } }
 }
