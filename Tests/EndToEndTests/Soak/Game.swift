@@ -182,7 +182,10 @@ final class Game {
         referee.relax()
         try until("the password to open the desk") {
             for key in ["p", "Return"] where !stage.processes(named: "i3lock").isEmpty { x.tap(key) }
-            return try status().state == "active"
+            let status = try self.status()
+            // A third failure in a row shuts the screen, which then asks for a key.
+            if status.lockError != nil { x.tap("Shift_L") }
+            return status.state == "active"
         }
         try referee.expectDeskOpen()
     }

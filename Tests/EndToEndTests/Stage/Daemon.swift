@@ -11,7 +11,7 @@ struct Record: Decodable {
         let user: String
     }
 
-    let event, time, state, reason, error, source, name, user, display, request, how: String?
+    let event, time, state, reason, error, source, name, user, display, request, how, lockError: String?
     let enabled, confirmed, retrying, undo, succeeded: Bool?
     let idleMs, remainingMs, timeoutMs, pid, lostBefore: Int?
     let windows, cleared: [UInt]?
