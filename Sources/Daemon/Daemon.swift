@@ -373,7 +373,7 @@ package final class Daemon {
             server?.reply(to: id, .status(status))
         } else if case .settings(var report) = reply {
             report.warnings +=
-                machine.status(at: .now).findings + (reporter.problem.map { [Finding(.logLost, $0)] } ?? [])
+                machine.findings + (reporter.problem.map { [Finding(.logLost, $0)] } ?? [])
             server?.reply(to: id, .settings(report))
         } else {
             server?.reply(to: id, reply, isExiting: machine.hasStopped)

@@ -1,3 +1,4 @@
+import Control
 import IdleCore
 
 /// What some audit logs show, and what they cannot show.
@@ -7,6 +8,7 @@ package struct Report {
     let period: ClosedRange<Int>
     let limit: Int?
     package let skippedLines: Int
+    let barrenLogs: [String]
 
     /// Nil if no line is an event. `now` is in milliseconds since 1970.
     package static func read(_ sources: [any LogSource], for request: ReportRequest, now: Int) throws(ReadError)
@@ -15,7 +17,7 @@ package struct Report {
         var auditor = Auditor(limit: request.limit?.wholeMilliseconds, drawsDays: request.form == .html)
         var merger = try LogMerger(sources)
         while let (entry, log) = try merger.next() { auditor.add(entry, from: log) }
-        return auditor.finish(skippedLines: merger.skippedLines, now: now)
+        return auditor.finish(skippedLines: merger.skippedLines, barrenLogs: merger.barrenLogs, now: now)
     }
 
     package var hasFindings: Bool { desks.contains { !$0.findings.isEmpty } }
@@ -48,12 +50,15 @@ package struct Report {
     }
 
     var notes: [String] {
-        BlindSpot.allCases.compactMap { spot in
-            let names = desks.filter { $0.blindSpots.contains(spot) }.map { $0.name }
-            guard !names.isEmpty else { return nil }
-            let named = names.prefix(Self.mostNamed).joined(separator: ", ")
-            return
-                "\(spot.text) (\(named)\(names.count > Self.mostNamed ? " and \(names.count - Self.mostNamed) more" : ""))"
+        let barren = (
+            "Some files have no event. Only gzip is unpacked, by the ending .gz.", barrenLogs.map { $0.printable }
+        )
+        let spots = BlindSpot.allCases.map { spot in
+            (spot.text, desks.filter { $0.blindSpots.contains(spot) }.map { $0.name })
+        }
+        return (spots + [barren]).filter { !$1.isEmpty }.map { text, names in
+            let others = names.count > Self.mostNamed ? " and \(names.count - Self.mostNamed) more" : ""
+            return "\(text) (\(names.prefix(Self.mostNamed).joined(separator: ", "))\(others))"
         }
     }
 

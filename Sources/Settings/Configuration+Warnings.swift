@@ -10,7 +10,7 @@ extension Configuration {
     /// Things that are allowed and probably not meant.
     func findings(in environment: any SettingsEnvironment) -> [Finding] {
         func missing(_ commands: [Command?], as role: String, _ id: Finding.ID) -> [Finding] {
-            let programs = Set(commands.compactMap { $0?.firstWord }).sorted()
+            let programs = Set(commands.compactMap { $0?.program(home: environment.variable("HOME")) }).sorted()
             return programs.filter { !Self.shellWords.contains($0) && !environment.isInstalled($0) }.map {
                 Finding(id, "the \(role) \($0.quoted) is not installed")
             }
@@ -43,6 +43,11 @@ extension Configuration {
         return findings
     }
 
+    /// Those of which only a shell could tell whether they are installed.
+    package func uncheckedLockCommands(home: String?) -> [Command] {
+        lockCommands.filter { $0.program(home: home).map((Self.shellWords + ["env"]).contains) ?? true }
+    }
+
     /// Outside a section they belong to the `protect` lines, and a policy's do not reach the user's.
     private var strayPolicyKeys: [String] {
         let keys = policy.written.filter { $0.section.isEmpty }.map { $0.key }
@@ -50,5 +55,15 @@ extension Configuration {
         return SectionKey<Rule>.all.map { $0.name }.filter {
             keys.contains($0) && Setting.named($0)?.has(.partOfSection) == true
         }
+    }
+}
+
+extension Command {
+    /// As `firstWord`, and a path may also start in the home folder.
+    fileprivate func program(home: String?) -> String? {
+        if let firstWord { return firstWord }
+        let isQuoted = text.hasScalarPrefix("\"$")
+        guard let home, let rest = String(text.dropFirst(isQuoted ? 1 : 0)).pathInHome else { return nil }
+        return Command.shell((isQuoted ? "\"" : "") + rest).firstWord.map { "\(home)/\($0)" }
     }
 }

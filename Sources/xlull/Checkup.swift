@@ -6,8 +6,10 @@ import Settings
 
 /// `--check`: the settings in force as a configuration file, what is wrong with them, and what the desktop offers.
 enum Checkup {
-    /// A plain `--check` has these in its listing, and does not repeat them on stderr.
-    private static let listed: [Finding.ID] = [.noDisplay, .displayUnusable, .noLogind, .notRunning, .neverLocks]
+    /// A plain `--check` does not put these on stderr, since its listing shows them.
+    private static let listed: [Finding.ID] = [
+        .noDisplay, .displayUnusable, .noLogind, .notRunning, .neverLocks, .lockerUnchecked,
+    ]
 
     static func run(_ invocation: Invocation) throws(Failure) -> ExitStatus {
         let subject: Subject
@@ -27,6 +29,11 @@ enum Checkup {
             findings.append(Finding(.painterMissing, "no text can be shown: \(Helper.painter.absence)"))
         }
         findings += subject.report.warnings + subject.configuration.reasonsNeverToLock
+        findings += subject.configuration.uncheckedLockCommands(home: Process.variable("HOME")).map {
+            Finding(
+                .lockerUnchecked, "only a shell can tell what the lock command (\($0.text)) runs",
+                fix: "Try xlull --lock")
+        }
         findings += display?.findings ?? [Finding(.noDisplay, "there is no display, so only the settings are checked")]
         findings += subject.report.problems.map { Finding(.badSettings, $0) }
         return conclude(invocation, findings: findings, report: subject.report)

@@ -44,8 +44,8 @@ struct ControlClient {
     }
 
     /// Nil where the daemon cannot be asked, which is said. One from an earlier release does not know the request.
-    func settings() -> SettingsReport? {
-        if (try? send(.check)) == .done, let report = SettingsReport(wireText: readToEnd()) {
+    func settings(answeredWith status: ExitStatus?) -> SettingsReport? {
+        if status == .done, let report = SettingsReport(wireText: readToEnd()) {
             return report
         }
         complain("the daemon (pid \(pid)) does not tell its settings; these are the files'")

@@ -11,14 +11,20 @@ struct Subject {
 
     init(of invocation: Invocation) throws(Failure) {
         let daemon = invocation.hasSettings ? nil : (try? DisplayName()).flatMap(ControlClient.init)
-        if let daemon, let running = daemon.settings() {
+        let status = try? daemon?.send(.check)
+        let hasAnswered = status != nil
+        if let daemon, let running = daemon.settings(answeredWith: status) {
             configuration = Resolved(listing: running.listing, on: SystemEnvironment()).configuration
             report = running
             daemonPid = daemon.pid
         } else {
             let resolved = try invocation.sources.resolve()
             configuration = resolved.configuration
-            report = resolved.report
+            var own = resolved.report
+            if let daemon, !hasAnswered {
+                own.warnings.append(Finding(.daemonSilent, "the daemon (pid \(daemon.pid)) does not answer"))
+            }
+            report = own
             daemonPid = nil
         }
     }

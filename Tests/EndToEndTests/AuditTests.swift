@@ -80,6 +80,14 @@ import Testing
         #expect(try query(filter, of: "xlull --check --json", in: stage) == #"["7m",["emr"],"Run xlull --enable"]"#)
     }
 
+    @Test func aDaemonThatHangsFailsAStrictCheck() throws {
+        let stage = try Stage()
+        try stage.daemon().process.stop()
+        let check = try stage.xlull("--check", "--strict")
+        #expect(check.status == 1)
+        #expect(check.errors.contains("does not answer"))
+    }
+
     @Test func theStatusHasTheLastTenEvents() throws {
         let stage = try Stage()
         _ = try stage.daemon()

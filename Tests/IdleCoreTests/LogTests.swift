@@ -38,9 +38,28 @@ struct LogTests {
     @Test func aFilmThatOutlastsTheTimeoutIsAnAbsence() {
         let world = World()
         world.send(.inhibitorsChanged(.dbus, [.film]))
-        world.input(at: 9.m)
-        world.input(at: 59.m)
+        world.input(at: 4.m)
+        world.input(at: 54.m)
         #expect(world.reports.filter { $0.notice == .absence }.map(\.idleness.time) == [50.m])
+    }
+
+    @Test func neitherARequestNorAWakeIsRealInput() {
+        let world = World { $0.onSleep = .restart }
+        for request in [Request.enable, .reset] {
+            world.wait(9.m)
+            world.request(request)
+        }
+        world.sleep(2.m)
+        world.wait(11.m)
+        let locking = world.reports.first { $0.notice == .locking(.timeout) }
+        #expect(locking?.idleness == Idleness(time: 30.m, isExact: true, limit: 30.m))
+        #expect(world.times(of: .absence) == [])
+    }
+
+    @Test func aCommandThatHasLockedNothingIsAFinding() {
+        let world = World.with(.locksNothing)
+        world.wait(11.m)
+        #expect(world.machine.findings.map(\.id) == [.lockFailed])
     }
 
     @Test func timeUnderALockIsNoAbsence() {

@@ -81,6 +81,8 @@ struct ReportPromiseTests {
         world.wait(10.s)
         world.request(.enable)
         world.send(.inhibitorsChanged(.dbus, []))
+        // The end of a film resets the server's counter, which hides any input in the same moment.
+        world.wait(1.s)
         world.input()
         referee.personCame(at: world.now)
         let lockers: [World.Locker] = [.stays, .stays, .forks, .slow, .missing, .locksNothing]
@@ -106,6 +108,9 @@ struct ReportPromiseTests {
             world.wait(isAnnounced ? 5.s : .zero)
             referee.machineSlept(length)
             world.sleep(length)
+        case 6 where story != .ownLimit:
+            world.wait(4.m)
+            world.request(random.pick([.enable, .reset]))
         default:
             mayDie = mayDie && random.oneIn(2)
         }
@@ -140,7 +145,7 @@ struct ReportPromiseTests {
         let world = World {
             $0.timeout = 5.m
             $0.grace = random.pick([0.s, 40.s])
-            $0.onSleep = random.pick([.lock, .count])
+            $0.onSleep = random.pick(story == .ownLimit ? [.lock, .count] : SleepMode.allCases)
             $0.maxInhibit = random.pick([20.m, nil])
             $0.auditLog = .syslog
             $0.onLockFailure = .shell("alarm")

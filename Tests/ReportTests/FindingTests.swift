@@ -1,6 +1,7 @@
 import Foundation
 import IdleCore
 import Report
+import TestSupport
 import Testing
 
 /// What the seeded stories of `ReportPromiseTests` do not reach.
@@ -14,7 +15,9 @@ struct FindingTests {
             "text":"the desk stood open and idle for 15m; the limit was 5m"}]}]}
 
             """
-        #expect(try report(lateDay().dropLast()).text(as: .json) == expected)
+        #expect(
+            try Report.of([LogInMemory(lines: lateDay().dropLast())], now: 1_772_411_000_000)?.text(as: .json)
+                == expected)
     }
 
     @Test(arguments: [(900_049, true), (900_050, false)])
@@ -23,7 +26,7 @@ struct FindingTests {
     }
 
     @Test func aLimitBelowTheTimeoutIsSaidToMissAbsences() throws {
-        #expect(try report([start], limit: .seconds(60)).desks.first?.blindSpots == [.limitBelowTimeout])
+        #expect(try report([start], limit: .seconds(60)).desks.first?.blindSpots == [.limitBelowTimeout, .openEnd])
     }
 
     @Test func onlyBesideAPolicyIsNoPolicyAFinding() throws {
@@ -53,12 +56,40 @@ struct FindingTests {
     }
 
     @Test func aSilenceInTheMiddleIsSaid() throws {
-        #expect(try report([start, line(9000, "active")]).desks.first?.blindSpots == [.silence])
+        #expect(try report([start, line(9000, "active")]).desks.first?.blindSpots == [.silence, .openEnd])
     }
 
     @Test func aLogThatBeginsUnderALockIsNotLate() throws {
         let alive = line(0, "alive", "'state':'locked','idle_ms':9000000,'limit_ms':300000")
         #expect(try report([alive, line(9, "stopped", "'idle_ms':9009000,'limit_ms':300000")]).kinds == [[]])
+    }
+
+    @Test func aLogThatBeginsInTheGraceIsLate() throws {
+        #expect(
+            try report([line(0, "alive", "'state':'grace','idle_ms':9000000")], limit: .seconds(900)).kinds == [[.late]]
+        )
+    }
+
+    @Test func timeBehindALockThatIsNotProvenCountsAsOpen() throws {
+        let found = try report([
+            start, line(300, "locked", "'idle_ms':300000"), line(2000, "absence", "'idle_ms':2000000"),
+        ])
+        #expect(found.kinds == [[.unproven, .late]])
+        #expect(found.desks.map(\.longestOpenIdle) == [2_000_000])
+    }
+
+    @Test func aTimeoutWithNoLockerIsAsGoodAsDisabled() throws {
+        let timeouts = [300, 900].map { line($0, "timeout", "'idle_ms':300000,'limit_ms':null") }
+        #expect(try report([start] + timeouts).kinds == [[.disabled]])
+    }
+
+    @Test func aLogThatWasMovedHasLostLinesAndNoKill() throws {
+        let move = line(9, "set", "'settings':{'audit-log':'/dev/null'}")
+        #expect(try report([start, move, line(99, "started")]).kinds == [[.lostLines]])
+    }
+
+    @Test func aFileWithNoEventIsNamed() throws {
+        #expect(try report(lateDay(), ["xz"]).text(as: .text).contains("Some files have no event"))
     }
 
     @Test func aLockerThatCrashesAndComesBackIsOneLockOnTime() throws {

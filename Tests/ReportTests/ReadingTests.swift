@@ -13,6 +13,7 @@ struct ReadingTests {
     @Test(arguments: [
         "", "Mar  2 09:00:01 pc1 xlull[41]: ", "2026-03-02T09:00:01.123456+01:00 pc1 xlull[41]: ",
         "Mar 02 09:00:01 pc1 xlull: ", "[  12.5] pc1 xlull[41]: ", "<86>1 2026-03-02T09:00:01Z pc1 xlull 41 - - ",
+        #"<86>1 2026-03-02T09:00:01Z pc1 xlull 41 - [meta sequenceId="1"] "#,
         "/var/log/auth.log:Mar  2 09:00:01 pc1 xlull[41]: ",
     ])
     func aPrefixAndCRLFChangeNothing(prefix: String) throws {
@@ -62,6 +63,7 @@ struct ReadingTests {
         let (early, late) = (Array(lateDay()[..<cut]), Array(lateDay()[cut...]))
         let whole = try report(lateDay()).text(as: .html)
         #expect(try report(late, early).text(as: .html) == whole)
+        #expect(try report(lateDay().flatMap { [$0, $0] }).text(as: .html) == whole)
         #expect(try report(late, lateDay(), early).text(as: .html) == whole)
     }
 

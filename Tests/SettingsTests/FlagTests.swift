@@ -73,6 +73,12 @@ struct FlagTests {
         #expect(try environment.resolve(["xlull", "--locker", "LANG=C exec nolock"]).warnings.isEmpty)
     }
 
+    @Test(arguments: ["~/no -n", "$HOME/no", "\"$HOME/no\" -n", "~/'no'"])
+    func aMissingLockerInTheHomeFolderIsWarnedOf(command: String) throws {
+        let warnings = try environment.resolve(["xlull", "--locker", command]).warnings
+        #expect(warnings == ["the lock command '/home/u/no' is not installed"])
+    }
+
     @Test func aMangledDurationIsRefusedOrReadsBackTheSame() throws {
         let durations = mangled(["1.5h30m", "10 minutes"]).compactMap { try? Duration(parsing: $0) }
         #expect(durations.count > 100)

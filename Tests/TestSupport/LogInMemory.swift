@@ -3,6 +3,7 @@ import Report
 
 /// A log for the report, which comes in pieces as a file's would.
 package struct LogInMemory: LogSource, LogStream {
+    package let path = "memory"
     package let canBeReopened = true
     private var rest: ArraySlice<UInt8>
 
@@ -25,12 +26,14 @@ package struct LogInMemory: LogSource, LogStream {
 }
 
 extension Report {
-    package static func of(_ logs: [LogInMemory], limit: Duration? = nil, form: ReportRequest.Form = .json) throws
+    package static func of(
+        _ logs: [LogInMemory], limit: Duration? = nil, form: ReportRequest.Form = .json, now: Int = .max
+    ) throws
         -> Report?
     {
         var request = ReportRequest()
         request.limit = limit
         request.form = form
-        return try read(logs, for: request, now: .max)
+        return try read(logs, for: request, now: now)
     }
 }

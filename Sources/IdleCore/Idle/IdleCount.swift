@@ -36,11 +36,14 @@ struct IdleCount {
     private var doubtfulReset: CounterReset?
     /// The timeout has come, and no person since.
     private(set) var isAway = false
+    /// The last real input. A request or a wake can restart the count, and does not move this.
+    var lastPerson: Instant
 
     init(_ configuration: Configuration, at now: Instant) {
         timeline = Timeline(timeout: configuration.timeout, at: now)
         steps = Steps(awakeSince: now)
         checking = .last(at: now)
+        lastPerson = now
         configure(configuration)
     }
 
@@ -48,9 +51,8 @@ struct IdleCount {
     var timeout: Duration? { hasTimeout ? timeline.timeout : nil }
     var timeoutAt: Instant? { timeline.timeoutAt }
     var lastInput: Instant { timeline.lastInput }
-    var idleLimit: Duration? { hasTimeout ? timeline.idleLimit : nil }
-    /// A shorter pause in the input is not worth a line in the log.
-    var shortestAbsence: Duration { timeline.timeout }
+    var idleLimit: Duration? { hasTimeout ? timeline.lockDue.map { $0 - lastPerson } : nil }
+    var shortestAbsence: Duration { min(timeline.timeout, .longestUnloggedPause) }
     var stepQueueDeadline: Instant? { steps.deadline }
 
     var saverCycle: Duration { saverTimes?.cycle ?? .zero }
@@ -345,7 +347,7 @@ struct IdleCount {
     // MARK: Succession
 
     func write(to notes: inout Notes) {
-        notes.add("away", isAway, isOnBattery)
+        notes.add("away", isAway, isOnBattery, lastPerson)
         timeline.write(to: &notes)
         warning.write(to: &notes)
         steps.write(to: &notes)
@@ -358,6 +360,7 @@ struct IdleCount {
         isOnBattery = away?.takeFlag() == true && context.configuration.needsPower
         configure(context.configuration)
         timeline.resume(from: inheritance.notes, at: context.now)
+        lastPerson = away?.take(upTo: lastInput) ?? lastInput
         if isAway, timeline.grace == nil { _ = timeline.expire(at: context.now) }
         warning.resume(from: inheritance.notes)
         steps.resume(from: inheritance, at: context.now)

@@ -53,10 +53,10 @@ package struct Timeline: Sendable {
         origin.map { max(max($0, retryFrom) + timeout, notBefore) }
     }
 
-    /// The idle time at which the grace ends. The wait after a failed lock does not add to it.
-    var idleLimit: Duration? {
+    /// When the grace ends. The wait after a failed lock does not put this off.
+    var lockDue: Instant? {
         guard let origin, let grace else { return nil }
-        return max(origin + timeout, notBefore) + grace - lastInput
+        return max(origin + timeout, notBefore) + grace
     }
 
     package var deadline: Instant? {

@@ -21,7 +21,10 @@ package struct Finding: Equatable, Sendable {
         case unitNeverStarted = "unit-never-started"
         case disabled
         case lockFailed = "lock-failed"
+        case daemonSilent = "daemon-silent"
 
+        case lockUnproven = "lock-unproven"
+        case lockerUnchecked = "locker-unchecked"
         case fallbackUnusable = "fallback-unusable"
         case loginMissing = "login-missing"
         case passwordUnavailable = "password-unavailable"
@@ -47,7 +50,7 @@ package struct Finding: Equatable, Sendable {
             switch self {
             case .badSettings, .lockerMissing, .lockerCannotRun, .desktopLockMissing, .desktopLockOff,
                 .ruleMatchesNothing, .policyKeyUnused, .displayUnusable, .logindNeeded, .unitNeverStarted, .disabled,
-                .lockFailed:
+                .lockFailed, .daemonSilent:
                 .error
             case .otherToolsLine: .note
             default: .warning
@@ -67,12 +70,4 @@ package struct Finding: Equatable, Sendable {
 
     /// As it stands on stderr.
     package var line: String { fix.map { "\(text). \($0)" } ?? text }
-}
-
-extension Status {
-    /// What keeps a running daemon from locking, whatever its settings are.
-    package var findings: [Finding] {
-        let pause = isEnabled ? nil : Finding(.disabled, "the daemon is disabled", fix: "Run xlull --enable")
-        return [pause, lockError.map { Finding(.lockFailed, "the last lock failed: \($0)") }].compactMap { $0 }
-    }
 }

@@ -30,7 +30,7 @@ package enum Notice: Equatable, Sendable {
     case set(SettingsChange, timeout: Duration?)
     case refused(Request, by: Client, policy: String)
     case stopped(StopReason, by: Client?)
-    /// The user was away for the timeout or longer, and no lock was proven meanwhile.
+    /// The user is back after a long pause, and no lock was proven meanwhile.
     case absence
     /// There has been nothing else to report for an hour.
     case alive(State, isEnabled: Bool, timeout: Duration?, policy: Policy)
@@ -46,7 +46,7 @@ package enum Notice: Equatable, Sendable {
 
 /// How things stood when a notice was given.
 package struct Idleness: Equatable, Sendable {
-    /// The time since the last input that the core knows of.
+    /// The time since the last real input that the core knows of.
     package var time: Duration
     /// False while the core rests from input. The server's counter then knows of later input.
     package var isExact: Bool

@@ -4,7 +4,7 @@ struct EventContext {
     var configuration: Configuration
     var desktopLocker: DesktopLocker?
     private(set) var lastJob: JobID
-    /// The idle time before the event.
+    /// The time that the count had reached before the event.
     let idle: Duration
     /// For notices. It follows the input that the event tells of.
     var idleness: Idleness
@@ -12,10 +12,10 @@ struct EventContext {
     /// No machine reads them. What one needs to know of another's doing is a return value.
     private var effects: [Effect] = []
 
-    init(now: Instant, configuration: Configuration, idleness: Idleness, lastJob: JobID) {
+    init(now: Instant, configuration: Configuration, idle: Duration, idleness: Idleness, lastJob: JobID) {
         self.now = now
         self.configuration = configuration
-        idle = idleness.time
+        self.idle = idle
         self.idleness = idleness
         self.lastJob = lastJob
     }

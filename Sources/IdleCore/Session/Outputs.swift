@@ -36,8 +36,8 @@ struct Outputs {
         notes.add("jobs", lastJob, hasRunUsersCommand)
     }
 
-    func beginEvent(at now: Instant, configuration: Configuration, idleness: Idleness) -> EventContext {
-        EventContext(now: now, configuration: configuration, idleness: idleness, lastJob: lastJob)
+    func beginEvent(at now: Instant, configuration: Configuration, idle: Duration, idleness: Idleness) -> EventContext {
+        EventContext(now: now, configuration: configuration, idle: idle, idleness: idleness, lastJob: lastJob)
     }
 
     /// Returns the event's orders. The levels come after all the others, and letting sleep go ahead comes last.

@@ -15,7 +15,7 @@ extension SessionMachine {
         if case .pastInput(let moment) = finding, sample.hasStayedBusy {
             // A daemon that was held up has missed a deadline which the user had never reached.
             count.credit(inputAt: moment, in: .off)
-            context.idleness = idleness(at: context.now)
+            count.lastPerson = moment
         }
         credit(finding, &context)
         count.inhibitIfSaverIsOff(&context)
@@ -24,25 +24,31 @@ extension SessionMachine {
 
     mutating func credit(_ finding: ActivityMonitor.Finding?, _ context: inout EventContext) {
         switch finding {
-        case .person: personArrived(&context)
-        case .pastInput(let moment): credit(inputAt: moment, in: countMode, &context)
-        // A release restores nothing: it may be the end of the shortcut that asked for the lock.
-        case .release: credit(inputAt: context.now, in: .off, &context)
+        case .person:
+            notePerson(at: context.now, &context)
+            personArrived(&context)
+        case .pastInput(let moment):
+            // Input that came after the timeout does not undo it, and so must not hide the absence from its lines.
+            if countMode != .everything || moment <= count.timeoutAt ?? moment { notePerson(at: moment, &context) }
+            count.credit(inputAt: moment, in: countMode)
+        case .release:
+            // A release restores nothing: it may be the end of the shortcut that asked for the lock.
+            notePerson(at: context.now, &context)
+            count.credit(inputAt: context.now, in: .off)
         case .softwareReset(let reset): count.counterWasReset(reset, hearsBus: service.hearsFilms, &context)
         case nil: break
         }
+        context.idleness = idleness(at: context.now)
     }
 
     /// An absence that no lock has ended would otherwise leave no trace in the log.
-    private mutating func credit(inputAt moment: Instant, in mode: IdleCount.Mode, _ context: inout EventContext) {
-        let (earlierInput, limit) = (count.lastInput, idleness(at: context.now).limit)
-        count.credit(inputAt: moment, in: mode)
-        let absence = count.lastInput - earlierInput
+    private mutating func notePerson(at moment: Instant, _ context: inout EventContext) {
+        let absence = moment - count.lastPerson
         if absence >= count.shortestAbsence, !lock.hasBeenProven {
-            context.idleness = Idleness(time: absence, isExact: true, limit: limit)
+            context.idleness = Idleness(time: absence, isExact: true, limit: idleness(at: context.now).limit)
             context.report(.absence)
         }
-        context.idleness = idleness(at: context.now)
+        count.lastPerson = max(count.lastPerson, moment)
     }
 
     mutating func personArrived(_ context: inout EventContext) {
@@ -57,7 +63,7 @@ extension SessionMachine {
     }
 
     mutating func restartCount(_ context: inout EventContext) {
-        credit(inputAt: context.now, in: .off, &context)
+        count.credit(inputAt: context.now, in: .off)
         takeCountBack(&context)
     }
 

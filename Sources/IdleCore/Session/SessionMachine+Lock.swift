@@ -56,7 +56,7 @@ extension SessionMachine {
         case .unlocked(let ending, let authors, let method):
             outputs.showMessage(nil, &context)
             // The time under the lock was no absence from an open desk.
-            count.credit(inputAt: context.now, in: .off)
+            count.lastPerson = context.now
             restartCount(&context)
             // A fingerprint or logind's Unlock is no input, and would leave a blank screen blank.
             context.desktop(.wakeScreen)

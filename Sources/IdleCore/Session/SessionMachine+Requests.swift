@@ -40,6 +40,7 @@ extension SessionMachine {
         case .idle where !enablement.isEnabled:
             return .now(.error(.failed, "xlull is disabled, so nothing happens when the user is away"))
         case .idle:
+            if !configuration.neverLocks { context.idleness.limit = context.idleness.time + configuration.grace }
             if count.expire(in: countMode, &context) { protection.clearAll(.idle, &context) }
             if count.timeout == nil { return .now(.remark("the timeout is off, so only the steps run; --lock locks")) }
         case .clear: protection.clearAll(.request, &context)

@@ -42,7 +42,8 @@ package struct SessionMachine {
     }
 
     package mutating func handle(_ event: Event, at now: Instant) -> [Effect] {
-        var context = outputs.beginEvent(at: now, configuration: configuration, idleness: idleness(at: now))
+        var context = outputs.beginEvent(
+            at: now, configuration: configuration, idle: now - count.lastInput, idleness: idleness(at: now))
         context.desktopLocker = desktopLocker
         switch lifecycle {
         case .new: start(&context)
@@ -91,6 +92,19 @@ package struct SessionMachine {
             problems: configuration.problems)
     }
 
+    /// What keeps a running daemon from locking, whatever its settings are.
+    package var findings: [Finding] {
+        var findings = lock.error.map { [Finding(.lockFailed, "the last lock failed: \($0.text)")] } ?? []
+        if lockState == .grace { findings.append(Finding(.lockFailed, "the lock command has locked nothing")) }
+        if state == .locked, !lock.isConfirmed {
+            findings.append(Finding(.lockUnproven, "the screen is said to be locked, and no lock screen is seen"))
+        }
+        if !enablement.isEnabled {
+            findings.append(Finding(.disabled, "the daemon is disabled", fix: "Run xlull --enable"))
+        }
+        return findings
+    }
+
     /// It passes from a daemon to the line of xautolock's that takes its place.
     package var pause: Enablement { enablement }
 
@@ -128,7 +142,7 @@ package struct SessionMachine {
 
     package func idleness(at now: Instant) -> Idleness {
         Idleness(
-            time: now - count.lastInput, isExact: !activity.isRestingFromPerson(at: now),
+            time: now - count.lastPerson, isExact: !activity.isRestingFromPerson(at: now),
             limit: enablement.isEnabled ? count.idleLimit : nil)
     }
 

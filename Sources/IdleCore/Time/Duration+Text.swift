@@ -2,6 +2,9 @@ extension Duration {
     /// The longest that any setting, request or timer may be.
     package static let longestSetting: Duration = .seconds(30 * 86400)
 
+    /// A shorter pause in the input is not worth a line in the log, unless the timeout is shorter still.
+    package static let longestUnloggedPause: Duration = .seconds(300)
+
     package var wholeMilliseconds: Int {
         Int(components.seconds) * 1000 + Int(components.attoseconds / 1_000_000_000_000_000)
     }

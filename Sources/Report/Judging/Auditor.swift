@@ -41,7 +41,8 @@ struct Auditor {
         let index = display(of: entry)
         let desk = displays[index].desk
         if let time = displays[index].lastLines.last?.entry.time {
-            // The journal and a syslog file may have the same lines.
+            // The journal and a syslog file may have the same lines, and syslog may get each line twice.
+            if displays[index].lastLines.last?.entry == entry { return }
             if displays[index].lastLines.contains(where: { $0.log != log && $0.entry == entry }) { return }
             if time != entry.time || displays[index].lastLines.count == Self.mostLinesAtOnce {
                 displays[index].lastLines.removeAll(keepingCapacity: true)
@@ -69,12 +70,19 @@ struct Auditor {
     }
 
     /// Nil if there has been no event. No line is expected after `now`, whatever some host's clock says.
-    mutating func finish(skippedLines: Int, now: Int) -> Report? {
+    mutating func finish(skippedLines: Int, barrenLogs: [String], now: Int) -> Report? {
         guard let period else { return nil }
         let end = min(period.upperBound, now)
         for var display in displays {
+            let isCut = display.history.isLocking
             display.history.finish(&desks[display.desk])
-            guard let time = display.awaitedSince, end - time > DisplayHistory.longestSilence else { continue }
+            guard let time = display.awaitedSince else { continue }
+            guard end - time > DisplayHistory.longestSilence else {
+                if isCut || now - time > DisplayHistory.longestSilence {
+                    desks[display.desk].blindSpots.insert(.openEnd)
+                }
+                continue
+            }
             let text =
                 "the daemon wrote nothing after this: it was killed, or the machine lost power, or lines are missing"
             desks[display.desk].note(.killed, at: time, text)
@@ -84,7 +92,7 @@ struct Auditor {
             desks[index].findings.sort { $0.time < $1.time }
         }
         desks.sort { ($0.host ?? "", $0.user) < ($1.host ?? "", $1.user) }
-        return Report(desks: desks, period: period, limit: limit, skippedLines: skippedLines)
+        return Report(desks: desks, period: period, limit: limit, skippedLines: skippedLines, barrenLogs: barrenLogs)
     }
 
     private mutating func display(of entry: Entry) -> Int {

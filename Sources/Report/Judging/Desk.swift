@@ -36,7 +36,7 @@ package struct Desk {
 
 /// Something that a desk's lines cannot show.
 package enum BlindSpot: CaseIterable {
-    case oldRelease, noHost, limitBelowTimeout, silence, stopped, outOfOrder
+    case oldRelease, noHost, limitBelowTimeout, silence, stopped, openEnd, outOfOrder
 
     var text: String {
         switch self {
@@ -45,11 +45,14 @@ package enum BlindSpot: CaseIterable {
                 + "was late, or that the daemon was still running."
         case .noHost: "Some lines name no host, so one user's machines cannot be told apart."
         case .limitBelowTimeout:
-            "The limit is shorter than the timeout. An absence that ended before the timeout left no line."
+            "The limit is shorter than both the timeout and 5m. An absence that ended before either left no line."
         case .silence:
             "A daemon wrote nothing for over an hour, and then went on. Lines are missing, or it was held up, or the "
                 + "clock was set forward."
         case .stopped: "A daemon has stopped. The log does not tell whether the session went on without it."
+        case .openEnd:
+            "A log ends long ago or in the middle of a lock, with no stopped line. Either it was copied then, or the "
+                + "daemon was killed."
         case .outOfOrder:
             "Some lines are out of order, and a kill just before such a line is not seen. Name each file as an "
                 + "argument, unless it was the clock that was set back."

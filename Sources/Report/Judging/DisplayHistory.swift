@@ -27,6 +27,7 @@ struct DisplayHistory {
     private var openIdleTime = OpenIdleTime()
     private var timeout = Entry.Limit.untold
     private var isDisabled = false
+    private var neverLocks = false
     private var isAsleep = false
 
     init(limit: Int?) {
@@ -36,6 +37,14 @@ struct DisplayHistory {
     /// The time of the last line, if another must follow it within the hour.
     var awaitedSince: Int? {
         last.flatMap { $0.isStop || $0.isOfOldRelease || isAsleep ? nil : $0.time }
+    }
+
+    /// True if a lock was begun, and the log does not tell what came of it.
+    var isLocking: Bool { lockingSince != nil }
+
+    /// A lock that is not proven may be none.
+    private var mayBeOpen: Bool {
+        if case .locked(_, let isProven) = screen { !isProven && !hasBeenProven } else { screen == .open }
     }
 
     mutating func add(_ entry: Entry, to desk: inout Desk) {
@@ -77,18 +86,21 @@ struct DisplayHistory {
         case .started(let isSuccessor):
             start(entry, isSuccessor: isSuccessor, &desk)
         case .stopped(let isSessionOver):
-            if screen == .open { measure(entry, &desk) }
+            if mayBeOpen { measure(entry, &desk) }
             giveUpLocking(at: entry.time, &desk)
             finish(&desk)
             if !isSessionOver { desk.blindSpots.insert(.stopped) }
         case .timeout, .locking, .absence:
-            // The count runs on under a lock that is not proven. After a proven one, `unlocked` has been lost.
-            if case .locked(_, isProven: false) = screen { break }
-            screen = .open
+            // After a proven lock, `unlocked` has been lost.
+            if !mayBeOpen { endLock(at: last?.time ?? entry.time, &desk) }
             measure(entry, &desk)
             if entry.event == .absence { return endAbsence(&desk) }
+            if entry.event == .timeout, entry.limit == .off, !neverLocks {
+                neverLocks = true
+                desk.note(.disabled, at: entry.time, "the timeout came, and the locker was none")
+            }
             giveUpLocking(at: entry.time, &desk)
-            if entry.event == .locking { lockingSince = entry.time }
+            if entry.event == .locking { (lockingSince, neverLocks) = (screen == .open ? entry.time : nil, false) }
         case .locked(let isProven):
             lock(entry, isProven: isProven, &desk)
         case .confirmed:
@@ -125,9 +137,11 @@ struct DisplayHistory {
             isAsleep = false
         case .alive(let mayBeLocked, let isEnabled):
             if !mayBeLocked, screen == .unknown { screen = .open }
-            if screen == .open { measure(entry, &desk) }
+            if mayBeOpen { measure(entry, &desk) }
             if !isEnabled, !isDisabled { desk.note(.disabled, at: entry.time, "xlull had been disabled") }
             (isDisabled, isAsleep) = (!isEnabled, false)
+        case .logMoved:
+            desk.note(.lostLines, at: entry.time, "--set has moved the log, so lines may be elsewhere")
         case .other:
             break
         }
@@ -150,7 +164,10 @@ struct DisplayHistory {
         guard new != .untold, new != timeout else { return }
         timeout = new
         if new == .off { desk.note(.disabled, at: time, "the timeout was off") }
-        if case .of(let length) = new, length > givenLimit ?? length { desk.blindSpots.insert(.limitBelowTimeout) }
+        if case .of(let length) = new, min(length, Duration.longestUnloggedPause.wholeMilliseconds) > givenLimit ?? .max
+        {
+            desk.blindSpots.insert(.limitBelowTimeout)
+        }
     }
 
     // MARK: Locks
@@ -163,6 +180,7 @@ struct DisplayHistory {
         }
         (isRelocking, lockingSince) = (false, nil)
         if !hasBeenProven { measure(entry, &desk) }
+        if hasBeenProven, case .locked(let since, _) = screen { openIdleTime.leaveOut(from: since, to: entry.time) }
         screen = .locked(since: entry.time, isProven: false)
         if isProven { prove(at: entry.time, &desk) }
     }
@@ -177,8 +195,7 @@ struct DisplayHistory {
     private mutating func endLock(at time: Int, _ desk: inout Desk) {
         defer { (screen, isRelocking) = (.open, false) }
         guard case .locked(let since, let isProven) = screen else { return }
-        endAbsence(&desk)
-        openIdleTime.leaveOut(from: since, to: time)
+        if hasBeenProven { openIdleTime.leaveOut(from: since, to: time) }
         if !isProven { desk.note(.unproven, at: since, "no lock screen was seen to hold the keyboard") }
     }
 

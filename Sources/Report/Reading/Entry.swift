@@ -20,6 +20,8 @@ struct Entry: Equatable {
         case sleep
         case resume(slept: Int)
         case alive(mayBeLocked: Bool, isEnabled: Bool)
+        /// `--set` has a log of its own in force.
+        case logMoved
         /// It shows only that the daemon ran, and perhaps its settings.
         case other
     }
@@ -44,14 +46,17 @@ struct Entry: Equatable {
     var hasPolicy: Bool?
     var lostBefore: Int = 0
 
+    /// True if the daemon may write nothing more to this log.
     var isStop: Bool {
-        if case .stopped = event { true } else { false }
+        if case .stopped = event { true } else { event == .logMoved }
     }
 }
 
 extension Entry: Decodable {
     private enum Key: String, CodingKey {
         case event, time, host, user, display, policy, successor, confirmed, error, retrying, by, state, enabled, reason
+        case settings
+        case auditLog = "audit-log"
         case idle = "idle_ms"
         case limit = "limit_ms"
         case timeout = "timeout_ms"
@@ -109,11 +114,14 @@ extension Entry: Decodable {
             let client = try? fields.nestedContainer(keyedBy: Key.self, forKey: .by)
             let user = try client?.decodeIfPresent(String.self, forKey: .user)
             return try .disabled(by: user, duration: number(.duration, fields))
+        case "set":
+            let settings = try? fields.nestedContainer(keyedBy: Key.self, forKey: .settings)
+            return settings?.contains(.auditLog) == true ? .logMoved : .other
         case "sleep": return .sleep
         case "resume": return try .resume(slept: number(.slept, fields) ?? 0)
         case "alive":
             let state = try fields.decodeIfPresent(String.self, forKey: .state)
-            return try .alive(mayBeLocked: state != "active", isEnabled: flag(.enabled) != false)
+            return try .alive(mayBeLocked: state == "locked" || state == "locking", isEnabled: flag(.enabled) != false)
         default: return .other
         }
     }

@@ -59,7 +59,7 @@ struct LineDecoder {
     private static func host(inSyslogPrefix prefix: ArraySlice<UInt8>) -> String?? {
         let words = prefix.split(separator: UInt8(ascii: " ")).map { String(decoding: $0, as: UTF8.self) }
         // RFC 5424 has the version, time, host, tag, pid, message id and data.
-        if words.count == 7, words[0].hasSuffix(">1"), words[3] == tag { return words[2] }
+        if words.count >= 7, words[0].hasSuffix(">1"), words[3] == tag { return words[2] }
         guard let index = words.firstIndex(where: { $0.hasSuffix(":") }), index == words.count - 1,
             words[index].prefix(while: { $0 != "[" && $0 != ":" }) == tag
         else { return nil }

@@ -16,6 +16,8 @@ struct LogMerger {
     }
 
     private(set) var skippedLines = 0
+    /// The paths of the logs that have lines, and no event.
+    private(set) var barrenLogs: [String] = []
     /// The log with the earliest head is the last.
     private var logs: [Log] = []
 
@@ -24,6 +26,7 @@ struct LogMerger {
             let reader = try LogReader(source)
             guard let head = try reader.next() else {
                 skippedLines += reader.skippedLines
+                if reader.skippedLines > 0 { barrenLogs.append(source.path) }
                 continue
             }
             logs.append(Log(number: number, source: source, reader: source.canBeReopened ? nil : reader, head: head))

@@ -1,5 +1,6 @@
 /// A log that can be read from its start.
 package protocol LogSource {
+    var path: String { get }
     /// True for a file on a disk, and false for a pipe.
     var canBeReopened: Bool { get }
     func open() throws(ReadError) -> any LogStream
