@@ -118,6 +118,17 @@ import Testing
         #expect(story.notes == [])
     }
 
+    @Test func aTakeoverDuringTheNotifierDoesNotStartItsCycleAgain() throws {
+        let story = try Story()
+        let xautolock = try story.startXAutolocksLine("xlull", "-time", "60", "-locker", "note late")
+        try story.startXSSLocksLine("xlull", "-n", "dim", "--", "i3lock", "-n")
+        try until("the pair") { try story.stage.xlull("--check").output.contains("on-xset = timeout") }
+        try story.stage.run("xset", "s", "1", "600")
+        #expect(try story.notes(1) == ["dim"])
+        xautolock.signal(SIGTERM)
+        try story.awaitLockScreen()
+    }
+
     @Test func theLineThatStaysHasBeenCountingAllAlong() throws {
         let story = try Story()
         let xssLock = try story.startXSSLocksLine("xlull", "--", "i3lock", "-n")

@@ -109,11 +109,21 @@ package final class Activity {
         return sample
     }
 
+    /// The idle time for a daemon that follows another. If that one has gone while the server's screensaver was on, the
+    /// server has reset its counter, and the screensaver's whole cycle may have passed.
+    package var idleAtTakeover: Duration {
+        guard let sample = sample() else { return .zero }
+        let times = sample.saverTimes
+        let wasReset = readSaver()?.state == ScreenSaverOn && sample.idle < times.timeout
+        return wasReset ? times.timeout + times.cycle : sample.idle
+    }
+
     private func readCounter() -> Duration? {
+        readSaver().map { .milliseconds(Int($0.idle)) }
+    }
+
+    private func readSaver() -> XScreenSaverInfo? {
         var info = XScreenSaverInfo()
-        guard saverEvent != nil, XScreenSaverQueryInfo(connection.display, connection.root, &info) != 0 else {
-            return nil
-        }
-        return .milliseconds(Int(info.idle))
+        return saverEvent != nil && XScreenSaverQueryInfo(connection.display, connection.root, &info) != 0 ? info : nil
     }
 }
