@@ -14,9 +14,10 @@ package struct Timestamp: Sendable {
         var time = time_t(seconds)
         var calendar = tm()
         gmtime_r(&time, &calendar)
-        var characters = [UInt8](repeating: 0, count: 32)
+        var characters = [CChar](repeating: 0, count: 32)
         let length = strftime(&characters, characters.count, "%FT%T", &calendar)
-        return String(decoding: characters[..<length], as: UTF8.self) + "." + milliseconds.digits(count: 3) + "Z"
+        return String(decoding: characters[..<length].map(UInt8.init(bitPattern:)), as: UTF8.self) + "."
+            + milliseconds.digits(count: 3) + "Z"
     }
 }
 

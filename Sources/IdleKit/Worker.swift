@@ -1,6 +1,11 @@
 internal import Linux
 internal import Synchronization
 
+#if compiler(<6.2)
+    /// Before Swift 6.2 every metatype is sendable.
+    protocol SendableMetatype {}
+#endif
+
 /// Something with descriptors in an event loop.
 protocol Serviced: AnyObject, SendableMetatype {
     /// Deals with all that has happened. It must not wait.

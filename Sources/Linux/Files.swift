@@ -29,9 +29,9 @@ package enum Files {
     }
 
     package static func target(ofLink path: String) -> String? {
-        var bytes = [UInt8](repeating: 0, count: Int(PATH_MAX))
-        let count = readlink(path, &bytes, Int(PATH_MAX))
-        return count < 0 ? nil : String(decoding: bytes[..<count], as: UTF8.self)
+        var characters = [CChar](repeating: 0, count: Int(PATH_MAX))
+        let count = readlink(path, &characters, Int(PATH_MAX))
+        return count < 0 ? nil : String(decoding: characters[..<count].map(UInt8.init(bitPattern:)), as: UTF8.self)
     }
 
     package static func names(in folder: String) -> [String] {

@@ -6,9 +6,9 @@ extension Process {
     package static var uid: Int { Int(geteuid()) }
 
     package static var hostName: String {
-        var name = [UInt8](repeating: 0, count: Int(HOST_NAME_MAX) + 1)
+        var name = [CChar](repeating: 0, count: Int(HOST_NAME_MAX) + 1)
         gethostname(&name, Int(HOST_NAME_MAX))
-        return String(decoding: name.prefix { $0 != 0 }, as: UTF8.self)
+        return String(decoding: name.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
     }
 
     /// The folder of the running program, whichever link it was started by.

@@ -122,8 +122,8 @@ extension Sign {
         var time = time_t((Clocks.since1970 + left).components.seconds)
         var calendar = tm()
         localtime_r(&time, &calendar)
-        var characters = [UInt8](repeating: 0, count: 128)
+        var characters = [CChar](repeating: 0, count: 128)
         let length = strftime(&characters, characters.count, left < .seconds(12 * 3600) ? "%R" : "%x %R", &calendar)
-        return String(decoding: characters[..<length], as: UTF8.self)
+        return String(decoding: characters[..<length].map(UInt8.init(bitPattern:)), as: UTF8.self)
     }
 }

@@ -208,7 +208,7 @@ import Testing
         try stage.write(
             "Guest/Package.swift",
             """
-            // swift-tools-version: 6.2
+            // swift-tools-version: 6.0
             import PackageDescription
             let package = Package(
                 name: "Guest", dependencies: [.package(url: "\(try makeRepository(in: stage))", branch: "main")],
