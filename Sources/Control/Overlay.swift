@@ -27,15 +27,16 @@ package enum Overlay: Equatable, Sendable {
                 let cause = Caption.Cause(rawValue: fields[3]), let remedy = Caption.Remedy(rawValue: fields[4])
             else { return nil }
             self = .caption(cover: cover, window: window, Caption(cause, remedy))
-        case ("banner", 5):
+        // After an upgrade the daemon may still be 0.2.0's, whose lines have fewer fields.
+        case ("banner", 3...):
             guard let end = Self.instant(in: fields[2]) else { return nil }
             self = .banner(
                 LockCountdown(
-                    hidingAt: Self.instant(in: fields[1]), endingAt: end, locks: fields[3] == "true",
-                    closes: fields[4] == "true"))
-        case ("window-warning", 4):
+                    hidingAt: Self.instant(in: fields[1]), endingAt: end, locks: fields.dropFirst(3).first != "false",
+                    closes: fields.dropFirst(4).first == "true"))
+        case ("window-warning", 3...):
             guard let window = WindowID(fields[1]), let end = Self.instant(in: fields[2]) else { return nil }
-            self = .windowWarning(WindowWarning(window: window, end: end, closes: fields[3] == "true"))
+            self = .windowWarning(WindowWarning(window: window, end: end, closes: fields.dropFirst(3).first == "true"))
         case ("not-locked", _), ("failed-closed", _):
             guard let error = LockError(words: Array(fields.dropFirst())) else { return nil }
             self = .message(fields[0] == "not-locked" ? .notLocked(error) : .failedClosed(error))

@@ -90,6 +90,7 @@ extension Sign {
             case .noLockScreen, .leftOpen, .loopback: translated("No lock screen appeared.")
             case .noDesktop: translated("The desktop has no lock screen.")
             case .switchedOff: translated("The desktop's lock is switched off.")
+            case .told: error.detail
             case .vanished: translated("The locker ended without a password.")
             case .exit where error.exit.couldNotStart: translated("The locker is missing, or cannot be run.")
             case .exit where error.exit.isCrash:

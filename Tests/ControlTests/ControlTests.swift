@@ -72,6 +72,15 @@ struct ControlTests {
         #expect(Overlay(line: String(overlay.line.dropLast())) == overlay)
     }
 
+    @Test(arguments: [
+        ("banner\t\t5000", "banner\t\t5000\ttrue\tfalse"),
+        ("window-warning\t8\t5000", "window-warning\t8\t5000\tfalse"),
+        ("not-locked\tit failed", "not-locked\ttold\tit failed\tfalse\t"),
+    ])
+    func thePainterUnderstandsADaemonFromBeforeAnUpgrade(old: String, new: String) {
+        #expect(Overlay(line: old)?.line == new + "\n")
+    }
+
     @Test func anOverlaysTextCannotStartAnotherLine() {
         let line = Overlay.message(.notLocked(error(of: "a\nbanner\t1"))).line
         #expect(Overlay(line: String(line.dropLast())) == .message(.notLocked(error(of: "a\\u000abanner\\u00091"))))

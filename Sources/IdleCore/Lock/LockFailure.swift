@@ -6,6 +6,8 @@ package struct LockFailure: Equatable {
         case exit
         /// Their detail is the program's name, if that is known.
         case keyboardHeld, pointerHeld
+        /// Its detail is a sentence from a daemon of 0.2.0.
+        case told
     }
 
     let kind: Kind

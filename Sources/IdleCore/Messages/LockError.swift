@@ -14,6 +14,7 @@ package struct LockError: Equatable, Sendable {
         let subject = (isDesktops ? "the desktop's lock screen" : "the lock command") + name
         let holder = detail.isEmpty ? "another program" : detail
         return switch kind {
+        case .told: detail
         case .noCommand: "there is no lock command"
         case .noLockScreen: "\(subject) showed no lock screen"
         case .noDesktop: "\(subject) was not found on this display"
@@ -36,6 +37,10 @@ extension LockError {
     }
 
     package init?(words: [String]) {
+        if words.count == 1 {
+            self.init(kind: .told, detail: words[0], isDesktops: false, locker: "")
+            return
+        }
         guard words.count == 4, let kind = LockFailure.Kind(rawValue: words[0]) else { return nil }
         self.init(kind: kind, detail: words[1], isDesktops: words[2] == "true", locker: words[3])
     }
