@@ -31,15 +31,21 @@ let package = Package(
         .target(name: "IdleKit", dependencies: ["IdleCore", "Linux", "Desktop"]),
         .executableTarget(name: "KioskExample", dependencies: ["IdleKit", "CX11"]),
         .executableTarget(name: "HandleEventBenchmark", dependencies: ["IdleKit"], path: "Benchmarks/HandleEvent"),
-        .systemLibrary(name: "CXTest", path: "Tests/CXTest"),
         .target(name: "TestSupport", dependencies: ["IdleCore", "Report"], path: "Tests/TestSupport"),
         .testTarget(name: "IdleCoreTests", dependencies: ["IdleCore", "Control", "Report", "TestSupport"]),
         .testTarget(name: "IdleKitTests", dependencies: ["IdleCore", "IdleKit"]),
         .testTarget(name: "SettingsTests", dependencies: ["IdleCore", "Settings", "TestSupport"]),
         .testTarget(name: "ReportTests", dependencies: ["IdleCore", "Report", "TestSupport"]),
         .testTarget(name: "ControlTests", dependencies: ["IdleCore", "Control", "TestSupport"]),
+    ]
+)
+
+// `scripts/test --quick` leaves these out, since building them takes a library that xlull does not need.
+if Context.environment["XLULL_QUICK"] == nil {
+    package.targets += [
+        .systemLibrary(name: "CXTest", path: "Tests/CXTest"),
         .testTarget(
             name: "EndToEndTests", dependencies: ["IdleKit", "Linux", "CX11", "CXTest", "TestSupport"],
             exclude: ["Fixtures"]),
     ]
-)
+}

@@ -149,6 +149,11 @@ place "$starter" 755 cat "$built/xlull-start"
 place "$prefix/share/man/man1/xlull-start.1" 644 echo .so man1/xlull.1
 place "$prefix/share/man/man5/xlull.conf.5" 644 cat "$top/man/xlull.conf.5"
 place "$prefix/share/doc/xlull/examples/login.py" 755 cat "$top/docs/login.py"
+place "$prefix/share/doc/xlull/examples/xlull.conf.example" 644 cat "$top/docs/xlull.conf.example"
+place "$prefix/share/doc/xlull/CHANGES.md" 644 sed 's|(docs/|(|' "$top/CHANGES.md"
+for page in "$top"/docs/*.md "$top"/docs/*.png; do
+    place "$prefix/share/doc/xlull/${page##*/}" 644 cat "$page"
+done
 place "$prefix/share/xlull/xlull.desktop" 644 desktop_entry
 action=org.xlull.reveal.policy
 place "$prefix/share/xlull/$action" 644 cat "$top/packaging/$action"

@@ -104,8 +104,12 @@ import Testing
             "share/zsh/site-functions/_xlull",
         ]
         let catalogs = ["de", "es", "fr", "ja", "pt"].map { "share/locale/\($0)/LC_MESSAGES/xlull.mo" }
+        let pages = try FileManager.default.contentsOfDirectory(atPath: Checkout.root + "/docs").filter {
+            $0.hasSuffix(".md") || $0.hasSuffix(".png")
+        }
+        let documents = (pages + ["CHANGES.md", "examples/xlull.conf.example"]).map { "share/doc/xlull/" + $0 }
         let action = "/usr/share/polkit-1/actions/org.xlull.reveal.policy"
-        #expect(try files() == Set((programs + others + catalogs).map { "/usr/local/" + $0 } + [action]))
+        #expect(try files() == Set((programs + others + catalogs + documents).map { "/usr/local/" + $0 } + [action]))
         for program in programs {
             let libraries = try home.run("ldd", "\(home.folder)/root/usr/local/\(program)")
             #expect(libraries.contains("libc.so"), "\(program)")
@@ -167,11 +171,9 @@ import Testing
 
     @Test func thePackagesPassLintianAndRunWithoutSwift() throws {
         let stage = try Stage()
-        stage.environment["DEBEMAIL"] = "packages@example.org"
-        stage.environment["DEBFULLNAME"] = "The xlull authors"
-        let made = try stage.run(Checkout.root + "/scripts/package", stage.folder + "/dist").split(separator: "\n").map(
+        let made = try stage.run(Checkout.root + "/scripts/package", stage.folder + "/dist", limit: 300).split(separator: "\n").map(
             String.init)
-        try #require(made.count == 2)
+        try #require(made.count == 3)
         let deb = made[0]
         let tarball = made[1]
         try stage.run("lintian", "--allow-root", "--fail-on", "error", deb, limit: 300)
@@ -180,10 +182,24 @@ import Testing
             #expect(dependencies.contains(library))
         }
         #expect(!dependencies.contains("swift"))
+        #expect(dependencies.contains("libc6 (>= 2.34)"))
         try stage.run("dpkg-deb", "-x", deb, stage.folder + "/deb")
+        for program in ["bin/xlull", "bin/xlull-start", "libexec/xlull/xlull-painter", "libexec/xlull/xlull-report"] {
+            let headers = try stage.run("readelf", "-dlW", "\(stage.folder)/deb/usr/\(program)")
+            for mark in ["GNU_RELRO", "NOW PIE"] { #expect(headers.contains(mark), "\(program)") }
+            #expect(!headers.contains("RUNPATH"), "\(program)")
+        }
+        #expect(try stage.run("rpm", "-qp", "--requires", made[2]).contains("libc.so.6(GLIBC_2.34)"))
         try runMainJob(from: stage.folder + "/deb/usr", on: stage)
         try stage.run("sh", "-c", "cd; tar xf \"$0\"; ./xlull-*/install.sh --prefix ~/tar", tarball)
         try runMainJob(from: stage.folder + "/tar", on: stage)
+    }
+
+    @Test func everyRecipeHasTheProgramsVersion() throws {
+        let version = try #require(try Home().run("xlull", "--version").split(separator: " ").last)
+        #expect(try Checkout.text("packaging/debian/changelog").hasPrefix("xlull (\(version)-"))
+        #expect(try Checkout.text("packaging/xlull.spec").contains("Version:        \(version)\n"))
+        #expect(try Checkout.text("packaging/PKGBUILD").contains("pkgver=\(version)\n"))
     }
 
     @Test func theDemonstrationSavesItsScreenshotsAndEnds() throws {
