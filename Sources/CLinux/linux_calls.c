@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -127,6 +128,11 @@ void xlull_trim_stack(void) {
     const uintptr_t page = (uintptr_t)getpagesize();
     const uintptr_t unused = ((uintptr_t)__builtin_frame_address(0) & ~(page - 1)) - page;
     madvise((void *)(unused - depth), depth, MADV_DONTNEED);
+}
+
+void xlull_start_again(char *const arguments[]) {
+    // There is no base address where the loader was run by hand, and the path may then be the loader's.
+    if (getauxval(AT_BASE) != 0) execv((const char *)getauxval(AT_EXECFN), arguments);
 }
 
 pid_t xlull_ended_child(pid_t wanted) {

@@ -74,6 +74,19 @@ extension Process {
         mallopt(M_ARENA_MAX, 1)
     }
 
+    /// malloc's cache of freed blocks keeps some 45 kB from being given back, and only a variable at the start turns it
+    /// off. So the program starts again, and the environment is as it was when this returns.
+    package static func restartWithoutMallocCache() {
+        let (name, marker) = ("GLIBC_TUNABLES", "XLULL_OWN_TUNABLES")
+        if getenv(marker) == nil {
+            let own = variable(name)
+            setVariable(marker, to: own ?? "")
+            setVariable(name, to: "glibc.malloc.tcache_count=0" + (own.map { ":" + $0 } ?? ""))
+            xlull_start_again(CommandLine.unsafeArgv)
+        }
+        if let own = takeVariable(marker) { setVariable(name, to: own) } else { unsetenv(name) }
+    }
+
     /// Gives freed memory back to the kernel. That takes time in proportion to the heap.
     package static func trimHeap() {
         malloc_trim(0)

@@ -5,9 +5,10 @@ import Settings
 
 func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
     let invocation: Invocation
-    let keeper = KeeperLink()
     let machine = SystemEnvironment()
     do { invocation = try Invocation(arguments: arguments, on: machine) } catch { throw Failure(.badUsage, error.text) }
+    if invocation.action == .run { Process.restartWithoutMallocCache() }
+    let keeper = KeeperLink()
     switch invocation.action {
     case .run:
         return try Candidate.run(invocation, on: machine, keeper: keeper)

@@ -171,7 +171,9 @@ import Testing
 
     @Test func thePackagesPassLintianAndRunWithoutSwift() throws {
         let stage = try Stage()
-        let made = try stage.run(Checkout.root + "/scripts/package", stage.folder + "/dist", limit: 300).split(separator: "\n").map(
+        let made = try stage.run(Checkout.root + "/scripts/package", stage.folder + "/dist", limit: 300).split(
+            separator: "\n"
+        ).map(
             String.init)
         try #require(made.count == 3)
         let deb = made[0]

@@ -77,4 +77,14 @@ import Testing
         _ = try stage.daemon()
         #expect(try !stage.xlull("--check").errors.contains(warning))
     }
+
+    @Test(arguments: [nil, "glibc.malloc.perturb=0"])
+    func aCommandGetsTheUsersTunablesAndNotTheDaemons(tunables: String?) throws {
+        let stage = try Stage()
+        stage.environment["GLIBC_TUNABLES"] = tunables
+        _ = try stage.daemon("--step", "100ms", "env >~/new; mv ~/new ~/environment", "true")
+        try until("the step") { stage.has("environment") }
+        let found = stage.lines(of: "environment").filter { $0.contains("TUNABLES") }
+        #expect(found == (tunables.map { ["GLIBC_TUNABLES=" + $0] } ?? []))
+    }
 }
