@@ -10,7 +10,7 @@ License:        MIT
 Source0:        xlull-%{version}.tar.gz
 
 BuildRequires:  swift-lang >= 6.0
-BuildRequires:  binutils clang gettext
+BuildRequires:  binutils clang gettext lld
 BuildRequires:  pkgconfig(pangoxft) pkgconfig(x11-xcb) pkgconfig(xext) pkgconfig(xi) pkgconfig(xrandr)
 BuildRequires:  pkgconfig(xscrnsaver) pkgconfig(xcb-record) pkgconfig(xcb-res) pkgconfig(xcb-xtest)
 # dnf adds a locker only where none of these is installed.
