@@ -25,9 +25,7 @@ struct DisplayHistory {
     /// When a lock was begun that has neither come up nor failed. A command that locks nothing leaves no other line.
     private var lockingSince: Int?
     private var openIdleTime = OpenIdleTime()
-    private var timeout = Entry.Limit.untold
-    private var isDisabled = false
-    private var neverLocks = false
+    private var switches = Switches()
     private var isAsleep = false
 
     init(limit: Int?) {
@@ -54,7 +52,8 @@ struct DisplayHistory {
                 .lostLines, at: entry.time, "\(counted(entry.lostBefore, "line")) could not be written before this")
         }
         follow(entry, &desk)
-        follow(timeout: entry.timeout, at: entry.time, &desk)
+        switches.follow(entry, &desk)
+        if let givenLimit, switches.hideAbsences(over: givenLimit) { desk.blindSpots.insert(.limitBelowTimeout) }
         last = entry
     }
 
@@ -77,7 +76,7 @@ struct DisplayHistory {
     private var shade: Days.Shade {
         switch screen {
         case .locked(_, let isProven): isProven ? .locked : .unproven
-        case .open, .unknown: isDisabled || timeout == .off ? .disabled : screen == .open ? .open : .nothing
+        case .open, .unknown: switches.isAnyOff ? .disabled : screen == .open ? .open : .nothing
         }
     }
 
@@ -95,12 +94,8 @@ struct DisplayHistory {
             if !mayBeOpen { endLock(at: last?.time ?? entry.time, &desk) }
             measure(entry, &desk)
             if entry.event == .absence { return endAbsence(&desk) }
-            if entry.event == .timeout, entry.limit == .off, !neverLocks {
-                neverLocks = true
-                desk.note(.disabled, at: entry.time, "the timeout came, and the locker was none")
-            }
             giveUpLocking(at: entry.time, &desk)
-            if entry.event == .locking { (lockingSince, neverLocks) = (screen == .open ? entry.time : nil, false) }
+            if entry.event == .locking, screen == .open { lockingSince = entry.time }
         case .locked(let isProven):
             lock(entry, isProven: isProven, &desk)
         case .confirmed:
@@ -109,7 +104,10 @@ struct DisplayHistory {
             prove(at: entry.time, &desk)
         case .unlocked:
             endLock(at: entry.time, &desk)
-            if hasBeenProven { openIdleTime = OpenIdleTime() }
+            guard hasBeenProven else { break }
+            // The daemon counts from the unlock.
+            endAbsence(&desk)
+            openIdleTime = OpenIdleTime()
         case .active:
             // The user has come back to a lock command that locked nothing.
             if case .locked(_, isProven: false) = screen { endLock(at: entry.time, &desk) }
@@ -120,14 +118,6 @@ struct DisplayHistory {
             endLock(at: entry.time, &desk)
             lockingSince = nil
             desk.note(.failed, at: entry.time, error)
-        case .enabled:
-            isDisabled = false
-        case .disabled(let user, let duration):
-            // A daemon repeats this at its start, with nobody's name.
-            guard user != nil || !isDisabled else { break }
-            isDisabled = true
-            let how = (user.map { " by \($0)" } ?? "") + (duration.map { " for \(lengthText($0))" } ?? "")
-            desk.note(.disabled, at: entry.time, "xlull was disabled" + how)
         case .sleep:
             isAsleep = true
         case .resume(let slept):
@@ -135,14 +125,13 @@ struct DisplayHistory {
             openIdleTime.leaveOut(from: start, to: entry.time)
             desk.days?.paint(.asleep, from: start, to: entry.time)
             isAsleep = false
-        case .alive(let mayBeLocked, let isEnabled):
+        case .alive(let mayBeLocked, _):
             if !mayBeLocked, screen == .unknown { screen = .open }
             if mayBeOpen { measure(entry, &desk) }
-            if !isEnabled, !isDisabled { desk.note(.disabled, at: entry.time, "xlull had been disabled") }
-            (isDisabled, isAsleep) = (!isEnabled, false)
+            isAsleep = false
         case .logMoved:
             desk.note(.lostLines, at: entry.time, "--set has moved the log, so lines may be elsewhere")
-        case .other:
+        case .enabled, .disabled, .other:
             break
         }
     }
@@ -158,16 +147,6 @@ struct DisplayHistory {
         finish(&desk)
         self = DisplayHistory(limit: givenLimit)
         screen = .open
-    }
-
-    private mutating func follow(timeout new: Entry.Limit, at time: Int, _ desk: inout Desk) {
-        guard new != .untold, new != timeout else { return }
-        timeout = new
-        if new == .off { desk.note(.disabled, at: time, "the timeout was off") }
-        if case .of(let length) = new, min(length, Duration.longestUnloggedPause.wholeMilliseconds) > givenLimit ?? .max
-        {
-            desk.blindSpots.insert(.limitBelowTimeout)
-        }
     }
 
     // MARK: Locks
@@ -209,7 +188,7 @@ struct DisplayHistory {
     private mutating func measure(_ entry: Entry, _ desk: inout Desk) {
         guard let idle = entry.idle else { return }
         var limit = givenLimit
-        if limit == nil, case .of(let own) = entry.limit == .untold ? timeout : entry.limit { limit = own }
+        if limit == nil, case .of(let own) = entry.limit == .untold ? switches.timeout : entry.limit { limit = own }
         let slack = givenLimit == nil ? Self.lockingTime : 0
         if let ended = openIdleTime.read(idle: idle, at: entry.time, limit: limit, slack: slack) {
             record(ended, &desk)
