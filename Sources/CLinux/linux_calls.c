@@ -130,9 +130,9 @@ void xlull_trim_stack(void) {
     madvise((void *)(unused - depth), depth, MADV_DONTNEED);
 }
 
-void xlull_start_again(char *const arguments[]) {
+void xlull_start_again(char *const arguments[], char *const environment[]) {
     // There is no base address where the loader was run by hand, and the path may then be the loader's.
-    if (getauxval(AT_BASE) != 0) execv((const char *)getauxval(AT_EXECFN), arguments);
+    if (getauxval(AT_BASE) != 0) execve((const char *)getauxval(AT_EXECFN), arguments, environment);
 }
 
 pid_t xlull_ended_child(pid_t wanted) {

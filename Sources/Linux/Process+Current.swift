@@ -78,13 +78,19 @@ extension Process {
     /// off. So the program starts again, and the environment is as it was when this returns.
     package static func restartWithoutMallocCache() {
         let (name, marker) = ("GLIBC_TUNABLES", "XLULL_OWN_TUNABLES")
-        if getenv(marker) == nil {
-            let own = variable(name)
-            setVariable(marker, to: own ?? "")
-            setVariable(name, to: "glibc.malloc.tcache_count=0" + (own.map { ":" + $0 } ?? ""))
-            xlull_start_again(CommandLine.unsafeArgv)
+        guard getenv(marker) == nil else {
+            if let own = takeVariable(marker) { setVariable(name, to: own) } else { unsetenv(name) }
+            return
         }
-        if let own = takeVariable(marker) { setVariable(name, to: own) } else { unsetenv(name) }
+        // A preloaded library may have changed the environment, and must find the first one again.
+        guard let first = try? Files.read("/proc/self/environ", limit: .max - 1) else { return }
+        let own = variable(name)
+        let added = ["\(marker)=\(own ?? "")", "\(name)=glibc.malloc.tcache_count=0" + (own.map { ":" + $0 } ?? "")]
+        let entries =
+            first.split(separator: 0).filter { !$0.starts(with: (name + "=").utf8) } + added.map { ArraySlice($0.utf8) }
+        let pointers = entries.map { strdup($0.map(CChar.init(truncatingIfNeeded:)) + [0]) }
+        xlull_start_again(CommandLine.unsafeArgv, pointers + [nil])
+        for pointer in pointers { free(pointer) }
     }
 
     /// Gives freed memory back to the kernel. That takes time in proportion to the heap.

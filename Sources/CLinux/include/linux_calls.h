@@ -50,7 +50,7 @@ int xlull_receive_descriptor(int socket, void *bytes, size_t *count);
 void xlull_trim_stack(void);
 
 // Replaces this process with the program that it was started as. It returns only if it could not.
-void xlull_start_again(char *const arguments[]);
+void xlull_start_again(char *const arguments[], char *const environment[]);
 
 // A child that has ended, or 0. It is left unreaped, so that its process group can still be asked for. Any child will
 // do if `wanted` is 0.
