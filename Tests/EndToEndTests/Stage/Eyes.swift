@@ -37,6 +37,9 @@ final class Eyes {
         XSetIOErrorHandler { _ in 0 }
     }()
 
+    /// An extension's library remembers the last display that it served, which another thread may be closing.
+    private static let extensions = NSLock()
+
     init(_ name: String) throws {
         Self.survivesServers
         guard let display = XOpenDisplay(name) else { throw Trouble(description: "cannot open \(name)") }
@@ -48,7 +51,7 @@ final class Eyes {
     }
 
     deinit {
-        XCloseDisplay(display)
+        Self.extensions.withLock { _ = XCloseDisplay(display) }
     }
 
     func sync() {
@@ -58,7 +61,9 @@ final class Eyes {
     // MARK: Input
 
     func key(_ name: String, down: Bool) {
-        XTestFakeKeyEvent(display, UInt32(XKeysymToKeycode(display, XStringToKeysym(name))), down ? 1 : 0, 0)
+        Self.extensions.withLock {
+            _ = XTestFakeKeyEvent(display, UInt32(XKeysymToKeycode(display, XStringToKeysym(name))), down ? 1 : 0, 0)
+        }
         sync()
     }
 
@@ -68,22 +73,22 @@ final class Eyes {
     }
 
     func button(down: Bool) {
-        XTestFakeButtonEvent(display, 1, down ? 1 : 0, 0)
+        Self.extensions.withLock { _ = XTestFakeButtonEvent(display, 1, down ? 1 : 0, 0) }
         sync()
     }
 
     func click(_ button: UInt32 = 1) {
-        for isDown: Int32 in [1, 0] { XTestFakeButtonEvent(display, button, isDown, 0) }
+        Self.extensions.withLock { for isDown: Int32 in [1, 0] { XTestFakeButtonEvent(display, button, isDown, 0) } }
         sync()
     }
 
     func move(by distance: Int32) {
-        XTestFakeRelativeMotionEvent(display, distance, 0, 0)
+        Self.extensions.withLock { _ = XTestFakeRelativeMotionEvent(display, distance, 0, 0) }
         sync()
     }
 
     func move(toX x: Int32, y: Int32) {
-        XTestFakeMotionEvent(display, -1, x, y, 0)
+        Self.extensions.withLock { _ = XTestFakeMotionEvent(display, -1, x, y, 0) }
         sync()
     }
 
@@ -103,7 +108,9 @@ final class Eyes {
         guard let found, let device = XOpenDevice(display, XID(found.deviceid)) else {
             throw Trouble(description: "no Xvfb keyboard")
         }
-        for isDown: Int32 in [1, 0] { XTestFakeDeviceKeyEvent(display, device, 38, isDown, nil, 0, 0) }
+        Self.extensions.withLock {
+            for isDown: Int32 in [1, 0] { XTestFakeDeviceKeyEvent(display, device, 38, isDown, nil, 0, 0) }
+        }
         XCloseDevice(display, device)
         sync()
     }
