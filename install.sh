@@ -175,7 +175,7 @@ if [ $uninstall = yes ]; then
         if grep -qF "Exec=$(desktop_word "$command")" "$root$entry" 2>/dev/null; then rm "$root$entry"; fi
     done
     for folder in share/xlull share/doc/xlull/examples share/doc/xlull libexec/xlull; do
-        if [ -d "$root$prefix/$folder" ]; then rmdir "$root$prefix/$folder"; fi
+        if [ -d "$root$prefix/$folder" ]; then rmdir --ignore-fail-on-non-empty "$root$prefix/$folder"; fi
     done
     echo "Removed xlull from $prefix."
     exit 0

@@ -6,7 +6,8 @@ Name:           xlull
 Version:        0.2.0
 Release:        1%{?dist}
 Summary:        Idle locker for X11 that also clears protected windows
-License:        MIT
+# The runtimes of Swift and GCC are linked statically.
+License:        MIT AND Apache-2.0 WITH Swift-exception AND GPL-3.0-or-later WITH GCC-exception-3.1
 Source0:        xlull-%{version}.tar.gz
 
 BuildRequires:  swift-lang >= 6.0
@@ -15,6 +16,7 @@ BuildRequires:  pkgconfig(pangoxft) pkgconfig(x11-xcb) pkgconfig(xext) pkgconfig
 BuildRequires:  pkgconfig(xscrnsaver) pkgconfig(xcb-record) pkgconfig(xcb-res) pkgconfig(xcb-xtest)
 # dnf adds a locker only where none of these is installed.
 Recommends:     (i3lock or xsecurelock or slock or cinnamon-screensaver or gnome-shell or kscreenlocker or light-locker or mate-screensaver or xfce4-screensaver or xscreensaver-base)
+Recommends:     systemd-libs
 Suggests:       polkit pulseaudio-utils upower
 
 %description

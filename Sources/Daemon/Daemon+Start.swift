@@ -26,9 +26,10 @@ extension Daemon {
         for problem in configuration.problems { complain(problem) }
         let display = try DisplayName()
         guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
-        // Under a policy it runs regardless, to clear windows and to fail loudly.
-        if let error = resolved.missingLocker, configuration.policy.timeout == nil {
-            throw Failure(.badUsage, error.text)
+        if let error = resolved.missingLocker {
+            // Under a policy or a session it runs regardless: a lock screen may yet start, and a failure shows on the screen.
+            guard configuration.policy.timeout != nil || keeper != nil else { throw Failure(.badUsage, error.text) }
+            complain(error.text)
         }
         let connection = try machine.connect(to: display)
         let holder = connection.claimDisplay(pid: Process.current.pid, keeper: keeper?.name)

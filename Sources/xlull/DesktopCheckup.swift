@@ -5,6 +5,8 @@ import Linux
 
 /// What `--check` says of the desktop's own lock screen, its timeout and its inhibitors.
 struct DesktopCheckup {
+    private static let notRunning = "not running"
+
     private let configuration: Configuration
     private let patience: Duration
     private var locker: DesktopLocker?
@@ -45,6 +47,9 @@ struct DesktopCheckup {
             let text = "locker = desktop, but no desktop's lock screen was found"
             return configuration.locker == .desktop ? [Finding(.desktopLockMissing, text)] : []
         }
+        if standing(of: locker) == Self.notRunning, configuration.lockers(beside: locker).first == .desktop {
+            return [Finding(.desktopLockMissing, "\(locker.profile.name) is to lock the screen, and is not running")]
+        }
         guard let test = locker.profile.service?.switchedOffTest, output(of: test + " && echo off") == "off" else {
             return []
         }
@@ -57,7 +62,7 @@ struct DesktopCheckup {
             locker.profile.service == nil && SystemEnvironment().runningPrograms.contains(locker.profile.name)
         if isRunning { return "running" }
         return locker.pid.map { "pid \($0)" }
-            ?? (locker.profile.habits.contains(.startsOnDemand) ? "starts when asked" : "not running")
+            ?? (locker.profile.habits.contains(.startsOnDemand) ? "starts when asked" : Self.notRunning)
     }
 
     private func timeout(of profile: LockerProfile) -> String {

@@ -184,7 +184,9 @@ import Testing
             #expect(dependencies.contains(library))
         }
         #expect(!dependencies.contains("swift"))
+        // Ubuntu 22.04 has these.
         #expect(dependencies.contains("libc6 (>= 2.34)"))
+        #expect(dependencies.contains("libx11-6 (>= 2:1.7.0), libx11-xcb1,"))
         try stage.run("dpkg-deb", "-x", deb, stage.folder + "/deb")
         for program in ["bin/xlull", "bin/xlull-start", "libexec/xlull/xlull-painter", "libexec/xlull/xlull-report"] {
             let headers = try stage.run("readelf", "-dlW", "\(stage.folder)/deb/usr/\(program)")

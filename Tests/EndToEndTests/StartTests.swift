@@ -87,4 +87,12 @@ import Testing
         let found = stage.lines(of: "environment").filter { $0.contains("TUNABLES") }
         #expect(found == (tunables.map { ["GLIBC_TUNABLES=" + $0] } ?? []))
     }
+
+    @Test func withNoLockerASessionsDaemonStaysAndFailsOnTheScreen() throws {
+        let stage = try Stage()
+        let launcher = ["env", "PATH=" + Home.prefix + "/bin", "xlull-start"]
+        let daemon = try Daemon(on: stage, ["--timeout", "100ms"], launcher: launcher)
+        #expect(try daemon.failure() == "there is no lock command")
+        try until("the message") { try stage.x.shows(Eyes.alarm) }
+    }
 }

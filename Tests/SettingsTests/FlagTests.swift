@@ -79,6 +79,13 @@ struct FlagTests {
         #expect(warnings == ["the lock command '/home/u/no' is not installed"])
     }
 
+    @Test func anXScreenSaverThatHasYetToStartIsTheLockerWhereThereIsNoOther() throws {
+        environment.programs = ["xscreensaver"]
+        #expect(try environment.settings().locker == .desktop)
+        environment.programs.insert("i3lock")
+        #expect(try environment.settings().desktopLocker == nil)
+    }
+
     @Test func aMangledDurationIsRefusedOrReadsBackTheSame() throws {
         let durations = mangled(["1.5h30m", "10 minutes"]).compactMap { try? Duration(parsing: $0) }
         #expect(durations.count > 100)

@@ -12,12 +12,16 @@ extension ConfigurationBuilder {
         }
         // The daemon finds the others on the bus. It must know now only if it would not start without them.
         let isNeeded = (plain == nil && fields.configuration.locker == nil) || fields.configuration.locker == .desktop
-        fields.configuration.desktopLocker = named ?? (isNeeded ? runningDesktopLocker : nil)
+        fields.configuration.desktopLocker = named ?? (isNeeded ? unnamedDesktopLocker : nil)
     }
 
-    private var runningDesktopLocker: LockerProfile? {
+    private var unnamedDesktopLocker: LockerProfile? {
         let running = environment.runningPrograms.compactMap(LockerCatalog.resident)
         return LockerCatalog.desktops.first { ($0.service != nil || $0.desktop != nil) && running.contains($0) }
+            // No bus tells of this kind when it starts after xlull.
+            ?? LockerCatalog.desktops.first {
+                $0.service == nil && $0.desktop != nil && environment.isInstalled($0.name)
+            }
     }
 
     mutating func chooseDefaultLocker() {
