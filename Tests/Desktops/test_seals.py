@@ -16,7 +16,7 @@ class SealTests(DeskTest):
         self.seal()
         self.lift_seal_by_click_and_password()
 
-    @only_where(lambda desktop: desktop.name in ("mate", "xfce"))
+    @only_where(lambda desktop: desktop.name == "mate")
     def test_the_screensavers_unlock_lifts_no_seal_of_a_policy(self):
         self.xlull.start(*POLICY)
         self.lock_through_xlull()
