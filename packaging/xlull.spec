@@ -1,6 +1,7 @@
 # It builds a tree of sources, or packs the programs of a release tarball. Either way they are stripped already.
 %global debug_package %{nil}
 %global _build_id_links none
+%global _missing_build_ids_terminate_build 0
 
 Name:           xlull
 Version:        0.2.0
