@@ -1,3 +1,4 @@
+import IdleCore
 import Linux
 
 /// Waits for a bus that is not there. sd-bus has the kernel watch for the bus's socket, so waiting costs no wake-up.
@@ -65,7 +66,20 @@ final class BusVigil {
         } else {
             watch = loop.watch(library.descriptor(bus)) { [weak self] in self?.process() }
             watch?.setInterest(writing: library.wantsToWrite(bus))
+            for folder in foldersOnTheWay.dropLast() {
+                Files.ignoreEntries(of: folder, watchedBy: library.descriptor(bus))
+            }
         }
+    }
+
+    /// Those above the socket that exist. sd-bus watches them all, and each new file in `/tmp` or `/run` would wake it,
+    /// though only the last can bring the socket nearer.
+    private var foldersOnTheWay: [String] {
+        guard let parts = address?.splitOnce(at: "="), parts.before == "unix:path",
+            !parts.after.contains(where: "%;".contains)
+        else { return [] }
+        let names = parts.after.split(separator: "/")
+        return names.indices.map { "/" + names[..<$0].joined(separator: "/") }.prefix(while: Files.exists)
     }
 
     /// A bus that is just ending accepts a connection and drops it. One that refuses xlull is asked ever more seldom.

@@ -45,6 +45,11 @@ package enum Files {
         return names
     }
 
+    /// Has an inotify descriptor tell only of the folder's own end or move.
+    package static func ignoreEntries(of folder: String, watchedBy descriptor: Int32) {
+        inotify_add_watch(descriptor, folder, UInt32(IN_DELETE_SELF | IN_MOVE_SELF))
+    }
+
     /// A link to nothing exists too.
     package static func exists(_ path: String) -> Bool {
         var status = stat()

@@ -42,6 +42,8 @@ import Testing
         }
         x.button(down: false)
         x.tap("b")
+        // Nor does a new folder above the place where a missing bus is awaited.
+        _ = try Home()
         try x.awaitManager()
         #expect(sleeps() == before)
     }
