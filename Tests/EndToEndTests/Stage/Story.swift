@@ -4,9 +4,15 @@ import Foundation
 final class Story {
     /// xautolock's least times are minutes, so its clock runs this much faster, and xlull gets shorter times.
     private static let haste = 30
+    /// The `faketime` command is no use here: it fails if a killed one has left its files under the same pid.
+    private static let fastClock = [
+        "env", "LD_PRELOAD=/usr/$LIB/faketime/libfaketime.so.1", "FAKETIME=+0 x\(haste)",
+        "FAKETIME_ONLY_CMDS=xautolock",
+    ]
 
     let stage: Stage
     let logind: Logind
+    private var hastened: [pid_t] = []
 
     /// In a line, `note NAME [COMMAND]` notes the name and becomes the command. `dim` notes the signal that ends it.
     init() throws {
@@ -15,6 +21,13 @@ final class Story {
         try stage.write("bin/note", "#!/bin/sh\necho $1 >>~/notes\nshift\nexec \"${@:-true}\"\n", mode: 0o755)
         let traps = "for name in HUP TERM; do trap \"echo $name >>~/notes; exit\" $name; done"
         try stage.write("bin/dim", "#!/bin/sh\n\(traps)\nnote dim\nwhile :; do sleep 0.05; done\n", mode: 0o755)
+    }
+
+    /// libfaketime does not remove its files if its program is killed.
+    deinit {
+        for pid in hastened {
+            for name in ["faketime_shm", "sem.faketime_sem"] { unlink("/dev/shm/\(name)_\(pid)") }
+        }
     }
 
     var notes: [String] { stage.lines(of: "notes") }
@@ -32,9 +45,8 @@ final class Story {
         let shortened = zip([""] + flags, flags).map { flag, word in
             ["-time", "-killtime", "-notify"].contains(flag) ? "\((Double(word) ?? 0) / Double(Self.haste))" : word
         }
-        // Its commands keep the real clock.
-        let clock = ["faketime", "-f", "+0 x\(Self.haste)", "env", "FAKETIME_ONLY_CMDS=xautolock"]
-        let child = try stage.start(isReal ? clock + [program] + flags : [program] + shortened)
+        let child = try stage.start(isReal ? Self.fastClock + [program] + flags : [program] + shortened)
+        if isReal { hastened.append(child.pid) }
         try until("\(program): \(child.errors)") {
             guard isReal else { return try stage.xlull("--check").output.contains("like = xautolock") }
             return try stage.run("xprop", "-root").contains("XAUTOLOCK_SEMAPHORE_PID")
