@@ -208,17 +208,10 @@ package final class Daemon {
 
     /// A configuration is handled as soon as it is made, or it could take the place of a newer one.
     private func takeUpSettings() {
-        if let change = settings.expire() {
-            for event in withFreshSample(change) { handle(event) }
-        }
+        if let change = settings.expire() { handlePosted(change) }
         while let finished = settingsRequests.takeFinished() {
-            for event in serve(finished) { handle(event) }
+            if let change = serve(finished) { handlePosted(change) }
         }
-    }
-
-    /// A shorter timeout must not find a busy person unheard.
-    private func withFreshSample(_ change: Event) -> [Event] {
-        (desktop.activity.sample().map { [.idleSampled($0)] } ?? []) + [change]
     }
 
     private func catchUp() {
@@ -244,17 +237,8 @@ package final class Daemon {
     }
 
     private func handlePosted(_ event: Event) {
-        // The idle time is exact only after a look at the counter.
-        if case .requested(let request, _) = event, request.reportsIdleTime, let sample = desktop.activity.sample() {
-            handle(.idleSampled(sample))
-        }
-        if case .powerChanged = event {
-            for news in withFreshSample(event) { handle(news) }
-            return
-        }
-        if case .clientEnded(let id) = event, let change = settings.partnerEnded(id) {
-            for news in withFreshSample(change) { handle(news) }
-        }
+        if case .clientEnded(let id) = event, let change = settings.partnerEnded(id) { handlePosted(change) }
+        if event.needsExactIdleTime, let sample = desktop.activity.sample() { handle(.idleSampled(sample)) }
         handle(event)
     }
 
@@ -380,7 +364,7 @@ package final class Daemon {
         }
     }
 
-    private func serve(_ finished: SettingsRequests.Finished) -> [Event] {
+    private func serve(_ finished: SettingsRequests.Finished) -> Event? {
         let outcome = settings.serve(finished)
         // A change that its client has been told of must outlast the daemon.
         keeper?.store(settings.notes, on: .settings)
@@ -393,10 +377,18 @@ package final class Daemon {
         } else if case .error(_, let text) = outcome.reply {
             text.printableLines.forEach(complain)
         }
-        return outcome.event.map(withFreshSample) ?? []
+        return outcome.event
     }
 }
 
-extension Request {
-    fileprivate var reportsIdleTime: Bool { self == .status || self == .watch || self == .bar }
+extension Event {
+    /// True if the event reports the idle time, or can shorten the timeout. The X server's idle counter is then read
+    /// first, since the daemon does not hear every input of a busy user.
+    fileprivate var needsExactIdleTime: Bool {
+        switch self {
+        case .requested(let request, _): request == .status || request == .watch || request == .bar
+        case .powerChanged, .reconfigured: true
+        default: false
+        }
+    }
 }

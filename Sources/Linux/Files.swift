@@ -30,8 +30,7 @@ package enum Files {
 
     package static func target(ofLink path: String) -> String? {
         var characters = [CChar](repeating: 0, count: Int(PATH_MAX))
-        let count = readlink(path, &characters, Int(PATH_MAX))
-        return count < 0 ? nil : String(decoding: characters[..<count].map(UInt8.init(bitPattern:)), as: UTF8.self)
+        return readlink(path, &characters, Int(PATH_MAX)) < 0 ? nil : String(cBuffer: characters)
     }
 
     package static func names(in folder: String) -> [String] {

@@ -8,14 +8,13 @@ extension Process {
     package static var hostName: String {
         var name = [CChar](repeating: 0, count: Int(HOST_NAME_MAX) + 1)
         gethostname(&name, Int(HOST_NAME_MAX))
-        return String(decoding: name.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+        return String(cBuffer: name)
     }
 
     /// The folder of the running program, whichever link it was started by.
     package static var programFolder: String? {
-        var path = [CChar](repeating: 0, count: Int(PATH_MAX) + 1)
-        guard readlink("/proc/self/exe", &path, Int(PATH_MAX)) > 0 else { return nil }
-        return path.withUnsafeMutableBufferPointer { String(cString: dirname($0.baseAddress)) }
+        guard let path = Files.target(ofLink: "/proc/self/exe") else { return nil }
+        return path.utf8.lastIndex(of: UInt8(ascii: "/")).map { String(path[..<$0]) }
     }
 
     /// Nil if it is not set, or empty.

@@ -125,6 +125,6 @@ extension Sign {
         localtime_r(&time, &calendar)
         var characters = [CChar](repeating: 0, count: 128)
         let length = strftime(&characters, characters.count, left < .seconds(12 * 3600) ? "%R" : "%x %R", &calendar)
-        return String(decoding: characters[..<length].map(UInt8.init(bitPattern:)), as: UTF8.self)
+        return String(cBuffer: characters[..<length])
     }
 }
