@@ -109,6 +109,19 @@ struct FlagTests {
         return (0..<5000).map { _ in String(decoding: random.mangle(random.pick(texts)), as: UTF8.self) }
     }
 
+    @Test func helpFitsTwoScreens() {
+        let lines = Help.text.split(separator: "\n", omittingEmptySubsequences: false)
+        #expect(lines.count <= 48)
+        #expect(lines.filter { $0.count >= 80 } == [])
+    }
+
+    @Test func helpExplainsTheMainFlagsFirstAndNamesAllOthers() throws {
+        let lists = try #require(Help.text.split(separator: "The main flags").last)
+        let named = lists.matches(of: /--([a-z][a-z-]*)/).map { String($0.1) }
+        #expect(Array(named.prefix(10)) == Help.mainFlags)
+        #expect(Set(named) == Set(Flag.all.map(\.name)))
+    }
+
     @Test func theExamplesOfHelpLeaveAShellNothingToExpand() throws {
         let examples = Help.text.split(separator: "\n").filter { $0.hasPrefix("  xlull ") }
         #expect(!examples.isEmpty)

@@ -68,7 +68,7 @@ struct Flag: Sendable {
             Flag("enable", .request, "start counting idle time"),
             Flag("disable", .request, "stop counting idle time"),
             Flag("for", .duration, operands: [.duration], "with --disable, --set or --pick: for this long"),
-            Flag("toggle", .request, "enable or disable, and print which"),
+            Flag("toggle", .request, "switch the timeout off, or on again"),
             Flag("lock", .request, "lock now, and return once locked", with: [.settings]),
             Flag("unlock", .request, "end the lock screen"),
             Flag("reset", .request, "count as input"),
@@ -76,7 +76,7 @@ struct Flag: Sendable {
             Flag("clear", .request, "clear the protected windows now"),
             Flag("restore", .request, "bring cleared windows back"),
             Flag("inhibit", .inhibit, operands: [.other("REASON")], "inhibit while the program after -- runs"),
-            Flag("status", .request, "print the state", with: [.json]),
+            Flag("status", .request, "print the time left, and what delays the lock", with: [.json]),
             Flag("watch", .request, "print events as they happen", with: [.json]),
             Flag("bar", .request, "print a line for a status bar whenever it changes"),
             Flag("set", .set, "lay the settings given over the daemon's", with: [.settings]),
@@ -90,7 +90,7 @@ struct Flag: Sendable {
     static var other: [Flag] {
         [
             Flag("windows", .windows, "list the open windows, and the rule for each", with: [.settings, .json]),
-            Flag("check", .check, "print the settings in force, and any problems", with: [.settings, .json]),
+            Flag("check", .check, "print the settings in force, and problems", with: [.settings, .json]),
             Flag("strict", .strict, "with --check: exit 1 if xlull would not lock or protect"),
             Flag("report", .report, "print what the audit logs named after it show", with: [.json]),
             Flag("limit", .limit, operands: [.duration], "with --report: the longest that a desk may be open and idle"),
