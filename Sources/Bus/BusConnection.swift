@@ -20,7 +20,7 @@ package final class BusConnection {
     private var replyHandlers: [UInt64: (Message) -> Void] = [:]
     private var onJoined: (() -> Void)?
     private var onLost: () -> Void = {}
-    private var vigil: BusVigil?
+    private var socketWatch: BusSocketWatch?
 
     /// While there is no bus, calls are dropped.
     init(_ kind: Kind, on loop: EventLoop) throws(Library.Missing) {
@@ -51,7 +51,7 @@ package final class BusConnection {
 
     private func awaitBus() {
         guard let onJoined else { return }
-        vigil = BusVigil(for: kind, library, on: loop) { [unowned self] in
+        socketWatch = BusSocketWatch(for: kind, library, on: loop) { [unowned self] in
             open()
             if isOpen { onJoined() } else { awaitBus() }
         }

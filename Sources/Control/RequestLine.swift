@@ -55,7 +55,7 @@ package struct RequestLine: Equatable, Sendable {
             case .set(let words, let duration): [duration.map { "\($0.wholeMilliseconds)" } ?? ""] + words
             case .inhibit(let name, let reason): [name, reason].map { $0.clipped(to: Inhibitor.textLimit).printable }
             case .join(let words): words
-            case .exitXAutolock: [Manner.xautolock.rawValue]
+            case .exitXAutolock: [ImitatedProgram.xautolock.rawValue]
             default: []
             }
         return Fields.line([request.word, format.rawValue] + arguments)

@@ -6,7 +6,7 @@ import Synchronization
 /// One JSON line an event, in a file or in syslog.
 final class AuditLog: Sendable {
     let destination: AuditDestination
-    private let scribe = Scribe()
+    private let writer = BackgroundWriter()
     /// The lines that could not be written since the last one that could, and why.
     private let loss = Mutex<(count: Int, problem: String?)>((0, nil))
 
@@ -16,17 +16,17 @@ final class AuditLog: Sendable {
 
     /// What is wrong with the log now, for `--status`.
     var problem: String? {
-        scribe.hasHung ? "the audit log does not answer; its lines are waiting" : loss.withLock { $0.problem }
+        writer.hasHung ? "the audit log does not answer; its lines are waiting" : loss.withLock { $0.problem }
     }
 
     func add(_ records: [Record]) {
-        for record in records where !scribe.add({ self.write(record) }) {
+        for record in records where !writer.add({ self.write(record) }) {
             noteLoss(because: "too many lines are waiting")
         }
     }
 
     func finish(within limit: Duration) {
-        scribe.finish(within: limit)
+        writer.finish(within: limit)
     }
 
     private func write(_ record: Record) {

@@ -64,7 +64,7 @@ extension Daemon {
         var settings = RunningSettings(invocation.sources, on: SystemEnvironment())
         do {
             let resolved = try settings.load(inheriting: notes, at: .now) { path, limit in
-                (try? Errand { SystemEnvironment().file(at: path, limit: limit) })?.result(within: filePatience)
+                (try? BackgroundTask { SystemEnvironment().file(at: path, limit: limit) })?.result(within: filePatience)
             }
             return (settings, resolved)
         } catch {

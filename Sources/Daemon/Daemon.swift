@@ -151,7 +151,7 @@ package final class Daemon {
     }
 
     private func run() -> ExitStatus {
-        defer { reporter.finish(within: Scribe.patience) }
+        defer { reporter.finish(within: BackgroundWriter.patience) }
         while true {
             let isDrained = handleWaitingEvents()
             reporter.flush()
@@ -293,7 +293,7 @@ package final class Daemon {
         case .kill(let job): jobs.end(job, by: .kill)
         case .findXSSLock:
             // A process of that name may be xlull under a link.
-            let programs = processes(named: [Manner.xssLock.rawValue]).map { Process(pid: $0.pid).program }
+            let programs = processes(named: [ImitatedProgram.xssLock.rawValue]).map { Process(pid: $0.pid).program }
             return [.xssLockSought(isRunning: programs.contains { $0 != Process.current.program })]
         case .followProcess(let pid): followed.follow(pid)
         case .findProcesses(let names): return [.processesFound(processes(named: names))]

@@ -54,7 +54,7 @@ final class Jobs {
             .map { NamedProcess(pid: $0.pid, name: $0.name, job: id) }
     }
 
-    func start(_ job: Job, receipt: Shelf.Receipt?) {
+    func start(_ job: Job, receipt: MemoryStore.Receipt?) {
         var facts = job.facts
         var words = ["/bin/sh", "-c", job.isLocker ? job.command.textWithoutShell : job.command.text]
         if case .program(let program) = job.command { words = program }

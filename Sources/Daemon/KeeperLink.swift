@@ -18,7 +18,7 @@ package final class KeeperLink {
     /// The same for all daemons of one keeper.
     let name: String
     private let socket: Descriptor
-    private let shelf: Shelf
+    private let store: MemoryStore
     private let lastDeath: Instant
     private var lastSessionNotes: Notes?
 
@@ -29,16 +29,16 @@ package final class KeeperLink {
         else { return nil }
         self.name = name
         self.socket = socket
-        shelf = Shelf(file)
+        store = MemoryStore(file)
         lastDeath = Instant(sinceBoot: .nanoseconds(Int(String(decoding: bytes, as: UTF8.self)) ?? 0))
         keepAuthority()
     }
 
     var isAlive: Bool { !awaitHangUp(socket.number) }
-    var hasNotes: Bool { !shelf.text(in: Subject.session.rawValue).isEmpty }
+    var hasNotes: Bool { !store.text(in: Subject.session.rawValue).isEmpty }
 
     func notes(on subject: Subject) -> Notes {
-        Notes(text: shelf.text(in: subject.rawValue))
+        Notes(text: store.text(in: subject.rawValue))
     }
 
     func store(_ notes: Notes, on subject: Subject) {
@@ -46,18 +46,18 @@ package final class KeeperLink {
             guard notes != lastSessionNotes else { return }
             lastSessionNotes = notes
         }
-        shelf.put(notes.text, in: subject.rawValue)
+        store.put(notes.text, in: subject.rawValue)
     }
 
     /// Another daemon has the display, so the notes are out of date.
     func dropNotes() {
-        for subject in Subject.allCases { shelf.put("", in: subject.rawValue) }
+        for subject in Subject.allCases { store.put("", in: subject.rawValue) }
     }
 
     /// True if a daemon of this display has been asked to exit since the keeper's start.
     func isDismissed(by exitMark: UInt32) -> Bool {
-        let first = UInt32(shelf.text(in: Self.exitSlot))
-        if first == nil { shelf.put("\(exitMark)", in: Self.exitSlot) }
+        let first = UInt32(store.text(in: Self.exitSlot))
+        if first == nil { store.put("\(exitMark)", in: Self.exitSlot) }
         return exitMark != first ?? exitMark
     }
 
@@ -66,22 +66,22 @@ package final class KeeperLink {
         guard hasNotes || connection.predecessor != nil else { return nil }
         var inheritance = Inheritance(notes: notes(on: .session), windowNotes: notes(on: .windows), diedAt: lastDeath)
         inheritance.isDismissed = isDismissed(by: connection.exitMark)
-        inheritance.startedJobs = shelf.receivedNumbers
+        inheritance.startedJobs = store.receivedNumbers
         return inheritance
     }
 
-    func receipt(for job: JobID) -> Shelf.Receipt {
-        shelf.receipt(for: job)
+    func receipt(for job: JobID) -> MemoryStore.Receipt {
+        store.receipt(for: job)
     }
 
     /// No display can be opened while the file with its cookies hangs, so a copy then takes that file's place.
     private func keepAuthority() {
         let path = Process.variable("XAUTHORITY") ?? "\(Process.variable("HOME") ?? "")/.Xauthority"
-        let reading = try? Errand { (try? Files.read(path, limit: Self.authorityLimit)) ?? [] }
+        let reading = try? BackgroundTask { (try? Files.read(path, limit: Self.authorityLimit)) ?? [] }
         if let bytes = reading?.result(within: Daemon.filePatience) {
-            shelf.put(String(String.UnicodeScalarView(bytes.map(Unicode.Scalar.init))), in: Self.authoritySlot)
+            store.put(String(String.UnicodeScalarView(bytes.map(Unicode.Scalar.init))), in: Self.authoritySlot)
         } else if hasNotes {
-            let bytes = shelf.text(in: Self.authoritySlot).unicodeScalars.map { UInt8(truncatingIfNeeded: $0.value) }
+            let bytes = store.text(in: Self.authoritySlot).unicodeScalars.map { UInt8(truncatingIfNeeded: $0.value) }
             if let copy = try? Files.keepInMemory(bytes) { Process.setVariable("XAUTHORITY", to: copy) }
         }
     }
@@ -93,6 +93,6 @@ package final class KeeperLink {
 
     /// For nil, a descriptor that holds nothing up takes the place of the last one.
     func handOver(sleepDelay: Descriptor?) {
-        try? socket.send(descriptor: (sleepDelay ?? shelf.file).number, with: [KeeperMessage.sleepDelay.rawValue])
+        try? socket.send(descriptor: (sleepDelay ?? store.file).number, with: [KeeperMessage.sleepDelay.rawValue])
     }
 }

@@ -28,7 +28,7 @@ final class PainterProcess {
 
     init(on loop: EventLoop) {
         self.loop = loop
-        _ = Helper.painter.path
+        _ = LibexecProgram.painter.path
     }
 
     deinit {
@@ -67,11 +67,12 @@ final class PainterProcess {
     }
 
     private func start() {
-        guard let path = Helper.painter.path else { return giveUp(Helper.painter.absence) }
+        guard let path = LibexecProgram.painter.path else { return giveUp(LibexecProgram.painter.absence) }
         do {
             let sockets = try Descriptor.socketPair()
             let pid = try Children.start(
-                path, arguments: [Helper.painter.name], environment: Process.environment, handing: sockets.theirs)
+                path, arguments: [LibexecProgram.painter.name], environment: Process.environment,
+                handing: sockets.theirs)
             let channel = Channel(sockets.ours, on: loop, lineLimit: 64, backlogLimit: Self.backlogLimit)
             state = .running(channel, try ProcessHandle(pid: pid), since: .now)
             channel.start(
@@ -86,7 +87,7 @@ final class PainterProcess {
         guard case .running(_, let process, let since) = state else { return }
         process.end(forcibly: true)
         deathsInARow = .now - since >= Self.healthyLifetime ? 1 : deathsInARow + 1
-        guard deathsInARow < Self.deathLimit else { return giveUp("\(Helper.painter.name) keeps ending") }
+        guard deathsInARow < Self.deathLimit else { return giveUp("\(LibexecProgram.painter.name) keeps ending") }
         state = .dead(restartAt: .now + Self.firstRestartDelay * (1 << (deathsInARow - 1)))
     }
 

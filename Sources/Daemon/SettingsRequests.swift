@@ -25,7 +25,7 @@ struct SettingsRequests {
     private struct Entry {
         let request: Request
         let client: Client?
-        let errand: Errand<Rehearsal>
+        let task: BackgroundTask<Rehearsal>
         let watch: EventLoop.Watch
         /// Nil once the request has failed for taking too long.
         var limit: Instant?
@@ -58,24 +58,24 @@ struct SettingsRequests {
         }
         // Requests that read no file keep some room when those that do have hung.
         let limit = request == .reload || request == .check ? Self.mostWaiting / 2 : Self.mostWaiting
-        guard entries.count < limit, let errand = try? Errand(work) else {
+        guard entries.count < limit, let task = try? BackgroundTask(work) else {
             return unstarted.append(Finished(request: request, client: client, machine: nil))
         }
-        if entries.isEmpty { _ = errand.result(within: Self.usualTime) }
+        if entries.isEmpty { _ = task.result(within: Self.usualTime) }
         entries.append(
             Entry(
-                request: request, client: client, errand: errand, watch: errand.watch(on: loop),
+                request: request, client: client, task: task, watch: task.watch(on: loop),
                 limit: .now + Self.patience))
     }
 
     mutating func takeFinished() -> Finished? {
-        entries.removeAll { $0.limit == nil && $0.errand.result() != nil }
+        entries.removeAll { $0.limit == nil && $0.task.result() != nil }
         let index = entries.firstIndex {
-            $0.limit != nil && ($0.errand.result() != nil || Instant.now.hasReached($0.limit))
+            $0.limit != nil && ($0.task.result() != nil || Instant.now.hasReached($0.limit))
         }
         guard let index else { return unstarted.popLast() }
         let entry = entries[index]
-        let machine = entry.errand.result()?.machine
+        let machine = entry.task.result()?.machine
         if machine == nil { entries[index].limit = nil } else { entries.remove(at: index) }
         return Finished(request: entry.request, client: entry.client, machine: machine)
     }

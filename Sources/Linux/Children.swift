@@ -37,7 +37,7 @@ package enum Children {
     /// Nothing waits for the program's file. If that cannot be run, the child exits with 126 or 127, as in a shell.
     package static func start(
         _ program: String, arguments: [String], environment: [String], handing: Descriptor? = nil,
-        output: CapturedOutput? = nil, receipt: Shelf.Receipt? = nil, inOwnGroup: Bool = true
+        output: CapturedOutput? = nil, receipt: MemoryStore.Receipt? = nil, inOwnGroup: Bool = true
     ) throws(SystemError) -> Int {
         // A locker that prints a line must neither wait for a reader, nor die for the lack of one.
         let streams = [Output.standard, .error].map { $0.isBeingRead ? $0.rawValue : -1 }

@@ -6,7 +6,7 @@ package enum Output: Int32, Sendable {
     case standard = 1
     case error = 2
 
-    private static let scribe = Mutex<Scribe?>(nil)
+    private static let writer = Mutex<BackgroundWriter?>(nil)
 
     /// Returns false if the reader has gone.
     @discardableResult
@@ -34,17 +34,17 @@ package enum Output: Int32, Sendable {
 
     /// Drops the text if the reader is not keeping up. A pipe with any room has room for `PIPE_BUF` bytes.
     package func offer(_ text: String) {
-        let scribe = Self.scribe.withLock { $0 }
-        if let scribe { scribe.add { writeIfRead(text) } } else { writeIfRead(text) }
+        let writer = Self.writer.withLock { $0 }
+        if let writer { writer.add { writeIfRead(text) } } else { writeIfRead(text) }
     }
 
     /// From now on `offer` waits for no file either. A session's stderr often lies in a home on the network.
     package static func offerInBackground() {
-        scribe.withLock { $0 = $0 ?? Scribe() }
+        writer.withLock { $0 = $0 ?? BackgroundWriter() }
     }
 
     package static func finishOffering(within limit: Duration) {
-        scribe.withLock { $0 }?.finish(within: limit)
+        writer.withLock { $0 }?.finish(within: limit)
     }
 
     private func writeIfRead(_ text: String) {

@@ -103,7 +103,7 @@ extension Process {
     }
 
     package static func exit(_ status: Int32) -> Never {
-        Output.finishOffering(within: Scribe.patience)
+        Output.finishOffering(within: BackgroundWriter.patience)
         Glibc.exit(status)
     }
 }

@@ -9,7 +9,7 @@ package final class UserNames {
 
     private let uids: [Int]
     private var names: [Int: String] = [:]
-    private var inquiry: Errand<[Int: String]>?
+    private var inquiry: BackgroundTask<[Int: String]>?
 
     package init(of uids: [Int]) {
         self.uids = uids
@@ -27,7 +27,9 @@ package final class UserNames {
     }
 
     private func lookUp(within limit: Duration) {
-        if inquiry == nil { inquiry = try? Errand { [uids] in uids.reduce(into: [:]) { $0[$1] = Self.name(of: $1) } } }
+        if inquiry == nil {
+            inquiry = try? BackgroundTask { [uids] in uids.reduce(into: [:]) { $0[$1] = Self.name(of: $1) } }
+        }
         guard let found = inquiry?.result(within: limit) else { return }
         names.merge(found) { $1 }
         inquiry = nil

@@ -14,7 +14,7 @@ extension Configuration {
 
     /// One that finds the service taken exits, and the lock command would then lock nothing.
     func needsServiceForLocker(in environment: any SettingsEnvironment) -> Bool {
-        let wanting = LockerCatalog.all.filter { $0.habits.contains(.wantsService) }
+        let wanting = LockerCatalog.all.filter { $0.quirks.contains(.wantsService) }
         return wanting.contains { names($0) || (locks(through: $0) && environment.isInstalled($0.name)) }
     }
 }

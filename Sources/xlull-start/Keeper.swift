@@ -31,7 +31,7 @@ final class Keeper {
     private let startedAt = Clocks.sinceBoot
     private let loop: EventLoop
     private let alarm: Alarm
-    private let shelf: Shelf
+    private let store: MemoryStore
     private var lifeline: Lifeline?
     private var daemon: Daemon?
     /// The last daemon's connection, and the request that must be sent on it if that daemon dies.
@@ -49,7 +49,7 @@ final class Keeper {
         self.arguments = arguments
         loop = try EventLoop()
         alarm = try Alarm(on: loop)
-        shelf = try Shelf()
+        store = try MemoryStore()
     }
 
     func run() throws(SystemError) -> Never {
@@ -87,7 +87,7 @@ final class Keeper {
     private func startDaemon() throws(SystemError) {
         lifeline = lifeline ?? Lifeline()
         let sockets = try Descriptor.socketPair()
-        try sockets.ours.send(descriptor: shelf.file.number, with: Array("\(lastDeath.nanoseconds)".utf8))
+        try sockets.ours.send(descriptor: store.file.number, with: Array("\(lastDeath.nanoseconds)".utf8))
         // Another machine's keeper may have the same pid.
         let name = "XLULL_KEEPER=\(Process.current.pid)-\(startedAt.nanoseconds)"
         // In the keeper's process group, Ctrl+C ends both.
@@ -141,7 +141,7 @@ final class Keeper {
         let wasHealthy = dead.isServing && (now - dead.startedAt >= Self.healthyLifetime || status == Self.killedStatus)
         if wasHealthy { (troubleSince, startAt) = (nil, now) } else { retryLater() }
         let isHopeless = troubleSince.map { now - $0 >= Self.longestTrouble } ?? false
-        if isHopeless, status > 128 { shelf.clear() }
+        if isHopeless, status > 128 { store.clear() }
         // A successor that is killed while it starts does not use up its predecessor's time.
         guard dead.isServing || status > 128, let connection else { return }
         letGoAt = isHopeless ? now : now + Self.holdTime

@@ -25,8 +25,8 @@ enum Checkup {
             Output.standard.line(lines.map { $0.printable }.joined(separator: "\n"))
         }
         var findings = invocation.notices.map { Finding(.otherToolsLine, $0) }
-        if Helper.painter.path == nil {
-            findings.append(Finding(.painterMissing, "no text can be shown: \(Helper.painter.absence)"))
+        if LibexecProgram.painter.path == nil {
+            findings.append(Finding(.painterMissing, "no text can be shown: \(LibexecProgram.painter.absence)"))
         }
         findings += subject.report.warnings + subject.configuration.reasonsNeverToLock
         findings += subject.configuration.uncheckedLockCommands(home: Process.variable("HOME")).map {

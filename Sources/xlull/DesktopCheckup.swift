@@ -62,7 +62,7 @@ struct DesktopCheckup {
             locker.profile.service == nil && SystemEnvironment().runningPrograms.contains(locker.profile.name)
         if isRunning { return "running" }
         return locker.pid.map { "pid \($0)" }
-            ?? (locker.profile.habits.contains(.startsOnDemand) ? "starts when asked" : Self.notRunning)
+            ?? (locker.profile.quirks.contains(.startsOnDemand) ? "starts when asked" : Self.notRunning)
     }
 
     private func timeout(of profile: LockerProfile) -> String {

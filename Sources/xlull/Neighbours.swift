@@ -34,7 +34,7 @@ struct Neighbours {
 
     var otherLockers: String {
         let found = programs {
-            Self.isIdleLocker($0) && LockerCatalog.resident(named: $0)?.habits.contains(.guardsItself) != true
+            Self.isIdleLocker($0) && LockerCatalog.resident(named: $0)?.quirks.contains(.guardsItself) != true
         }
         return "other idle lockers: " + (found.isEmpty ? "none" : found.joined(separator: ", "))
     }
@@ -102,7 +102,7 @@ struct Neighbours {
         guard let resident = LockerCatalog.resident(named: program), !configuration.leavesServiceToLocker else {
             return false
         }
-        return resident.habits.contains(.wantsService)
+        return resident.quirks.contains(.wantsService)
     }
 
     /// Up to Xfce 4.18, xflock4 runs LockCommand, or else tries the resident lockers. Later it asks the bus.

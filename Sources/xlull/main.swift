@@ -15,7 +15,7 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
     case .check:
         return try Checkup.run(invocation)
     case .report:
-        let helper = Helper("xlull-report")
+        let helper = LibexecProgram("xlull-report")
         guard let path = helper.path else { throw Failure(.badUsage, helper.absence) }
         throw Failure(.badUsage, "cannot run \(path): \(Children.become([path] + invocation.report.words).text)")
     case .windows:

@@ -6,7 +6,7 @@ import Testing
     private static let xautolock = ["-time", "7", "-locker", "i3lock -n"]
     private static let xssLock = ["-l", "--", "i3lock", "-n"]
 
-    private func awaitManners(_ wanted: Set<Substring>, on stage: Stage, line: Int = #line) throws {
+    private func awaitImitation(_ wanted: Set<Substring>, on stage: Stage, line: Int = #line) throws {
         try until("a daemon like \(wanted)", line: line) {
             try Set(stage.xlull("--check").output.matches(of: /\nlike = (\S+)/).map(\.1)) == wanted
         }
@@ -14,9 +14,9 @@ import Testing
 
     private func startPair(xautolockFirst: Bool, on stage: Stage) throws -> (xautolock: Child, xssLock: Child) {
         let first = try stage.start(["xlull"] + (xautolockFirst ? Self.xautolock : Self.xssLock))
-        try awaitManners([xautolockFirst ? "xautolock" : "xss-lock"], on: stage)
+        try awaitImitation([xautolockFirst ? "xautolock" : "xss-lock"], on: stage)
         let second = try stage.start(["xlull"] + (xautolockFirst ? Self.xssLock : Self.xautolock))
-        try awaitManners(["xautolock", "xss-lock"], on: stage)
+        try awaitImitation(["xautolock", "xss-lock"], on: stage)
         return xautolockFirst ? (first, second) : (second, first)
     }
 
@@ -28,7 +28,7 @@ import Testing
         try stage.run("xlull", "-disable")
         if isByMessage { try stage.run("xlull", "-exit") } else { pair.xautolock.signal(SIGKILL) }
         try pair.xautolock.wait()
-        try awaitManners(["xss-lock"], on: stage)
+        try awaitImitation(["xss-lock"], on: stage)
         #expect(try stage.xlull("-exit").status == 3)
         #expect(try Record(stage.run("xlull", "--status", "--json")).enabled == true)
         #expect(pair.xssLock.status == nil)
@@ -38,7 +38,7 @@ import Testing
     func bothEndAtExitAndWithTheDisplay(isAsked: Bool) throws {
         let stage = try Stage()
         let lines = try [Self.xautolock, Self.xssLock].map { try stage.start(["xlull"] + $0) }
-        try awaitManners(["xautolock", "xss-lock"], on: stage)
+        try awaitImitation(["xautolock", "xss-lock"], on: stage)
         #expect(try stage.start(["xlull"] + Self.xautolock).wait().status == 1)
         if isAsked { try stage.run("xlull", "--exit") } else { try stage.stopServer() }
         #expect(try lines.map { try $0.wait().status } == [0, 0])

@@ -17,7 +17,7 @@ struct DesktopTests {
         #expect(world.status.isConfirmed)
         #expect(world.lockTimes.isEmpty)
         #expect(world.covered[10] != nil)
-        #expect((shields == 0) == desktop.profile.habits.contains(.guardsItself))
+        #expect((shields == 0) == desktop.profile.quirks.contains(.guardsItself))
         world.unlock()
         world.wait(1.s)
         #expect(world.unlocks == [.unlocked(wasConfirmed: true, .unknown)])

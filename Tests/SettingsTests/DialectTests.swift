@@ -131,7 +131,7 @@ struct DialectTests {
         #expect(both.onXset == .timeout)
         #expect(both.xsetNotifier == (xssLock.hasPrefix("-n") ? .shell("dim") : nil))
         #expect(both.rules.count == 1)
-        #expect(both.manners.map(\.rawValue).sorted() == ["xautolock", "xss-lock"])
+        #expect(both.imitated.map(\.rawValue).sorted() == ["xautolock", "xss-lock"])
     }
 
     @Test(arguments: [

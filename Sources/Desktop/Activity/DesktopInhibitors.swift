@@ -34,7 +34,7 @@ extension XConnection {
     /// A program may lie on a share that hangs. None then counts as Chromium, until the share is back.
     private func chromiums(among pids: [Int]) -> [Int] {
         guard !pids.isEmpty, chromiumSearch == nil || chromiumSearch?.result() != nil else { return [] }
-        chromiumSearch = try? Errand { pids.filter { Process(pid: $0).isChromium } }
+        chromiumSearch = try? BackgroundTask { pids.filter { Process(pid: $0).isChromium } }
         guard let found = chromiumSearch?.result(within: .milliseconds(100)) else { return [] }
         chromiumSearch = nil
         return found

@@ -32,8 +32,8 @@ final class FramelessWindows {
             connection.awaitManager { connection.isViewable(window) }
         } else {
             let above = connection.stackingOrder.drop { $0 != window }.dropFirst()
-            Readmission(connection: connection).keepPlaces(of: [window]) { window in
-                keepingTiles { readmit([window], onceUnmapped: onceUnmapped) }
+            PlacementRestorer(connection: connection).keepPlaces(of: [window]) { window in
+                keepingTiles { restorePlacement([window], onceUnmapped: onceUnmapped) }
             }
             // Marco heeds no request to restack, but raises a window that it activates.
             let below = connection.stackingOrder.prefix { $0 != window }
@@ -67,10 +67,10 @@ final class FramelessWindows {
         remap()
         let after = places()
         let moved = before.filter { !after.contains($0) }.sorted { ($0.x, $0.y) > ($1.x, $1.y) }
-        if stranded.isEmpty { readmit(moved.map { $0.window }) }
+        if stranded.isEmpty { restorePlacement(moved.map { $0.window }) }
     }
 
-    private func readmit(_ windows: [WindowID], onceUnmapped: () -> Void = {}) {
+    private func restorePlacement(_ windows: [WindowID], onceUnmapped: () -> Void = {}) {
         connection.whileOthersWait {
             for window in windows where connection.isViewable(window) {
                 xcb_unmap_window(connection.xcb, window)

@@ -33,7 +33,7 @@ final class MutterWindows {
         guard !focus.isShells else { return }
         let stack = connection.stackingOrder
         let family = family(of: window, in: stack)
-        Readmission(connection: connection).keepPlaces(of: family) { member in
+        PlacementRestorer(connection: connection).keepPlaces(of: family) { member in
             XDeleteProperty(connection.display, Window(member), connection.atoms[.netState])
             remapUnseen(member)
             // Mutter stacks and focuses a new window only when it first shows it, which would undo what is asked next.

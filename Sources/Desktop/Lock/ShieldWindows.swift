@@ -16,7 +16,7 @@ final class ShieldWindows {
     private static let largestSpareSize = 8192
 
     private let connection: XConnection
-    private let keys: KeyShield
+    private let keys: KeyBlocker
     private var panels: [Panel] = []
     /// By the notification that each lies in.
     private var notificationCovers: [WindowID: Window] = [:]
@@ -28,7 +28,7 @@ final class ShieldWindows {
 
     init(_ connection: XConnection) {
         self.connection = connection
-        keys = KeyShield(connection)
+        keys = KeyBlocker(connection)
     }
 
     var isUp: Bool { !panels.isEmpty }

@@ -39,7 +39,7 @@ package final class XConnection {
     /// The helper window of a dead daemon whose connection is still open.
     package internal(set) var predecessor: WindowID?
     /// Nil unless the last one has hung.
-    var chromiumSearch: Errand<[Int]>?
+    var chromiumSearch: BackgroundTask<[Int]>?
 
     /// Nil where the server lacks XInput 2.2, as X2Go's and TightVNC's do. Before 2.2, raw events stop during a grab.
     private(set) lazy var inputOpcode: Int32? = {

@@ -24,7 +24,7 @@ package final class Covers {
 
     private let connection: XConnection
     private let titles: Titles
-    let keys: KeyShield
+    let keys: KeyBlocker
     private var entries: [WindowID: Entry] = [:]
     private var pressedCover: Window?
     private var retitled: Set<WindowID> = []
@@ -33,7 +33,7 @@ package final class Covers {
     package init(_ connection: XConnection) {
         self.connection = connection
         titles = Titles(connection: connection)
-        keys = KeyShield(connection)
+        keys = KeyBlocker(connection)
     }
 
     package var isEmpty: Bool { entries.isEmpty }

@@ -42,7 +42,7 @@ package struct Configuration: Equatable, Sendable {
     package var logoff: Command?
     package var killer: Command?
     package var killTime: Duration = .seconds(20 * 60)
-    package var manners: [Manner] = []
+    package var imitated: [ImitatedProgram] = []
     package var onXset: XsetMode = .activate
     package var xsetNotifier: Command?
 
@@ -88,8 +88,8 @@ package struct Configuration: Equatable, Sendable {
         batteryTimeout != nil || steps.contains { $0.conditions.contains(.battery) || $0.conditions.contains(.mains) }
     }
 
-    package func isLike(_ manner: Manner) -> Bool {
-        manners.contains(manner)
+    package func isLike(_ imitatedProgram: ImitatedProgram) -> Bool {
+        imitated.contains(imitatedProgram)
     }
 
     /// What serves one lock by hand in a process that ends once the screen is locked.
@@ -122,7 +122,7 @@ package enum XsetMode: String, CaseIterable, Sendable {
 }
 
 /// Another idle locker, whose ways xlull keeps to where no setting tells the two apart.
-package enum Manner: String, CaseIterable, Sendable {
+package enum ImitatedProgram: String, CaseIterable, Sendable {
     case xautolock
     case xssLock = "xss-lock"
 }

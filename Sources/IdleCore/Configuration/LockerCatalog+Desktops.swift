@@ -2,7 +2,7 @@ extension LockerCatalog {
     /// The lock screens that come with a desktop. A new desktop is one more row.
     package static let desktops: [LockerProfile] = [
         LockerProfile(
-            name: "cinnamon-screensaver", lifetime: .session, habits: [.guardsItself, .startsOnDemand],
+            name: "cinnamon-screensaver", lifetime: .session, quirks: [.guardsItself, .startsOnDemand],
             helper: "cs-backup-locker",
             service: .init(
                 name: "org.cinnamon.ScreenSaver", interface: "org.cinnamon.ScreenSaver", takesMessage: true,
@@ -12,7 +12,7 @@ extension LockerCatalog {
                 timeoutUnit: .seconds(1))),
         // Plasma starts its greeter for the grace too, in which any key opens the desk, so that shows no lock.
         LockerProfile(
-            name: "ksmserver", lifetime: .session, habits: [.guardsItself],
+            name: "ksmserver", lifetime: .session, quirks: [.guardsItself],
             service: .init(
                 name: "org.kde.screensaver", interface: "org.freedesktop.ScreenSaver",
                 switchedOffTest: "\(plasmaSetting) RequirePassword | grep -q false"),
@@ -22,9 +22,9 @@ extension LockerCatalog {
                     get="\(plasmaSetting)"
                     test "$($get Autolock)" = false && echo 0 || $get Timeout --default 5
                     """, timeoutUnit: .seconds(60))),
-        LockerProfile(name: "kscreenlocker", lifetime: .session, habits: [.guardsItself]),
+        LockerProfile(name: "kscreenlocker", lifetime: .session, quirks: [.guardsItself]),
         LockerProfile(
-            name: "mate-screensaver", lifetime: .session, habits: [.wantsService],
+            name: "mate-screensaver", lifetime: .session, quirks: [.wantsService],
             service: .init(
                 name: "org.mate.ScreenSaver", interface: "org.mate.ScreenSaver",
                 switchedOffTest: "gsettings get org.mate.lockdown disable-lock-screen | grep -q true"),
@@ -48,7 +48,7 @@ extension LockerCatalog {
                     """, timeoutUnit: .seconds(60))),
         // A go-between has the name org.gnome.ScreenSaver, and would not show that the shell has crashed.
         LockerProfile(
-            name: "gnome-shell", lifetime: .session, habits: [.guardsItself, .hintsOnlyWhenLocked, .complainsOfGrabs],
+            name: "gnome-shell", lifetime: .session, quirks: [.guardsItself, .hintsOnlyWhenLocked, .complainsOfGrabs],
             service: .init(
                 name: "org.gnome.Shell.ScreenShield", interface: "org.gnome.ScreenSaver",
                 switchedOffTest: gnomeLockdownTest),
@@ -61,7 +61,7 @@ extension LockerCatalog {
                 name: "org.gnome.ScreenSaver", interface: "org.gnome.ScreenSaver", switchedOffTest: gnomeLockdownTest)),
         LockerProfile(
             name: "xscreensaver", lifetime: .session, command: ["xscreensaver-command", "-lock"],
-            habits: [.tellsWhetherLocked, .goesFirstAtSleep],
+            quirks: [.tellsWhetherLocked, .goesFirstAtSleep],
             prompting: .command(["xscreensaver-command", "-deactivate"]),
             desktop: .init(
                 name: "LXQt",

@@ -4,14 +4,14 @@ package enum LockerCatalog {
     package static let all: [LockerProfile] =
         [
             LockerProfile(name: "xsecurelock", lifetime: .oneLock, command: ["xsecurelock"], prompting: .motion),
-            LockerProfile(name: "i3lock", lifetime: .oneLock, command: ["i3lock", "-n"], habits: [.givesFocusBack]),
+            LockerProfile(name: "i3lock", lifetime: .oneLock, command: ["i3lock", "-n"], quirks: [.givesFocusBack]),
             LockerProfile(name: "slock", lifetime: .oneLock, command: ["slock"]),
             LockerProfile(name: "xtrlock", lifetime: .oneLock, command: ["xtrlock", "-b"]),
             LockerProfile(name: "xlock", lifetime: .oneLock, command: ["xlock"]),
             LockerProfile(name: "alock", lifetime: .oneLock),
             LockerProfile(name: "sxlock", lifetime: .oneLock),
             LockerProfile(name: "sflock", lifetime: .oneLock),
-            LockerProfile(name: "light-locker", lifetime: .session, habits: [.wantsService]),
+            LockerProfile(name: "light-locker", lifetime: .session, quirks: [.wantsService]),
         ] + desktops
 
     /// These pass for a locker, and lock nothing: xsecurelock's dimmer, Plasma's log-out screen and GNOME's helpers.

@@ -7,7 +7,7 @@ package struct LockerProfile: Equatable, Sendable {
         case session
     }
 
-    package enum Habit: Sendable {
+    package enum Quirk: Sendable {
         /// It exits if `org.freedesktop.ScreenSaver` is taken.
         case wantsService
         /// After the password it asks the window manager to activate the window that had the focus. No other client
@@ -61,7 +61,7 @@ package struct LockerProfile: Equatable, Sendable {
     /// The command with which it locks, and if it lasts for one lock, stays in the foreground. Nil if xlull never runs
     /// one by itself.
     var command: [String]?
-    package var habits: Set<Habit> = []
+    package var quirks: Set<Quirk> = []
     /// Another of its programs, which shows a window only under a lock.
     var helper: String?
     var prompting: Prompting = .none

@@ -281,10 +281,10 @@ struct IdleCount {
 
     // MARK: Advancing
 
-    mutating func advance(in mode: Mode, desk: Situation.Desk, pointer: Pointer?, _ context: inout EventContext)
+    mutating func advance(in mode: Mode, desk: StepSituation.Desk, pointer: Pointer?, _ context: inout EventContext)
         -> Progress
     {
-        steps.note(Situation(desk: desk, isOnBattery: isOnBattery), at: context.now)
+        steps.note(StepSituation(desk: desk, isOnBattery: isOnBattery), at: context.now)
         let inhibitorsHaveSpoken = advanceCheck(in: mode, pointer: pointer, &context)
         var progress = Progress()
         if !hasTimeout, timeline.cancel() != nil { context.report(.active) }

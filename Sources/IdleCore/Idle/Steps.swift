@@ -13,7 +13,7 @@ struct Steps {
 
     /// In the order of their times.
     private(set) var configured: [Step] = []
-    private(set) var situation = Situation()
+    private(set) var situation = StepSituation()
     private var situationSince: Instant
     /// Steps count from the wake at the earliest, or one that suspends would put the machine straight back to sleep.
     private var awakeSince: Instant
@@ -50,7 +50,7 @@ struct Steps {
         configured = steps.sorted { $0.after < $1.after }
     }
 
-    mutating func note(_ new: Situation, at now: Instant) {
+    mutating func note(_ new: StepSituation, at now: Instant) {
         if new != situation { situationSince = now }
         situation = new
     }

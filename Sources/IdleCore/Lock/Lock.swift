@@ -27,13 +27,13 @@ struct Lock {
 
     /// What came of a probe.
     struct ProbeResult {
-        var result: Episode.Result?
+        var result: LockEpisode.Result?
         /// The lock that was thought to serve this demand had gone already.
         var unmetDemand: LockReason?
     }
 
     private let canWitness: Bool
-    private var episode: Episode?
+    private var episode: LockEpisode?
     private var probes = ProbeSchedule()
     /// When to look for the lock screen of a program that has taken the keyboard.
     private var looks: [Instant] = []
@@ -107,8 +107,8 @@ struct Lock {
     mutating func demand(_ reason: LockReason, requiring method: LockMethod?, _ context: inout EventContext) -> Bool {
         if reason == .logind || reason == .screensaver { noteLoopback(.possible, at: context.now) }
         if episode == nil {
-            episode = Episode(
-                Tries(for: reason, requiring: method), canWitness: canWitness, record: signs.takeRecord(), context)
+            episode = LockEpisode(
+                LockTries(for: reason, requiring: method), canWitness: canWitness, record: signs.takeRecord(), context)
             context.report(.locking(reason))
         } else if episode?.demand(reason, requiring: method, &context) == false {
             unverifiedDemand = reason
@@ -254,7 +254,7 @@ struct Lock {
     }
 
     mutating func resume(from inheritance: Inheritance, _ context: inout EventContext) {
-        episode = Episode(from: inheritance, canWitness: canWitness, &context)
+        episode = LockEpisode(from: inheritance, canWitness: canWitness, &context)
         var row = inheritance.notes["lock"]
         error = inheritance.notes["lock-error"].flatMap { LockError(words: Array($0.words)) }
         guard episode != nil else {
@@ -291,7 +291,7 @@ struct Lock {
         if isIdle, let probe {
             signs.probed(isDeskOpen: !probe.grabbed.contains(.keyboard) && !isInBackground, &context)
         }
-        let circumstances = Episode.Circumstances(
+        let circumstances = LockEpisode.Circumstances(
             isHintSet: signs.isHintSet, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,
             isLoggingOff: isLoggingOff(at: context.now), isBesideXSSLock: isBesideXSSLock)
         let result = episode?.probed(probe, circumstances, &context)

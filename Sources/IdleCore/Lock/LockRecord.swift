@@ -1,6 +1,6 @@
 /// What subscribers and hooks have been told of one episode.
 struct LockRecord {
-    private enum Told: String, Noteworthy {
+    private enum Told: String, NoteValue {
         case nothing, presumed, proven
     }
 

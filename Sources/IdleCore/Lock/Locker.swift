@@ -14,8 +14,8 @@ struct Locker: Equatable {
 
     var isResident: Bool { profile?.lifetime == .session }
 
-    func has(_ habit: LockerProfile.Habit) -> Bool {
-        profile?.habits.contains(habit) == true
+    func has(_ quirk: LockerProfile.Quirk) -> Bool {
+        profile?.quirks.contains(quirk) == true
     }
 
     /// A resident locker's windows may belong to a helper, with a connection of its own.

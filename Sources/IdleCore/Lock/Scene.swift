@@ -30,7 +30,7 @@ struct Scene {
     func showsDesktopLock(isHintUp: Bool) -> Bool {
         guard showsDesktopScreen, let profile = desktop?.profile else { return false }
         let names = visibleWindows.compactMap { $0.overrideRedirect?.client.processName }
-        return names.contains(where: profile.isHelper) || (isHintUp && profile.habits.contains(.hintsOnlyWhenLocked))
+        return names.contains(where: profile.isHelper) || (isHintUp && profile.quirks.contains(.hintsOnlyWhenLocked))
     }
 
     /// GNOME's lock screen has no window of its own.

@@ -1,8 +1,8 @@
 /// Why the shield is up, and where it belongs among the windows.
 struct Shield {
-    enum Purpose: String, Noteworthy {
+    enum Purpose: String, NoteValue {
         /// A program whose grab is broken must not get the pointer or the focus back.
-        case clearingTheWay
+        case grabFreeing
         /// Sleep could wait no longer.
         case sleep
         /// Under a proven lock, and from its crash until the next.
@@ -59,7 +59,7 @@ struct Shield {
     }
 
     /// Carries out a step that clears the way. Returns whether the step fakes input.
-    mutating func take(_ step: ClearingTheWay.Step, in scene: Scene, _ context: inout EventContext) -> Bool {
+    mutating func take(_ step: GrabFreeing.Step, in scene: Scene, _ context: inout EventContext) -> Bool {
         switch step {
         case .wait:
             return false
@@ -86,7 +86,7 @@ struct Shield {
     }
 
     private mutating func raise(in scene: Scene, _ context: inout EventContext) {
-        if !hidesDesk { use(for: .clearingTheWay) }
+        if !hidesDesk { use(for: .grabFreeing) }
         place(in: scene, under: nil)
         order(&context)
     }

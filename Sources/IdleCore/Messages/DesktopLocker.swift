@@ -13,7 +13,7 @@ package struct DesktopLocker: Equatable, Sendable {
     }
 
     /// False if it has stopped, or has yet to start. Of xscreensaver, only asking tells.
-    var isAtHand: Bool { pid != nil || profile.service == nil || profile.habits.contains(.startsOnDemand) }
+    var isAtHand: Bool { pid != nil || profile.service == nil || profile.quirks.contains(.startsOnDemand) }
 }
 
 /// The lock screens that have been seen on the bus, the latest news of each.

@@ -103,17 +103,17 @@ package enum SaverCause: Equatable, Sendable {
     case powerSaving
 }
 
-package enum LockReason: String, Noteworthy, Sendable {
+package enum LockReason: String, NoteValue, Sendable {
     case timeout, request, sleep, logind, screensaver, corner, reveal, adopted
     case sessionSwitch = "switch"
 }
 
 /// How a lock ended.
-package enum UnlockCause: String, Noteworthy, Sendable {
+package enum UnlockCause: String, NoteValue, Sendable {
     case exit, signal, request, logind, unknown
 }
 
-package enum StopReason: String, Noteworthy, Sendable {
+package enum StopReason: String, NoteValue, Sendable {
     case request, signal
     case displayClosed = "display-closed"
 }

@@ -41,29 +41,29 @@ package struct Notes: Equatable, Sendable {
         rows[key] ?? []
     }
 
-    package mutating func add(_ key: String, _ values: (any Noteworthy)?..., more: [String] = []) {
+    package mutating func add(_ key: String, _ values: (any NoteValue)?..., more: [String] = []) {
         rows[key, default: []].append(Row(values.map { $0?.word ?? "" } + more))
     }
 }
 
 /// A value that one word in the notes can hold.
-package protocol Noteworthy {
+package protocol NoteValue {
     var word: String { get }
 }
 
-extension Noteworthy where Self: LosslessStringConvertible {
+extension NoteValue where Self: LosslessStringConvertible {
     package var word: String { description }
 }
 
-extension Noteworthy where Self: RawRepresentable<String> {
+extension NoteValue where Self: RawRepresentable<String> {
     package var word: String { rawValue }
 }
 
-extension Bool: Noteworthy {}
-extension Int: Noteworthy {}
-extension String: Noteworthy {}
-extension UInt32: Noteworthy {}
+extension Bool: NoteValue {}
+extension Int: NoteValue {}
+extension String: NoteValue {}
+extension UInt32: NoteValue {}
 
-extension Instant: Noteworthy {
+extension Instant: NoteValue {
     package var word: String { sinceBoot.wholeMilliseconds.word }
 }

@@ -2,8 +2,8 @@
 enum Lifecycle {
     case new
     case running
-    case stopping(Stop)
-    case stopped(Stop)
+    case stopping(Shutdown)
+    case stopped(Shutdown)
 
     var isRunning: Bool {
         if case .running = self { true } else { false }
@@ -17,7 +17,7 @@ enum Lifecycle {
         changeStop { $0.displayClosed() }
     }
 
-    private mutating func changeStop(_ change: (inout Stop) -> Void) {
+    private mutating func changeStop(_ change: (inout Shutdown) -> Void) {
         guard case .stopping(var stop) = self else { return }
         change(&stop)
         self = .stopping(stop)

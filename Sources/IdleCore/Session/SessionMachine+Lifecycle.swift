@@ -55,7 +55,7 @@ extension SessionMachine {
         guard lifecycle.isRunning else { return }
         let isLoggingOff = lock.isLoggingOff(at: context.now)
         lifecycle = .stopping(
-            Stop(reason, by: client, isLocked: lock.hasBeenProven, isLoggingOff: isLoggingOff, at: context.now))
+            Shutdown(reason, by: client, isLocked: lock.hasBeenProven, isLoggingOff: isLoggingOff, at: context.now))
         if reason == .request { context.desktop(.markExit) }
         count.stop(&context)
         xsetTimeout.end(isLocked: false, &context)

@@ -130,7 +130,7 @@ package struct SessionMachine {
     var isLockingOrLocked: Bool { lockState == .locking || lockState == .locked }
     var mayBeLocked: Bool { isLockingOrLocked || lock.isPresumed }
 
-    private var desk: Situation.Desk {
+    private var desk: StepSituation.Desk {
         lockState == .locking ? .locking : lock.isConfirmed ? .locked : mayBeLocked ? .unproven : .open
     }
 

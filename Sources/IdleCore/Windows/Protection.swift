@@ -57,13 +57,13 @@ struct Protection {
     private static let longestOrders: Duration = .seconds(1)
 
     private var watch = Watch.off
-    private var roster: Roster
+    private var table: WindowTable
     private var login = Login()
-    private var announcements = Announcements()
+    private var announcer = WindowAnnouncer()
     private var coverGuard = CoverGuard()
     /// The windows that have closed, and that a rule still names by their ids.
     private var closedPicks: Set<WindowID> = []
-    private var outlook = Roster.Outlook()
+    private var outlook = WindowTable.Outlook()
     /// More than the windows themselves has changed since the last plan.
     var isStale = true
     private var circumstances = Circumstances()
@@ -72,7 +72,7 @@ struct Protection {
     private(set) var revision = 0
     /// When each window was last used, of those that the notes on all windows may lack.
     private var recentUses: [WindowID: Instant] = [:]
-    private var sweep = Sweep()
+    private var bulkChange = BulkChange()
     /// A dead daemon's notes on the windows, until they have been seen.
     private var inheritedNotes: Notes?
     /// The windows that it had covered, until they are covered again.
@@ -82,13 +82,13 @@ struct Protection {
 
     /// `sealed`: the rules that an earlier daemon left sealed.
     init(_ configuration: Configuration, sealed: [String]) {
-        roster = Roster(Seals(names: sealed, among: configuration.rules))
-        self.sealed = roster.seals.sealedNames
+        table = WindowTable(Seals(names: sealed, among: configuration.rules))
+        self.sealed = table.seals.sealedNames
     }
 
-    var cleared: [WindowID] { announcements.cleared }
+    var cleared: [WindowID] { announcer.cleared }
     /// The most that the desk's timeout would do to a window, or has done. It is known while windows are followed.
-    var actionAtTimeout: Rule.Action? { roster.areAnyWithinReach ? outlook.closesAtTimeout ? .close : .cover : nil }
+    var actionAtTimeout: Rule.Action? { table.areAnyWithinReach ? outlook.closesAtTimeout ? .close : .cover : nil }
     var deadline: Instant? { .earliest(outlook.deadline, login.deadline, secondLookAt, coverGuard.deadline) }
 
     // MARK: What happens to windows
@@ -99,19 +99,19 @@ struct Protection {
         watch = .on
         let ordinary = windows.filter { !isLogins($0, &context) && !context.configuration.isLockScreen($0) }
         // One may have been seen before it had its class.
-        let exempt = Set(windows.map { $0.id }).subtracting(ordinary.map { $0.id }).filter { roster.windows[$0] != nil }
-        roster.forget(Array(exempt))
-        roster.see(ordinary, under: outlook.plan, &context)
+        let exempt = Set(windows.map { $0.id }).subtracting(ordinary.map { $0.id }).filter { table.windows[$0] != nil }
+        table.forget(Array(exempt))
+        table.see(ordinary, under: outlook.plan, &context)
         guard let notes = inheritedNotes.take() else { return }
-        inheritedCovers = roster.resumeWindows(from: notes, usedAt: recentUses, context)
-        announcements.resume(roster.windows)
-        if sweep.number != Sweep(from: notes).number { repeatSweep(context) }
+        inheritedCovers = table.resumeWindows(from: notes, usedAt: recentUses, context)
+        announcer.resume(table.windows)
+        if bulkChange.number != BulkChange(from: notes).number { repeatBulkChange(context) }
     }
 
     /// A login's own windows are exempt, except from the rules of a policy that the login does not come from. Any
     /// program can take the class of a polkit agent, so that exempts no window that a policy picks by its title.
     private mutating func isLogins(_ window: WindowInfo, _ context: inout EventContext) -> Bool {
-        guard login.claim(window, earlier: roster.windows[window.id]?.info, &context) else { return false }
+        guard login.claim(window, earlier: table.windows[window.id]?.info, &context) else { return false }
         let policies = context.configuration.rules.filter { $0.prompt == login.lastCommand }.map { $0.policy }
         return context.configuration.rules(for: window).allSatisfy { rule in
             let isPickedByTitle = login.lastCommand == Polkit.prompt && !rule.matches(window.withoutTexts)
@@ -120,16 +120,16 @@ struct Protection {
     }
 
     mutating func forget(_ ids: [WindowID], _ context: inout EventContext) {
-        roster.forget(ids)
+        table.forget(ids)
         login.forget(ids)
         outlook.plan.forget(ids)
-        announcements.windowsClosed(ids, &context)
+        announcer.windowsClosed(ids, &context)
         closedPicks.formUnion(context.configuration.rules.compactMap { $0.windowID }.filter(ids.contains))
         if !closedPicks.isEmpty { isStale = true }
     }
 
     mutating func reconfigure(_ context: inout EventContext) {
-        roster.reconfigure(&context)
+        table.reconfigure(&context)
         isStale = true
     }
 
@@ -140,7 +140,7 @@ struct Protection {
 
     mutating func use(_ id: WindowID, at now: Instant) {
         guard !outlook.plan.covers(id) else { return }
-        roster.use(id, at: now)
+        table.use(id, at: now)
         recentUses[id] = now
         // Otherwise deadlines have only moved back, and the next plan is soon enough to find that out.
         if outlook.isWarning { isStale = true }
@@ -156,31 +156,31 @@ struct Protection {
     /// During its warning, that is use of a window.
     mutating func pointerFound(over ids: [WindowID], _ context: EventContext) {
         for id in ids
-        where roster.heads(of: id).contains(where: { context.hasReached(roster.warningStart(of: $0, context)) }) {
+        where table.heads(of: id).contains(where: { context.hasReached(table.warningStart(of: $0, context)) }) {
             use(id, at: context.now)
         }
     }
 
     mutating func restartCounts(_ context: EventContext) {
-        roster.restartCounts(context)
+        table.restartCounts(context)
         isStale = true
     }
 
     // MARK: Clearing and revealing
 
     /// A login that is left open could hold a grab against the locker, or be finished by a passer-by.
-    mutating func clearAll(_ clearing: Clearing, _ context: inout EventContext) {
+    mutating func clearAll(_ clearing: ClearReason, _ context: inout EventContext) {
         login.cancel(&context)
-        if clearing == .request { announcements.closing = Closing() }
-        roster.clearAll(clearing)
-        sweep.note(clearing, isRestoring: false)
+        if clearing == .request { announcer.closing = CloseAction() }
+        table.clearAll(clearing)
+        bulkChange.note(clearing, isRestoring: false)
         isStale = true
     }
 
     /// Input came in the grace.
     mutating func restoreIdle(_ context: EventContext) {
-        let mayBeAny = isStale || outlook.awaitsInput || roster.clearingForAll?.endsAtInput == true
-        if mayBeAny, roster.restoreIdle(context) { isStale = true }
+        let mayBeAny = isStale || outlook.awaitsInput || table.clearingForAll?.endsAtInput == true
+        if mayBeAny, table.restoreIdle(context) { isStale = true }
     }
 
     /// Restores the windows that are not spared, or with `untilInput` leaves that to the next input. Returns whether
@@ -188,28 +188,28 @@ struct Protection {
     @discardableResult
     mutating func restoreAll(sparing spared: Spared, untilInput: Bool = false, _ context: EventContext) -> Bool {
         let lifted = context.configuration.rules.filter { !spared.includes($0) }
-        roster.reveal(lifting: lifted, untilInput: untilInput, context) { window in
+        table.reveal(lifting: lifted, untilInput: untilInput, context) { window in
             !window.rules.all.contains(where: spared.includes)
         }
-        sweep.note(roster.clearingForAll, isRestoring: true)
+        bulkChange.note(table.clearingForAll, isRestoring: true)
         isStale = true
-        return roster.windows.values.contains { $0.wayBack != nil }
+        return table.windows.values.contains { $0.revealMethod != nil }
     }
 
     /// A click on a cover, or Enter or Space. Returns the rule that takes a locker to reveal the window, if any does.
     mutating func click(_ id: WindowID, hasPolkit: Bool, _ context: inout EventContext) -> Rule? {
-        let heads = roster.heads(of: id).filter { $0.wayBack != nil }
+        let heads = table.heads(of: id).filter { $0.revealMethod != nil }
         guard let head = heads.max(by: { $0.barrier < $1.barrier }) else { return nil }
-        switch head.clearing?.wayBack(under: head.rules, hasPolkit: hasPolkit) {
+        switch head.clearing?.revealMethod(under: head.rules, hasPolkit: hasPolkit) {
         case .unlock:
             let sealing = head.rules.all.filter { $0.seals }
-            return sealing.first { roster.seals.isAnySealed(of: [$0]) } ?? sealing.first
+            return sealing.first { table.seals.isAnySealed(of: [$0]) } ?? sealing.first
         case .login(let command):
             login.start(
                 command, for: head.info.id, rules: head.rules.all.filter { $0.prompt == command }.names, &context)
         case .click, nil:
             let ids = Set(heads.map { $0.info.id })
-            roster.reveal(lifting: heads.flatMap { $0.rules.all }, untilInput: false, context) {
+            table.reveal(lifting: heads.flatMap { $0.rules.all }, untilInput: false, context) {
                 ids.contains($0.info.id)
             }
         }
@@ -223,7 +223,7 @@ struct Protection {
         switch login.processEnded(job, exit, &context) {
         case .succeeded(let command):
             let rules = context.configuration.rules.filter { $0.prompt == command }
-            roster.reveal(lifting: rules, untilInput: false, context) { $0.wayBack == .login(command) }
+            table.reveal(lifting: rules, untilInput: false, context) { $0.revealMethod == .login(command) }
             return nil
         case .unavailable(let window): return window
         case nil: return nil
@@ -235,9 +235,9 @@ struct Protection {
     mutating func withdraw(isSessionOver: Bool, _ context: inout EventContext) {
         login.cancel(&context)
         CoverPlan().order(after: outlook.plan, &context)
-        outlook = Roster.Outlook()
-        if isSessionOver { announcements = Announcements() }
-        announcements.update(to: [:], under: nil, &context)
+        outlook = WindowTable.Outlook()
+        if isSessionOver { announcer = WindowAnnouncer() }
+        announcer.update(to: [:], under: nil, &context)
         setWatching(false, &context)
     }
 
@@ -245,22 +245,22 @@ struct Protection {
 
     var windowNotes: Notes {
         var notes = Notes()
-        roster.write(to: &notes, plan: outlook.plan)
-        sweep.write(to: &notes)
+        table.write(to: &notes, plan: outlook.plan)
+        bulkChange.write(to: &notes)
         return notes
     }
 
     func write(to notes: inout Notes) {
         notes.add("login", login.runningJob)
-        sweep.write(to: &notes)
+        bulkChange.write(to: &notes)
         for id in recentUses.keys.sorted() { notes.add("use", id, recentUses[id]) }
     }
 
     /// Nobody would learn how a login ends, so it is ended.
     mutating func resume(from inheritance: Inheritance, _ context: inout EventContext) {
         inheritedNotes = inheritance.windowNotes
-        roster.resume(from: inheritance.windowNotes, context)
-        sweep = Sweep(from: inheritance.notes)
+        table.resume(from: inheritance.windowNotes, context)
+        bulkChange = BulkChange(from: inheritance.notes)
         var loginRow = inheritance.notes["login"]
         if let job: JobID = loginRow?.take() { context.order(.end(job)) }
         for var row in inheritance.notes.all("use") {
@@ -269,17 +269,17 @@ struct Protection {
     }
 
     /// The notes do not tell how a lock has ended, so no seal is lifted.
-    private mutating func repeatSweep(_ context: EventContext) {
-        if sweep.isRestoring {
-            restoreAll(sparing: .allSeals, untilInput: sweep.clearing != nil, context)
-        } else if let clearing = sweep.clearing {
-            roster.clearAll(clearing)
+    private mutating func repeatBulkChange(_ context: EventContext) {
+        if bulkChange.isRestoring {
+            restoreAll(sparing: .allSeals, untilInput: bulkChange.clearing != nil, context)
+        } else if let clearing = bulkChange.clearing {
+            table.clearAll(clearing)
         }
     }
 
     /// Once the windows have been seen. `clearing` is what the count or the lock calls for.
-    mutating func reconcile(with clearing: Clearing?) {
-        if let clearing, roster.clearingForAll?.endsAtInput != false { roster.clearAll(clearing) }
+    mutating func reconcile(with clearing: ClearReason?) {
+        if let clearing, table.clearingForAll?.endsAtInput != false { table.clearAll(clearing) }
     }
 
     // MARK: Advancing
@@ -287,33 +287,33 @@ struct Protection {
     mutating func advance(in new: Circumstances, _ context: inout EventContext) -> Progress {
         if new != circumstances { isStale = true }
         circumstances = new
-        roster.isEnabled = new.isEnabled
+        table.isEnabled = new.isEnabled
         if context.hasReached(secondLookAt) {
             secondLookAt = nil
             context.desktop(.findWindowsUnderPointer)
         }
         if context.hasReached(login.deadline) {
-            roster.see(login.advance(&context), under: outlook.plan, &context)
+            table.see(login.advance(&context), under: outlook.plan, &context)
             isStale = true
         }
         if inheritedNotes != nil {
             setWatching(true, &context)
         } else if isStale || context.hasReached(outlook.deadline) {
             replan(&context)
-        } else if roster.hasChanges {
-            let leaves = outlook.isWarning || !closedPicks.isEmpty ? nil : roster.settleLeaves(&context)
+        } else if table.hasChanges {
+            let leaves = outlook.isWarning || !closedPicks.isEmpty ? nil : table.settleLeaves(&context)
             if let leaves { replan(leaves, &context) } else { replan(&context) }
         }
         return Progress(
             areSettled: watch != .scanning,
-            awaitInput: roster.clearingForAll?.endsAtInput == true || outlook.plan.hasWarnings,
-            areAnyCleared: announcements.areAnyCleared, needsProbe: coverGuard.advance(to: context.now))
+            awaitInput: table.clearingForAll?.endsAtInput == true || outlook.plan.hasWarnings,
+            areAnyCleared: announcer.areAnyCleared, needsProbe: coverGuard.advance(to: context.now))
     }
 
     private var keepsCovers: Bool { circumstances.isLocked && !outlook.plan.isEmpty }
 
     private func plan(for ids: some Sequence<WindowID>) -> CoverPlan {
-        roster.plan(for: ids, runningLogin: login.runningCommand) {
+        table.plan(for: ids, runningLogin: login.runningCommand) {
             circumstances.isLocked && (outlook.plan.covers($0) || inheritedCovers.contains($0))
         }
     }
@@ -326,7 +326,7 @@ struct Protection {
     }
 
     private mutating func replan(_ leaves: Set<WindowID>, _ context: inout EventContext) {
-        if leaves.contains(where: { roster.windows[$0]?.hasUntraceableGuardian == true }) { revision += 1 }
+        if leaves.contains(where: { table.windows[$0]?.hasUntraceableGuardian == true }) { revision += 1 }
         let part = plan(for: leaves)
         order(part, after: outlook.plan.part(for: leaves), &context)
         outlook.plan.replacePart(for: leaves, with: part)
@@ -336,20 +336,20 @@ struct Protection {
         isStale = false
         revision += 1
         recentUses = recentUses.filter { context.now - $0.value < Self.longestOrders }
-        roster.settle(&context)
+        table.settle(&context)
         let last = outlook.plan
-        outlook = roster.outlook(with: plan(for: roster.windows.keys), context)
+        outlook = table.outlook(with: plan(for: table.windows.keys), context)
         inheritedCovers = []
         order(outlook.plan, after: last, &context)
         endPicks(&context)
-        if sealed != roster.seals.sealedNames {
-            sealed = roster.seals.sealedNames
+        if sealed != table.seals.sealedNames {
+            sealed = table.seals.sealedNames
             context.windows(.noteSealedRules(sealed))
         }
-        announcements.update(to: roster.windows, under: circumstances.isLocked ? outlook.plan : nil, &context)
-        announcements.warn(of: outlook.plan.warnings(newSince: last), in: roster.windows, &context)
+        announcer.update(to: table.windows, under: circumstances.isLocked ? outlook.plan : nil, &context)
+        announcer.warn(of: outlook.plan.warnings(newSince: last), in: table.windows, &context)
         let isNeeded =
-            roster.isAnythingHidden || context.configuration.alwaysFollowsWindows || circumstances.isForetelling
+            table.isAnythingHidden || context.configuration.alwaysFollowsWindows || circumstances.isForetelling
         setWatching((isNeeded && !context.configuration.rules.isEmpty) || keepsCovers, &context)
     }
 
@@ -357,7 +357,7 @@ struct Protection {
     /// program is still connected, and the dialog still needs the rule.
     private mutating func endPicks(_ context: inout EventContext) {
         guard !closedPicks.isEmpty else { return }
-        let inUse = roster.windows.values.flatMap { $0.rules.all }.compactMap { $0.windowID }
+        let inUse = table.windows.values.flatMap { $0.rules.all }.compactMap { $0.windowID }
         for id in closedPicks.subtracting(inUse).sorted() { context.order(.dropRules(naming: id)) }
         closedPicks.formIntersection(inUse)
     }
@@ -365,8 +365,8 @@ struct Protection {
     private mutating func setWatching(_ isOn: Bool, _ context: inout EventContext) {
         guard isOn != (watch != .off) else { return }
         watch = isOn ? .scanning : .off
-        roster.forgetAll()
-        announcements.closing = Closing()
+        table.forgetAll()
+        announcer.closing = CloseAction()
         context.windows(.watch(isOn))
     }
 }

@@ -5,7 +5,7 @@ struct TrackedWindow {
         /// It is not open, has no rule, or has only those of a window that it belongs to. It goes with its heads, if any.
         case follower
         case visible
-        case cleared(Clearing)
+        case cleared(ClearReason)
     }
 
     /// What stands between a passer-by and the window, from the least to the most.
@@ -41,17 +41,17 @@ struct TrackedWindow {
     /// If its head closed, only a daemon's notes could tell the next daemon that it went with that.
     var hasUntraceableGuardian: Bool { guardian != nil && guardian != info.transientFor && !info.isPopup }
 
-    var clearing: Clearing? {
+    var clearing: ClearReason? {
         if case .cleared(let clearing) = standing { clearing } else { nil }
     }
 
     /// It is a head that nothing more than the next input is needed to see.
     var isWithinReach: Bool { standing == .visible || clearing?.endsAtInput == true }
 
-    var wayBack: WayBack? { clearing.flatMap { $0.isSticky ? $0.wayBack(under: rules) : nil } }
+    var revealMethod: RevealMethod? { clearing.flatMap { $0.isSticky ? $0.revealMethod(under: rules) : nil } }
 
     var barrier: Barrier {
-        switch wayBack {
+        switch revealMethod {
         case .unlock: .unlock
         case .login: .login
         case .click: .click
@@ -90,7 +90,7 @@ struct TrackedWindow {
         if clearing == nil { standing = isHead ? .visible : .follower }
     }
 
-    mutating func clear(_ clearing: Clearing) {
+    mutating func clear(_ clearing: ClearReason) {
         standing = .cleared(clearing)
     }
 
@@ -112,7 +112,7 @@ struct TrackedWindow {
     mutating func resume(from row: Notes.Row, _ context: EventContext) {
         var row = row
         lastUse = row.take(upTo: context.now) ?? lastUse
-        let clearing: Clearing? = row.takeCase()
+        let clearing: ClearReason? = row.takeCase()
         rules.inherit(context.configuration.rules.filter { row.words.contains($0.id.word) })
         if !rules.isEmpty, let clearing { clear(clearing) }
     }

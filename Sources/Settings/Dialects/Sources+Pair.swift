@@ -2,12 +2,14 @@ import IdleCore
 
 /// Many run xautolock for the timeout and xss-lock for sleep. With both renamed, the two lines make one daemon.
 extension Sources {
-    var manners: [Manner] { flags.filter { $0.key == "like" }.compactMap { Manner(rawValue: $0.words[0]) } }
+    var imitated: [ImitatedProgram] {
+        flags.filter { $0.key == "like" }.compactMap { ImitatedProgram(rawValue: $0.words[0]) }
+    }
 
     /// Whose line this may be. One with a locker after `--` and no timeout has no flag to show that it is xss-lock's.
-    var halfOfPair: Manner? {
+    var halfOfPair: ImitatedProgram? {
         let isBare = !program.isEmpty && !flags.contains { $0.key == "timeout" }
-        return manners.first ?? (isBare ? .xssLock : nil)
+        return imitated.first ?? (isBare ? .xssLock : nil)
     }
 
     /// The flags of xss-lock's own, as xlull's.
@@ -22,7 +24,7 @@ extension Sources {
     func pairing(with other: Sources, over files: Configuration, isGuarded: Bool) -> Sources? {
         guard let mine = halfOfPair, let theirs = other.halfOfPair, mine != theirs else { return nil }
         // With no flag of xss-lock's, this line counts by itself, and xautolock's would put its own time in that place.
-        if isGuarded, manners.isEmpty { return nil }
+        if isGuarded, imitated.isEmpty { return nil }
         // This line's own would count twice.
         var own = self
         own.flags.removeAll { Setting.named($0.key)?.value.form.isRepeatable == true }
@@ -33,7 +35,7 @@ extension Sources {
             given("on-sleep", "lock"), given("on-xset", xssLock.value(of: "timeout") == "off" ? "ignore" : "timeout"),
             given("xset-notifier", xssLock.value(of: "notifier") ?? ""),
         ]
-        if manners.isEmpty || other.manners.isEmpty { ways.append(given("like", Manner.xssLock.rawValue)) }
+        if imitated.isEmpty || other.imitated.isEmpty { ways.append(given("like", ImitatedProgram.xssLock.rawValue)) }
         if isGuarded, mine == .xautolock {
             xssLock.flags.removeAll { !Self.xssLocksKeys.contains($0.key) }
             let locker = xautolock.value(of: "locker") ?? ""

@@ -41,7 +41,7 @@ package struct Invocation: Equatable, Sendable {
     }
 
     /// `xlull -- LOCKER` may have been xss-lock's line.
-    package var isBareLockerLine: Bool { sources.manners.isEmpty && sources.halfOfPair != nil }
+    package var isBareLockerLine: Bool { sources.imitated.isEmpty && sources.halfOfPair != nil }
 
     /// Nil unless it may be one of a renamed pair of lines.
     package var wordsToJoinWith: [String]? { sources.halfOfPair.map { _ in sources.words } }

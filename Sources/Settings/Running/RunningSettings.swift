@@ -15,7 +15,7 @@ package struct RunningSettings {
     /// Only a reload takes up an edit, so a file that is half written can spoil neither a `--set` nor the end of one.
     var files: RememberedMachine
     /// The client that has joined.
-    private(set) var partner: (id: Int, manner: Manner?, words: [String])?
+    private(set) var partner: (id: Int, imitatedProgram: ImitatedProgram?, words: [String])?
 
     package init(_ sources: Sources, on machine: any SettingsEnvironment) {
         self.sources = sources
@@ -40,7 +40,7 @@ package struct RunningSettings {
     package var deadline: Instant? { .earliest(sources.layers.compactMap { $0.end }.min(), sources.partner?.end) }
 
     /// The daemon is xss-lock's line, and no line of xautolock's has joined it.
-    package var isXSSLocksAlone: Bool { sources.manners == [.xssLock] && partner == nil }
+    package var isXSSLocksAlone: Bool { sources.imitated == [.xssLock] && partner == nil }
 
     /// What lies over the files and the flags.
     package var laidOver: [WrittenSetting] { (sources.partner?.written ?? []) + sources.layers.flatMap { $0.written } }
@@ -163,7 +163,7 @@ package struct RunningSettings {
     }
 
     package mutating func dropXAutolockPartner() throws(Refusal) -> Resolved? {
-        guard let partner, partner.manner == .xautolock else { return nil }
+        guard let partner, partner.imitatedProgram == .xautolock else { return nil }
         return try dropPartner(heldBy: partner.id)
     }
 

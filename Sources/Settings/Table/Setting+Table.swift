@@ -10,7 +10,7 @@ extension Setting {
     private static var timing: [Setting] {
         [
             Setting(
-                "timeout", .timeout, "idle time until windows are cleared, off or xset (10m)", traits: [.canLoosen],
+                "timeout", .timeout, "idle time until it hides and locks (10m)", traits: [.canLoosen],
                 weakens: .nothing),
             Setting(
                 "battery-timeout", .durationOrOff(\.configuration.batteryTimeout), "the timeout on battery (off)",
@@ -48,7 +48,7 @@ extension Setting {
     private static var locking: [Setting] {
         [
             Setting(
-                "locker", .locker, "the lock command, desktop or none (the desktop's, or a known one)",
+                "locker", .locker, "the lock command (the desktop's lock screen)",
                 weakens: .nothing),
             Setting(
                 "now-locker", .lockMethod(\.configuration.nowLocker), "the lock command for --lock",
@@ -96,19 +96,19 @@ extension Setting {
     private static var windows: [Setting] {
         [
             Setting(
-                "protect", .matches(\.sharedRule.matches, startsWithOwnKey: true), "windows to clear; repeatable",
+                "protect", .matches(\.sharedRule.matches, startsWithOwnKey: true), "windows to hide; repeatable",
                 traits: [.partOfSection], weakens: .nothing),
             Setting(
                 "scope", .choice(\.sharedRule.scope), "what a match protects (window)", traits: [.partOfSection],
                 weakens: .nothing),
             Setting(
-                "window-timeout", .durationOrOff(\.sharedRule.timeout), "a protected window's own idle time (off)",
+                "window-timeout", .durationOrOff(\.sharedRule.timeout), "also hide a window unused this long (off)",
                 weakens: .nothing),
             Setting(
                 "action", .choice(\.sharedRule.action), "also ask a cleared window to close (cover)",
                 traits: [.partOfSection], weakens: .nothing),
             Setting(
-                "reveal", .choice(\.sharedRule.reveal), "what brings a cleared window back (click)",
+                "reveal", .choice(\.sharedRule.reveal), "what brings a hidden window back (click)",
                 traits: [.partOfSection], weakens: .nothing),
             Setting(
                 "login", .command(\.sharedRule.login), "brings a cleared window back by exiting 0",
@@ -201,7 +201,8 @@ extension Setting {
                 "xset-notifier", .command(\.configuration.xsetNotifier), "the warning before that timeout's lock",
                 weakens: .nothing),
             Setting(
-                "like", .choices(\.configuration.manners), "keep to that program's ways; repeatable", weakens: .nothing),
+                "like", .choices(\.configuration.imitated), "keep to that program's ways; repeatable", weakens: .nothing
+            ),
         ]
     }
 }

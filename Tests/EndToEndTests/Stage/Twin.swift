@@ -4,7 +4,7 @@ import Foundation
 /// One of two desks that live through the same story. One is locked by i3lock alone, and the other by xlull.
 final class Twin {
     /// What the owner has left going when the lock comes.
-    enum Situation: CaseIterable {
+    enum StepSituation: CaseIterable {
         case nothing, menu, launcher, prompt, viewer, drag, heldShortcut
     }
 
@@ -93,7 +93,7 @@ final class Twin {
         try until("a key, after \(before)") { look.input != before }
     }
 
-    func begin(_ situation: Situation) throws {
+    func begin(_ situation: StepSituation) throws {
         switch situation {
         case .nothing, .heldShortcut:
             return
@@ -117,7 +117,7 @@ final class Twin {
         try x.awaitManager()
     }
 
-    func lock(in situation: Situation) throws {
+    func lock(in situation: StepSituation) throws {
         let proofs = daemon?.proofs ?? 0
         if situation == .heldShortcut { try holdShortcut() }
         if daemon == nil { try freeGrab(of: situation) }
@@ -136,7 +136,7 @@ final class Twin {
     }
 
     /// i3lock alone would give up, or take the focus.
-    private func freeGrab(of situation: Situation) throws {
+    private func freeGrab(of situation: StepSituation) throws {
         let focus = look.focus
         switch situation {
         case .nothing, .heldShortcut: break
@@ -161,7 +161,7 @@ final class Twin {
         try x.awaitManager()
     }
 
-    func finish(_ situation: Situation) throws {
+    func finish(_ situation: StepSituation) throws {
         if situation == .viewer { try viewer.type("F12") }
         guard let prompt = prompt.take() else { return }
         prompt.process.signal(SIGTERM)

@@ -1,5 +1,5 @@
 /// Why a window is cleared.
-enum Clearing: String, Noteworthy {
+enum ClearReason: String, NoteValue {
     /// The desk's timeout. Any input restores it.
     case idle
     /// There are signs of a lock, and no proof. It is restored as `idle` is, once they have gone.
@@ -14,7 +14,7 @@ enum Clearing: String, Noteworthy {
 
     var endsAtInput: Bool { self == .idle || self == .presumedLock }
 
-    /// It outlasts input: only its `WayBack`, `--restore` or an unlock ends it.
+    /// It outlasts input: only its `RevealMethod`, `--restore` or an unlock ends it.
     var isSticky: Bool { !endsAtInput && self != .lock }
 
     var reason: String {
@@ -28,8 +28,8 @@ enum Clearing: String, Noteworthy {
     }
 
     /// Without polkit, `reveal = password` is `unlock`.
-    func wayBack(under rules: RulesInForce, hasPolkit: Bool = true) -> WayBack {
-        let ways = rules.all.filter { $0.seals }.compactMap { rule -> WayBack? in
+    func revealMethod(under rules: RulesInForce, hasPolkit: Bool = true) -> RevealMethod {
+        let ways = rules.all.filter { $0.seals }.compactMap { rule -> RevealMethod? in
             if let command = hasPolkit ? rule.prompt : rule.login { return .login(command) }
             // Nobody loses their work to a broken locker, unless a policy says so.
             return self == .failure && rule.policy == nil ? nil : .unlock
@@ -42,7 +42,7 @@ enum Clearing: String, Noteworthy {
     /// `runningLogin` is the one that is asking now.
     func caption(under rules: RulesInForce, runningLogin: Command?) -> Caption {
         let remedy: Caption.Remedy =
-            switch wayBack(under: rules) {
+            switch revealMethod(under: rules) {
             case .click: .click
             case .login(Polkit.prompt): runningLogin == Polkit.prompt ? .runningPassword : .password
             case .login(let command): command == runningLogin ? .runningLogin : .login
@@ -59,7 +59,7 @@ enum Clearing: String, Noteworthy {
 }
 
 /// What a click on a cover does.
-enum WayBack: Equatable {
+enum RevealMethod: Equatable {
     case click
     case login(Command)
     case unlock

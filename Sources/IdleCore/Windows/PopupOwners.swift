@@ -1,6 +1,6 @@
 /// Guesses which window a popup belongs to when it names none, so that one cleared window leaves the menus of its
 /// program's other windows alone. With no guess, a popup goes with all of them.
-struct Openers {
+struct PopupOwners {
     /// For each connection, a main window that is not covered.
     private var usable: [UInt32: WindowID] = [:]
     private var ownersOfCovered: Set<UInt32> = []

@@ -2,7 +2,7 @@ import Testing
 
 @testable import IdleCore
 
-struct ClearingTheWayTests {
+struct GrabFreeingTests {
     private static let clearable = World.Obstacle.allCases.filter { $0 != .rootGrab && $0 != .game }
 
     @Test(arguments: clearable, World.Locker.working)

@@ -1,6 +1,6 @@
 /// Gathers the evidence that a locker holds both grabs. A grab alone proves nothing: menus, Alt-Tab and viewers of
 /// virtual machines all grab.
-struct Witness {
+struct LockEvidence {
     /// The server has the RECORD extension.
     let isAvailable: Bool
     /// Nil while RECORD is off.

@@ -1,5 +1,5 @@
 /// One lock, from the demand through every try to the unlock. docs/architecture.md has the diagram.
-struct Episode {
+struct LockEpisode {
     enum Phase {
         /// The next try starts at this time, once the windows are covered.
         case awaitingCovers(notBefore: Instant)
@@ -33,22 +33,22 @@ struct Episode {
     var unlockRequest: UnlockRequest?
     /// When a program last told the desktop's lock screen to go.
     var desktopDismissedAt: Instant?
-    var tries: Tries
-    var witness: Witness
+    var tries: LockTries
+    var evidence: LockEvidence
     var processes = LockerProcesses()
     var shield = Shield()
-    var way = ClearingTheWay()
+    var way = GrabFreeing()
     var record: LockRecord
     /// A try of this round has found the desktop's lock switched off.
     var isDesktopSwitchedOff = false
 
-    init(_ tries: Tries, canWitness: Bool, record: LockRecord, _ context: EventContext) {
+    init(_ tries: LockTries, canWitness: Bool, record: LockRecord, _ context: EventContext) {
         self.tries = tries
         self.record = record
         let letsDesktopGoFirst =
-            tries.reason == .sleep && context.desktopLocker?.profile.habits.contains(.goesFirstAtSleep) == true
+            tries.reason == .sleep && context.desktopLocker?.profile.quirks.contains(.goesFirstAtSleep) == true
         phase = .awaitingCovers(notBefore: context.now + (letsDesktopGoFirst ? LockTiming.desktopsHeadStart : .zero))
-        witness = Witness(isAvailable: canWitness)
+        evidence = LockEvidence(isAvailable: canWitness)
     }
 
     // MARK: Where it stands
@@ -71,7 +71,7 @@ struct Episode {
     var isPending: Bool {
         switch phase {
         case .awaitingCovers, .preparing: true
-        case .attempting(let attempt): !attempt.isSettled || witness.isTimingLockScreen
+        case .attempting(let attempt): !attempt.isSettled || evidence.isTimingLockScreen
         case .proven(let lock): !lock.isHolding
         case .failedClosed: false
         }
@@ -98,7 +98,7 @@ struct Episode {
         case _ where unlockRequest != nil: return poll
         case .awaitingCovers, .failedClosed: return nil
         case .attempting(let attempt):
-            let isWatched = attempt.isWatched(at: now) || witness.isTimingLockScreen
+            let isWatched = attempt.isWatched(at: now) || evidence.isTimingLockScreen
             return isWatched ? now + attempt.pollInterval(at: now) : nil
         case .proven(let lock): return .earliest(lock.nextProbe(after: now), processes.recheck(after: now))
         }
@@ -137,7 +137,7 @@ struct Episode {
     /// Time asleep is no time in which a locker could have worked, or have given up.
     mutating func skip(_ slept: Duration) {
         changeAttempt { $0.skip(slept) }
-        witness.skip(slept)
+        evidence.skip(slept)
     }
 
     /// Returns whether the process was started for this lock.
@@ -169,7 +169,7 @@ struct Episode {
 
     mutating func witnessed(_ report: GrabReport, _ context: inout EventContext) {
         let now = context.now
-        witness.record(report, at: now)
+        evidence.record(report, at: now)
         let scene = scene(DisplayProbe(grabbed: []), context)
         guard attempt != nil else { return }
         processes.followLocker(in: report, scene, &context)
@@ -187,14 +187,14 @@ struct Episode {
     mutating func beginTryIfDue(areWindowsCovered: Bool, at now: Instant) -> Bool {
         guard case .awaitingCovers(let notBefore) = phase, now >= notBefore, areWindowsCovered else { return false }
         phase = .preparing
-        way = ClearingTheWay()
+        way = GrabFreeing()
         return true
     }
 
     /// Sleep goes ahead now.
     mutating func shieldUnlessProven(_ context: inout EventContext) {
-        guard provenLock == nil, shield.purpose == nil || shield.purpose == .clearingTheWay else { return }
-        if let desktop = context.desktopLocker, desktop.isActive, desktop.profile.habits.contains(.guardsItself) {
+        guard provenLock == nil, shield.purpose == nil || shield.purpose == .grabFreeing else { return }
+        if let desktop = context.desktopLocker, desktop.isActive, desktop.profile.quirks.contains(.guardsItself) {
             return
         }
         shield.use(for: .sleep)
@@ -205,7 +205,7 @@ struct Episode {
     mutating func close(isLockLeftUp: Bool = false, _ context: inout EventContext) {
         shield.use(for: nil)
         shield.order(&context)
-        witness.setOn(false, &context)
+        evidence.setOn(false, &context)
         if !isLockLeftUp { record.close(for: tries.reason, &context) }
     }
 
@@ -220,7 +220,7 @@ struct Episode {
             guard case .preparing = phase else { return nil }
             return runCommand(circumstances, &context)
         }
-        witness.noteProbe(probe)
+        evidence.noteProbe(probe)
         let scene = scene(probe, context)
         let result = judge(scene, circumstances, &context)
         if case .concluded(let outcome, _) = result, !outcome.keepsScreenShut { return result }
@@ -231,7 +231,7 @@ struct Episode {
     private func scene(_ probe: DisplayProbe, _ context: EventContext) -> Scene {
         Scene(
             probe: probe, configuration: context.configuration, desktop: context.desktopLocker,
-            isDesktopSwitchedOff: isDesktopSwitchedOff, jobs: tries.jobs, ledger: witness.ledger, attempt: attempt)
+            isDesktopSwitchedOff: isDesktopSwitchedOff, jobs: tries.jobs, ledger: evidence.ledger, attempt: attempt)
     }
 
     private mutating func judge(_ scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext)
@@ -254,14 +254,14 @@ struct Episode {
         switch phase {
         case .proven(let lock):
             shield.use(for: lock.shieldPurpose(isDeskHidden: shield.hidesDesk, at: context.now))
-            witness.setOn(false, &context)
+            evidence.setOn(false, &context)
         case .attempting(let attempt):
-            if shield.purpose == .clearingTheWay, attempt.isSettled { shield.use(for: nil) }
+            if shield.purpose == .grabFreeing, attempt.isSettled { shield.use(for: nil) }
             let mayYetLock = attempt.command?.isOver == false || attempt.isWatched(at: context.now)
-            witness.setOn(mayYetLock || witness.isTimingLockScreen, &context)
+            evidence.setOn(mayYetLock || evidence.isTimingLockScreen, &context)
         case .failedClosed:
             shield.use(for: .failedClosed)
-            witness.setOn(false, &context)
+            evidence.setOn(false, &context)
         case .awaitingCovers, .preparing:
             if shield.purpose == .failedClosed { shield.use(for: .guarding) }
         }

@@ -1,5 +1,5 @@
 /// What a step's `when` asks about.
-struct Situation: Equatable {
+struct StepSituation: Equatable {
     enum Desk {
         case open, locking, locked
         /// Something has locked, or is slow to, and no lock screen has been seen.

@@ -1,4 +1,4 @@
-extension Roster {
+extension WindowTable {
     /// A plan, and when time alone next changes it.
     struct Outlook {
         var plan = CoverPlan()

@@ -1,12 +1,12 @@
 import Linux
 
 /// A program under `libexec`, which does what the daemon should not pay for.
-package struct Helper: Sendable {
+package struct LibexecProgram: Sendable {
     /// From xlull's folder: where a helper is installed, and where it is in a build folder or a tarball.
     private static let folders = ["../libexec/xlull", "."]
 
     /// It is looked for once, since its folder may be on a share that hangs later.
-    package static let painter: Helper = Helper("xlull-painter")
+    package static let painter: LibexecProgram = LibexecProgram("xlull-painter")
 
     let name: String
     /// Nil if it is not installed.

@@ -1,5 +1,5 @@
 /// `action = close`, which closes once for each absence: a kiosk starts its browser again as soon as that has ended.
-struct Closing {
+struct CloseAction {
     /// When the first window was asked to close, of those since the last input.
     private var beganAt: Instant?
 

@@ -1,12 +1,12 @@
 /// The runs of the lock command in one episode: three quick tries, then the fallback, then giving up. Where there is a
 /// first resort, that has the first of the three.
-struct Tries {
+struct LockTries {
     enum Next {
         case again(after: Duration)
         case giveUp(LockError)
     }
 
-    private enum Stage: String, Noteworthy {
+    private enum Stage: String, NoteValue {
         case firstResort, locker, fallback
     }
 
@@ -129,7 +129,7 @@ struct Tries {
     }
 }
 
-extension Tries {
+extension LockTries {
     func write(to notes: inout Notes) {
         notes.add(
             "tries", reason, stage, failures, hasGivenUp, hasExitedWithError, required?.text, method?.text,

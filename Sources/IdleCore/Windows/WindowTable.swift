@@ -2,13 +2,13 @@
 ///
 /// Most changes are to a *leaf*: a window that is no head and no other window's parent, such as a popup. No other
 /// window's standing depends on a leaf, so it is settled alone.
-struct Roster {
+struct WindowTable {
     private(set) var windows: Windows = [:]
-    private(set) var families = Families()
+    private(set) var families = WindowFamilies()
     private(set) var seals: Seals
     private var clocks = RuleClocks()
     /// Every protected window is cleared for this reason, those that open later too.
-    private(set) var clearingForAll: Clearing?
+    private(set) var clearingForAll: ClearReason?
     /// While xlull is disabled, only the clocks of a policy's sealing rules run.
     var isEnabled = true
     /// The windows that have closed since it last settled. Their families may need what they were.
@@ -18,11 +18,11 @@ struct Roster {
     /// These four are as it last settled in full. A leader is a cleared head if there is any, and of those the hardest
     /// to reveal.
     private(set) var leaders = Leaders<TrackedWindow.Barrier>()
-    private(set) var clearingOnOpening: (TrackedWindow) -> Clearing? = { _ in nil }
+    private(set) var clearingOnOpening: (TrackedWindow) -> ClearReason? = { _ in nil }
     private(set) var areAnyWithinReach = false
     private var parents: Set<WindowID> = []
     /// Made when a popup needs it.
-    private var openers: Openers?
+    private var popupOwners: PopupOwners?
 
     init(_ seals: Seals) {
         self.seals = seals
@@ -69,8 +69,8 @@ struct Roster {
             noteTitles(on: info.id, &context)
         }
         guard !newPopups.isEmpty else { return }
-        openers = openers ?? Openers(windows, plan)
-        let guesses = newPopups.map { openers?.opener(of: $0, in: windows, under: plan) }
+        popupOwners = popupOwners ?? PopupOwners(windows, plan)
+        let guesses = newPopups.map { popupOwners?.opener(of: $0, in: windows, under: plan) }
         for (popup, opener) in zip(newPopups, guesses) where windows[popup.id]?.opener != opener {
             windows[popup.id]?.opener = opener
             changed.insert(popup.id)
@@ -89,13 +89,13 @@ struct Roster {
     private mutating func noteChange(from before: WindowInfo?, to after: WindowInfo?) {
         for case let info? in [before, after] {
             changed.insert(info.id)
-            if info.isOpen, info.isMainWindow { openers = nil }
+            if info.isOpen, info.isMainWindow { popupOwners = nil }
         }
     }
 
     mutating func forgetAll() {
         windows = [:]
-        families = Families()
+        families = WindowFamilies()
         leaders = Leaders()
         parents = []
     }
@@ -130,7 +130,7 @@ struct Roster {
 
     // MARK: Clearing and revealing
 
-    mutating func clearAll(_ clearing: Clearing) {
+    mutating func clearAll(_ clearing: ClearReason) {
         // A window that already needs a click keeps needing it, but a failure must be shown on every cover.
         let overrides = clearing.isSticky && clearing != .request
         if overrides || clearingForAll?.isSticky != true { clearingForAll = clearing }
@@ -251,14 +251,14 @@ struct Roster {
         clearingOnOpening = clearingOnOpening(besides: [])
         areAnyWithinReach = windows.values.contains { $0.info.isOpen && $0.isWithinReach }
         parents = Set(windows.values.compactMap { $0.parent })
-        openers = nil
+        popupOwners = nil
         changed = []
     }
 
     /// Says of a window that opens now why it would be cleared at once.
-    private func clearingOnOpening(besides newcomers: Set<WindowID>) -> (TrackedWindow) -> Clearing? {
+    private func clearingOnOpening(besides newcomers: Set<WindowID>) -> (TrackedWindow) -> ClearReason? {
         var inUse: Set<Rule.ID> = []
-        var latest: [Rule.ID: (id: WindowID, clearing: Clearing)] = [:]
+        var latest: [Rule.ID: (id: WindowID, clearing: ClearReason)] = [:]
         for (id, window) in windows where window.standing != .follower && window.info.isOpen && !newcomers.contains(id)
         {
             for rule in window.rules.all {
@@ -334,10 +334,10 @@ struct Roster {
 
     /// Clears the heads of whatever matches a sealed rule. Returns whether there were any.
     private mutating func enforceSeals() -> Bool {
-        var anchorsByRule: [Rule.ID: (rule: Rule, anchors: Set<Families.Anchor>)] = [:]
+        var anchorsByRule: [Rule.ID: (rule: Rule, anchors: Set<WindowFamilies.Anchor>)] = [:]
         for (id, window) in windows where window.info.isOpen && window.clearing?.isSticky != true {
             for rule in window.rules.matching where seals.isAnySealed(of: [rule]) {
-                let anchors = window.standing == .follower ? Families.anchors(of: id, in: windows) : [.window(id)]
+                let anchors = window.standing == .follower ? WindowFamilies.anchors(of: id, in: windows) : [.window(id)]
                 anchorsByRule[rule.id, default: (rule, [])].anchors.formUnion(anchors)
             }
         }

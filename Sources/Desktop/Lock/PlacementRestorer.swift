@@ -3,7 +3,7 @@ import IdleCore
 import Linux
 
 /// A window manager takes a window with no frame for a new one when that is remapped. This asks for what it forgets.
-struct Readmission {
+struct PlacementRestorer {
     private struct Place {
         let window: WindowID
         let workspace: UInt32?

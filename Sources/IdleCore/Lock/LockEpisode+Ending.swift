@@ -1,5 +1,5 @@
 /// What follows the proof, and the ways in which an episode ends.
-extension Episode {
+extension LockEpisode {
     mutating func judge(
         _ lock: ProvenLock, in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext
     ) -> Result? {

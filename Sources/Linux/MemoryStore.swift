@@ -5,7 +5,7 @@ import Glibc
 ///
 /// Each slot has two halves. A text goes into the spare one, and a single word then says so. A writer that is killed
 /// therefore leaves the old text or the new one, whole.
-package struct Shelf: Sendable {
+package struct MemoryStore: Sendable {
     /// A number that a child leaves on the shelf itself, since its parent may die in the moment after the fork.
     package struct Receipt {
         let form: xlull_receipt

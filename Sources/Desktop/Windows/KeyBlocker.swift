@@ -3,7 +3,7 @@ import IdleCore
 
 /// Keeps keys from covered windows, by passive grabs on every key that is not a modifier. A grab on a modifier would
 /// take the window manager's bindings too.
-final class KeyShield {
+final class KeyBlocker {
     private let connection: XConnection
     /// The keyboard on which one of the grabs may be active.
     private var grabbedDevice: Int32?

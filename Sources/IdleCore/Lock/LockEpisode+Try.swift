@@ -1,5 +1,5 @@
 /// One try, from the clearing of the way to its proof or its failure.
-extension Episode {
+extension LockEpisode {
     // MARK: Before the command
 
     mutating func prepare(in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext)
@@ -16,8 +16,8 @@ extension Episode {
         // A script takes its screenshot first, so the shield waits until the script's locker has been refused. The
         // exceptions are where that cannot be seen, a locker that has failed already, and one that would complain.
         let wouldComplain = wouldDesktopComplain(of: scene, context)
-        if wouldComplain { witness.setOn(true, &context) }
-        let mayShield = !witness.isAvailable || !tries.isFirst || wouldComplain
+        if wouldComplain { evidence.setOn(true, &context) }
+        let mayShield = !evidence.isAvailable || !tries.isFirst || wouldComplain
         // A screensaver that has only blanked may be what the command asks to lock.
         let isBlanked = scene.lockerOnTop?.isResident == true && !mayShield
         if let step = way.nextStep(in: scene, wanting: isBlanked ? [] : .both, mayShield: mayShield, at: now) {
@@ -26,19 +26,19 @@ extension Episode {
         guard !shield.holdsFreedGrabs(at: now) else { return nil }
         let result = runCommand(circumstances, &context)
         // No witness will tell that the locker is refused what is still held.
-        if !witness.isAvailable, !scene.obstacles.isEmpty { changeAttempt { $0.refused(scene.obstacles, at: now) } }
+        if !evidence.isAvailable, !scene.obstacles.isEmpty { changeAttempt { $0.refused(scene.obstacles, at: now) } }
         return result
     }
 
     /// False if the grab may be the desktop's own, since it hears of logind's requests too.
     private func wouldDesktopComplain(of scene: Scene, _ context: EventContext) -> Bool {
-        guard scene.desktop?.profile.habits.contains(.complainsOfGrabs) == true, context.lockers.first == .desktop,
+        guard scene.desktop?.profile.quirks.contains(.complainsOfGrabs) == true, context.lockers.first == .desktop,
             !scene.obstacles.isEmpty, tries.reason != .logind, tries.reason != .sleep
         else { return false }
         return shield.isUp || scene.visibleWindows.contains { $0.hasFocus && $0.overrideRedirect == nil }
     }
 
-    private mutating func take(_ step: ClearingTheWay.Step, in scene: Scene, _ context: inout EventContext) -> Result? {
+    private mutating func take(_ step: GrabFreeing.Step, in scene: Scene, _ context: inout EventContext) -> Result? {
         let fakesInput = shield.take(step, in: scene, &context)
         return step == .wait ? nil : .tookStep(fakingInput: fakesInput)
     }
@@ -47,7 +47,7 @@ extension Episode {
         // The shield lets go of its grabs before the locker asks for them.
         if shield.purpose == .failedClosed { shield.use(for: .guarding) }
         shield.order(&context)
-        witness.setOn(true, &context)
+        evidence.setOn(true, &context)
         record.newTry()
         let desktop = context.desktopLocker?.profile
         guard let method = tries.choose(isBesideXSSLock: circumstances.isBesideXSSLock, context) else {
@@ -92,7 +92,7 @@ extension Episode {
         _ attempt: LockAttempt, in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext
     ) -> Result? {
         let now = context.now
-        if let source = witness.findProof(for: attempt, in: scene, at: now) {
+        if let source = evidence.findProof(for: attempt, in: scene, at: now) {
             return prove(on: source, command: attempt.command, in: scene, &context)
         }
         if let cause = unlockRequest?.cause, attempt.command == nil, attempt.desktop.isWanted {
@@ -133,7 +133,7 @@ extension Episode {
         case .ended:
             record.unlocked(.exit, &context)
             // With no witness a proof takes longer than a password does.
-            guard !witness.isAvailable, attempt.command?.hasTakenPassword == true, let method = tries.method else {
+            guard !evidence.isAvailable, attempt.command?.hasTakenPassword == true, let method = tries.method else {
                 return .concluded(.ended)
             }
             return .concluded(.unlocked(.authenticated(.exit), authors: [method], method: method))

@@ -1,6 +1,6 @@
 /// Which heads each window goes with. A window is tied to a few anchors and never to a list of heads, so that
 /// thousands of popups beside thousands of windows cost their sum and not their product.
-struct Families {
+struct WindowFamilies {
     enum Anchor: Hashable {
         case window(WindowID)
         /// For what names no parent, and so may belong to any main window of its connection.
@@ -18,7 +18,7 @@ struct Families {
 
     /// Gives each window its standing. Returns the heads that were none before.
     mutating func appointHeads(among windows: inout Windows) -> Set<WindowID> {
-        self = Families()
+        self = WindowFamilies()
         for window in windows.values where window.info.isOpen && window.info.isMainWindow && !window.rules.isEmpty {
             mainWindowRules[window.info.owner, default: []].formUnion(window.rules.all.map { $0.id })
         }
@@ -97,18 +97,20 @@ struct Families {
 
 /// Tells for any window the one of its heads that ranks highest.
 struct Leaders<Rank: Comparable> {
-    fileprivate var best: [Families.Anchor: (rank: Rank, id: WindowID)] = [:]
+    fileprivate var best: [WindowFamilies.Anchor: (rank: Rank, id: WindowID)] = [:]
 
     var isEmpty: Bool { best.isEmpty }
 
     func leader(of id: WindowID, in windows: Windows) -> TrackedWindow? {
         guard !isEmpty else { return nil }
-        return Families.anchors(of: id, in: windows).compactMap { best[$0] }.max { $0 < $1 }.flatMap { windows[$0.id] }
+        return WindowFamilies.anchors(of: id, in: windows).compactMap { best[$0] }.max { $0 < $1 }.flatMap {
+            windows[$0.id]
+        }
     }
 }
 
 extension WindowInfo {
-    fileprivate var programAnchors: [Families.Anchor] {
+    fileprivate var programAnchors: [WindowFamilies.Anchor] {
         [.connection(owner)] + (pid.map { [.process($0)] } ?? [])
     }
 }

@@ -2,7 +2,7 @@ import IdleCore
 import Linux
 
 /// Waits for a bus that is not there. sd-bus has the kernel watch for the bus's socket, so waiting costs no wake-up.
-final class BusVigil {
+final class BusSocketWatch {
     private static let firstRetryDelay: Duration = .milliseconds(100)
 
     private let kind: BusConnection.Kind
@@ -12,7 +12,7 @@ final class BusVigil {
     private var bus: OpaquePointer?
     private var watch: EventLoop.Watch?
     private var alarm: Alarm?
-    private var retryDelay = BusVigil.firstRetryDelay
+    private var retryDelay = BusSocketWatch.firstRetryDelay
 
     init(for kind: BusConnection.Kind, _ library: SDBus, on loop: EventLoop, onArrival: @escaping () -> Void) {
         self.kind = kind

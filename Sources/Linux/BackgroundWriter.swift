@@ -2,7 +2,7 @@ import Synchronization
 
 /// Does the writes to one file in order, on a thread that lives only while there are some. A file on a network share
 /// can keep a write waiting for any time.
-package final class Scribe: Sendable {
+package final class BackgroundWriter: Sendable {
     private struct State {
         var writes: [@Sendable () -> Void] = []
         /// When the write that is being done began. Nil once the thread has nothing more to do.

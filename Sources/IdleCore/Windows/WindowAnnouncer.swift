@@ -1,7 +1,7 @@
 /// Tells subscribers and hooks of each head that is cleared, and once of its return or its end.
-struct Announcements {
+struct WindowAnnouncer {
     private var announced: [WindowID: RulesInForce] = [:]
-    var closing = Closing()
+    var closing = CloseAction()
     /// The keys of `announced`, in order.
     private(set) var cleared: [WindowID] = []
 

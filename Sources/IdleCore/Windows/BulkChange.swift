@@ -2,14 +2,14 @@
 ///
 /// The notes on the windows are stored after an event's orders, so a death can lose such a change. The short notes are
 /// stored before the orders, and this lets a successor make the change again.
-struct Sweep {
+struct BulkChange {
     private(set) var number = 0
     private(set) var isRestoring = false
     /// While restoring, `idle` means that the windows wait for input.
-    private(set) var clearing: Clearing?
+    private(set) var clearing: ClearReason?
 
-    mutating func note(_ clearing: Clearing?, isRestoring: Bool) {
-        self = Sweep(number: number &+ 1, isRestoring: isRestoring, clearing: clearing)
+    mutating func note(_ clearing: ClearReason?, isRestoring: Bool) {
+        self = BulkChange(number: number &+ 1, isRestoring: isRestoring, clearing: clearing)
     }
 
     func write(to notes: inout Notes) {
@@ -17,7 +17,7 @@ struct Sweep {
     }
 }
 
-extension Sweep {
+extension BulkChange {
     init(from notes: Notes) {
         var row = notes["sweep"] ?? Notes.Row([])
         self.init(number: row.take() ?? 0, isRestoring: row.takeFlag(), clearing: row.takeCase())

@@ -1,6 +1,6 @@
 /// An exit. It waits for the steps to be undone, and where the whole session is ending under a lock, for the display
 /// to go: the locker gets the same signal, and only the shield and the covers then hide the desk.
-struct Stop {
+struct Shutdown {
     /// How the shield and the covers go.
     enum Withdrawal {
         /// The desk lives on without xlull.

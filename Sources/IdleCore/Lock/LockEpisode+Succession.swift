@@ -1,5 +1,5 @@
 /// An episode that outlasts its daemon.
-extension Episode {
+extension LockEpisode {
     func write(to notes: inout Notes) {
         // The command has locked nothing, and the episode is about to end.
         guard state != nil else { return }
@@ -15,7 +15,7 @@ extension Episode {
     /// A try that had started no command starts again.
     init?(from inheritance: Inheritance, canWitness: Bool, _ context: inout EventContext) {
         let (notes, now) = (inheritance.notes, context.now)
-        guard var row = notes["episode"], let tries = Tries(from: notes, context) else { return nil }
+        guard var row = notes["episode"], let tries = LockTries(from: notes, context) else { return nil }
         self.init(tries, canWitness: canWitness, record: LockRecord(from: notes, at: now) ?? LockRecord(), context)
         let command = CommandRun(from: inheritance, at: now)
         if row.takeFlag(), isFailedClosed {
@@ -23,7 +23,7 @@ extension Episode {
         } else if let lock = ProvenLock(from: notes, command: command, at: now) {
             phase = .proven(lock)
         } else if let command {
-            witness.setOn(true, &context)
+            evidence.setOn(true, &context)
             begin(command, &context)
         }
         shield.use(for: row.takeCase())

@@ -1,7 +1,7 @@
 import Synchronization
 
 /// Work that may never end, such as reading from a network share. A thread of its own does it.
-package final class Errand<Value: Sendable>: Sendable {
+package final class BackgroundTask<Value: Sendable>: Sendable {
     private let finished: Doorbell
     private let state = Mutex<(thread: Thread?, value: Value?)>((nil, nil))
 

@@ -3,12 +3,12 @@ import Testing
 @testable import IdleCore
 
 /// What the lines of xautolock and xss-lock need.
-struct MannerTests {
+struct ImitationTests {
     private func xautolock(_ locker: World.Locker = .stays, _ configure: (inout Configuration) -> Void = { _ in })
         -> World
     {
         World.with(locker) {
-            $0.manners = [.xautolock]
+            $0.imitated = [.xautolock]
             $0.onSleep = .count
             $0.repeatLocker = true
             configure(&$0)
@@ -17,7 +17,7 @@ struct MannerTests {
 
     private func xssLock(_ configure: (inout Configuration) -> Void = { _ in }) -> World {
         let world = World {
-            $0.manners = [.xssLock]
+            $0.imitated = [.xssLock]
             $0.followsServer = true
             $0.notifier = .shell("dim")
             configure(&$0)

@@ -1,5 +1,5 @@
 /// Frees the grabs that keep one try's locker out, by the gentlest means that works.
-struct ClearingTheWay {
+struct GrabFreeing {
     enum Step: Equatable {
         /// A later probe may show the grab gone, or call for another step.
         case wait
