@@ -16,7 +16,7 @@ struct CommandRun {
         self.line = line
     }
 
-    /// How the command itself ended.
+    /// How and when the command's own process ended, or nil while it runs.
     var end: (exit: ProcessExit, at: Instant)? {
         switch phase {
         case .running: nil
@@ -28,7 +28,8 @@ struct CommandRun {
         if case .over = phase { true } else { false }
     }
 
-    /// True if the command was a known locker with no script round it, which has exited 0 and left nothing behind.
+    /// True if the user must have given the password: the command was a known locker with no script round it, and it
+    /// exited 0 and left no process behind.
     var hasTakenPassword: Bool {
         guard let exit = end?.exit, exit.status == 0, !exit.othersRemain, line.textWithoutShell != line.text else {
             return false
@@ -36,13 +37,14 @@ struct CommandRun {
         return line.firstWord.flatMap { LockerCatalog.profile(named: $0.lastPathComponent) }?.lifetime == .oneLock
     }
 
-    /// Whether it has lately exited 0, as one does that asks another program to lock.
+    /// True if the lock command exited 0 recently. Commands such as loginctl do that, and another program then locks.
     func mayHaveHandedOver(at now: Instant) -> Bool {
         guard let end else { return false }
         return end.exit.status == 0 && now - end.at < LockTiming.watch
     }
 
-    /// How what it left behind ends tells nothing: scripts kill their helpers.
+    /// Records the end of one of the job's processes. Only the command's own exit status is kept. The status of a
+    /// process that the command left behind means nothing, because scripts kill their helpers.
     mutating func processEnded(_ exit: ProcessExit, at now: Instant) {
         guard let (ownExit, endedAt) = end ?? (exit.isLeader ? (exit, now) : nil) else { return }
         phase = exit.othersRemain ? .orphansRemain(ownExit, at: endedAt) : .over(ownExit, at: now)
@@ -62,7 +64,8 @@ extension CommandRun {
         notes.add("command", job, line.text, end?.exit.status, end?.at)
     }
 
-    /// Nil too if the daemon died before it could start the command. The line is only read, and never run.
+    /// Restores the run from the notes. Returns nil if the notes have no run, or if the previous daemon died before it
+    /// could start the command. The restored command line is only inspected, and never run.
     init?(from inheritance: Inheritance, at now: Instant) {
         guard var row = inheritance.notes["command"], let job: JobID = row.take(), let text: String = row.take() else {
             return nil

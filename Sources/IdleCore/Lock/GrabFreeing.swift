@@ -1,30 +1,32 @@
-/// Frees the grabs that keep one try's locker out, by the gentlest means that works.
+/// Chooses how to free the grabs that keep one try's locker out. It tries the gentlest means first.
 struct GrabFreeing {
     enum Step: Equatable {
         /// A later probe may show the grab gone, or call for another step.
         case wait
         /// This step needs no shield.
         case remapPopups([WindowID])
-        /// The shield then holds the grabs for a while, so that their last holder does not take them back.
+        /// After the remap the shield holds the grabs for `holding`, so that their last holder cannot take them back.
         case remapWindows([WindowID], holding: Duration)
         case nudgePointer
         case interruptManager(frame: WindowID)
-        /// Answered by `processesFound`.
+        /// Searches for launchers that show no window. The answer arrives through `processesFound`.
         case findLaunchers
         case sendEscape
     }
 
-    /// In the order in which they are tried. Fragile windows are left alone while a pointer hider or a launcher may be what holds the grab.
+    /// The ways to free a grab, in the order in which they are tried. Fragile windows (see `Scene.isFragile`) come
+    /// late, so that they are left alone while a pointer hider or a launcher may be what holds the grab.
     private enum Means: CaseIterable {
         case popups, windows, nudge, escapeToLauncher, manager, fragileWindows, search, escape
     }
 
-    /// A program that takes its grab back each time would otherwise be fought for as long as the locker waits.
+    /// The most rounds of remapping in one try. Without a limit, xlull would fight a program that always takes its grab
+    /// back for as long as the locker waits.
     private static let remapLimit = 6
-    /// Each candidate costs a round trip, during which all other clients wait.
+    /// The most windows to remap in one step. Each costs a round trip, during which all other X clients wait.
     private static let candidateLimit = 256
 
-    /// For each means, the grabs that have outlasted it.
+    /// For each means that has been tried, the grabs that it failed to free.
     private var survivors: [Means: Devices] = [:]
     private var remapCount = 0
     private var hasRemappedPopups = false
@@ -34,7 +36,8 @@ struct GrabFreeing {
     private var keyDownSince: Instant?
     private var lastSeen: (obstacles: Devices, isKeyDown: Bool)?
 
-    /// Returns nil if nothing is in the way, or nothing more can be done. `wanted` is the grabs that the locker needs.
+    /// Returns the next step, or nil if no grab is in the locker's way or nothing more can be done. `wanted` is the
+    /// grabs that the locker needs.
     mutating func nextStep(in scene: Scene, wanting wanted: Devices, mayShield: Bool, at now: Instant) -> Step? {
         let isSteady = note(scene)
         let held = scene.obstacles
@@ -58,8 +61,8 @@ struct GrabFreeing {
         isLauncherRunning = found.contains { KnownLaunchers.contains($0.name) }
     }
 
-    /// Returns false if the grabs or the keys have changed since the last probe. A grab that has just changed hands
-    /// may be the locker's, of which the witness has yet to tell.
+    /// Records a probe. Returns false if a new grab has appeared since the last probe, or `isKeyDown` has changed. A
+    /// grab that has just changed hands may be the locker's own, which the witness has not reported yet.
     private mutating func note(_ scene: Scene) -> Bool {
         let seen = (obstacles: scene.obstacles, isKeyDown: scene.probe.isKeyDown)
         defer { lastSeen = seen }
@@ -67,7 +70,8 @@ struct GrabFreeing {
         return lastSeen.map { $0.obstacles.isSuperset(of: seen.obstacles) && $0.isKeyDown == seen.isKeyDown } ?? true
     }
 
-    /// A shortcut grabs the keyboard on the root for as long as its key is down, and nothing but patience frees that.
+    /// True if the keyboard grab may be a shortcut's, and is still worth waiting out. A shortcut grabs the keyboard on
+    /// the root window for as long as its key is down, and only waiting frees that grab.
     private mutating func mayBeShortcut(in scene: Scene, heldUpTo patience: Duration, at now: Instant) -> Bool {
         guard scene.obstacles.contains(.keyboard), scene.probe.isKeyDown else { return false }
         let since = keyDownSince ?? now
@@ -78,7 +82,8 @@ struct GrabFreeing {
     private func step(by means: Means, in scene: Scene) -> Step? {
         switch means {
         case .popups:
-            // A toolkit may hold its menu's grab on another window, which does not show.
+            // A toolkit may hold its menu's grab on another window that does not show, so the other override-redirect
+            // windows of the popups' clients are remapped too.
             let owners = Set(scene.popups.compactMap { $0.overrideRedirect?.client.id })
             let windows = Self.candidates(in: scene).filter { window in
                 window.overrideRedirect.map { owners.contains($0.client.id) } ?? false
@@ -104,17 +109,19 @@ struct GrabFreeing {
         case .search:
             return scene.obstacles.contains(.keyboard) ? .findLaunchers : nil
         case .escape:
-            // A window manager may hear only real keys while it drags a window.
+            // While it drags a window, a window manager may ignore synthetic events and hear only real keys.
             let isDragging = scene.probe.isButtonDown && scene.obstacles == .both
             let mayClose = !scene.popups.isEmpty || isLauncherRunning || isDragging
             return mayClose && maySendEscape(in: scene) ? .sendEscape : nil
         }
     }
 
-    /// An Escape goes to whoever holds the keyboard. Past the limit of remaps, that may be any window.
+    /// True if it is safe to send Escape, which goes to whichever client holds the keyboard. Once the limit of remaps
+    /// is reached, the holder may be any window.
     private func maySendEscape(in scene: Scene) -> Bool {
         guard !hasSentEscape, remapCount < Self.remapLimit, scene.obstacles.contains(.keyboard) else { return false }
-        // It joins the keys that are down, and might complete a shortcut. No shortcut grabs the pointer.
+        // Escape would combine with the keys that are down, and might complete a shortcut. No shortcut grabs the
+        // pointer, so a launcher that holds both grabs is an exception.
         let mayJoinShortcut = scene.probe.isKeyDown && !(isLauncherRunning && scene.obstacles == .both)
         return !mayJoinShortcut && !scene.mayShowAnothersLock
     }
@@ -129,21 +136,23 @@ struct GrabFreeing {
         if step == .sendEscape { hasSentEscape = true }
     }
 
-    /// A window that draws its own title bar, if its program was the last to be granted the keyboard. It goes before the
-    /// framed windows round it, unless a key or a button suggests that the window manager holds the grab.
+    /// Returns a frameless window, which draws its own title bar, if its program was the last to be granted the
+    /// keyboard. That window is remapped before the framed windows round it. Returns nil if a key or a button is down,
+    /// which suggests that the window manager holds the grab.
     private static func framelessHolder(among candidates: [TopLevelWindow], in scene: Scene) -> TopLevelWindow? {
         let framed = candidates.filter { $0.overrideRedirect == nil && !$0.isFrameless }
         let mayBeOthers = scene.probe.isKeyDown || scene.probe.isButtonDown || framed.contains { $0.mayHoldKeyboard }
         return framed.isEmpty || mayBeOthers ? nil : candidates.first { $0.isFrameless && $0.mayHoldKeyboard }
     }
 
-    /// X does not say which window a grab is on. The likeliest come first, so that few others are disturbed.
+    /// Returns the windows that may hold the grab, since X does not say which window a grab is on. The likeliest come
+    /// first, so that few others are disturbed.
     private static func candidates(in scene: Scene) -> [TopLevelWindow] {
         let lockers = Set(scene.possibleLockScreens.compactMap { $0.overrideRedirect?.client.id })
         let popups = scene.visibleWindows.filter { window in
             window.overrideRedirect.map { !lockers.contains($0.client.id) } ?? false
         }
-        // Some window managers keep the windows of other workspaces mapped, beside the screen.
+        // Some window managers keep the windows of other workspaces mapped but off the screen, where their area is 0.
         let managed = scene.visibleWindows.filter { $0.overrideRedirect == nil && $0.area > 0 }
         let focused = managed.filter { $0.isActive }
         let pointedAt = managed.filter { !$0.isActive && $0.containsPointer }

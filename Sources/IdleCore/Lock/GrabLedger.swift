@@ -1,8 +1,8 @@
-/// Who holds which grab, as far as the witness has seen. Of a grab from before it started, it knows nothing.
+/// Which client holds which grab, as far as the witness has seen. Grabs from before the witness started are unknown.
 struct GrabLedger {
     private var keyboard: XClient?
     private var pointer: XClient?
-    /// Whatever these clients have asked for has been seen.
+    /// The clients that connected while the witness was on, so that all their grab requests have been seen.
     private var newcomers: Set<UInt32> = []
     private(set) var lastRefusal: Instant?
 
@@ -41,7 +41,8 @@ struct GrabLedger {
         }
     }
 
-    /// A grab also ends, with no request, when its window is unmapped.
+    /// Forgets the holder of each device that is not in `grabbed`. A grab also ends when its window is unmapped, and
+    /// the witness sees no ungrab request for that.
     mutating func forgetAll(but grabbed: Devices) {
         if !grabbed.contains(.keyboard) { keyboard = nil }
         if !grabbed.contains(.pointer) { pointer = nil }

@@ -1,7 +1,7 @@
-/// A command that runs again and again while nobody is at a screen that xlull has tried to lock. It is nearly always a
-/// suspend, so unlike the log-off it needs no proof.
+/// The timer of the `--killer` command, which runs repeatedly while nobody is at a screen that xlull has tried to lock.
+/// The command is nearly always a suspend, so unlike the log-off it does not need a proven lock.
 struct Killer {
-    /// The lock, the last run or the last wake. Nil while it waits for a lock.
+    /// The time of the lock, the killer's last run or the last wake, whichever is latest. Nil until there is a lock.
     private var since: Instant?
 
     func deadline(lastInput: Instant, _ configuration: Configuration) -> Instant? {
@@ -25,7 +25,7 @@ struct Killer {
         since = nil
     }
 
-    /// Or it would put the machine straight back to sleep.
+    /// Restarts the timer after a wake. Otherwise the killer would put the machine straight back to sleep.
     mutating func woke(at now: Instant) {
         if since != nil { since = now }
     }

@@ -1,10 +1,12 @@
-/// The lock as the rest of the core sees it: at most one episode, when to probe for it, and what outlasts it.
+/// The lock as the rest of the core sees it. It holds at most one episode, the schedule of that episode's probes, and
+/// the state that outlasts an episode.
 struct Lock {
-    /// How an episode came to an end, or to a halt.
+    /// How an episode ended, or came to a halt by failing closed.
     enum Outcome: Equatable {
-        /// `method` was tried for the lock, and is among its `authors` unless some other program's locker came first.
+        /// The screen was unlocked. `method` is how xlull tried to lock, and `authors` are the methods that the lock is
+        /// credited to. They include `method` unless some other program's locker came first.
         case unlocked(LockEnding, authors: [LockMethod], method: LockMethod?)
-        /// What was presumed to be a lock has ended.
+        /// A presumed lock has ended.
         case ended
         /// The command locked nothing, and the user is back.
         case abandoned
@@ -15,7 +17,7 @@ struct Lock {
         }
     }
 
-    /// Where it stands once all that was due is done.
+    /// The state of the lock after `advance` has done everything that was due.
     struct Progress {
         let state: State?
         let isIdle: Bool
@@ -28,28 +30,29 @@ struct Lock {
     /// What came of a probe.
     struct ProbeResult {
         var result: LockEpisode.Result?
-        /// The lock that was thought to serve this demand had gone already.
+        /// A demand that must be made again, because the lock that was thought to satisfy it had already gone.
         var unmetDemand: LockReason?
     }
 
     private let canWitness: Bool
     private var episode: LockEpisode?
     private var probes = ProbeSchedule()
-    /// When to look for the lock screen of a program that has taken the keyboard.
+    /// The times at which to probe for a lock screen, after some program has grabbed the keyboard.
     private var looks: [Instant] = []
     private var logoff = Logoff()
-    /// A demand that came during an episode. It stands until a probe has shown where that episode is.
+    /// A demand that came during an episode. It is kept until a probe has shown whether the episode still satisfies it.
     private var unverifiedDemand: LockReason?
     private var signs = PresumedLock()
-    /// The desktop has been asked to unlock, and has until then.
+    /// The time at which a request to the desktop to unlock counts as failed. Nil if no such request is open.
     private var desktopUnlockExpiry: Instant?
-    /// A console or another session is on the screen.
+    /// True while a console or another session is on the screen.
     private var isInBackground = false
-    /// The real one was running when it was last looked for.
+    /// True if the real xss-lock was running when xlull last looked for it.
     var isBesideXSSLock = false
-    /// Why the last lock failed, until one works.
+    /// Why the last lock failed. The next proven lock clears it.
     private(set) var error: LockError?
-    /// The last command led back to xlull. To run it again on waking could put the machine back to sleep.
+    /// True if the last lock command only led back to xlull, by asking for a lock or for sleep. Running that command
+    /// again on waking could put the machine back to sleep.
     private(set) var wasLoopback = false
 
     init(canWitness: Bool) {
@@ -59,23 +62,24 @@ struct Lock {
     var isIdle: Bool { episode == nil }
     var isConfirmed: Bool { episode?.provenLock?.isHolding ?? false }
     var isFailedClosed: Bool { episode?.isFailedClosed ?? false }
-    /// It stays so while a locker that has crashed is started again.
+    /// True once this episode has had a proven lock. It stays true while a crashed locker is started again.
     var hasBeenProven: Bool { episode?.firstProofAt != nil }
     var setsLockedHint: Bool { hasBeenProven && !signs.isHintSet }
-    /// Only LockedHint or the desktop's screensaver speaks of a lock.
+    /// True if the only sign of a lock is logind's LockedHint or the desktop's active screensaver.
     var isPresumed: Bool { signs.isPresumingLock }
     var isHintUp: Bool { signs.isHintUp }
 
-    /// Nil while the count runs.
+    /// The state that the lock gives the session, or nil if the idle count decides the state.
     var state: State? { episode?.state }
 
-    /// Whoever asked for the lock is still waiting to hear.
+    /// True while whoever asked for the lock is still waiting for the result.
     var isPending: Bool { unverifiedDemand != nil || episode?.isPending == true }
 
-    /// A lock that somebody has asked for is waited for, also where sleep itself does not lock.
+    /// True if a pending lock was explicitly asked for. Sleep waits for such a lock even if sleep is not set to lock.
     var isAwaitedBySleep: Bool { isPending && episode?.isAskedFor == true }
 
-    /// True under an adopted locker that has forked. It may belong to any command that xlull has run, such as the notifier.
+    /// True under an adopted locker that has forked. Such a locker may belong to any command that xlull has run, such
+    /// as the notifier.
     var isOfUnknownOrigin: Bool {
         episode?.provenLock.map { $0.command == nil && $0.locker.client.processName == nil } ?? false
     }
@@ -84,7 +88,7 @@ struct Lock {
         if case .preparing = episode?.phase { true } else { false }
     }
 
-    /// Whether this job is the lock command, and has yet to lock.
+    /// True if `job` is the lock command, and the lock is still pending.
     func isPending(on job: JobID?) -> Bool {
         guard let job else { return false }
         return job == episode?.attempt?.command?.job && isPending
@@ -103,7 +107,7 @@ struct Lock {
 
     // MARK: What happens
 
-    /// Starts a lock unless one is under way. Returns whether it did.
+    /// Starts a lock unless one is under way. Returns true if it started an episode or a new round of tries.
     mutating func demand(_ reason: LockReason, requiring method: LockMethod?, _ context: inout EventContext) -> Bool {
         if reason == .logind || reason == .screensaver { noteLoopback(.possible, at: context.now) }
         if episode == nil {
@@ -124,7 +128,8 @@ struct Lock {
         probeSoon(at: now)
     }
 
-    /// Under xautolock, a suspend is as good a "locker" as any.
+    /// Records a sleep, which the lock command may have caused. When xlull imitates xautolock and sleep does not lock,
+    /// a suspend is a valid "locker", so the sleep does not count as a loopback.
     mutating func noteSleep(_ context: EventContext) {
         let maySuspend = context.configuration.isLike(.xautolock) && context.configuration.onSleep != .lock
         if !maySuspend { episode?.changeAttempt { $0.noteSleep(at: context.now) } }
@@ -148,7 +153,7 @@ struct Lock {
         if episode != nil { probes.soon(now) }
     }
 
-    /// For the rest of the core, whose probes an episode sees too.
+    /// Requests a probe on behalf of the rest of the core. If there is an episode, it sees that probe too.
     mutating func requestProbe(_ context: inout EventContext) {
         if isIdle { context.desktop(.probeDisplay(.windowsIfGrabbed)) } else { probes.add(context.now) }
     }
@@ -163,7 +168,7 @@ struct Lock {
 
     mutating func keyboardGranted(at now: Instant) {
         guard isIdle else { return probeSoon(at: now) }
-        // A program that grabs again and again must not put the first look off.
+        // A program that grabs repeatedly must not postpone the first probe.
         let soon = now + LockTiming.poll
         looks = [min(looks.first ?? soon, soon), now + LockTiming.windowAfterProof]
     }
@@ -201,7 +206,7 @@ struct Lock {
     mutating func desktopChanged(_ context: inout EventContext) {
         let isActive = context.desktopLocker?.isActive == true
         signs.desktopChanged(isActive: isActive, isIdle: isIdle, &context)
-        // The window that shows Cinnamon's lock comes later than the signal.
+        // Cinnamon's lock window appears later than its D-Bus signal, so the probes are timed as after a grab.
         if isActive || !isIdle { keyboardGranted(at: context.now) }
     }
 
@@ -227,7 +232,7 @@ struct Lock {
 
     mutating func requestUnlock(_ cause: UnlockCause, _ context: inout EventContext) {
         let now = context.now
-        // The desktop hears logind's Unlock by itself.
+        // The desktop receives logind's Unlock signal itself, so only xlull's own requests are passed on.
         if cause == .request, signs.isDesktopActive, let service = context.desktopLocker?.profile.service {
             context.order(.unlockDesktop(service))
             desktopUnlockExpiry = now + LockTiming.unlockRequest
@@ -238,7 +243,7 @@ struct Lock {
         probes.add(now)
     }
 
-    /// At the daemon's exit.
+    /// Closes the episode when the daemon exits.
     mutating func withdraw(isSessionOver: Bool, _ context: inout EventContext) {
         let isLocked = state == .locked || isSessionOver
         episode?.close(isLockLeftUp: isLocked, &context)
@@ -267,7 +272,8 @@ struct Lock {
 
     // MARK: Advancing
 
-    /// `sleepReleaseAt`: a sleep that wants a lock goes ahead then, or as soon as nothing is pending.
+    /// Does whatever is due. `sleepReleaseAt` is the time at which a sleep that wants a lock goes ahead regardless. The
+    /// sleep goes ahead sooner if no lock is pending.
     mutating func advance(areWindowsCovered: Bool, sleepReleaseAt: Instant?, _ context: inout EventContext) -> Progress
     {
         let now = context.now
@@ -312,7 +318,7 @@ struct Lock {
         return ProbeResult(result: result)
     }
 
-    /// Returns a demand that has not been met.
+    /// Records the outcome, and drops the episode unless it has failed closed. Returns any demand that is still unmet.
     private mutating func conclude(_ outcome: Outcome, _ context: inout EventContext) -> LockReason? {
         var unmetDemand = unverifiedDemand.take()
         if case .failed(let cause, _) = outcome {

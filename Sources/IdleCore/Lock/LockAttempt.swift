@@ -1,10 +1,11 @@
-/// A try that has no proof yet: one run of the lock command, a request to the desktop, or a lock screen that was up already.
+/// A try that has no proof yet. It is one run of the lock command, a request to the desktop, or the adoption of a lock
+/// screen that was already up.
 struct LockAttempt {
     enum Phase {
         case starting
-        /// Someone has been refused these.
+        /// Some client, probably the locker, has been refused these grabs.
         case blocked(Devices)
-        /// The command runs on and X sees nothing, as with a console locker.
+        /// The command keeps running and X shows no lock, as with a console locker.
         case presumed
         /// The command is over, and has locked nothing so far.
         case lockedNothing(userBackAt: Instant?)
@@ -14,7 +15,7 @@ struct LockAttempt {
         case failed(LockFailure)
         /// The command was told to stop.
         case stopped
-        /// What was presumed to be a lock has ended well.
+        /// A presumed lock has ended without an error.
         case ended
         /// The command locked nothing, and the user is back.
         case abandoned
@@ -22,26 +23,26 @@ struct LockAttempt {
         case vanished
     }
 
-    /// While the command ran, xlull was asked to lock or told of sleep.
+    /// Whether the lock command led back to xlull: while the command ran, xlull was asked to lock or was told of sleep.
     enum Loopback: Comparable {
         case none
-        /// Perhaps by the command itself.
+        /// The request or the sleep may have come from the command itself.
         case possible
         case certain
     }
 
-    /// Nil where only the desktop is asked, and for a lock screen that is to be adopted.
+    /// The run of the lock command. Nil if the try only asks the desktop, or adopts a lock screen.
     private(set) var command: CommandRun?
     var desktop = DesktopRequest()
     private(set) var phase = Phase.starting
     private(set) var loopback = Loopback.none
     private var loopbackAt: Instant?
-    /// When the session went to the background. That looks like a lock, though Ctrl+Alt+F7 leads back.
+    /// When the session went to the background. A switch away looks like a lock, but Ctrl+Alt+F7 leads back.
     private var leftAt: Instant?
     private var startedAt: Instant
     private var lastProbe: Instant
     private var lastInput: Instant?
-    /// Nothing less than proof will do.
+    /// True if the try fails without proof, so that a presumed lock is not enough.
     let needsProof: Bool
     let isForSleep: Bool
 
@@ -61,15 +62,17 @@ struct LockAttempt {
         now.hasReached(command?.end.map { $0.at + LockTiming.handover })
     }
 
-    /// The command has switched away and ended, as `dm-tool lock` does. A console locker would run on.
+    /// True if the command has switched to another session and ended, as `dm-tool lock` does, so a lock screen must
+    /// still appear. A console locker would have kept running.
     private var owesLock: Bool { leftAt != nil && command?.isOver == true }
 
-    /// Another program may have heard the same request to lock, and gets its time.
+    /// True once the handover time has passed since the loopback. Another program may have heard the same request to
+    /// lock, and gets that long to do so.
     private func hasHadLoopbacksHandover(at now: Instant) -> Bool {
         now.hasReached(loopbackAt.map { $0 + LockTiming.handover })
     }
 
-    /// Nobody need wait for it any longer.
+    /// True if nobody needs to wait for this try any longer, though it has no proof.
     var isSettled: Bool {
         guard !needsProof, !owesLock, !desktop.isWanted, loopback == .none || command?.end == nil else { return false }
         switch phase {
@@ -92,22 +95,23 @@ struct LockAttempt {
         return userBackAt != nil && !owesLock
     }
 
-    /// Whether an unknown program that covers the screen may be what the command asked to lock. Once the user has been
-    /// at the desk for a while, it is more likely their launcher or their game.
+    /// True if an unknown program that covers the screen may be the locker that the command asked to lock. Once the
+    /// user has been at the desk for a while, such a program is more likely their launcher or their game.
     func mayBeHandedOver(at now: Instant) -> Bool {
         command?.mayHaveHandedOver(at: now) == true && lastInput.map(hasHadHandover) != true
     }
 
-    /// True if xlull is to ask the desktop itself, since nothing else shows that a screen is more than blank.
+    /// True if xlull should itself ask the desktop to lock. Only such a request can show that the desktop's screen is
+    /// locked and not just blank.
     func wantsDesktop(in scene: Scene, at now: Instant) -> Bool {
         guard let command, !desktop.isWanted else { return desktop.isWanted || scene.showsDesktopScreen }
-        // A blank screen that comes long after the command has declined to lock is none of its doing.
+        // A blank screen that appears long after the command has declined to lock was not caused by the command.
         guard command.end == nil || command.mayHaveHandedOver(at: now), let locker = scene.desktop else { return false }
         return scene.showsDesktopScreen
             || (loopback != .none && locker.isAtHand && command.line.mayLead(to: locker.profile))
     }
 
-    /// A lock could still show itself, or time alone could bring a verdict.
+    /// True if the display still needs polling, because a lock could yet appear or time alone could bring a verdict.
     func isWatched(at now: Instant) -> Bool {
         if !isSettled || isUserBack { return true }
         return !isOverdue(at: now) || command?.mayHaveHandedOver(at: now) == true
@@ -117,7 +121,8 @@ struct LockAttempt {
         now - startedAt < LockTiming.handover || !refusedGrabs.isEmpty ? LockTiming.poll : LockTiming.slowPoll
     }
 
-    /// Whether a new demand runs the command again. It runs once an absence, unless a person or a sleep asks.
+    /// True if a new demand for `reason` runs the command again. The command runs once each time the user is away. An
+    /// explicit request or a suspend runs it again.
     func yields(to reason: LockReason) -> Bool {
         guard command?.end != nil, loopback == .none, !desktop.isWanted else { return false }
         if reason == .sleep || isUserBack { return true }
@@ -140,7 +145,7 @@ struct LockAttempt {
             phase = .blocked(earlier.union(devices))
         } else if !isOverdue(at: now) || command?.isOver == false {
             phase = .blocked(devices)
-            // A locker that comes late gets its time too.
+            // A locker that is refused late in the try still gets at least the handover time to take its grabs.
             startedAt = max(startedAt, now - LockTiming.watch + LockTiming.handover)
         }
     }
@@ -153,15 +158,16 @@ struct LockAttempt {
 
     mutating func sessionSwitched(isInFront: Bool, at now: Instant) {
         if isInFront {
-            // A console locker switches back before it ends.
+            // A console locker switches back to this session before it ends, so it has not left the desk open.
             if command?.isOver == false || isPresumed { leftAt = nil }
         } else if !isUserBack || !hasHadHandover(at: now) {
             leftAt = now
         }
     }
 
-    /// A command that declined a little while ago did not cause this sleep, and must be asked again. One that was
-    /// run for a sleep gets no such benefit, so that a slow way to suspend cannot loop.
+    /// Counts a sleep as a possible loopback. A command that declined a little while ago did not cause the sleep, and
+    /// must be run again. That exception does not cover a command that was itself run for a sleep, so that a command
+    /// which suspends slowly cannot cause a loop.
     mutating func noteSleep(at now: Instant) {
         let isLongOver = command?.isOver == true && now.hasReached(command?.end.map { $0.at + LockTiming.suspendEcho })
         if isForSleep || !isLongOver { noteLoopback(.possible, at: now) }
@@ -176,7 +182,7 @@ struct LockAttempt {
 
     // MARK: The verdict
 
-    /// For a probe that has brought no proof.
+    /// Judges the try after a probe that brought no proof. Returns nil if the try goes on.
     mutating func judge(_ scene: Scene, isHintSet: Bool, processes: LockerProcesses, at now: Instant) -> Verdict? {
         lastProbe = now
         if desktop.isSwitchedOff == true, command?.isOver != false { return .failed(.switchedOff) }
@@ -187,13 +193,15 @@ struct LockAttempt {
             if scene.lockerOnTop == nil { return .vanished }
             return isOverdue(at: now) ? .failed(failure(in: scene) ?? .noLockScreen) : nil
         }
-        // The shell of a desktop that is not in the catalog may lock with no window of its own, and say so only by the hint.
+        // The shell of a desktop that is not in the catalog may lock with no window of its own, and announce the lock
+        // only through LockedHint.
         if isHintSet, scene.probe.grabbed == .both, refusedGrabs.isEmpty, command.end?.exit.status == 0, !needsProof {
             phase = .presumed
             loopback = .none
             return nil
         }
-        // With no witness, a forked locker or a script's error says nothing against a lock screen that is being timed.
+        // With no witness, a lock screen is proven by staying on top for long enough. Meanwhile the command's end is
+        // not held against it, because the locker may have forked or its script may have ended with an error.
         let mayYetBeProven = scene.ledger == nil && scene.lockScreen != nil
         if !mayYetBeProven, let verdict = judgeEnd(of: command, processes, in: scene, at: now) { return verdict }
         if owesLock {
@@ -215,7 +223,8 @@ struct LockAttempt {
     ) -> Verdict? {
         let lockersFault = processes.worstEnd.flatMap { $0.exit.isCrash || $0.exit.isError ? $0 : nil }
         guard let (exit, _) = command.end else {
-            // A script may go on to another locker, or to something that takes for ever.
+            // After a locker has failed, its script gets the handover time to start another locker. The wait is
+            // limited, because the script may instead go on to something that never ends.
             guard let lockersFault, processes.living.isEmpty else { return nil }
             guard now - lockersFault.at >= LockTiming.handover else { return nil }
             return .failed(failure(in: scene) ?? .exit(lockersFault.exit))
@@ -234,7 +243,7 @@ struct LockAttempt {
         return .failed(owesLock ? .leftOpen : .loopback)
     }
 
-    /// Nil unless the locker was kept from its grabs.
+    /// Returns the failure for a locker that was refused a grab, or nil if no grab was refused.
     private func failure(in scene: Scene, retries: Bool = true) -> LockFailure? {
         guard case .blocked(let refused) = phase else { return nil }
         let device: Devices = refused.contains(.keyboard) ? .keyboard : .pointer
@@ -243,18 +252,20 @@ struct LockAttempt {
             retryDelay: retries ? LockTiming.retry : nil)
     }
 
-    /// Sleep always gets a lock, or a failure: the command cannot decline it.
+    /// True if the command was run for a sleep and has shown no sign of a lock. A command cannot decline to lock for
+    /// sleep: the try must end in a lock or a failure.
     private var isDecliningSleep: Bool {
         if case .starting = phase { isForSleep } else { false }
     }
 
-    /// Someone is at a keyboard that no locker holds, long after a lock should have shown itself.
+    /// True if there has been input long after a lock should have appeared, and no locker holds the keyboard.
     private func isDeskInUse(_ scene: Scene) -> Bool {
         !scene.lockersGrabs.contains(.keyboard) && !scene.mayHaveLockedUnnamed && lastInput.map(isOverdue) == true
     }
 
-    /// A script that was presumed to be a lock may end by starting a compositor again. The user's return shows that
-    /// what it has left running is no locker.
+    /// True if the command is over, or has left behind only processes that are not lockers. A script that was presumed
+    /// to be a lock may end by restarting a compositor. Input after the script's end shows that what it left running is
+    /// no locker.
     private func hasFinished(_ command: CommandRun) -> Bool {
         guard !command.isOver else { return true }
         guard let end = command.end, end.at - startedAt >= LockTiming.presumption else { return false }
@@ -268,7 +279,7 @@ struct LockAttempt {
         case .starting where now - startedAt >= LockTiming.presumption:
             phase = .presumed
         case .presumed where hasFinished(command) && !isLockScreenUp:
-            // A slow script may have handed over only now.
+            // A slow script may only just have asked another program to lock, so that program gets its time.
             if isOverdue(at: now) || hasHadHandover(at: now) { return .ended }
         case .lockedNothing(let userBackAt?) where isUserBack && !isLockScreenUp:
             if hasHadHandover(at: now), now - userBackAt >= LockTiming.handover { return .abandoned }

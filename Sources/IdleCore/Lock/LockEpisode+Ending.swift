@@ -37,7 +37,7 @@ extension LockEpisode {
         return .concluded(.unlocked(ending, authors: authors, method: tries.method))
     }
 
-    /// With no proven lock, only logind's word authenticates.
+    /// Ends an episode that has no proven lock. Only logind's Unlock then counts as authentication.
     func endUnproven(_ cause: UnlockCause, _ context: inout EventContext) -> Result {
         record.unlocked(cause, &context)
         return .concluded(.unlocked(cause == .logind ? .authenticated(.logind) : .unknown, authors: [], method: nil))
@@ -45,7 +45,7 @@ extension LockEpisode {
 
     mutating func fail(_ failure: LockFailure, _ context: inout EventContext) -> Result? {
         record.newTry()
-        // A screen that is shut stays so, though the setting may have ended since.
+        // A screen that has failed closed stays shut, even if `fail-closed` has been turned off since.
         let isClosed = isFailedClosed || context.configuration.failClosed
         switch tries.failed(failure, &context) {
         case .again(let delay):

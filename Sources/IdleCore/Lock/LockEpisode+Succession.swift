@@ -1,7 +1,7 @@
-/// An episode that outlasts its daemon.
+/// Saving an episode in the notes, and restoring it in a successor.
 extension LockEpisode {
     func write(to notes: inout Notes) {
-        // The command has locked nothing, and the episode is about to end.
+        // With no state, the command has locked nothing and the episode is about to end, so nothing is saved.
         guard state != nil else { return }
         let isWaitingShut = if case .failedClosed = phase { true } else { false }
         notes.add("episode", isWaitingShut, shield.purpose, unlockRequest?.cause, desktopDismissedAt)
@@ -12,7 +12,7 @@ extension LockEpisode {
         (provenLock?.command ?? attempt?.command)?.write(to: &notes)
     }
 
-    /// A try that had started no command starts again.
+    /// Restores the episode from the notes, if they have one. A try that had not started a command starts again.
     init?(from inheritance: Inheritance, canWitness: Bool, _ context: inout EventContext) {
         let (notes, now) = (inheritance.notes, context.now)
         guard var row = notes["episode"], let tries = LockTries(from: notes, context) else { return nil }
@@ -27,7 +27,7 @@ extension LockEpisode {
             begin(command, &context)
         }
         shield.use(for: row.takeCase())
-        // logind's Unlock lifts a policy's seals, which no note may do.
+        // The cause is always restored as `.request`. logind's Unlock lifts a policy's seals, which no note may do.
         if row.takeCase(UnlockCause.self) != nil { requestUnlock(.request, at: now) }
         desktopDismissedAt = row.take(upTo: now)
         processes.resume(from: notes, &context)

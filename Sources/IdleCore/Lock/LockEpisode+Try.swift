@@ -1,4 +1,4 @@
-/// One try, from the clearing of the way to its proof or its failure.
+/// One try, from freeing the grabs that are in the locker's way to the proof or the failure.
 extension LockEpisode {
     // MARK: Before the command
 
@@ -13,24 +13,26 @@ extension LockEpisode {
         }
         let wasOnlyToAdopt = tries.reason == .adopted && tries.isFirst
         if wasOnlyToAdopt, !shield.isUp { return endUnproven(.unknown, &context) }
-        // A script takes its screenshot first, so the shield waits until the script's locker has been refused. The
-        // exceptions are where that cannot be seen, a locker that has failed already, and one that would complain.
+        // A lock script may start by taking a screenshot, which the shield would turn black. So the shield waits until
+        // the script's locker has been refused a grab. It may go up sooner if there is no witness to see a refusal, if
+        // a try has already failed, or if the desktop would complain of the grab.
         let wouldComplain = wouldDesktopComplain(of: scene, context)
         if wouldComplain { evidence.setOn(true, &context) }
         let mayShield = !evidence.isAvailable || !tries.isFirst || wouldComplain
-        // A screensaver that has only blanked may be what the command asks to lock.
+        // A screensaver that has only blanked the screen keeps its grabs, since the command may ask it to lock.
         let isBlanked = scene.lockerOnTop?.isResident == true && !mayShield
         if let step = way.nextStep(in: scene, wanting: isBlanked ? [] : .both, mayShield: mayShield, at: now) {
             return take(step, in: scene, &context)
         }
         guard !shield.holdsFreedGrabs(at: now) else { return nil }
         let result = runCommand(circumstances, &context)
-        // No witness will tell that the locker is refused what is still held.
+        // With no witness, no refusal will be reported, so assume that the locker is refused the grabs still held.
         if !evidence.isAvailable, !scene.obstacles.isEmpty { changeAttempt { $0.refused(scene.obstacles, at: now) } }
         return result
     }
 
-    /// False if the grab may be the desktop's own, since it hears of logind's requests too.
+    /// True if the desktop is about to be asked to lock, and would complain to the user of another program's grab.
+    /// False if the grab may be the desktop's own, since the desktop hears logind's requests too.
     private func wouldDesktopComplain(of scene: Scene, _ context: EventContext) -> Bool {
         guard scene.desktop?.profile.quirks.contains(.complainsOfGrabs) == true, context.lockers.first == .desktop,
             !scene.obstacles.isEmpty, tries.reason != .logind, tries.reason != .sleep
@@ -63,7 +65,8 @@ extension LockEpisode {
             begin(nil, &context)
             askDesktop(isWayClear: true, &context)
         }
-        // The timeout's command may decline wherever the user has gone.
+        // If the session is already in the background, the command must produce a lock screen. Only a command run for
+        // the timeout may still decline, wherever the user has gone.
         if circumstances.isInBackground, tries.reason != .timeout {
             let now = context.now
             changeAttempt { $0.sessionSwitched(isInFront: false, at: now) }
@@ -77,7 +80,7 @@ extension LockEpisode {
     }
 
     mutating func begin(_ command: CommandRun?, _ context: inout EventContext) {
-        // A screen that has been shut opens for no command that merely declines.
+        // Once the screen has been locked or has failed closed, a command that merely declines must not open it.
         let hasBeenShut = firstProofAt != nil || isFailedClosed
         let attempt = LockAttempt(
             command: command, needsProof: context.configuration.requireLock || hasBeenShut || tries.method == .desktop,
@@ -112,7 +115,7 @@ extension LockEpisode {
         }
         phase = .attempting(attempt)
         if attempt.isPresumed { record.locked(isProven: false, for: tries.reason, &context) }
-        // With no witness, the locker's own grabs would look like obstacles.
+        // With no witness, the locker's own grabs would look like obstacles, so none is freed.
         let wanted = scene.ledger == nil || scene.mayHaveLockedUnnamed ? [] : attempt.refusedGrabs
         return way.nextStep(in: scene, wanting: wanted, mayShield: true, at: now).flatMap {
             take($0, in: scene, &context)
@@ -132,7 +135,8 @@ extension LockEpisode {
             return endUnproven(.signal, &context)
         case .ended:
             record.unlocked(.exit, &context)
-            // With no witness a proof takes longer than a password does.
+            // With no witness, a proof takes longer than typing a password. A known locker that has exited 0 therefore
+            // counts as authenticated, though it was never proven.
             guard !evidence.isAvailable, attempt.command?.hasTakenPassword == true, let method = tries.method else {
                 return .concluded(.ended)
             }
@@ -147,7 +151,8 @@ extension LockEpisode {
 
     private func endProcesses(of attempt: LockAttempt, _ context: inout EventContext) {
         if let command = attempt.command { processes.end(command, &context) }
-        // A lock that has crashed must be put back, and a helper of its script may hold the script's flock.
+        // A crashed lock must be put back, so the jobs of earlier tries are ended too: a helper that the lock script
+        // left running may hold the script's `flock`.
         guard firstProofAt != nil else { return }
         for job in tries.jobs where job != attempt.command?.job { context.order(.end(job)) }
     }
@@ -162,7 +167,7 @@ extension LockEpisode {
         processes.narrow(to: source.locker, &context)
         record.locked(isProven: true, for: tries.reason, &context)
         guard tries.reason == .reveal, let profile = source.locker.profile else { return .proven(fakingInput: false) }
-        // The owner has asked for this lock in order to type the password.
+        // The owner asked for this lock in order to type the password, so the password field is brought up.
         switch profile.prompting {
         case .none: break
         case .motion: context.desktop(.nudgePointer)

@@ -3,7 +3,7 @@ struct LockEpisode {
     enum Phase {
         /// The next try starts at this time, once the windows are covered.
         case awaitingCovers(notBefore: Instant)
-        /// The moments before the command starts, which last only while something has a grab.
+        /// The command is about to start. This phase lasts only while some program holds a grab.
         case preparing
         case attempting(LockAttempt)
         case proven(ProvenLock)
@@ -22,7 +22,7 @@ struct LockEpisode {
 
     /// What came of a probe.
     enum Result: Equatable {
-        /// A step has been taken to clear the way.
+        /// A step has been taken to free a grab.
         case tookStep(fakingInput: Bool)
         case proven(fakingInput: Bool)
         /// The episode is over, unless it has failed closed.
@@ -31,7 +31,7 @@ struct LockEpisode {
 
     var phase: Phase
     var unlockRequest: UnlockRequest?
-    /// When a program last told the desktop's lock screen to go.
+    /// When a program last told the desktop's lock screen to deactivate, which needs no password.
     var desktopDismissedAt: Instant?
     var tries: LockTries
     var evidence: LockEvidence
@@ -39,7 +39,7 @@ struct LockEpisode {
     var shield = Shield()
     var way = GrabFreeing()
     var record: LockRecord
-    /// A try of this round has found the desktop's lock switched off.
+    /// True if a try of this round has found that the desktop's lock is switched off.
     var isDesktopSwitchedOff = false
 
     init(_ tries: LockTries, canWitness: Bool, record: LockRecord, _ context: EventContext) {
@@ -54,7 +54,7 @@ struct LockEpisode {
     // MARK: Where it stands
 
     var firstProofAt: Instant? { record.firstProofAt }
-    /// Only the shield keeps the screen shut, and has done since every try failed.
+    /// True if every try has failed, and only the shield has kept the screen shut since.
     var isFailedClosed: Bool { tries.hasGivenUp }
 
     var isAskedFor: Bool { tries.isAskedFor }
@@ -67,7 +67,7 @@ struct LockEpisode {
         if case .proven(let lock) = phase { lock } else { nil }
     }
 
-    /// Whoever asked for the lock is still waiting to hear.
+    /// True while whoever asked for the lock is still waiting for the result.
     var isPending: Bool {
         switch phase {
         case .awaitingCovers, .preparing: true
@@ -77,7 +77,7 @@ struct LockEpisode {
         }
     }
 
-    /// Nil while the count runs.
+    /// The state that the episode gives the session, or nil if the idle count decides the state.
     var state: State? {
         guard let attempt else { return provenLock == nil ? .locking : .locked }
         if attempt.isPresumed { return .locked }
@@ -85,12 +85,13 @@ struct LockEpisode {
         return attempt.isSettled ? .grace : .locking
     }
 
-    /// Under a lock that holds, an event costs the same however many windows the shield hides.
+    /// Which windows the next probe reads. Under a lock that holds, it skips the unchanged windows under the shield, so
+    /// an event costs the same however many windows the shield hides.
     var probeDepth: DisplayProbe.Depth {
         provenLock?.isHolding == true && shield.isUp ? .changes(watching: shield.watched) : .windows
     }
 
-    /// When time alone could change something.
+    /// Returns when to probe next even if no event arrives, or nil if time alone cannot change anything.
     func nextProbe(after now: Instant) -> Instant? {
         let poll = now + LockTiming.poll
         switch phase {
@@ -106,7 +107,7 @@ struct LockEpisode {
 
     // MARK: What happens
 
-    /// Returns whether it starts a new round of tries.
+    /// Handles a further demand during the episode. Returns true if the demand starts a new round of tries.
     mutating func demand(_ reason: LockReason, requiring method: LockMethod?, _ context: inout EventContext) -> Bool {
         switch phase {
         case .attempting(let attempt) where attempt.yields(to: reason) || tries.givesWay(to: reason): break
@@ -134,13 +135,13 @@ struct LockEpisode {
         }
     }
 
-    /// Time asleep is no time in which a locker could have worked, or have given up.
+    /// Leaves the time spent asleep out of the try's timers, since no locker could lock or give up during it.
     mutating func skip(_ slept: Duration) {
         changeAttempt { $0.skip(slept) }
         evidence.skip(slept)
     }
 
-    /// Returns whether the process was started for this lock.
+    /// Returns true if the process was started for this lock.
     mutating func processEnded(_ job: JobID, _ exit: ProcessExit, at now: Instant) -> Bool {
         var wasInquiry = false
         changeAttempt { attempt in
@@ -157,7 +158,7 @@ struct LockEpisode {
         return wasInquiry || tries.jobs.contains(job)
     }
 
-    /// Returns whether it was one of the locker's.
+    /// Returns true if the process was one of the locker's.
     mutating func followedProcessEnded(_ pid: Int, _ exit: ProcessExit?, at now: Instant) -> Bool {
         processes.processEnded(pid, exit, at: now)
     }
@@ -173,7 +174,7 @@ struct LockEpisode {
         let scene = scene(DisplayProbe(grabbed: []), context)
         guard attempt != nil else { return }
         processes.followLocker(in: report, scene, &context)
-        // A locker that asks only once may have ended before its name could be read, so anyone's refusal counts.
+        // A locker that asks only once may have ended before its name could be read, so any client's refusal counts.
         if case .refused(let devices, _) = report, !scene.lockersGrabs.contains(devices) {
             changeAttempt { $0.refused(devices, at: now) }
         }
@@ -183,7 +184,7 @@ struct LockEpisode {
         unlockRequest = UnlockRequest(cause, at: now)
     }
 
-    /// Returns whether the next try needs its probe now.
+    /// Starts the next try if it is due and the windows are covered. Returns true if so: the try then needs a probe.
     mutating func beginTryIfDue(areWindowsCovered: Bool, at now: Instant) -> Bool {
         guard case .awaitingCovers(let notBefore) = phase, now >= notBefore, areWindowsCovered else { return false }
         phase = .preparing
@@ -191,7 +192,7 @@ struct LockEpisode {
         return true
     }
 
-    /// Sleep goes ahead now.
+    /// Raises the shield because the machine is about to sleep, unless the lock is proven or the desktop guards itself.
     mutating func shieldUnlessProven(_ context: inout EventContext) {
         guard provenLock == nil, shield.purpose == nil || shield.purpose == .grabFreeing else { return }
         if let desktop = context.desktopLocker, desktop.isActive, desktop.profile.quirks.contains(.guardsItself) {
@@ -201,7 +202,8 @@ struct LockEpisode {
         shield.order(&context)
     }
 
-    /// `isLockLeftUp`: the daemon exits under a lock screen, which is no time for `on-unlock`.
+    /// Takes down the shield and the witness, and runs `on-unlock` if it is due. `isLockLeftUp` means that the daemon
+    /// is exiting under a lock screen, and then `on-unlock` must not run.
     mutating func close(isLockLeftUp: Bool = false, _ context: inout EventContext) {
         shield.use(for: nil)
         shield.order(&context)
@@ -211,7 +213,8 @@ struct LockEpisode {
 
     // MARK: Probes
 
-    /// With nil, the server does not answer: a locker is started regardless, and nothing is concluded.
+    /// Handles the result of a probe. A nil probe means that the X server does not answer. A locker is then started
+    /// regardless, and nothing is concluded about the display.
     mutating func probed(_ probe: DisplayProbe?, _ circumstances: Circumstances, _ context: inout EventContext)
         -> Result?
     {

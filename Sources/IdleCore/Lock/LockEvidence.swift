@@ -1,11 +1,11 @@
 /// Gathers the evidence that a locker holds both grabs. A grab alone proves nothing: menus, Alt-Tab and viewers of
 /// virtual machines all grab.
 struct LockEvidence {
-    /// The server has the RECORD extension.
+    /// True if the X server has the RECORD extension.
     let isAvailable: Bool
-    /// Nil while RECORD is off.
+    /// The grabs that the witness has seen, or nil while the witness is off.
     private(set) var ledger: GrabLedger?
-    /// Since when the display has looked locked.
+    /// The locker whose lock screen is being timed, and since when the display has looked locked.
     private var lockScreen: (locker: Locker, since: Instant)?
 
     init(isAvailable: Bool) {
@@ -39,18 +39,20 @@ struct LockEvidence {
             return scene.desktopsLocker.map(LockSource.desktop)
         }
         let locker = findLocker(in: scene, mayBeHandedOver: attempt.mayBeHandedOver(at: now), at: now)
-        // A lock screen that the request has started takes the grabs before it answers on the bus.
+        // A lock screen that the request has started takes the grabs before it answers on the bus. Its grabs are not
+        // taken as proof, so that the try waits for the answer.
         if attempt.desktop.isWanted, locker?.profile == scene.desktop?.profile { return nil }
         return locker.map(LockSource.grabs)
     }
 
-    /// `mayBeHandedOver`: the command has just exited 0, so it may have asked another program to lock.
+    /// Returns the locker that is proven to hold both grabs, if any. `mayBeHandedOver` means that the command has just
+    /// exited 0, so it may have asked another program to lock.
     private mutating func findLocker(in scene: Scene, mayBeHandedOver: Bool, at now: Instant) -> Locker? {
         guard let holder = ledger?.holderOfBoth else { return timeLockScreen(in: scene, at: now) }
         lockScreen = nil
         let locker = scene.locker(behind: holder)
         if holder.pid != nil, holder.pid == scene.desktop?.pid { return nil }
-        // A resident locker's settings window has the same name, and has menus.
+        // A resident locker's settings window has the same name, and its menus grab too. So the lock screen must show.
         if locker.isResident { return scene.lockScreen?.isResident == true ? locker : nil }
         if scene.isLocker(holder) || scene.visibleWindows.contains(where: { locker.owns($0) && scene.isLockers($0) }) {
             return locker
@@ -59,7 +61,8 @@ struct LockEvidence {
         return mayBeHandedOver && coversScreen ? locker : nil
     }
 
-    /// For grabs that were not witnessed: those of a lock that was up already, and all where RECORD is missing.
+    /// Returns the locker once its lock screen has been on top for long enough. This is the proof for grabs that were
+    /// not witnessed: those of a lock that was already up, and all grabs on a server without RECORD.
     private mutating func timeLockScreen(in scene: Scene, at now: Instant) -> Locker? {
         guard let locker = scene.lockScreen, !isContradicted(locker, in: scene) else {
             lockScreen = nil
@@ -73,10 +76,11 @@ struct LockEvidence {
         return now - since >= needed ? locker : nil
     }
 
-    /// The witness would have seen this locker's grabs, or has seen another program's.
+    /// True if the witness speaks against this locker holding the grabs. Either the witness would have seen the locker
+    /// take them, or it has seen another program take one.
     private func isContradicted(_ locker: Locker, in scene: Scene) -> Bool {
         guard let ledger else { return false }
-        // A resident locker's window may be a new helper's, while the grabs are older.
+        // A resident locker's window may belong to a newly connected helper, while its grabs predate the witness.
         if !locker.isResident, ledger.hasSeenAll(of: locker.client) { return true }
         return !ledger.devices { !scene.isLocker($0) }.isEmpty
     }

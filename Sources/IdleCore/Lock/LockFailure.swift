@@ -2,19 +2,19 @@
 package struct LockFailure: Equatable {
     package enum Kind: String, Sendable {
         case noCommand, noLockScreen, noDesktop, switchedOff, leftOpen, loopback, vanished
-        /// Its detail is the status.
+        /// The failure's `detail` is the exit status.
         case exit
-        /// Their detail is the program's name, if that is known.
+        /// The failure's `detail` is the name of the program that holds the grab, if that is known.
         case keyboardHeld, pointerHeld
-        /// Its detail is a sentence from a daemon of 0.2.0.
+        /// The failure's `detail` is a complete message, inherited from a daemon of version 0.2.0.
         case told
     }
 
     let kind: Kind
     var detail = ""
-    /// Nil if the same command would only fail again.
+    /// How long to wait before the next try, or nil if the same command would only fail again.
     var retryDelay: Duration?
-    /// The lock had been in place for a good while.
+    /// True if the lock had held for at least `LockTiming.provenGood` before it failed.
     var hadHeld = false
 
     static let noLockScreen = LockFailure(kind: .noLockScreen)

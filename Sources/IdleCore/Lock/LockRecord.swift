@@ -4,10 +4,11 @@ struct LockRecord {
         case nothing, presumed, proven
     }
 
-    /// Of the present try.
+    /// What has been reported of the current try.
     private var told = Told.nothing
     fileprivate var hasRunOnLock = false
-    /// It stays through a crash, so that crashing the locker does not put off the log-off.
+    /// When the episode's lock was first proven. The time survives a crash, so that crashing the locker does not
+    /// postpone the log-off.
     private(set) var firstProofAt: Instant?
 
     mutating func newTry() {
@@ -28,7 +29,7 @@ struct LockRecord {
         context.report(.unlocked(wasConfirmed: told == .proven, cause))
     }
 
-    /// However the episode has ended, `on-lock` gets its `on-unlock`.
+    /// Runs `on-unlock` if `on-lock` has run, however the episode ended.
     func close(for reason: LockReason, _ context: inout EventContext) {
         if hasRunOnLock { context.hook(context.configuration.onUnlock, as: "on-unlock", reason: reason.rawValue) }
     }

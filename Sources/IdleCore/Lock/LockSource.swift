@@ -1,4 +1,4 @@
-/// What the proof of a lock rests on. Either way, this display's keyboard is held.
+/// What the proof of a lock rests on. In both cases this display's keyboard is grabbed.
 enum LockSource {
     /// This locker has been seen to get the grabs, or its window has stayed on top.
     case grabs(Locker)

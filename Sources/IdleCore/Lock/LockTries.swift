@@ -1,5 +1,5 @@
-/// The runs of the lock command in one episode: three quick tries, then the fallback, then giving up. Where there is a
-/// first resort, that has the first of the three.
+/// The sequence of tries in one episode: three quick tries, then the fallback locker, then giving up. If there is a
+/// first resort, such as the timeout's own command, it takes the first of the three tries.
 struct LockTries {
     enum Next {
         case again(after: Duration)
@@ -11,25 +11,27 @@ struct LockTries {
     }
 
     private static let quickTries = 3
-    /// A locker from an earlier try may still come to lock. These are a whole round's, with the fallback's.
+    /// How many earlier jobs are remembered, because a locker from an earlier try may still lock. The number covers a
+    /// whole round, including the fallback's tries.
     private static let rememberedJobs = 2 * quickTries
 
     private(set) var reason: LockReason
     private(set) var jobs: [JobID] = []
     private var failures = 0
-    /// Of the present command's locks, after they had held.
+    /// How many of the current command's locks have crashed after they had held for a while.
     private var crashes = 0
-    /// The command that has given way for its crashes. It did lock, so it is tried again before giving up.
+    /// The stage whose command was replaced because it kept crashing. That command did lock, so it is tried again
+    /// before giving up.
     private var reserve: Stage?
     private var stage = Stage.firstResort
-    /// Of the latest try.
+    /// The method of the latest try.
     private(set) var method: LockMethod?
-    /// A round has ended in giving up, and nothing has been proven since.
+    /// True if a round has ended in giving up, and no lock has been proven since.
     private(set) var hasGivenUp = false
-    /// A proven lock has ended with an error.
+    /// True if the locker of a proven lock has exited with an error status.
     var hasExitedWithError = false
 
-    /// It takes the place of the configured locker, for a window that only this locker reveals.
+    /// The method to use in place of the configured locker, for a window that only this locker can reveal.
     private var required: LockMethod?
 
     init(for reason: LockReason, requiring required: LockMethod?) {
@@ -39,10 +41,11 @@ struct LockTries {
 
     var isFirst: Bool { failures == 0 }
 
-    /// True unless idleness has brought the lock, or its command puts the machine to sleep.
+    /// True if the lock was explicitly asked for. False if idleness caused it, or if its command suspends the machine.
     var isAskedFor: Bool { !reason.isForIdleness && method?.command?.namesSleep != true }
 
-    /// The command that runs is the timeout's own, which may be what has asked for this lock.
+    /// True if a demand for `new` replaces the current try. It does while the timeout's own command runs and names no
+    /// locker, because that command may itself have made the new demand.
     func givesWay(to new: LockReason) -> Bool {
         stage == .firstResort && method?.command?.namesLocker == false && reason.isForIdleness && !new.isForIdleness
             && new != .adopted
@@ -53,7 +56,8 @@ struct LockTries {
         self.required = required
         failures = 0
         method = nil
-        // On a screen that is kept shut, the owner's key must not run a suspend.
+        // After failing closed, the owner's key press starts a new round. That round skips the first resort, which may
+        // be a suspend.
         stage = hasGivenUp ? .locker : .firstResort
     }
 
@@ -61,7 +65,7 @@ struct LockTries {
         hasGivenUp = false
     }
 
-    /// Chooses the method of the next try. Nil if there is none.
+    /// Chooses and returns the method of the next try, or nil if there is no method to try.
     mutating func choose(isBesideXSSLock: Bool, _ context: EventContext) -> LockMethod? {
         let firstResort = firstResort(in: context.configuration, isBesideXSSLock: isBesideXSSLock)
         if stage == .firstResort, firstResort == nil { stage = .locker }
@@ -90,13 +94,15 @@ struct LockTries {
 
     private func firstResort(in configuration: Configuration, isBesideXSSLock: Bool) -> Command? {
         if reason.isForIdleness { return configuration.timeoutLocker }
-        // xss-lock has heard the same request. With a command that does nothing, its lock is proven as any hand-over is.
+        // The real xss-lock has heard the same request and will lock. xlull runs a command that does nothing, so that
+        // xss-lock's lock is proven like any other handover.
         let isLeftToXSSLock = isBesideXSSLock && (reason == .logind || reason == .screensaver)
         return isLeftToXSSLock ? .program(["true"]) : nil
     }
 
     private func locker(_ context: EventContext) -> LockMethod? {
-        // The default is its own fallback once the desktop's lock screen has gone.
+        // The default locker is the fallback for the desktop's lock screen. Once that lock screen has gone, the default
+        // locker comes first and has no fallback, so it serves as its own.
         if stage == .fallback { return context.lockers.fallback ?? context.lockers.first }
         return required ?? (reason == .request ? context.configuration.nowLocker : nil) ?? context.lockers.first
     }
@@ -120,7 +126,7 @@ struct LockTries {
         return change(to: .fallback)
     }
 
-    /// Returns the delay before the next try.
+    /// Moves on to the stage `next`, and returns the delay before the next try.
     private mutating func change(to next: Stage) -> Duration {
         stage = next
         failures = 1
@@ -152,7 +158,7 @@ extension LockTries {
 }
 
 extension Configuration {
-    /// All that a try may use, those of a policy's rules first.
+    /// Every method that a try may use. The methods of a policy's rules come first.
     fileprivate var lockMethods: [LockMethod] {
         let commands = [timeoutLocker, plainLocker].map { $0.map(LockMethod.command) }
         return rules.flatMap { $0.lockers ?? [] }

@@ -1,9 +1,9 @@
 /// The X client that a lock belongs to.
 struct Locker: Equatable {
     let client: XClient
-    /// Its process's name and its windows' classes, in lower case.
+    /// The client's process name and the classes of its windows, in lower case.
     let names: [String]
-    /// Nil for a locker that is not in the catalog.
+    /// The locker's entry in `LockerCatalog`, or nil if it has none.
     let profile: LockerProfile?
 
     init(client: XClient, names: [String]) {
@@ -18,7 +18,8 @@ struct Locker: Equatable {
         profile?.quirks.contains(quirk) == true
     }
 
-    /// A resident locker's windows may belong to a helper, with a connection of its own.
+    /// True if `window` is a viewable override-redirect window of this locker. A resident locker's windows may belong
+    /// to a helper process, which has a connection of its own.
     func owns(_ window: TopLevelWindow) -> Bool {
         guard window.isViewable, let details = window.overrideRedirect else { return false }
         if details.client.isSameConnection(as: client) { return true }

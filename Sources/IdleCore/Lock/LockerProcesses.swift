@@ -1,29 +1,30 @@
-/// The locker's own processes, and how they have ended. The script round the locker hides that.
+/// The locker's own processes, and how they have ended. They are followed directly because a script round the locker
+/// hides the locker's exit status.
 struct LockerProcesses {
     private struct End {
-        /// Nil where the kernel does not tell.
+        /// How the process ended, or nil if the kernel does not report that.
         let exit: ProcessExit?
         let at: Instant
     }
 
     private(set) var living: Set<Int> = []
-    /// Those that the lock command has started for this one lock.
+    /// The processes that the lock command has started for this one lock. Resident lockers are not among them.
     private var ofCommand: Set<Int> = []
     private var ends: [End] = []
-    /// Since the last of them ended, no other process of their name has been found.
+    /// True if a search for the locker's other processes has been ordered since the last followed process ended.
     private var hasSearched = false
 
-    /// The end that says most: a crash before an error, and either before an orderly end.
+    /// The most telling exit among the processes: a crash ranks above an error, and both rank above an orderly exit.
     var worstEnd: (exit: ProcessExit, at: Instant)? {
         ends.compactMap { end in end.exit.map { (exit: $0, at: end.at) } }.max { $0.exit.severity < $1.exit.severity }
     }
 
-    /// When a probe can show that the lock has outlived the oldest end.
+    /// Returns the next time at which a probe can show that the lock has outlived one of the ended processes.
     func recheck(after now: Instant) -> Instant? {
         ends.map { $0.at + LockTiming.exitNotice }.first { $0 > now }
     }
 
-    /// From the moment that a locker shows itself, so that its failure to lock is known too.
+    /// Follows a locker's process as soon as it connects or asks for a grab, so that a failure to lock is seen too.
     mutating func followLocker(in report: GrabReport, _ scene: Scene, _ context: inout EventContext) {
         switch report {
         case .connected(let client):
@@ -37,7 +38,8 @@ struct LockerProcesses {
         }
     }
 
-    /// Any program may have the same name as an unknown locker's interpreter.
+    /// Follows the processes that a forking locker has left behind. Each must come from the lock command or have a
+    /// recognised name, because an unknown locker may run under an interpreter's name, which any program can have.
     mutating func follow(heirsAmong found: [NamedProcess], of jobs: [JobID], _ context: inout EventContext) {
         for process in found {
             let isOfLockCommand = process.job.map(jobs.contains) ?? false
@@ -53,8 +55,8 @@ struct LockerProcesses {
         if scene.isOfLockCommand(client), !scene.locker(behind: client).isResident { ofCommand.insert(pid) }
     }
 
-    /// Ends a try: the command while it runs, and otherwise its lockers, which could still take a grab. Whatever else a
-    /// finished script has left running is meant to run.
+    /// Ends a try's processes: the command if it still runs, and the lockers that it started, which could still take a
+    /// grab. Anything else that a finished script has left running is meant to keep running.
     func end(_ command: CommandRun, _ context: inout EventContext) {
         if command.end == nil { context.order(.end(command.job)) }
         let lockers = living.intersection(ofCommand).sorted()
@@ -69,7 +71,7 @@ struct LockerProcesses {
         if living.insert(pid).inserted { context.order(.followProcess(pid: pid)) }
     }
 
-    /// Returns whether it was one of them.
+    /// Returns true if the process was one of those being followed.
     mutating func processEnded(_ pid: Int, _ exit: ProcessExit?, at now: Instant) -> Bool {
         guard living.remove(pid) != nil else { return false }
         ends.append(End(exit: exit, at: now))
@@ -77,7 +79,7 @@ struct LockerProcesses {
         return true
     }
 
-    /// The lock is proven, and belongs to this locker. Others that have tried for it no longer matter.
+    /// Keeps only the process of the proven lock's `locker`. Other lockers that have tried to lock no longer matter.
     mutating func narrow(to locker: Locker, _ context: inout EventContext) {
         let client = locker.client
         ends = []
@@ -86,14 +88,16 @@ struct LockerProcesses {
         lockStillHolds(by: locker, &context)
     }
 
-    /// The lock holds, so a process that ended a while ago did not hold it. The server knows a locker that has
-    /// forked by its parent's pid, and its heirs have to be found by name.
+    /// Forgets the processes that ended a while ago: the lock still holds, so they were not holding it. If no followed
+    /// process is left, searches for the locker's heirs by name, because the X server knows a locker that has forked
+    /// only by its parent's pid.
     mutating func lockStillHolds(by locker: Locker, _ context: inout EventContext) {
         let now = context.now
         ends.removeAll { now - $0.at >= LockTiming.exitNotice }
         guard living.isEmpty, !hasSearched else { return }
         hasSearched = true
-        // Where only the timing says that it is the command's, only the command's processes can show a password.
+        // If only timing links the locker to the command, the search is limited to the command's job. Only the exit of
+        // one of those processes can show that a password was given.
         let job = locker.client.pid == nil && !locker.isResident ? locker.client.job : nil
         context.order(job.map(Effect.findPrograms) ?? .findProcesses(named: locker.names))
     }

@@ -1,21 +1,21 @@
-/// The end of the session, a set time after a lock was confirmed.
+/// Ends the user's session a set time after a lock was proven.
 struct Logoff {
     private enum Phase: Equatable {
         case counting
-        /// It is due, and waits for a probe to find the lock in place.
+        /// The log-off is due, and waits for a probe to find the lock in place.
         case verifying
         case ordered(at: Instant)
     }
 
-    /// After a sleep in which it fell due, the owner gets this long to unlock.
+    /// If the log-off fell due during sleep, the owner gets this long after the wake to unlock.
     private static let reprieve: Duration = .seconds(60)
 
-    /// A key at the lock screen may be part of the owner's password, so the log-off waits this long after each.
+    /// A key at the lock screen may be part of the owner's password, so the log-off waits this long after each key.
     private static let typingPause: Duration = .seconds(10)
-    /// A passer-by who goes on typing puts it off by no more than this.
+    /// The longest that typing can postpone the log-off, so that a passer-by cannot hold it off.
     private static let longestTyping: Duration = .seconds(30)
 
-    /// A log-off that has not ended the session by then has failed, or was none.
+    /// A log-off command that has not ended the session after this long has failed, or was not really a log-off.
     private static let longest: Duration = .seconds(60)
 
     private var phase = Phase.counting
@@ -46,8 +46,8 @@ struct Logoff {
         phase == .counting ? due(lockedSince: lockedSince, configuration) : nil
     }
 
-    /// There is one reprieve, or a machine that keeps waking would never log off. A wake with nobody there does not use
-    /// it up.
+    /// Grants the reprieve if the log-off fell due during the sleep. There is only one reprieve, or a machine that
+    /// keeps waking would never log off. A wake with nobody present does not use the reprieve up.
     mutating func resumed(from wake: Sleep.Wake, lockedSince: Instant?, _ context: EventContext) {
         if wake.isRepeated, reprieveEnd == lastWake.map({ $0 + Self.reprieve }) { reprieveEnd = nil }
         lastWake = context.now
@@ -58,7 +58,8 @@ struct Logoff {
         phase = .counting
     }
 
-    /// Work is at stake, so it acts only on a probe that has just found the lock in place.
+    /// Returns true if the log-off has just fallen due. Unsaved work is at stake, so the log-off goes ahead only after
+    /// a fresh probe has found the lock in place.
     mutating func needsProbe(lockedSince: Instant?, _ context: EventContext) -> Bool {
         guard orderedAt == nil else { return false }
         let wasCounting = phase == .counting

@@ -1,26 +1,28 @@
-/// The two signs of a lock that prove nothing, and so hold no lock off. Any program can set logind's LockedHint, and two
-/// displays can share it. A desktop's screensaver is active for a blank screen too.
+/// Tracks two signs of a lock that prove nothing, and so never stop xlull from locking. One is logind's LockedHint,
+/// which any program can set and two displays can share. The other is an active desktop screensaver, which may only
+/// have blanked the screen.
 struct PresumedLock {
     private enum Hint {
         case unset, set
-        /// It is older than the daemon. One that was killed under a lock leaves it set.
+        /// The hint was set before this daemon started. A daemon that is killed under a lock leaves the hint set.
         case leftOver
     }
 
     private var hint = Hint.unset
-    /// It may tell of another display's lock, which must not cover a window that somebody is typing in.
+    /// True if the hint may refer to another display's lock. Such a hint must not cause a window to be covered while
+    /// somebody is typing in it.
     var mayHintBeAnothers = false
     private(set) var isDesktopActive = false
-    /// What has been told of the lock that is presumed on these signs alone, while there is no episode.
+    /// What has been reported of a lock that is presumed from these signs alone, while there is no episode.
     var presumed: LockRecord?
-    /// Somebody has given input since the last probe.
+    /// True if there has been input under a presumed lock since the last probe.
     private var isInputNew = false
 
     var isHintSet: Bool { hint == .set }
-    /// Whoever has set it, and when.
+    /// True if the hint is set, no matter by whom or when.
     var isHintUp: Bool { hint != .unset }
     var isPresumingLock: Bool { presumed != nil }
-    /// A probe could show that the desk is open.
+    /// True if a probe is worth making, because it could show that the desk is open.
     var isInDoubt: Bool { hint == .leftOver || isInputNew }
 
     mutating func hintChanged(isSet: Bool, isIdle: Bool, _ context: inout EventContext) {
@@ -50,18 +52,20 @@ struct PresumedLock {
         isInputNew = isPresumingLock
     }
 
-    /// An episode begins. It takes over what the hooks have been told.
+    /// Hands the record to an episode that is beginning, which takes over what the hooks have been told.
     mutating func takeRecord() -> LockRecord {
         isInputNew = false
         return presumed.take() ?? LockRecord()
     }
 
-    /// xlull has proven a lock, or its episode is over, so the hint is xlull's own to set and clear.
+    /// Forgets that another program set the hint. Once xlull has proven a lock, or its episode is over, the hint is
+    /// xlull's own to set and clear.
     mutating func forgetHint() {
         if hint == .set { hint = .unset }
     }
 
-    /// For a probe with no episode. A console locker may have set the hint, so the session must be in front too.
+    /// Handles a probe while there is no episode. `isDeskOpen` requires both that the keyboard is not grabbed and that
+    /// the session is in front, because a console locker may have set the hint.
     mutating func probed(isDeskOpen: Bool, _ context: inout EventContext) {
         if isDeskOpen, isInputNew { endPresumption(.unknown, &context) }
         isInputNew = false

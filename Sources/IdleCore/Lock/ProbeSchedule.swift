@@ -3,7 +3,7 @@ struct ProbeSchedule {
     private(set) var deadline: Instant?
     private var last: Instant?
 
-    /// At once, unless the last probe was only just now.
+    /// Schedules a probe at once, or `LockTiming.shortestProbeGap` after the last probe if that is later.
     mutating func soon(_ now: Instant) {
         add(max(now, last.map { $0 + LockTiming.shortestProbeGap } ?? now))
     }
@@ -12,7 +12,7 @@ struct ProbeSchedule {
         deadline = .earliest(deadline, time)
     }
 
-    /// Returns whether one is due.
+    /// Returns true if a probe is due, and counts that probe as made.
     mutating func advance(to now: Instant) -> Bool {
         guard now.hasReached(deadline) else { return false }
         deadline = nil

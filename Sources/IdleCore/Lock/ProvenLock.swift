@@ -1,13 +1,14 @@
-/// A lock that has been proven. It ends when its own locker lets go, whatever anyone else grabs afterwards.
+/// A lock that has been proven. It ends when its own locker releases the grabs, even if another client then grabs.
 struct ProvenLock {
-    /// How much of the desk the locker hides. It only ever goes up: a locker that has crashed hides nothing.
+    /// How much of the desk the locker hides. A lock keeps the highest value that it has had, because a crashed locker
+    /// hides nothing and the shield must then go on hiding the desk.
     enum Look: Comparable, CaseIterable {
         case noWindow, smallWindow, translucent, opaque
     }
 
     private enum Phase {
         case holding
-        /// The locker has let go. The kernel has yet to say whether it meant to.
+        /// The locker has released its grabs. Its exit status has yet to show whether that was an unlock or a crash.
         case letGo(at: Instant)
     }
 
@@ -16,7 +17,7 @@ struct ProvenLock {
     private(set) var command: CommandRun?
     private(set) var look = Look.noWindow
     private var phase = Phase.holding
-    /// False for a dead daemon's lock, until a probe has found it in place.
+    /// False for a lock inherited from a dead daemon, until a probe has found the lock in place.
     private var hasBeenSeen = true
 
     init(on source: LockSource, command: CommandRun?, in scene: Scene, at now: Instant) {
@@ -28,12 +29,14 @@ struct ProvenLock {
 
     var locker: Locker { source.locker }
 
-    /// Whose lock it is: the desktop's, and the lock command's if the locker is one of its processes or a resident that
-    /// it has asked.
+    /// Returns the methods that this lock is credited to. `.desktop` is among them if the locker is the desktop's.
+    /// `method` is among them if the locker is one of the command's processes, or a resident locker that the command
+    /// has asked to lock.
     func authors(askedBy method: LockMethod?, on desktop: DesktopLocker?) -> [LockMethod] {
         let isDesktops = locker.profile != nil && locker.profile == desktop?.profile
         guard let command, let method else { return isDesktops ? [.desktop] : [] }
-        // MATE never answers a request to lock, so a command that waits for the answer runs on, and then fails.
+        // MATE never answers a request to lock, so a command that waits for the answer keeps running and then fails. A
+        // command therefore also counts as having asked if it names the locker or a go-between.
         let hasAskedResident =
             locker.isResident && !command.line.namesLocker
             && (command.end?.exit.status == 0 || locker.profile.map(command.line.mayLead) == true)
@@ -46,23 +49,26 @@ struct ProvenLock {
         if case .letGo(let time) = phase { time } else { nil }
     }
 
-    /// `isDeskHidden`: the shield hides it now, and a locker's late window is worth waiting for.
+    /// Returns what the shield should do under this lock. `isDeskHidden` means that the shield is hiding the desk at
+    /// present. It then goes on doing so while the locker's window may still appear.
     func shieldPurpose(isDeskHidden: Bool, at now: Instant) -> Shield.Purpose {
         let isWindowExpected = look == .noWindow && now - since < LockTiming.windowAfterProof
         return look == .opaque || (isWindowExpected && isDeskHidden) ? .guarding : .guardingKeysOnly
     }
 
-    /// When time alone could change something.
+    /// Returns when to probe next even if no event arrives, or nil if time alone cannot change anything.
     func nextProbe(after now: Instant) -> Instant? {
         guard isHolding else { return now + LockTiming.poll }
         let windowDue = since + LockTiming.windowAfterProof
         guard look != .opaque, now < windowDue else { return nil }
-        // A window that was mapped between the proof's probe and the shield's coming gives no event.
+        // A window that was mapped after the proving probe, but before the shield went up, causes no event. So a second
+        // probe follows the proof at once.
         return now == since ? now + LockTiming.shortestProbeGap : windowDue
     }
 
     func failure(by exit: ProcessExit?, at now: Instant) -> LockFailure {
-        // What follows the locker in a script comes before the script's next start, and may hold its flock.
+        // The rest of the lock script, after the locker, should finish before the script is started again, because it
+        // may hold the script's `flock`.
         let isScriptRunning = command != nil && command?.end == nil
         var failure = exit.map { .exit($0) } ?? LockFailure(kind: .vanished)
         failure.retryDelay = isScriptRunning ? LockTiming.scriptsEnd : .zero
@@ -89,7 +95,7 @@ struct ProvenLock {
             case .grabs: ending(processes, at: now)
             case .desktop: desktopsEnding(scene.desktop, processes, at: now)
             }
-        // Between two daemons nobody would have seen a crash, or a call that ended the lock screen.
+        // While no daemon was running, nobody would have seen a crash, or a D-Bus call that dismissed the lock screen.
         if !hasBeenSeen, end == .unknown { end = .crashed(nil) }
         if !hasBeenSeen, end == .authenticated(.unknown) { end = .unknown }
         // A log-off ends the locker too, and that is neither an unlock nor a crash.
@@ -100,14 +106,15 @@ struct ProvenLock {
     private func isHeld(looking currentLook: Look, in scene: Scene) -> Bool {
         guard scene.probe.grabbed.contains(.keyboard), !scene.hasOnlyBlanked(locker) else { return false }
         if case .desktop = source { return scene.desktop?.isActive == true && scene.desktop?.pid == locker.client.pid }
-        // Some lockers let go and grab again under their own window.
+        // Some lockers release their grabs and grab again while their window stays up.
         if currentLook >= .translucent { return true }
         guard isHolding, !scene.probe.wasKeyboardReleased else { return false }
-        // xscreensaver's windows come and go with a helper, and it says itself whether it is locked.
+        // xscreensaver's windows come and go with a helper process, so its own report of being locked also counts.
         return currentLook >= look || (locker.has(.tellsWhetherLocked) && scene.probe.isXScreenSaverLocked == true)
     }
 
-    /// A desktop's screensaver outlives the password, so its end is a crash however it comes about.
+    /// Returns how a desktop's lock ended, or nil if that is not known yet. A desktop's screensaver keeps running after
+    /// the password, so any end of its process counts as a crash.
     private func desktopsEnding(_ desktop: DesktopLocker?, _ processes: LockerProcesses, at now: Instant) -> LockEnding?
     {
         let waited = now - (letGoAt ?? now)
@@ -115,7 +122,8 @@ struct ProvenLock {
             let isKnown = processes.living.isEmpty || waited >= LockTiming.residentExitNotice
             return isKnown ? .crashed(processes.worstEnd?.exit) : nil
         }
-        // It lets go of the grabs before it says so. One that is told to quit says so too, and ends a moment later.
+        // The screensaver releases its grabs before it reports being inactive. A screensaver that is told to quit
+        // reports that too, and exits a moment later, so a short wait tells the two apart.
         if desktop.isActive { return waited >= LockTiming.handover ? .unknown : nil }
         return waited >= LockTiming.residentExitNotice ? .authenticated(.unknown) : nil
     }
@@ -131,13 +139,15 @@ struct ProvenLock {
             return ownExit.isError ? .crashed(ownExit) : .authenticated(ownExit.wasAskedToStop ? .signal : .exit)
         }
         if !processes.living.isEmpty {
-            // A locker that the command started for one lock has lost its grab, or it would have ended.
+            // A locker that the command started for one lock would have exited after a password. If it is still
+            // running, it has only lost its grab.
             let livesOn = locker.isResident || locker.client.job == nil
-            // A resident that nobody asked to lock may only have blanked the screen.
+            // A resident locker that nobody asked to lock may only have blanked the screen.
             let wasLocked = command != nil || locker.has(.tellsWhetherLocked)
             return livesOn && wasLocked ? .authenticated(.unknown) : .unknown
         }
-        // Where the kernel does not tell, the shell round the locker may show a crash: it passes a signal on as 128 + N.
+        // If the kernel does not report the locker's exit status, the shell round the locker may still show a crash,
+        // because a shell reports death by signal N as status 128 + N.
         guard let command else { return .unknown }
         guard let (exit, endedAt) = command.end else { return hasWaited ? .unknown : nil }
         return exit.isCrash && letGoAt - endedAt < LockTiming.exitNotice ? .crashed(exit) : .unknown

@@ -1,39 +1,43 @@
-/// One probe of the display, read with all that tells a locker from other programs.
+/// One probe of the display, together with everything that is needed to tell a locker from other programs.
 struct Scene {
     let probe: DisplayProbe
     let configuration: Configuration
     let desktop: DesktopLocker?
-    /// The desktop's lock is known to be switched off, so whatever it shows is a blank screen.
+    /// True if the desktop's lock is known to be switched off, so that whatever the desktop shows is a blank screen.
     var isDesktopSwitchedOff = false
     /// The runs of the lock command in this episode.
     var jobs: [JobID] = []
-    /// Nil while nothing is witnessed.
+    /// The grabs that the witness has seen, or nil while the witness is off.
     var ledger: GrabLedger?
-    /// Nil unless a try is waiting for its proof.
+    /// The try that is waiting for its proof, if there is one.
     var attempt: LockAttempt?
 
     var visibleWindows: [TopLevelWindow] { probe.screens.flatMap { $0.windows }.filter { $0.isViewable } }
 
-    /// The grabs that a locker is known to hold, and all the others.
+    /// `lockersGrabs` is the grabs that a locker is known to hold, and `obstacles` is all the other grabs.
     var lockersGrabs: Devices { ledger?.devices(heldBy: isLocker) ?? [] }
     var obstacles: Devices { showsDesktopScreen ? [] : probe.grabbed.subtracting(lockersGrabs) }
 
-    /// The desktop's screen is active, and may be locked. Some let the pointer go while they ask for the password.
+    /// True if the desktop's screen is active, and may be locked. Only the keyboard must be grabbed, because some
+    /// desktops release the pointer while they ask for the password.
     var showsDesktopScreen: Bool {
         desktop?.isActive == true && probe.grabbed.contains(.keyboard) && !isDesktopSwitchedOff
     }
 
-    /// A desktop that is starting its lock screen takes the grabs well before it says that it is active.
+    /// True if the desktop's screen is active, or the desktop holds both grabs. A desktop that is starting its lock
+    /// screen takes the grabs well before it reports being active.
     var isDesktopLocking: Bool { showsDesktopScreen || desktop?.pid.map { $0 == ledger?.holderOfBoth?.pid } == true }
 
-    /// True if the desktop's screen is active, and that desktop has a way to show that it is locked.
+    /// True if the desktop's screen is active and shows a sign of a real lock: its helper's window, or LockedHint on a
+    /// desktop that sets the hint only when locked.
     func showsDesktopLock(isHintUp: Bool) -> Bool {
         guard showsDesktopScreen, let profile = desktop?.profile else { return false }
         let names = visibleWindows.compactMap { $0.overrideRedirect?.client.processName }
         return names.contains(where: profile.isHelper) || (isHintUp && profile.quirks.contains(.hintsOnlyWhenLocked))
     }
 
-    /// GNOME's lock screen has no window of its own.
+    /// The desktop's lock screen as a `Locker`. If no window of it is on top, the value is built from the desktop's
+    /// profile, because GNOME's lock screen has no window of its own.
     var desktopsLocker: Locker? {
         guard let desktop else { return nil }
         if let locker = lockerOnTop, locker.client.pid == desktop.pid, locker.isResident { return locker }
@@ -41,7 +45,7 @@ struct Scene {
         return Locker(client: XClient(id: 0, pid: desktop.pid, processName: name), names: [name])
     }
 
-    /// True under a lock screen that has no use for the shield.
+    /// True under a lock screen that survives a crash by its own means, and so needs no shield.
     var isSelfGuarded: Bool {
         !isDesktopSwitchedOff && (showsDesktopScreen ? desktopsLocker : lockerOnTop)?.has(.guardsItself) == true
     }
@@ -65,8 +69,9 @@ struct Scene {
         }
     }
 
-    /// The servers of X2Go and TightVNC name no client's process. There the timing has to do: a program that comes
-    /// while the lock command runs, and has nothing in its way, may be the command's.
+    /// Returns the run of the lock command that `client` may belong to, on a server that cannot name a client's
+    /// process, such as X2Go's or TightVNC's. Only timing can tell there: a client that appears while the command runs,
+    /// and has no grab in its way, may be the command's.
     private func command(behindNameless client: XClient) -> CommandRun? {
         guard !probe.namesProcesses, let attempt, let command = attempt.command, command.end == nil else { return nil }
         return ledger?.hasSeenAll(of: client) ?? attempt.refusedGrabs.isEmpty ? command : nil
@@ -80,7 +85,8 @@ struct Scene {
         return Locker(client: client, names: ([client.processName].compactMap { $0 } + classes).map { $0.lowercased() })
     }
 
-    /// xscreensaver looks the same when it has only blanked the screen, and then any key opens the desk.
+    /// True if `locker` has blanked the screen without locking it, so that any key opens the desk. xscreensaver looks
+    /// the same in both cases.
     func hasOnlyBlanked(_ locker: Locker) -> Bool {
         if locker.has(.tellsWhetherLocked) { return probe.isXScreenSaverLocked == false }
         return isDesktopSwitchedOff && locker.isResident
@@ -92,7 +98,8 @@ struct Scene {
             for window in screen.windows where window.isViewable {
                 if isLockers(window), let client = window.overrideRedirect?.client {
                     let locker = locker(behind: client)
-                    // xtrlock's window is one pixel. A resident locker may have such windows all day.
+                    // xtrlock's window is one pixel, so any size counts. A resident locker may keep small windows all
+                    // day, so its window must be as large as a monitor.
                     if !locker.isResident || screen.isMonitorSized(window) { return locker }
                 } else if screen.isCovered(by: [window]) {
                     break
@@ -102,14 +109,16 @@ struct Scene {
         return nil
     }
 
-    /// What looks like a lock: both grabs are held, under a locker's window. A menu may be what holds them.
+    /// The locker that appears to have locked: its window is on top and both grabs are held. This is no proof, because
+    /// a menu may be what holds the grabs.
     var lockScreen: Locker? {
         guard probe.grabbed == .both, let locker = lockerOnTop, !hasOnlyBlanked(locker) else { return nil }
-        // The windows of a desktop's screensaver prove nothing while it can be asked.
+        // The windows of a desktop's screensaver are no evidence while the screensaver can be asked over D-Bus.
         return locker.isResident && desktop?.pid != nil && !locker.has(.tellsWhetherLocked) ? nil : locker
     }
 
-    /// A program whose override-redirect windows cover the screen may be a locker that xlull does not know.
+    /// True if `window` is a locker's, or may be. A program whose override-redirect windows cover the screen may be a
+    /// locker that xlull does not know.
     func mayBeLockScreen(_ window: TopLevelWindow, on screen: DisplayProbe.Screen) -> Bool {
         isLockers(window) || (window.overrideRedirect?.isLaunchers == false && screen.isCovered(byProgramOf: window))
     }
@@ -126,7 +135,8 @@ struct Scene {
         return ledger.holderOfBoth.map { holder in owners.contains { $0.id == holder.id } } ?? false
     }
 
-    /// True if the keyboard may be held by a lock screen. The witness knows of lockers that are still waiting for it.
+    /// True if a lock screen may hold the keyboard. A locker is ruled out if the witness shows that it is still waiting
+    /// for the keyboard.
     var mayShowAnothersLock: Bool {
         possibleLockScreens.contains { window in
             // A log-out dialog covers the screen too, and takes only the keyboard.
@@ -135,7 +145,7 @@ struct Scene {
             }
             let locker = locker(behind: client)
             let holder = ledger?.holder(of: .keyboard)
-            // A desktop's screensaver has small windows all day.
+            // A desktop's screensaver keeps small windows all day, also when it is not locking.
             let isAsleep = locker.isResident && lockerOnTop == nil && !window.mayHoldKeyboard
             let isOutOfIt = (isAsleep || ledger?.hasSeenAll(of: client) == true) && holder?.id != client.id
             return !isOutOfIt && !hasOnlyBlanked(locker)
@@ -151,14 +161,14 @@ struct Scene {
         }
     }
 
-    /// True if the window manager would forget this window at a remap, and take it for a new one.
+    /// True if the window manager would forget this window at a remap, and treat it as a new one.
     func isFragile(_ window: TopLevelWindow) -> Bool {
         window.isFrameless && !KnownManagers.hidingOnRequest.contains(probe.managerName)
     }
 
     var showsLauncher: Bool { popups.contains { $0.overrideRedirect?.isLaunchers == true } }
 
-    /// The program that holds a grab, where that can be told.
+    /// Returns the name of the program that holds the grab of `device`, if that can be told.
     func nameOfHolder(of device: Devices) -> String? {
         if let holder = ledger?.holder(of: device), !isLocker(holder) { return holder.processName }
         for screen in probe.screens {
@@ -173,18 +183,20 @@ struct Scene {
 }
 
 extension DisplayProbe.Screen {
-    /// Half the screen is enough, because monitors of different sizes leave parts of it unseen.
+    /// True if `windows` cover the screen. Half its area is enough, because monitors of different sizes leave parts of
+    /// the X screen unseen.
     func isCovered(by windows: [TopLevelWindow]) -> Bool {
         windows.reduce(0) { $0 + $1.paintedArea } >= area / 2
     }
 
-    /// A locker may have a window for each monitor, of which this is one.
+    /// True if `window` and the other override-redirect windows of its client together cover the screen. A locker may
+    /// have one window for each monitor.
     fileprivate func isCovered(byProgramOf window: TopLevelWindow) -> Bool {
         guard let client = window.overrideRedirect?.client.id, isMonitorSized(window) else { return false }
         return isCovered(by: windows.filter { $0.overrideRedirect?.client.id == client })
     }
 
-    /// As large as the smallest monitor of a large desk.
+    /// True if `window` is at least as large as the smallest monitor of a large multi-monitor screen.
     package func isMonitorSized(_ window: TopLevelWindow) -> Bool {
         window.paintedArea >= area / 16
     }

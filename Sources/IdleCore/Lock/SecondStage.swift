@@ -1,9 +1,9 @@
-/// Some lines for xss-lock lock with the notifier, and have a "locker" that suspends or turns the screen off a while
-/// later. It is due though the screen is locked already.
+/// The delayed run of an xss-lock line's "locker". Some xss-lock command lines lock with the notifier, and have a
+/// "locker" that suspends or turns the screen off a while later. That command is due even under the lock.
 struct SecondStage {
     private(set) var deadline: Instant?
 
-    /// A lock screen has come up during a warning that ends then.
+    /// Schedules the second stage, if there is one, when a lock screen has come up during a warning that ends at `end`.
     mutating func expect(at end: Instant?, _ configuration: Configuration) {
         let isLocker = configuration.locker?.command?.namesLocker ?? true
         if configuration.isLike(.xssLock), configuration.notifier != nil, !isLocker { deadline = end }

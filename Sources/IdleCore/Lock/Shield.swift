@@ -1,46 +1,47 @@
 /// Why the shield is up, and where it belongs among the windows.
 struct Shield {
     enum Purpose: String, NoteValue {
-        /// A program whose grab is broken must not get the pointer or the focus back.
+        /// A grab is being freed, and its holder must not get the pointer or the focus back.
         case grabFreeing
-        /// Sleep could wait no longer.
+        /// The machine had to go to sleep before a lock was proven.
         case sleep
-        /// Under a proven lock, and from its crash until the next.
+        /// The shield hides the desk under a proven lock, and from a locker's crash until the next lock.
         case guarding
-        /// Under a lock that shows the desk on purpose.
+        /// The shield only blocks keys, under a lock that shows the desk on purpose.
         case guardingKeysOnly
         case failedClosed
     }
 
     private(set) var purpose: Purpose?
-    /// As the last probe would have it.
+    /// The shield's placement, as worked out from the last probe.
     private var plan = ShieldPlan()
     private var isOrdered = true
     private var holdsGrabsUntil: Instant?
-    /// The windows that its place depends on, wherever they are stacked.
+    /// The windows that the shield's placement depends on, wherever they are stacked.
     private(set) var watched: [WindowID] = []
 
     var isUp: Bool { purpose != nil }
     var hidesDesk: Bool { isUp && purpose != .guardingKeysOnly }
 
-    /// True while it keeps the grabs that have just been freed from their last holder.
+    /// True while the shield holds grabs that have just been freed, so that their last holder cannot take them back.
     func holdsFreedGrabs(at now: Instant) -> Bool {
         holdsGrabsUntil.map { now < $0 } ?? false
     }
 
-    /// With nil it goes.
+    /// Sets the shield's purpose. With nil, the next `order` takes the shield down.
     mutating func use(for new: Purpose?) {
         isOrdered = isOrdered && new == purpose
         purpose = new
     }
 
-    /// `locker` is that of a proven lock.
+    /// Works out the shield's placement from a probe. `locker` is the locker of the proven lock, if there is one.
     mutating func place(in scene: Scene, under locker: Locker?) {
         let isLockers = { (window: TopLevelWindow) in locker?.owns(window) ?? scene.isLockers(window) }
         let windows = scene.probe.screens.flatMap { $0.windows }
         plan.under = scene.probe.screens.map { Self.neighbour(on: $0, in: scene, under: locker) }
-        // A toolkit's password field may need the focus that its locker has given it.
-        // So may that of a locker whose window the window manager has, which cannot be told from the desk's.
+        // The shield leaves the focus alone if a locker's window has it, because a toolkit's password field may need
+        // it. The same goes for a locker with no override-redirect window: the window manager manages its window, which
+        // cannot be told from the desk's windows.
         let hasWindow = locker == nil || windows.contains(where: isLockers)
         plan.takesFocus = hasWindow && !windows.contains { $0.hasFocus && isLockers($0) }
         plan.raised = scene.probe.screens.flatMap { Self.overtaken(on: $0, of: locker, in: scene) }
@@ -58,7 +59,7 @@ struct Shield {
         context.desktop(.shield(isUp ? plan : nil))
     }
 
-    /// Carries out a step that clears the way. Returns whether the step fakes input.
+    /// Carries out a step that frees a grab. Returns true if the step fakes input.
     mutating func take(_ step: GrabFreeing.Step, in scene: Scene, _ context: inout EventContext) -> Bool {
         switch step {
         case .wait:
@@ -78,7 +79,7 @@ struct Shield {
             holdsGrabsUntil = context.now + hold
             return false
         case .nudgePointer, .sendEscape:
-            // If the grab ends just now, the input goes to the shield.
+            // The shield goes up first, so that it receives the fake input if the grab ends at this very moment.
             raise(in: scene, &context)
             context.desktop(step == .sendEscape ? .sendEscape : .nudgePointer)
             return true
@@ -91,7 +92,8 @@ struct Shield {
         order(&context)
     }
 
-    /// Under a compositor a locker is not told that an ordinary window has come above it, and does not rise again.
+    /// Returns the windows to raise, lowest first, if an ordinary window has come above the lock screen. Under a
+    /// compositor the locker is not told of that, and does not raise itself again.
     private static func overtaken(on screen: DisplayProbe.Screen, of locker: Locker?, in scene: Scene) -> [WindowID] {
         guard let lockScreen = screen.lowestIndex(of: locker) else { return [] }
         let top = screen.windows[...lockScreen].filter { $0.isViewable && $0.area > 0 }
@@ -100,21 +102,24 @@ struct Shield {
         return isOvertaken ? top.filter { $0.overrideRedirect != nil }.reversed().map { $0.id } : []
     }
 
-    /// Not all say what they are, so whatever pops up over the lock screen counts, unless xlull had it started.
+    /// Returns the notifications on a screen. Not every notification declares its window type, so any popup above the
+    /// lock screen counts, unless xlull started its program.
     private static func notifications(on screen: DisplayProbe.Screen, over locker: Locker?) -> [TopLevelWindow] {
         let lockScreen = screen.lowestIndex(of: locker)
         return screen.windows.enumerated().filter { index, window in
             guard let details = window.overrideRedirect, locker?.owns(window) != true else { return false }
             if details.role == .notification { return true }
             let isXlullsDoing = details.role == .overlay || details.client.job != nil
-            // A cover on what fills the screen would hide the password field.
+            // A window that fills the screen does not count, because a cover on it would hide the password field.
             let isPopup = details.fill != .inputOnly && !screen.isCovered(by: [window])
             guard let lockScreen, index < lockScreen else { return false }
             return isPopup && !isXlullsDoing
         }.map { $0.element }
     }
 
-    /// Under the lock screen, or where there is none, above all but xlull's own text and what may become one.
+    /// Returns the window that the shield goes directly under, or nil to put the shield on top. That window is the lock
+    /// screen. If there is none, the shield goes above everything except xlull's own overlays and windows that may
+    /// become a lock screen.
     private static func neighbour(on screen: DisplayProbe.Screen, in scene: Scene, under locker: Locker?) -> WindowID? {
         if let lockScreen = screen.lowestIndex(of: locker) { return screen.windows[lockScreen].id }
         let isKeyboardGrabbed = scene.probe.grabbed.contains(.keyboard)
@@ -128,7 +133,7 @@ struct Shield {
 }
 
 extension DisplayProbe.Screen {
-    /// Where a locker's lock screen is among the windows. It may have one for each monitor.
+    /// Returns the index of the lowest window of the locker's lock screen. A locker may have a window for each monitor.
     fileprivate func lowestIndex(of locker: Locker?) -> Int? {
         windows.lastIndex { locker?.owns($0) == true && isMonitorSized($0) }
     }

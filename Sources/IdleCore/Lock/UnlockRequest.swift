@@ -1,4 +1,4 @@
-/// `--unlock` or logind's Unlock, from when it comes until the lock screen has gone or has had its time.
+/// A request to unlock, by `--unlock` or logind's Unlock. It lasts until the lock screen goes or `expiry` passes.
 struct UnlockRequest {
     private enum Stage {
         case new
@@ -15,7 +15,8 @@ struct UnlockRequest {
         expiry = now + LockTiming.unlockRequest
     }
 
-    /// Ends a command that has proven nothing. Returns whether that is done.
+    /// Ends a lock command that has no proven lock. Returns true once the command and its lockers have gone, or have
+    /// had their time to exit.
     mutating func end(
         _ command: CommandRun, _ processes: LockerProcesses, in scene: Scene, _ context: inout EventContext
     ) -> Bool {
@@ -32,13 +33,13 @@ struct UnlockRequest {
         return context.now - time >= LockTiming.termination
     }
 
-    /// Ends the locker alone, so that the script round it can finish. A screensaver daemon is left alone.
+    /// Ends only the locker, so that the script round it can finish. A resident screensaver daemon is left running.
     mutating func end(_ lock: ProvenLock, _ processes: LockerProcesses, in scene: Scene, _ context: inout EventContext)
     {
         guard !lock.locker.isResident else { return }
         let window = scene.visibleWindows.first(where: lock.locker.owns)
         guard scene.isLocker(lock.locker.client) || window.map(scene.isLockers) == true else {
-            // The command that asked for this lock may know how to end it.
+            // The locker is not one that xlull knows, but the command that asked for this lock may know how to end it.
             if let command = lock.command { _ = end(command, processes, in: scene, &context) }
             return
         }
@@ -49,7 +50,7 @@ struct UnlockRequest {
             stage = .signalled(at: context.now)
         case .signalled(let time) where context.now - time >= LockTiming.termination:
             for pid in processes.living.sorted() { context.order(.endProcess(pid: pid, forcibly: true)) }
-            // A setuid locker takes no signal.
+            // xlull cannot signal a setuid locker, so it closes the locker's X connection too.
             if let window { context.desktop(.disconnectOwner(of: window.id)) }
             stage = .forced
         case .signalled, .forced:

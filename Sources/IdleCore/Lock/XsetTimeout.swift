@@ -1,6 +1,7 @@
-/// The lock at the X server's own timeout, beside xlull's count, which is how xss-lock works beside xautolock.
+/// The lock at the X server's own screensaver timeout (`xset s`). It runs alongside xlull's idle count, as xss-lock
+/// does alongside xautolock.
 ///
-/// With a notifier, the server's timeout starts that, and the lock comes a cycle of the server's later.
+/// If there is a notifier, the server's timeout starts the notifier, and the lock follows one screensaver cycle later.
 struct XsetTimeout {
     private var since: Instant?
     private var notifier: JobID?
@@ -15,7 +16,8 @@ struct XsetTimeout {
         notifier = context.configuration.xsetNotifier.map { context.run($0, as: "notifier", reason: "timeout") }
     }
 
-    /// xss-lock's notifiers tell by the signal whether the user is back.
+    /// Cancels the timer and stops the notifier. Notifiers written for xss-lock tell from the signal what has happened:
+    /// SIGHUP means that the user is back, and SIGTERM that the screen is locked.
     mutating func end(isLocked: Bool, _ context: inout EventContext) {
         if let notifier { context.order(isLocked ? .end(notifier) : .hangUp(notifier)) }
         self = XsetTimeout()
