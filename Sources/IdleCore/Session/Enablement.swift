@@ -1,7 +1,7 @@
 /// Whether idle time is counted.
 package enum Enablement: Equatable, Sendable {
     case enabled
-    /// With nil, until someone enables it.
+    /// Disabled until the given time or, with nil, until someone enables xlull.
     case disabled(until: Instant?)
 
     var isEnabled: Bool { self == .enabled }
@@ -10,7 +10,7 @@ package enum Enablement: Equatable, Sendable {
         if case .disabled(let end) = self { end } else { nil }
     }
 
-    /// Under a policy's limit, asking again does not make the pause longer.
+    /// Starts a pause. If a policy sets a `limit`, a repeated request cannot extend a pause that is already running.
     mutating func disable(until wanted: Instant?, limit: Instant?) {
         self = .disabled(until: limit == nil ? wanted : .earliest(wanted, limit, pauseEnd))
     }
@@ -20,9 +20,9 @@ package enum Enablement: Equatable, Sendable {
     }
 }
 
-/// What one line of a pair knows when it takes the daemon over from the other.
+/// The state that one line of a pair brings along when it takes over as the daemon from the other line.
 package struct Takeover: Sendable {
-    /// Nil unless xautolock's line has been disabled.
+    /// The pause to continue. Nil unless the xautolock line has been disabled.
     let pause: Enablement?
 
     package init(pause: Enablement?) {

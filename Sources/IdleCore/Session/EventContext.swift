@@ -1,15 +1,15 @@
-/// What the small machines share while one event is handled: the time, the settings, and a place for their orders.
+/// What the small state machines share while one event is handled: the time, the settings, and the list of orders.
 struct EventContext {
     let now: Instant
     var configuration: Configuration
     var desktopLocker: DesktopLocker?
     private(set) var lastJob: JobID
-    /// The time that the count had reached before the event.
+    /// The idle time that had been counted before the event.
     let idle: Duration
-    /// For notices. It follows the input that the event tells of.
+    /// The idle time that notices report. Unlike `idle`, it is updated when the event brings news of input.
     var idleness: Idleness
     private(set) var hasReported = false
-    /// No machine reads them. What one needs to know of another's doing is a return value.
+    /// The orders given so far. No state machine reads them: a machine learns what another has done from return values.
     private var effects: [Effect] = []
 
     init(now: Instant, configuration: Configuration, idle: Duration, idleness: Idleness, lastJob: JobID) {

@@ -1,6 +1,6 @@
 /// What the core has told the outside world so far, so that a state is ordered only when it changes.
 struct Outputs {
-    /// Orders that are states and not acts.
+    /// The orders that set a lasting state, as opposed to those that ask for a single action.
     struct Levels {
         var inputSelection = InputSelection.nothing
         var notice = ""
@@ -14,18 +14,19 @@ struct Outputs {
         var isSaverActive = false
     }
 
-    /// The log is never silent for longer while a daemon runs.
+    /// The longest time without a line in the audit log while a daemon runs.
     private static let longestSilence: Duration = .seconds(3600)
 
     private(set) var levels = Levels()
-    /// When the log needs a sign of life. Nil with no log.
+    /// When the audit log next needs an `alive` line. Nil if there is no audit log.
     private(set) var aliveAt: Instant?
-    /// A hook or a step that no policy names has been started, and may have left a process behind.
+    /// True once a hook or a step that does not come from a policy has been started. Such a command may have left a
+    /// process behind.
     private(set) var hasRunUsersCommand = false
     private var showsMessage = false
     private var lastJob: JobID = 0
 
-    /// `notes` are a dead daemon's, whose jobs keep their ids.
+    /// `notes` are those of a dead daemon, if any. Its jobs keep their ids, so the numbering continues from there.
     init(after notes: Notes?) {
         guard var row = notes?["jobs"] else { return }
         lastJob = Int(row.take(UInt32.self) ?? 0)
@@ -40,7 +41,8 @@ struct Outputs {
         EventContext(now: now, configuration: configuration, idle: idle, idleness: idleness, lastJob: lastJob)
     }
 
-    /// Returns the event's orders. The levels come after all the others, and letting sleep go ahead comes last.
+    /// Returns the event's orders. The orders for changed levels come after all others, and the order that lets a sleep
+    /// go ahead comes last.
     mutating func endEvent(_ context: EventContext, levels new: Levels) -> [Effect] {
         var context = context
         if new.inputSelection != levels.inputSelection { context.desktop(.selectInput(new.inputSelection)) }
@@ -62,7 +64,7 @@ struct Outputs {
         return effects
     }
 
-    /// With nil, the message goes.
+    /// Shows a message on the screen, or with nil removes the current message.
     mutating func showMessage(_ message: ScreenMessage?, _ context: inout EventContext) {
         if message != nil || showsMessage { context.order(.showMessage(message)) }
         showsMessage = message != nil

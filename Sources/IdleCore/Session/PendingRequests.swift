@@ -1,14 +1,15 @@
 /// How a request is answered.
 enum Answer {
     case now(Reply)
-    /// The policy does not allow this, which is the end of a sentence.
+    /// The policy forbids the request. The string completes the sentence "the policy does not allow ...".
     case forbidden(String)
     case whenDone
-    /// By whoever keeps the settings' sources.
+    /// The request is passed to the code outside the core that keeps the settings' sources, which answers it.
     case bySettings
 }
 
-/// The clients whose requests take time. Each hears once the thing is done, so after the orders that do it.
+/// The requests that take time to carry out. Each client gets its reply once the work is done, so the reply comes after
+/// the orders that do the work.
 struct PendingRequests {
     private struct Entry {
         let request: Request
@@ -16,7 +17,7 @@ struct PendingRequests {
     }
 
     private var underWay: [Entry] = []
-    /// Their orders are given, and the X server has yet to show that it carried them out.
+    /// The requests whose orders have been given, but which the X server has not yet confirmed as carried out.
     private var awaitingServer: [(entry: Entry, reply: Reply)] = []
 
     var isEmpty: Bool { underWay.isEmpty && awaitingServer.isEmpty }
@@ -69,7 +70,7 @@ struct PendingRequests {
         return "nothing is protected: \(cause); see xlull --windows and xlull --pick"
     }
 
-    /// Answers come in the order of the questions.
+    /// Replies to the oldest request that waits for the X server. Syncs are answered in the order of their sending.
     mutating func serverSynced(didAnswer: Bool, _ context: inout EventContext) {
         guard !awaitingServer.isEmpty else { return }
         let (entry, reply) = awaitingServer.removeFirst()
@@ -85,7 +86,7 @@ struct PendingRequests {
         underWay.removeAll { $0.request == request }
     }
 
-    /// At the exit.
+    /// Replies to every request that is still waiting, when the daemon exits.
     mutating func answerAll(_ context: inout EventContext) {
         for entry in awaitingServer.map({ $0.entry }) + underWay { context.order(.reply(to: entry.client.id, .done)) }
         self = PendingRequests()

@@ -1,20 +1,22 @@
-/// What `org.freedesktop.ScreenSaver` says of the lock. Password vaults close on that word.
+/// The lock state that `org.freedesktop.ScreenSaver` reports. Password vaults close when it reports that it is active.
 struct SaverService {
-    /// No vault answers, so they are given this long before the machine sleeps.
+    /// The time that vaults are given to close before the machine sleeps. It is fixed, because no vault replies.
     private static let closingTime: Duration = .milliseconds(500)
 
-    /// xlull has the name.
+    /// True while xlull owns the service's name on the bus.
     var isServing = false
-    /// xlull hears the inhibitors that are sent to the desktop.
+    /// True if xlull sees the inhibitors that programs send to the desktop's own service.
     var hearsDesktop = false
     private(set) var isActive = false
-    /// Until then, vaults may still be closing.
+    /// The time until which vaults may still be closing.
     private(set) var closingUntil: Instant?
 
-    /// Chromium tells one or the other of a film, so its other inhibitors are for sound.
+    /// True if xlull learns on the bus when Chromium plays a film. Chromium tells either this service or the desktop's,
+    /// so its other inhibitors must then be for sound.
     var hearsFilms: Bool { isServing || hearsDesktop }
 
-    /// It stays active while a locker that has crashed is started again. Before a sleep it does not wait for the lock.
+    /// Updates `isActive` from the lock. The service stays active while a crashed locker is restarted. Before a sleep,
+    /// it becomes active as soon as locking starts.
     mutating func follow(_ lock: Lock, isBeforeSleep: Bool, at now: Instant) {
         let isShut = lock.state == .locked || lock.isPresumed || lock.hasBeenProven || lock.isFailedClosed
         let wasActive = isActive

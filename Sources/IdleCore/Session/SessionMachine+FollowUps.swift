@@ -1,4 +1,4 @@
-/// The commands that other programs' lines run some time after a lock.
+/// The commands that run some time after a lock, as the command lines of the imitated programs ask.
 extension SessionMachine {
     var followUpDeadline: Instant? {
         .earliest(
@@ -6,7 +6,8 @@ extension SessionMachine {
             xsetLockAt)
     }
 
-    /// A timeout's command that suspends is due though something else has locked the screen first.
+    /// When to run a timeout command that suspends the machine. It is due even if something else has locked
+    /// the screen first.
     private var suspendUnderLockAt: Instant? {
         guard lockState == .locked, configuration.repeatLocker, enablement.isEnabled, count.timeout != nil,
             let command = configuration.timeoutLocker, command.namesSleep, !command.namesLocker
@@ -23,7 +24,8 @@ extension SessionMachine {
     }
 
     mutating func advanceFollowUps(_ context: inout EventContext) {
-        // After a failure there is no lock, and the killer counts from each new try until somebody comes.
+        // After a failure there is no lock, but the killer stays armed and counts from each new try until
+        // the user returns.
         let isOver = lock.isIdle && (lock.error == nil || !count.isAway)
         if isOver || lockState == .grace || !enablement.isEnabled { killer.disarm() }
         killer.advance(lastInput: count.lastInput, &context)

@@ -10,10 +10,11 @@ extension SessionMachine {
     mutating func read(_ sample: IdleSample, _ context: inout EventContext) {
         count.follow(sample.saverTimes, under: configuration)
         let finding = activity.read(sample, at: context.now)
-        // Only the pointer's place shows a person in a sample.
+        // A sample shows that a person is present only through a change in the pointer's position.
         if case .person = finding { protection.pointerMoved(&context) }
         if case .pastInput(let moment) = finding, sample.hasStayedBusy {
-            // A daemon that was held up has missed a deadline which the user had never reached.
+            // The user was never idle for the whole timeout. If the deadline has passed, that is only because the
+            // daemon was held up, so the input counts anyway.
             count.credit(inputAt: moment, in: .off)
             count.lastPerson = moment
         }
@@ -28,7 +29,8 @@ extension SessionMachine {
             notePerson(at: context.now, &context)
             personArrived(&context)
         case .pastInput(let moment):
-            // Input that came after the timeout does not undo it, and so must not hide the absence from its lines.
+            // Input that came after the timeout does not undo the timeout. It is not noted as a person's either, or the
+            // timeout's log lines would not show the absence.
             if countMode != .everything || moment <= count.timeoutAt ?? moment { notePerson(at: moment, &context) }
             count.credit(inputAt: moment, in: countMode)
         case .release:
@@ -41,7 +43,8 @@ extension SessionMachine {
         context.idleness = idleness(at: context.now)
     }
 
-    /// An absence that no lock has ended would otherwise leave no trace in the log.
+    /// Records a person's input, and reports a long absence that the input ends. An absence without a proven lock would
+    /// otherwise leave no trace in the log.
     private mutating func notePerson(at moment: Instant, _ context: inout EventContext) {
         let absence = moment - count.lastPerson
         if absence >= count.shortestAbsence, !lock.hasBeenProven {
@@ -75,23 +78,24 @@ extension SessionMachine {
     mutating func saverWasReset(_ context: inout EventContext) {
         activity.saverWasReset(at: context.now)
         xsetTimeout.end(isLocked: false, &context)
-        // Otherwise the next deadline is soon enough to find out.
+        // Outside a warning, the sample before the next deadline is soon enough to learn of the reset.
         if count.state == .warning { context.desktop(.sampleIdle) }
     }
 
-    /// A browser that has told the bus of a film does not tell the X server too, which would blank the screen.
+    /// Suspends the X server's screensaver while an inhibitor on the bus is heeded. A browser that has reported a film
+    /// on the bus does not tell the X server too, so the server would blank the screen.
     mutating func suspendSaverWhileInhibited(_ context: inout EventContext) {
         let isInhibited = configuration.heedsInhibitors && count.inhibitors.heeded.contains { $0.source == .dbus }
         let isWanted = isInhibited && !count.isAway && lock.isIdle
         guard isWanted != suspendsSaver else { return }
         suspendsSaver = isWanted
         context.desktop(.suspendSaver(isWanted))
-        // Letting go resets the idle counter.
+        // Ending the suspension resets the server's idle counter, which must not be taken for input.
         if !isWanted { activity.expectFakeInput(at: context.now) }
     }
 
     mutating func saverActivated(by cause: SaverCause, _ context: inout EventContext) {
-        // As xss-lock's --ignore-xss has it.
+        // xss-lock's --ignore-xss is translated to --timeout=off, and means that the screensaver is ignored.
         if configuration.onXset == .ignore || (configuration.isLike(.xssLock) && !configuration.hasTimeout) { return }
         switch cause {
         case .request:
@@ -99,7 +103,7 @@ extension SessionMachine {
         case .powerSaving:
             if configuration.isLike(.xssLock), !isLockingOrLocked { demandLock(.screensaver, &context) }
         case .timeout:
-            // It may be one that `xset s` has shortened since it was last read.
+            // `xset s` may have shortened the server's timeout since the last sample read it.
             if configuration.followsServer || configuration.onXset == .timeout { context.desktop(.sampleIdle) }
             if configuration.onXset == .timeout, !isLockingOrLocked { xsetTimeout.begin(&context) }
         }

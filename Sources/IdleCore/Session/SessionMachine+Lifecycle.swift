@@ -21,9 +21,10 @@ extension SessionMachine {
     }
 
     mutating func reconfigure(_ new: Configuration, after change: SettingsChange?, _ context: inout EventContext) {
-        // logind ends a session with SIGTERM and then SIGHUP.
+        // logind ends a session with SIGTERM and then SIGHUP, and that SIGHUP must not reload the settings.
         guard lifecycle.isRunning else { return }
-        // xautolock's -disable belongs to its line, and neither outlasts it nor meets the next one.
+        // xautolock's -disable applies only to the xautolock line that it was sent to. A pause therefore ends when such
+        // a line leaves, and does not carry over to a line that joins.
         if new.isLike(.xautolock) != configuration.isLike(.xautolock), !enablement.isEnabled {
             enablement = .enabled
             context.report(.enabled(by: nil))
@@ -49,7 +50,7 @@ extension SessionMachine {
             to: policy.allowDisable ? policy.latestPauseEnd(lastInput: count.lastInput, now: now) : now)
     }
 
-    /// Puts back all that xlull has changed. A lock screen stays.
+    /// Begins the exit, which undoes all that xlull has changed. A lock screen stays up.
     mutating func stop(_ reason: StopReason, by client: Client?, _ context: inout EventContext) {
         if reason == .displayClosed { lifecycle.displayClosed() }
         guard lifecycle.isRunning else { return }
@@ -64,7 +65,8 @@ extension SessionMachine {
 
     mutating func advanceStop(_ context: inout EventContext) {
         guard case .stopping(var stop) = lifecycle else { return }
-        // Where the policy forbids exiting, a successor comes at once, and takes everything over as it is.
+        // If the policy forbids exiting, the keeper starts a successor at once. Nothing is withdrawn then, because the
+        // successor takes everything over as it is.
         let status = stop.exitStatus(under: configuration.policy)
         if let withdrawal = stop.advance(&context), !isKept || status == .done {
             lock.withdraw(isSessionOver: withdrawal == .withSession, &context)

@@ -1,4 +1,4 @@
-/// The lock, and the sleeps and switches that call for one.
+/// The lock, and the sleeps and session switches that call for a lock.
 extension SessionMachine {
     mutating func demandLock(_ reason: LockReason, requiring method: LockMethod? = nil, _ context: inout EventContext) {
         if configuration.neverLocks, lock.isIdle, reason != .reveal, reason != .adopted {
@@ -12,7 +12,8 @@ extension SessionMachine {
         protection.clearAll(.lock, &context)
     }
 
-    /// For a request that xss-lock hears too. Beside the real one, a line that was xautolock's leaves it to that.
+    /// Demands a lock for a request that xss-lock receives too. If xlull imitates only xautolock and the real xss-lock
+    /// is running, the locking is left to xss-lock.
     mutating func demandSharedLock(_ reason: LockReason, _ context: inout EventContext) {
         let mayLeaveIt = configuration.isLike(.xautolock) && !configuration.isLike(.xssLock)
         lock.isBesideXSSLock = false
@@ -39,7 +40,8 @@ extension SessionMachine {
             if fakesInput { activity.expectFakeInput(at: context.now) }
         case .proven(let fakesInput):
             if fakesInput { activity.expectFakeInput(at: context.now) }
-            // Another program may lock after the user has come back to a command that locked nothing.
+            // The idle count may be running again: the lock command may have locked nothing, and another program may
+            // lock after the user has come back.
             if count.state != .active { protection.clearAll(.lock, &context) }
             count.yieldToLock()
             outputs.showMessage(nil, &context)
@@ -55,18 +57,19 @@ extension SessionMachine {
         switch outcome {
         case .unlocked(let ending, let authors, let method):
             outputs.showMessage(nil, &context)
-            // The time under the lock was no absence from an open desk.
+            // The time under the lock must not be logged as an absence from an unlocked desk.
             count.lastPerson = context.now
             restartCount(&context)
-            // A fingerprint or logind's Unlock is no input, and would leave a blank screen blank.
+            // An unlock by fingerprint or by logind's Unlock involves no input, so a blank screen would stay blank.
             context.desktop(.wakeScreen)
-            // The kernel does not tell who sent a signal, and the user's own hook is no stand-in for a password.
+            // The kernel does not say who sent the signal that ended the locker. The user's own hook may have sent it,
+            // and that must not count as a password.
             let mayBeUsersDoing = ending == .authenticated(.signal) && outputs.hasRunUsersCommand
             let spared = Protection.Spared(after: ending, ofLockBy: mayBeUsersDoing ? [] : authors)
             protection.restoreAll(sparing: spared, context)
             if let method { doubtfulLocker = ending == .unknown || !authors.contains(method) ? method : nil }
         case .ended:
-            // It may have been a lock that X cannot see, or a slow script that locked nothing.
+            // The command may have run a lock that X cannot see, or may be a slow script that locked nothing.
             count.retry(from: context.now)
             protection.restoreAll(sparing: .allSeals, untilInput: true, context)
         case .abandoned:
@@ -79,7 +82,8 @@ extension SessionMachine {
         }
     }
 
-    /// The count runs on under a presumed lock, and the windows come back without a password, as they do in the grace.
+    /// Applies a change to the signs of a lock, and clears or restores the windows to match. Under a presumed lock the
+    /// idle count runs on, and the windows come back without a password, as they do in the grace.
     mutating func changeSigns(_ context: inout EventContext, _ change: (inout Lock, inout EventContext) -> Void) {
         let wasPresumed = lock.isPresumed
         change(&lock, &context)
@@ -87,8 +91,9 @@ extension SessionMachine {
         if wasPresumed, !lock.isPresumed, !count.isAway { protection.restoreIdle(context) }
     }
 
-    /// A click on a cover, which may call for a locker. A locker that has not lifted the seal gives way to the next,
-    /// whether it failed, locked nothing, or ended in a way that xlull cannot read.
+    /// Handles a click on a cover, which may call for a locker. If a locker's last run did not lift the
+    /// seal, the next locker is tried. That holds whether the run failed, locked nothing, or ended in a way
+    /// that xlull cannot interpret.
     mutating func click(_ id: WindowID, hasPolkit: Bool, _ context: inout EventContext) {
         guard lifecycle.isRunning, !isLockingOrLocked, let rule = protection.click(id, hasPolkit: hasPolkit, &context)
         else { return }
@@ -119,12 +124,13 @@ extension SessionMachine {
         count.woke(slept: slept, &context)
         killer.woke(at: context.now)
         secondStage.cancel()
-        // The timeout's command may be a suspend, which must not follow the wake at once.
+        // The timeout's command may be a suspend, which must not run again straight after the wake.
         if configuration.repeatLocker, !lock.isIdle || configuration.onSleep == .lock { count.retry(from: context.now) }
         if lock.wasLoopback { return count.retry(from: context.now) }
         switch configuration.onSleep {
         case .lock:
-            // What was started for this sleep is not started again, unless it was proven and may have gone since.
+            // A lock that was started for this sleep is not demanded again. A proven lock is the exception, because it
+            // may have ended since the proof.
             if !wake.wasAnnounced || lock.isIdle || lock.isConfirmed { demandLock(.sleep, &context) }
         case .count:
             break

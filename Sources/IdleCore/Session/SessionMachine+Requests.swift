@@ -11,7 +11,7 @@ extension SessionMachine {
         } else {
             let before = enablement
             answer = grant(request, to: client, &context)
-            // Over a lock screen it would only tell a passer-by.
+            // The change is not shown over a lock screen, where it would only inform a passer-by.
             if enablement != before, !client.hasTerminal, !isLockingOrLocked {
                 context.order(.showSwitch(isEnabled: enablement.isEnabled, until: enablement.pauseEnd))
             }
@@ -32,7 +32,8 @@ extension SessionMachine {
             return .now(
                 .error(.failed, "the lock command cannot be \(client.isOnBus ? "xlull's own Lock" : "xlull --lock")"))
         case .lock:
-            // The caller may be a go-between, or may have gone before its job could be told.
+            // A caller on the bus may be acting for the lock command, or may have exited before xlull could find out
+            // which job it belongs to.
             if client.isOnBus { lock.noteLoopback(.possible, at: context.now) }
             demandLock(.request, &context)
         case .unlock: lock.requestUnlock(.request, &context)

@@ -1,15 +1,16 @@
-/// What a daemon finds when it takes the place of one that was killed.
+/// What a daemon finds when it takes the place of a daemon that was killed.
 package struct Inheritance {
     package let notes: Notes
     let windowNotes: Notes
     let diedAt: Instant
-    /// Another keeper's daemon has been asked to exit since.
+    /// True if a daemon of this display has been asked to exit since this daemon's keeper started. That daemon may have
+    /// belonged to another keeper.
     package var isDismissed: Bool = false
-    /// The dead daemon's jobs whose ends the successor will be told of.
+    /// The dead daemon's jobs whose exits will be reported to the successor.
     package var jobs: Set<JobID> = []
-    /// The latest that are known to have started, also those that the dead daemon had no time to note.
+    /// The latest jobs that are known to have started, including any that the dead daemon had no time to note.
     package var startedJobs: Set<JobID> = []
-    /// Those that the successor has yet to handle.
+    /// The events that the successor has received while starting, and has yet to handle.
     package var events: [Event] = []
 
     package init(notes: Notes, windowNotes: Notes, diedAt: Instant) {
@@ -19,18 +20,19 @@ package struct Inheritance {
     }
 }
 
-/// The dead daemon's covers, shield and grabs stay until its successor has its own.
+/// The stages of taking over from a dead daemon. Its covers, shield and grabs stay until the successor has its own.
 enum Succession {
     case due(Inheritance)
-    /// The dead daemon was exiting for this reason, and its successor does so too.
+    /// The successor is covering the windows. If there is a reason, the dead daemon was exiting for that reason, and
+    /// the successor will exit too.
     case covering(StopReason?)
-    /// The probe will show where the shield belongs.
+    /// The successor is waiting for the probe that shows where the shield belongs.
     case probing(StopReason?)
 }
 
-/// Going on where a daemon that was killed has stopped.
+/// Continuing from where a killed daemon stopped.
 extension SessionMachine {
-    /// To be stored before the orders of an event are carried out, so that no demand is lost.
+    /// The session's notes. They must be stored before an event's orders are carried out, so that no demand is lost.
     package var notes: Notes {
         var notes = Notes()
         notes.add("enabled", enablement.isEnabled, enablement.pauseEnd)
@@ -48,7 +50,8 @@ extension SessionMachine {
         return notes
     }
 
-    /// To be stored after the orders. They are long, and have changed only if `windowRevision` has.
+    /// The notes on the windows, which are stored after the orders. They are long, and have changed only if
+    /// `windowRevision` has changed.
     package var windowNotes: Notes { protection.windowNotes }
     package var windowRevision: Int { protection.revision }
 
@@ -66,7 +69,7 @@ extension SessionMachine {
         let reason: StopReason? = inheritance.isDismissed ? .request : stopping?.takeCase()
         succession = .covering(reason != .displayClosed && configuration.policy.allowExit ? reason : nil)
         activity.resume(from: inheritance, at: context.now)
-        // The server resets the idle counter when a suspension ends, as that of the dead daemon is about to.
+        // The server resets the idle counter when a screensaver suspension ends, and the dead daemon's is about to end.
         if notes["suspending"] != nil { activity.expectServerReset(at: context.now) }
         count.resume(from: inheritance, context)
         killer.resume(from: notes, at: context.now)
@@ -85,20 +88,21 @@ extension SessionMachine {
         }
     }
 
-    /// Once the windows have been seen.
+    /// Requests the probe that comes after covering. It is called once the windows have been seen.
     mutating func advanceSuccession(_ context: inout EventContext) {
         guard case .covering(let reason) = succession else { return }
         succession = .probing(reason)
         lock.requestProbe(&context)
     }
 
-    /// The notes on the windows may be missing.
+    /// Clears the windows if the lock or the idle count calls for that, because the dead daemon's window
+    /// notes may be missing.
     mutating func reconcileWindows() {
         guard case .covering = succession else { return }
         protection.reconcile(with: isLockingOrLocked ? .lock : count.state == .grace ? .idle : nil)
     }
 
-    /// After a probe.
+    /// Ends the dead daemon's connection to complete the succession. It is called after each probe.
     mutating func finishSuccession(_ context: inout EventContext) {
         guard case .probing(let reason) = succession else { return }
         succession = nil

@@ -1,10 +1,10 @@
-/// Every decision that the daemon makes: the small machines of this module, composed.
+/// Makes every decision of the daemon, by composing the small state machines of this module.
 ///
-/// It reads no clock and touches nothing. Events go in with their time, orders come out, and `deadline` says when
-/// it next needs `Event.timePassed`.
+/// It reads no clock and does no I/O. Events go in with their time, orders come out, and `deadline` says when it next
+/// needs `Event.timePassed`.
 package struct SessionMachine {
     package internal(set) var configuration: Configuration
-    /// `xlull-start` will start a successor when this daemon ends.
+    /// True if `xlull-start` will start a successor when this daemon ends.
     package var isKept: Bool = false
     var lifecycle = Lifecycle.new
     var succession: Succession?
@@ -25,7 +25,8 @@ package struct SessionMachine {
     var pending = PendingRequests()
     var outputs: Outputs
 
-    /// `canWitness`: the X server has the RECORD extension. `sealed`: the rules that an earlier daemon left sealed.
+    /// `canWitness` is true if the X server has the RECORD extension. `sealed` has the names of the rules that an
+    /// earlier daemon left sealed.
     package init(
         _ configuration: Configuration, canWitness: Bool, sealed: [String], inheriting inheritance: Inheritance? = nil,
         at now: Instant
@@ -50,7 +51,8 @@ package struct SessionMachine {
         case .running, .stopping: break
         case .stopped: return []
         }
-        // Late input does not undo a lock.
+        // Deadlines that have passed are handled before most events, so that late input does not undo a
+        // lock that is due.
         if !event.bearsOnPastDeadlines { advance(&context) }
         apply(event, &context)
         advance(&context)
@@ -92,7 +94,7 @@ package struct SessionMachine {
             problems: configuration.problems)
     }
 
-    /// What keeps a running daemon from locking, whatever its settings are.
+    /// The problems that keep a running daemon from locking, whatever its settings are.
     package var findings: [Finding] {
         var findings = lock.error.map { [Finding(.lockFailed, "the last lock failed: \($0.text)")] } ?? []
         if lockState == .grace { findings.append(Finding(.lockFailed, "the lock command has locked nothing")) }
@@ -105,11 +107,11 @@ package struct SessionMachine {
         return findings
     }
 
-    /// It passes from a daemon to the line of xautolock's that takes its place.
+    /// Whether xlull is disabled. The daemon passes this on to the xautolock line that would take its place.
     package var pause: Enablement { enablement }
 
-    /// Before the first event, where one line of a pair takes the daemon over from the other. The real program would have
-    /// been counting all along, so the count starts at `idle`.
+    /// Sets up the state, before the first event, when one line of a pair takes over as the daemon from the other. The
+    /// imitated program would have been counting all along, so the idle count starts at `idle`.
     package mutating func takeOver(_ takeover: Takeover, idle: Duration, at now: Instant) {
         count = IdleCount(configuration, at: now - min(idle, now.sinceBoot))
         enablement = takeover.pause ?? enablement
@@ -120,7 +122,7 @@ package struct SessionMachine {
         if case .stopped = lifecycle { true } else { false }
     }
 
-    /// Nothing is under way but the count.
+    /// True if nothing is under way except the idle count.
     package var isAtRest: Bool { !awaitsPerson && pending.isEmpty }
 
     private var awaitsPerson: Bool { count.state != .active || !lock.isIdle }
@@ -149,7 +151,8 @@ package struct SessionMachine {
     private func levels(at now: Instant) -> Outputs.Levels {
         let awaitsLock = configuration.onSleep == .lock || lock.isAwaitedBySleep
         let isSleepEarly = awaitsLock && (lock.isPending || service.closingUntil != nil)
-        // logind's work on the hint would compete with the locker's start.
+        // IdleHint is not set just before the lock command runs, because logind's work on it would slow the
+        // locker's start.
         let isIdleHintDue = count.isAway && (outputs.levels.idleHint || !lock.isAboutToRunCommand)
         let desktop = desktopLocker
         let isServiceDesktops = [desktop?.profile, configuration.desktopLocker].contains {
@@ -161,7 +164,7 @@ package struct SessionMachine {
             longestIdle: count.timeout, followsPower: configuration.needsPower,
             holdsSleep: (awaitsLock || configuration.beforeSleep != nil)
                 && sleep.mayBeHeld(isEarly: isSleepEarly, at: now),
-            // The hints go with the daemon, or nobody would clear them after the unlock.
+            // The hints are cleared when the daemon exits, because nothing would clear them after the unlock.
             lockedHint: lock.setsLockedHint && lifecycle.isRunning, idleHint: isIdleHintDue && lifecycle.isRunning,
             claimsService: !configuration.leavesServiceToLocker && !isServiceDesktops,
             isSaverActive: service.isActive)
@@ -229,7 +232,7 @@ package struct SessionMachine {
         }
     }
 
-    /// Does all that is due. Each stage takes the result of the one that must come before it.
+    /// Does everything that is due. Each stage takes the result of the stage that must come before it.
     private mutating func advance(_ context: inout EventContext) {
         guard lifecycle.isRunning else { return advanceStop(&context) }
         let mode = endPauseIfDue(&context)

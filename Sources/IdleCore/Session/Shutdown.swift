@@ -1,16 +1,17 @@
-/// An exit. It waits for the steps to be undone, and where the whole session is ending under a lock, for the display
-/// to go: the locker gets the same signal, and only the shield and the covers then hide the desk.
+/// The daemon's exit, which waits for the steps to be undone. If the whole session is ending under a lock, the exit
+/// also waits for the display to close. The locker gets the same signal then, so only the shield and the covers hide
+/// the desk.
 struct Shutdown {
-    /// How the shield and the covers go.
+    /// How the shield and the covers are removed.
     enum Withdrawal {
-        /// The desk lives on without xlull.
+        /// The session goes on without xlull.
         case alone
-        /// Nothing is unlocked or restored, since nothing is left.
+        /// The session is ending too, so nothing counts as unlocked or restored.
         case withSession
     }
 
     private enum Phase {
-        /// The lock is looked at then.
+        /// Waiting to see whether the locker exits too. The display is probed at `until`.
         case watchingLocker(until: Instant)
         case probing
         case awaitingDisplaysEnd
@@ -18,9 +19,9 @@ struct Shutdown {
         case withdrawn
     }
 
-    /// How long all of it may take. Session managers kill what takes much longer at log-out.
+    /// How long the whole exit may take. At log-out, session managers kill a program that takes much longer.
     private static let patience: Duration = .seconds(3)
-    /// A locker that was sent the same signal has ended by then.
+    /// The time within which a locker that was sent the same signal has exited.
     private static let lockersEnd: Duration = .milliseconds(500)
 
     let reason: StopReason
@@ -53,7 +54,8 @@ struct Shutdown {
         now >= limit
     }
 
-    /// A service manager starts the daemon again after a failure, which is what a policy against exiting wants.
+    /// Returns a failure status if a signal stops the daemon and the policy forbids exiting. A service manager then
+    /// restarts the daemon, which is what such a policy wants.
     func exitStatus(under policy: Policy) -> ExitStatus {
         reason == .signal && !policy.allowExit ? .refused : .done
     }
@@ -67,7 +69,7 @@ struct Shutdown {
         if !hasWithdrawn { phase = .due(.withSession) }
     }
 
-    /// Returns once, when the time has come, how to withdraw.
+    /// Returns how to withdraw, once, when the time for that has come. Returns nil on every other call.
     mutating func advance(_ context: inout EventContext) -> Withdrawal? {
         switch phase {
         case .watchingLocker(let end) where context.now >= end:

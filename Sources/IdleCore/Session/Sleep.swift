@@ -1,30 +1,32 @@
-/// The machine's sleep, of which logind tells beforehand, and both logind and the clocks afterwards.
+/// Tracks the machine's sleep. logind announces a sleep beforehand, and both logind and the clocks report
+/// it afterwards.
 ///
-/// A wake is not always the end of it: under suspend-then-hibernate the machine wakes in between. logind says when it is
-/// over, and where logind forgets to, a person or some time awake does.
+/// A wake does not always end the sleep: under suspend-then-hibernate the machine wakes in between. logind says when
+/// the sleep is over. If logind fails to say so, a person's input or some time awake ends the sleep.
 struct Sleep {
     struct Wake {
         let slept: Duration
         let wasAnnounced: Bool
-        /// The same sleep has had a wake before, with nobody there.
+        /// True if the machine has already woken once during the same sleep, with nobody there.
         let isRepeated: Bool
     }
 
-    /// The machine is asleep again by then, if its wake was only in between.
+    /// The time within which the machine is asleep again after an intermediate wake.
     private static let longestInterlude: Duration = .seconds(30)
 
-    /// An announced sleep may be held up until then.
+    /// The time until which an announced sleep may be delayed. Nil if no sleep is announced.
     private(set) var releaseAt: Instant?
-    /// The machine has woken, and the sleep counts as over at this time at the latest.
+    /// After a wake, the latest time at which the sleep counts as over.
     private(set) var overAt: Instant?
     /// The `before-sleep` command, while it runs.
     private var hook: JobID?
-    /// An announcement before this time is for the sleep whose command has been started.
+    /// Until this time, another announcement is taken to be for the same sleep, and does not run `before-sleep` again.
     private var hookedUntil: Instant?
 
     var isAnnounced: Bool { releaseAt != nil }
 
-    /// The delay is taken while awake, and let go once an announced sleep has nothing more to wait for.
+    /// Returns whether xlull may hold logind's delay inhibitor. The inhibitor is held while the machine is awake, and
+    /// is released once an announced sleep has nothing more to wait for.
     func mayBeHeld(isEarly: Bool, at now: Instant) -> Bool {
         guard let releaseAt else { return true }
         return (isEarly || hook != nil) && now < releaseAt
@@ -32,7 +34,7 @@ struct Sleep {
 
     mutating func announce(limit: Duration, _ context: inout EventContext) {
         conclude(&context)
-        // A tenth before logind stops waiting, so that the last orders are carried out while the machine is awake.
+        // The delay ends a tenth short of logind's limit, so that the last orders are carried out before the sleep.
         releaseAt = context.now + limit * 9 / 10
         context.report(.sleep)
         guard let command = context.configuration.beforeSleep, context.now >= hookedUntil ?? context.now else { return }
@@ -44,7 +46,8 @@ struct Sleep {
         if job == hook, exit.isLeader { hook = nil }
     }
 
-    /// Nil if this wake is known already: the clocks tell of it first, and then logind, with no time asleep.
+    /// Handles a wake, or returns nil if the wake is known already. The clocks report a wake first, and logind then
+    /// reports the same wake with no time asleep.
     mutating func wake(after slept: Duration, _ context: inout EventContext) -> Wake? {
         guard slept > .zero || isAnnounced else {
             conclude(&context)
@@ -59,7 +62,7 @@ struct Sleep {
         return wake
     }
 
-    /// For a person's input, and for `overAt`.
+    /// Ends a sleep without logind's confirmation. It is called at a person's input, and when `overAt` is reached.
     mutating func stopWaitingForLogind(_ context: inout EventContext) {
         if overAt != nil { context.order(.assumeSleepIsOver) }
         conclude(&context)
@@ -73,7 +76,8 @@ struct Sleep {
         notes.add("sleep", overAt, hook, hookedUntil)
     }
 
-    /// logind announces a sleep that is under way to the successor again.
+    /// Restores the state from a dead daemon's notes. They omit `releaseAt`, because logind announces a sleep that is
+    /// under way to the successor again.
     mutating func resume(from inheritance: Inheritance, at now: Instant) {
         guard var row = inheritance.notes["sleep"] else { return }
         overAt = row.take(upTo: now + Self.longestInterlude)

@@ -1,11 +1,12 @@
-/// The last change that was made to all windows at once.
+/// The last change that was made to all windows at once: clearing them or restoring them.
 ///
-/// The notes on the windows are stored after an event's orders, so a death can lose such a change. The short notes are
-/// stored before the orders, and this lets a successor make the change again.
+/// The window notes are stored after an event's orders, so they miss such a change if the daemon is killed in between.
+/// This record is in the session's notes, which are stored before the orders, so a successor can repeat the change.
 struct BulkChange {
     private(set) var number = 0
     private(set) var isRestoring = false
-    /// While restoring, `idle` means that the windows wait for input.
+    /// The reason for which the windows were cleared. If `isRestoring` is true, `idle` means that they stay cleared
+    /// until the next input.
     private(set) var clearing: ClearReason?
 
     mutating func note(_ clearing: ClearReason?, isRestoring: Bool) {

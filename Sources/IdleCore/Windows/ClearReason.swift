@@ -1,20 +1,20 @@
 /// Why a window is cleared.
 enum ClearReason: String, NoteValue {
-    /// The desk's timeout. Any input restores it.
+    /// The session's idle timeout has passed. Any input restores the window.
     case idle
-    /// There are signs of a lock, and no proof. It is restored as `idle` is, once they have gone.
+    /// There are signs of a lock, but no proof. Once the signs have gone, the window is restored as for `idle`.
     case presumedLock
     case lock
     case request
     case ownTimeout
-    /// It matches a rule that is sealed.
+    /// The window matches a rule that is sealed.
     case sealed
     /// The lock has failed.
     case failure
 
     var endsAtInput: Bool { self == .idle || self == .presumedLock }
 
-    /// It outlasts input: only its `RevealMethod`, `--restore` or an unlock ends it.
+    /// True if the window stays cleared after input. Only its `RevealMethod`, `--restore` or an unlock restores it.
     var isSticky: Bool { !endsAtInput && self != .lock }
 
     var reason: String {
@@ -27,19 +27,21 @@ enum ClearReason: String, NoteValue {
         }
     }
 
-    /// Without polkit, `reveal = password` is `unlock`.
+    /// Returns what it takes to reveal a window under these rules. Without polkit, `reveal = password` is
+    /// treated as `reveal = unlock`.
     func revealMethod(under rules: RulesInForce, hasPolkit: Bool = true) -> RevealMethod {
         let ways = rules.all.filter { $0.seals }.compactMap { rule -> RevealMethod? in
             if let command = hasPolkit ? rule.prompt : rule.login { return .login(command) }
-            // Nobody loses their work to a broken locker, unless a policy says so.
+            // After a failed lock a click is enough, so that a broken locker does not keep the user from their work. A
+            // policy's rule still needs the unlock.
             return self == .failure && rule.policy == nil ? nil : .unlock
         }
         guard let first = ways.first else { return .click }
-        // One rule's login is no way round another rule.
+        // If the rules ask for different methods, an unlock is needed, so that one rule's login cannot bypass another.
         return ways.allSatisfy { $0 == first } ? first : .unlock
     }
 
-    /// `runningLogin` is the one that is asking now.
+    /// Returns the caption for a window's cover. `runningLogin` is the login command that is running, if any.
     func caption(under rules: RulesInForce, runningLogin: Command?) -> Caption {
         let remedy: Caption.Remedy =
             switch revealMethod(under: rules) {

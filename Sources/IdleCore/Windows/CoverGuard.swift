@@ -1,5 +1,6 @@
-/// Decides when windows that have just been covered are made to give up their grabs, through which keys and clicks
-/// would pass the covers. X does not say whose a grab is, so the windows are left alone if it is plainly another's.
+/// Decides when to end the grabs of windows that have just been covered. A grab would take keys and clicks
+/// past the cover. X does not say who holds a grab, so the windows are left alone if the grab clearly
+/// belongs to another program.
 struct CoverGuard {
     private var suspects: Set<WindowID> = []
     private var coveredAt: Instant?
@@ -27,7 +28,8 @@ struct CoverGuard {
             self = CoverGuard()
             return
         }
-        // dwm forgets a remapped window's tags, so there the keyboard must be grabbed, and by nothing more likely.
+        // Window managers such as dwm forget a remapped window's tags. Under those, a window is remapped only if the
+        // keyboard is grabbed and no open menu is a more likely holder of the grab.
         let fragile = scene.visibleWindows.filter { scene.isFragile($0) && suspects.contains($0.id) }
         let isUnexplained =
             scene.probe.grabbed.contains(.keyboard) && !scene.popups.contains { $0.overrideRedirect?.role == .menu }

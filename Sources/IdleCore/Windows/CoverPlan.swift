@@ -1,4 +1,4 @@
-/// How the desktop is to look. Two plans in a row give the orders.
+/// The covers and window warnings that should be on the screen. The difference between two plans gives the orders.
 struct CoverPlan {
     private var captions: [WindowID: Caption] = [:]
     /// The covered windows that are open, and so may hold a grab.
@@ -26,7 +26,7 @@ struct CoverPlan {
         if window.isOpen { open[window.id] = window.kind }
     }
 
-    /// In the order of the windows' ids.
+    /// Adds a warning for the window. Callers add the warnings in the order of the windows' ids.
     mutating func warn(_ window: WindowInfo, until end: Instant, closes: Bool) {
         let isFleeting = window.kind == .menu || window.kind == .notification
         if window.isOpen, !isFleeting { warnings.append(WindowWarning(window: window.id, end: end, closes: closes)) }
@@ -49,7 +49,7 @@ struct CoverPlan {
         }
     }
 
-    /// A cover goes with its window, and the id can be used again.
+    /// Removes closed windows from the plan. A cover is destroyed with its window, and the window's id can be reused.
     mutating func forget(_ ids: [WindowID]) {
         replacePart(for: Set(ids), with: CoverPlan())
     }

@@ -1,25 +1,27 @@
-/// A rule's `login` command or polkit's prompt, of which one runs at a time.
+/// Runs a rule's `login` command or polkit's prompt. Only one login runs at a time.
 struct Login {
     enum Outcome {
         case succeeded(Command)
-        /// polkit has not asked for the password for this window.
+        /// polkit could not ask for the password to reveal this window.
         case unavailable(WindowID)
     }
 
     private enum Phase {
         case idle
         case running(JobID, Command, window: WindowID, rules: [String], until: Instant)
-        /// Its windows may take a moment to go. After a failure, what is left of it by then is killed.
+        /// The login has ended, but its windows may take a moment to close. If it has failed, any of its processes that
+        /// remain at `until` are killed.
         case over(JobID, hasSucceeded: Bool, until: Instant)
     }
 
-    /// Enough to find a password and a second factor. One that hangs keeps the next from starting for this long.
+    /// How long a login may run, which is enough to find a password and a second factor. A login that hangs blocks the
+    /// next login for this long.
     static let timeLimit: Duration = .seconds(120)
     private static let timeToGo: Duration = .seconds(1)
 
     private var phase = Phase.idle
     private(set) var lastCommand: Command?
-    /// Its own windows, which nothing covers, even if they match.
+    /// The login's own windows, which are not covered even if they match a rule.
     private var windows: [WindowID: WindowInfo] = [:]
 
     var runningCommand: Command? {
@@ -42,7 +44,7 @@ struct Login {
         }
     }
 
-    /// If one is running, its windows are brought forward instead.
+    /// Starts a login. If a login is already running, raises and focuses its windows instead.
     mutating func start(_ command: Command, for window: WindowID, rules: [String], _ context: inout EventContext) {
         guard runningCommand == nil else {
             for id in windows.keys.sorted() where windows[id]?.isPopup == false { context.windows(.activate(id)) }
@@ -66,12 +68,13 @@ struct Login {
         return hasSucceeded ? .succeeded(command) : nil
     }
 
-    /// However it then exits, it has failed.
+    /// Ends the running login. It counts as failed, whatever its exit status turns out to be.
     mutating func cancel(_ context: inout EventContext) {
         conclude(hasSucceeded: false, &context)
     }
 
-    /// Returns the windows that it has left behind, which are ordinary ones from now on.
+    /// Handles the login's deadline. Returns the windows that a finished login has left open, which are ordinary
+    /// windows from then on.
     mutating func advance(_ context: inout EventContext) -> [WindowInfo] {
         if context.hasReached(deadline) { cancel(&context) }
         guard context.hasReached(deadline) else { return [] }
@@ -81,14 +84,17 @@ struct Login {
         return Array(windows.values)
     }
 
-    /// Returns whether the window is the login's. A window manager may open it behind a fullscreen cover.
+    /// Returns whether the window belongs to the login. Such a window is activated, because a window manager may open
+    /// it behind a fullscreen cover.
     ///
-    /// `earlier` is how the roster knows the window. One that was open with the same class is no new dialog of polkit's.
+    /// `earlier` is the window table's record of the window. A window that was already open with the same class is not
+    /// taken for a new dialog of polkit's agent.
     mutating func claim(_ window: WindowInfo, earlier: WindowInfo?, _ context: inout EventContext) -> Bool {
         let isNew = earlier?.isOpen != true || earlier?.className != window.className
         let isAgents = lastCommand == Polkit.prompt && isNew && Polkit.namesAgent(window.className)
         let isOwn = job != nil && (window.job == job || isAgents)
-        // There i3 does not even map it, so it is asked for at each change until it has been seen open.
+        // Behind a fullscreen window i3 does not even map the new window, so the activation is repeated at each change
+        // until the window has been seen open.
         let isOpening = !window.isPopup && windows[window.id]?.isOpen != true
         if isOwn, isOpening, runningCommand != nil { context.windows(.activate(window.id)) }
         windows[window.id] = isOwn ? window : nil

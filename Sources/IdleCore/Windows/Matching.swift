@@ -1,12 +1,12 @@
 extension Rule {
-    /// Whether the window matches as it is now.
+    /// Returns whether the window's current properties match the rule.
     func matches(_ window: WindowInfo) -> Bool {
-        // A wide rule must not cover a lock screen, which may have no class at all.
+        // A broad rule must not cover a lock screen, whose override-redirect window may have no class at all.
         if window.isPopup, window.className.isEmpty { return false }
         return isSatisfied { $0.holds(for: window) }
     }
 
-    /// Whether it did so under an earlier title.
+    /// Returns whether the window has matched the rule under an earlier title.
     func hasMatched(_ window: WindowInfo) -> Bool {
         guard scope != .title, !window.matchedTitles.isEmpty else { return false }
         return isSatisfied { match in
@@ -39,12 +39,14 @@ extension Configuration {
         isLockScreen(window) ? [] : rules.filter { $0.matches(window) || $0.hasMatched(window) }
     }
 
-    /// No rule covers such a window. Some lockers call their password dialog a notification.
+    /// Returns whether the window belongs to a lock screen, which no rule covers. Notifications count too, because some
+    /// lockers give their password dialog that window type.
     func isLockScreen(_ window: WindowInfo) -> Bool {
         guard window.isPopup || window.kind == .notification, recognize(window.className) != .stranger else {
             return false
         }
-        // Under a policy's seal, the user must not exempt a program by calling it a locker.
+        // If a policy has a sealing rule, only well-known lockers and the policy's own count. Otherwise the user could
+        // exempt any program by naming it as a locker.
         guard rules.contains(where: { $0.lockers != nil }) else { return true }
         let policys = rules.flatMap { $0.lockers ?? [] }.compactMap {
             $0.command?.firstWord?.lastPathComponent.lowercased()
@@ -52,15 +54,15 @@ extension Configuration {
         return LockerCatalog.profile(named: window.className) != nil || policys.contains(window.className.lowercased())
     }
 
-    /// Whether some window counts its own idle time.
+    /// True if some rule has a timeout of its own, for which its windows count their own idle time.
     var hasWindowTimeouts: Bool { rules.contains { $0.timeout != nil } }
 
-    /// Whether windows have to be followed while none is cleared.
+    /// True if windows have to be followed even while none is cleared.
     var alwaysFollowsWindows: Bool {
         hasWindowTimeouts || rules.contains { !$0.rememberedTitles.isEmpty || $0.windowID != nil }
     }
 
-    /// Whether it matters which process a window belongs to.
+    /// True if some rule needs to know which process a window belongs to.
     var needsWindowProcesses: Bool {
         rules.contains { rule in
             let matchesPid = (rule.matches + rule.alternatives).contains { if case .pid = $0 { true } else { false } }

@@ -1,5 +1,6 @@
-/// Guesses which window a popup belongs to when it names none, so that one cleared window leaves the menus of its
-/// program's other windows alone. With no guess, a popup goes with all of them.
+/// Guesses which window a popup belongs to when the popup has no `WM_TRANSIENT_FOR` hint. That way,
+/// clearing one window leaves the menus of the program's other windows alone. Without a guess, a popup
+/// follows all of the program's main windows.
 struct PopupOwners {
     /// For each connection, a main window that is not covered.
     private var usable: [UInt32: WindowID] = [:]
@@ -15,7 +16,8 @@ struct PopupOwners {
         }
     }
 
-    /// For a popup that opens now. A covered window gets no input, and so opens no menu.
+    /// Returns the window that has probably opened a new popup, or nil if there is no guess. A covered window is never
+    /// chosen, because it gets no input and so opens no menu.
     func opener(of popup: WindowInfo, in windows: Windows, under plan: CoverPlan) -> WindowID? {
         let focused = popup.focusPath.first { id in
             guard let window = windows[id]?.info, window.owner == popup.owner else { return false }

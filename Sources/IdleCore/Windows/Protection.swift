@@ -1,9 +1,10 @@
-/// The protected windows as the rest of the core sees them. Events change the roster, and `advance` orders what follows.
+/// The protected windows as the rest of the core sees them. Events change the window table, and `advance` gives the
+/// orders that follow from the changes.
 struct Protection {
-    /// The rules that stay sealed when the others' windows are restored.
+    /// The rules that stay sealed when the windows of the other rules are restored.
     enum Spared {
         case nothing
-        /// A policy's rule is lifted only if it names one of these lockers.
+        /// The seals of a policy's rules stay, except where the rule names one of these lockers.
         case policySeals(unlessLockedBy: [LockMethod])
         case allSeals
 
@@ -26,23 +27,23 @@ struct Protection {
         }
     }
 
-    /// Where it stands once all that was due is done.
+    /// The state of the windows after `advance` has done everything that was due.
     struct Progress {
-        /// Every cover that is called for has been ordered.
+        /// True if every cover that is needed has been ordered.
         let areSettled: Bool
         let awaitInput: Bool
         let areAnyCleared: Bool
         let needsProbe: Bool
     }
 
-    /// What the rest of the core knows.
+    /// The facts from the rest of the core that affect the windows.
     struct Circumstances: Equatable {
         var isEnabled = true
-        /// A warning has to say whether windows will be hidden.
+        /// True while the warning banner has to say whether windows will be hidden.
         var isForetelling = false
-        /// No cover goes meanwhile, whatever becomes of the rules.
+        /// True while the screen may be locked. No cover is removed in that time, even if the rules change.
         var isLocked = false
-        /// Whatever holds the grabs is known to be no covered window.
+        /// True if the grabs are known to belong to a lock screen, and so not to a covered window.
         var areGrabsLockers = false
     }
 
@@ -50,10 +51,11 @@ struct Protection {
         case off, scanning, on
     }
 
-    /// Motion goes unheard for a moment after the first, in which the pointer may arrive over a window.
+    /// The delay before the pointer's position is checked a second time. After the first motion event, further motion
+    /// is not reported for a moment, and in that time the pointer may arrive over a window.
     private static let secondLookDelay: Duration = .milliseconds(300)
 
-    /// The orders of one plan have been carried out by then, and its notes stored.
+    /// The time within which a plan's orders have been carried out and its window notes have been stored.
     private static let longestOrders: Duration = .seconds(1)
 
     private var watch = Watch.off
@@ -64,30 +66,31 @@ struct Protection {
     /// The windows that have closed, and that a rule still names by their ids.
     private var closedPicks: Set<WindowID> = []
     private var outlook = WindowTable.Outlook()
-    /// More than the windows themselves has changed since the last plan.
+    /// True if something other than the windows themselves has changed since the last plan, so a full plan is needed.
     var isStale = true
     private var circumstances = Circumstances()
     private var secondLookAt: Instant?
     /// Counts the changes to `windowNotes`.
     private(set) var revision = 0
-    /// When each window was last used, of those that the notes on all windows may lack.
+    /// The time of each window's last use, for uses so recent that the stored `windowNotes` may lack them.
     private var recentUses: [WindowID: Instant] = [:]
     private var bulkChange = BulkChange()
-    /// A dead daemon's notes on the windows, until they have been seen.
+    /// The window notes of a dead daemon. They are kept until this daemon has first seen the windows.
     private var inheritedNotes: Notes?
-    /// The windows that it had covered, until they are covered again.
+    /// The windows that the dead daemon had covered. They are kept until this daemon has made its first plan.
     private var inheritedCovers: Set<WindowID> = []
-    /// As the root window has them.
+    /// The names of the sealed rules, as stored in the root window's property.
     private(set) var sealed: [String]
 
-    /// `sealed`: the rules that an earlier daemon left sealed.
+    /// `sealed` has the names of the rules that an earlier daemon left sealed.
     init(_ configuration: Configuration, sealed: [String]) {
         table = WindowTable(Seals(names: sealed, among: configuration.rules))
         self.sealed = table.seals.sealedNames
     }
 
     var cleared: [WindowID] { announcer.cleared }
-    /// The most that the desk's timeout would do to a window, or has done. It is known while windows are followed.
+    /// The strongest action that the session's timeout would take, or has taken, on any window. It is known only while
+    /// windows are followed.
     var actionAtTimeout: Rule.Action? { table.areAnyWithinReach ? outlook.closesAtTimeout ? .close : .cover : nil }
     var deadline: Instant? { .earliest(outlook.deadline, login.deadline, secondLookAt, coverGuard.deadline) }
 
@@ -98,7 +101,7 @@ struct Protection {
         if watch == .scanning { isStale = true }
         watch = .on
         let ordinary = windows.filter { !isLogins($0, &context) && !context.configuration.isLockScreen($0) }
-        // One may have been seen before it had its class.
+        // An exempt window may be in the table already, if it was seen before its class was set.
         let exempt = Set(windows.map { $0.id }).subtracting(ordinary.map { $0.id }).filter { table.windows[$0] != nil }
         table.forget(Array(exempt))
         table.see(ordinary, under: outlook.plan, &context)
@@ -108,8 +111,9 @@ struct Protection {
         if bulkChange.number != BulkChange(from: notes).number { repeatBulkChange(context) }
     }
 
-    /// A login's own windows are exempt, except from the rules of a policy that the login does not come from. Any
-    /// program can take the class of a polkit agent, so that exempts no window that a policy picks by its title.
+    /// Returns whether the window belongs to the login and is exempt from the rules. A policy's rules still apply to
+    /// it, unless the login comes from that policy. Any program can take the class of a polkit agent, so that class
+    /// does not exempt a window that a policy matches by its title.
     private mutating func isLogins(_ window: WindowInfo, _ context: inout EventContext) -> Bool {
         guard login.claim(window, earlier: table.windows[window.id]?.info, &context) else { return false }
         let policies = context.configuration.rules.filter { $0.prompt == login.lastCommand }.map { $0.policy }
@@ -142,18 +146,18 @@ struct Protection {
         guard !outlook.plan.covers(id) else { return }
         table.use(id, at: now)
         recentUses[id] = now
-        // Otherwise deadlines have only moved back, and the next plan is soon enough to find that out.
+        // Outside a warning, a use only postpones deadlines, and the next plan is soon enough to find that out.
         if outlook.isWarning { isStale = true }
     }
 
-    /// A person has moved the pointer.
+    /// Handles pointer motion by a person. While window warnings are shown, asks which windows are under the pointer.
     mutating func pointerMoved(_ context: inout EventContext) {
         guard outlook.plan.hasWarnings else { return }
         context.desktop(.findWindowsUnderPointer)
         secondLookAt = context.now + Self.secondLookDelay
     }
 
-    /// During its warning, that is use of a window.
+    /// Counts the pointer over a window as use of that window, but only during the window's warning.
     mutating func pointerFound(over ids: [WindowID], _ context: EventContext) {
         for id in ids
         where table.heads(of: id).contains(where: { context.hasReached(table.warningStart(of: $0, context)) }) {
@@ -168,7 +172,8 @@ struct Protection {
 
     // MARK: Clearing and revealing
 
-    /// A login that is left open could hold a grab against the locker, or be finished by a passer-by.
+    /// Clears every protected window, and cancels any login. A login that is left open could hold a grab against the
+    /// locker, or be finished by a passer-by.
     mutating func clearAll(_ clearing: ClearReason, _ context: inout EventContext) {
         login.cancel(&context)
         if clearing == .request { announcer.closing = CloseAction() }
@@ -177,14 +182,14 @@ struct Protection {
         isStale = true
     }
 
-    /// Input came in the grace.
+    /// Restores the windows that need only input to come back, as after input during the grace.
     mutating func restoreIdle(_ context: EventContext) {
         let mayBeAny = isStale || outlook.awaitsInput || table.clearingForAll?.endsAtInput == true
         if mayBeAny, table.restoreIdle(context) { isStale = true }
     }
 
-    /// Restores the windows that are not spared, or with `untilInput` leaves that to the next input. Returns whether
-    /// any stays cleared.
+    /// Restores the windows that are not spared. With `untilInput`, they are restored at the next input instead.
+    /// Returns whether any window stays cleared beyond that.
     @discardableResult
     mutating func restoreAll(sparing spared: Spared, untilInput: Bool = false, _ context: EventContext) -> Bool {
         let lifted = context.configuration.rules.filter { !spared.includes($0) }
@@ -196,7 +201,8 @@ struct Protection {
         return table.windows.values.contains { $0.revealMethod != nil }
     }
 
-    /// A click on a cover, or Enter or Space. Returns the rule that takes a locker to reveal the window, if any does.
+    /// Handles a click on a cover, or Enter or Space. If only an unlock can reveal the window, returns the rule that
+    /// requires the unlock.
     mutating func click(_ id: WindowID, hasPolkit: Bool, _ context: inout EventContext) -> Rule? {
         let heads = table.heads(of: id).filter { $0.revealMethod != nil }
         guard let head = heads.max(by: { $0.barrier < $1.barrier }) else { return nil }
@@ -217,7 +223,8 @@ struct Protection {
         return nil
     }
 
-    /// Returns the window whose click polkit could not answer, if there is one.
+    /// Handles the end of a process that may be the login's. If polkit could not ask for the password, returns the
+    /// window that the prompt was for.
     mutating func processEnded(_ job: JobID, _ exit: ProcessExit, _ context: inout EventContext) -> WindowID? {
         if job == login.runningJob { isStale = true }
         switch login.processEnded(job, exit, &context) {
@@ -230,8 +237,8 @@ struct Protection {
         }
     }
 
-    /// At the daemon's exit every window comes back, and the seals stay for the next daemon.
-    /// Where the session is over, nobody will see them, and no return is announced.
+    /// Restores every window at the daemon's exit. The seals stay for the next daemon. If the session is over, nobody
+    /// will see the windows, so they are not announced as restored.
     mutating func withdraw(isSessionOver: Bool, _ context: inout EventContext) {
         login.cancel(&context)
         CoverPlan().order(after: outlook.plan, &context)
@@ -256,7 +263,7 @@ struct Protection {
         for id in recentUses.keys.sorted() { notes.add("use", id, recentUses[id]) }
     }
 
-    /// Nobody would learn how a login ends, so it is ended.
+    /// Takes over from a dead daemon. A login that was running is ended, because nothing would learn of its result.
     mutating func resume(from inheritance: Inheritance, _ context: inout EventContext) {
         inheritedNotes = inheritance.windowNotes
         table.resume(from: inheritance.windowNotes, context)
@@ -268,7 +275,8 @@ struct Protection {
         }
     }
 
-    /// The notes do not tell how a lock has ended, so no seal is lifted.
+    /// Repeats the bulk change that the dead daemon's window notes have missed. The notes do not say how a lock has
+    /// ended, so no seal is lifted.
     private mutating func repeatBulkChange(_ context: EventContext) {
         if bulkChange.isRestoring {
             restoreAll(sparing: .allSeals, untilInput: bulkChange.clearing != nil, context)
@@ -277,7 +285,8 @@ struct Protection {
         }
     }
 
-    /// Once the windows have been seen. `clearing` is what the count or the lock calls for.
+    /// Clears the windows for `clearing`, the reason that the idle count or the lock calls for. A successor calls this
+    /// once it has seen the windows.
     mutating func reconcile(with clearing: ClearReason?) {
         if let clearing, table.clearingForAll?.endsAtInput != false { table.clearAll(clearing) }
     }
@@ -353,8 +362,9 @@ struct Protection {
         setWatching((isNeeded && !context.configuration.rules.isEmpty) || keepsCovers, &context)
     }
 
-    /// The server gives a closed window's id to another program's window. While a dialog has outlived the window, its
-    /// program is still connected, and the dialog still needs the rule.
+    /// Drops the rules that name a closed window by its id, because the server reuses the id for other programs'
+    /// windows. A rule stays while a dialog has outlived the window: the program is then still connected, so the id is
+    /// not given to another, and the dialog still needs the rule.
     private mutating func endPicks(_ context: inout EventContext) {
         guard !closedPicks.isEmpty else { return }
         let inUse = table.windows.values.flatMap { $0.rules.all }.compactMap { $0.windowID }

@@ -1,13 +1,14 @@
-/// The last use of each rule with `clock = rule`, for as long as some window of the rule is within reach.
+/// The time of the last use for each rule with `clock = rule`. It is kept for as long as some window of the rule is
+/// within reach (see `TrackedWindow.isWithinReach`).
 ///
-/// A window that opens beside the others is no use of them, or a program could keep them all visible.
+/// Opening another window does not count as use. Otherwise a program could keep all of the rule's windows visible.
 struct RuleClocks {
     private var lastUses: [Rule.ID: Instant] = [:]
 
     /// The time from which this rule's timeout runs for the window.
     func start(of window: TrackedWindow, under rule: Rule) -> Instant {
         guard let shared = lastUses[rule.id] else { return window.lastUse }
-        // After a reload has given each window its own clock, the use before that still counts.
+        // If a reload has switched the rule to `clock = window`, the shared use from before the reload still counts.
         return rule.clock == .rule ? shared : max(shared, window.lastUse)
     }
 
@@ -15,7 +16,7 @@ struct RuleClocks {
         for rule in rules where rule.clock == .rule { lastUses[rule.id] = lastUses[rule.id].map { max($0, moment) } }
     }
 
-    /// Starts the clock of a rule that has got its first windows, and drops that of a rule that has none left.
+    /// Starts the clock of each rule that has gained its first windows, and drops the clock of each that has none left.
     mutating func follow(_ windows: Windows) {
         var latest: [Rule.ID: Instant] = [:]
         for window in windows.values where window.info.isOpen && window.isWithinReach {

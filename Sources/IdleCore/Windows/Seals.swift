@@ -1,11 +1,12 @@
-/// The state of each rule that takes an unlock or a login. It outlasts the rule's windows.
+/// The state of each rule that needs an unlock or a login to reveal its windows. The state outlasts those windows.
 struct Seals {
     private struct Entry {
         var timeout: Duration?
-        /// The last use of a window while it matched. Nil once the rule is stale.
+        /// The last time that a window was used while it matched the rule. Nil once the rule is stale, which means that
+        /// the rule's timeout has passed since that use.
         var lastUse: Instant?
         var isSealed = false
-        /// The windows that were in use when another one sealed the rule. They stay until it goes stale.
+        /// The windows that were in use when another window sealed the rule. They stay visible until the rule is stale.
         var spared: Set<WindowID> = []
 
         var staleAt: Instant? {
@@ -14,10 +15,10 @@ struct Seals {
         }
     }
 
-    /// A rule has none until some window has matched it.
+    /// The state of each rule. A rule has no entry until some window has matched it.
     private var entries: [Rule.ID: Entry] = [:]
 
-    /// `names`: the rules that an earlier daemon left sealed.
+    /// `names` has the names of the rules that an earlier daemon left sealed.
     init(names: [String], among rules: [Rule]) {
         for rule in rules where rule.seals && names.contains(rule.name) {
             entries[rule.id] = Entry(timeout: rule.timeout, isSealed: true)
@@ -46,7 +47,7 @@ struct Seals {
         }
     }
 
-    /// It never lifts a seal.
+    /// Records a use of these rules, which postpones their timeouts. A use never lifts a seal.
     mutating func refresh(_ rules: [Rule], at moment: Instant) {
         for rule in rules {
             guard let lastUse = entries[rule.id]?.lastUse else { continue }
@@ -60,7 +61,7 @@ struct Seals {
         }
     }
 
-    /// `inUse` is asked only if the rule was not sealed.
+    /// Seals the rule, but spares the windows in `inUse`, which is evaluated only if the rule was not sealed already.
     mutating func seal(_ rule: Rule, sparing inUse: @autoclosure () -> Set<WindowID>) {
         guard rule.seals, entries[rule.id]?.isSealed != true else { return }
         let spared = inUse()
@@ -68,14 +69,14 @@ struct Seals {
         entries[rule.id] = Entry(timeout: rule.timeout, lastUse: lastUse, isSealed: true, spared: spared)
     }
 
-    /// Someone has authenticated for these rules, which starts their counts again.
+    /// Lifts the seals of these rules and restarts their counts, after someone has authenticated for them.
     mutating func lift(_ rules: [Rule], at now: Instant) {
         for rule in rules where entries[rule.id] != nil {
             entries[rule.id] = Entry(timeout: rule.timeout, lastUse: now)
         }
     }
 
-    /// The id of a window that has closed can be used again.
+    /// Stops sparing windows that have closed, because their ids can be reused.
     mutating func forget(_ ids: [WindowID]) {
         for id in entries.keys { entries[id]?.spared.subtract(ids) }
     }
@@ -97,7 +98,8 @@ extension Seals {
         }
     }
 
-    /// What the root window calls sealed stays so.
+    /// Restores the entries from a dead daemon's notes. A rule that the root window's property lists as sealed stays
+    /// sealed, whatever the notes say.
     mutating func resume(from notes: Notes, _ context: EventContext) {
         for var row in notes.all("seal") {
             let name: String? = row.take()

@@ -1,17 +1,18 @@
-/// A window, and where it stands.
+/// A window, with its rules and its standing.
 struct TrackedWindow {
-    /// A window that is visible or cleared is the head of a family.
+    /// The window's role in its family. A window that is `visible` or `cleared` is the head of a family.
     enum Standing: Equatable {
-        /// It is not open, has no rule, or has only those of a window that it belongs to. It goes with its heads, if any.
+        /// The window is not open, has no rule, or has only the rules of a window that it belongs to. It is hidden and
+        /// shown with its heads, if it has any.
         case follower
         case visible
         case cleared(ClearReason)
     }
 
-    /// What stands between a passer-by and the window, from the least to the most.
+    /// What a passer-by would have to get past to see the window, from the weakest barrier to the strongest.
     enum Barrier: Comparable {
         case nothing
-        /// The desk's grace or its lock.
+        /// The window is cleared only until the session's grace or lock ends.
         case passing
         case click, login, unlock
     }
@@ -19,13 +20,14 @@ struct TrackedWindow {
     private(set) var info: WindowInfo
     private(set) var rules = RulesInForce()
     private(set) var standing = Standing.follower
-    /// It counts from its opening, so a window that comes to match may be overdue already.
+    /// The time of the window's last use. Opening counts as the first use, so a window that starts to match a rule
+    /// later may be past its timeout already.
     var lastUse: Instant
-    /// The window that a popup is taken to belong to, where it names none.
+    /// For a popup with no `WM_TRANSIENT_FOR` hint, the window that it is assumed to belong to.
     var opener: WindowID?
-    /// The head that it went with in the last plan.
+    /// The head that this window followed in the last plan.
     var guardian: WindowID?
-    /// As it is noted on the window.
+    /// The rule names that are stored in the window's `_XLULL_HELD_UNDER` property.
     private var heldUnder: [String]
     private var hasBeenOpen = false
 
@@ -38,14 +40,15 @@ struct TrackedWindow {
 
     var parent: WindowID? { info.transientFor ?? opener }
 
-    /// If its head closed, only a daemon's notes could tell the next daemon that it went with that.
+    /// True if the window follows a head other than its `WM_TRANSIENT_FOR` parent, and is not a popup. If that head
+    /// closed, the next daemon could learn of the link only from the notes.
     var hasUntraceableGuardian: Bool { guardian != nil && guardian != info.transientFor && !info.isPopup }
 
     var clearing: ClearReason? {
         if case .cleared(let clearing) = standing { clearing } else { nil }
     }
 
-    /// It is a head that nothing more than the next input is needed to see.
+    /// True if the window is a head that is visible, or that the next input would restore.
     var isWithinReach: Bool { standing == .visible || clearing?.endsAtInput == true }
 
     var revealMethod: RevealMethod? { clearing.flatMap { $0.isSticky ? $0.revealMethod(under: rules) : nil } }
@@ -59,7 +62,8 @@ struct TrackedWindow {
         }
     }
 
-    /// All that is to be noted on the window itself, or nil if it is there already.
+    /// The title patterns to store in the window's `_XLULL_MATCHED_TITLES` property, or nil if the property
+    /// is up to date.
     var titlesToNote: [String]? {
         guard info.isOpen else { return nil }
         let missing = rules.matching.flatMap { $0.rememberedTitles }.filter {
@@ -68,12 +72,13 @@ struct TrackedWindow {
         return missing.isEmpty ? nil : info.matchedTitles + missing.map { $0.text }
     }
 
-    /// Returns false if nothing that the plan depends on has changed, as after most changes of a title.
+    /// Takes in the window's new properties. Returns false if nothing that the plan depends on has changed, as after
+    /// most changes of a title.
     mutating func update(to new: WindowInfo, _ context: EventContext) -> Bool {
         let before = (info: info.withoutTexts, rules: rules)
         if new.isOpen, !info.isOpen { lastUse = context.now }
         info = new
-        // A notification daemon uses one window again and again.
+        // A notification daemon reuses one window, so the next notification must not inherit the last one's rules.
         if !new.isOpen, new.kind == .notification { rules.dropInherited { _ in true } }
         judge(by: context.configuration)
         hasBeenOpen = hasBeenOpen || new.isOpen
@@ -85,7 +90,7 @@ struct TrackedWindow {
         if rules.isEmpty { standing = .follower }
     }
 
-    /// A cleared window stays a head, whatever becomes of it.
+    /// Makes the window a visible head or a follower. A cleared window stays a cleared head in either case.
     mutating func stand(asHead isHead: Bool) {
         if clearing == nil { standing = isHead ? .visible : .follower }
     }
@@ -100,7 +105,8 @@ struct TrackedWindow {
         judge(by: configuration)
     }
 
-    /// Notes the head that it goes with, and leaves on the window what the next daemon could not work out.
+    /// Records the head that the window follows. Stores in the window's `_XLULL_HELD_UNDER` property the rules that the
+    /// next daemon could not work out.
     mutating func settle(under leader: WindowID?, _ context: inout EventContext) {
         let canOutliveHead = info.isOpen && info.kind != .menu
         guardian = canOutliveHead ? leader : nil
@@ -117,7 +123,7 @@ struct TrackedWindow {
         if !rules.isEmpty, let clearing { clear(clearing) }
     }
 
-    /// Takes the place of a head that it has lost.
+    /// Takes over the rules, the last use and the cleared state of a head that this window has lost.
     mutating func succeed(_ head: TrackedWindow) {
         rules.inherit(head.rules.all)
         lastUse = max(lastUse, head.lastUse)
@@ -126,7 +132,7 @@ struct TrackedWindow {
 }
 
 extension WindowInfo {
-    /// Without what matters only for the rules that it matches.
+    /// A copy without the title and the stored lists, which matter only for deciding which rules apply.
     var withoutTexts: WindowInfo {
         var bare = self
         bare.title = ""

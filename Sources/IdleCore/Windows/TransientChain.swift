@@ -1,6 +1,7 @@
 /// The windows that a dialog belongs to, by its `WM_TRANSIENT_FOR` hints.
 package enum TransientChain {
-    /// Deeper than any real stack of dialogs. The hints can form a loop.
+    /// The most parents that are followed, which is more than any real stack of dialogs has. A limit is needed because
+    /// the hints can form a loop.
     static let longest = 8
 
     /// The window itself, its parent, and so on upwards.

@@ -1,4 +1,4 @@
-/// Tells subscribers and hooks of each head that is cleared, and once of its return or its end.
+/// Tells subscribers and hooks when a head is cleared, and then tells them once when it is restored or closed.
 struct WindowAnnouncer {
     private var announced: [WindowID: RulesInForce] = [:]
     var closing = CloseAction()
@@ -7,7 +7,8 @@ struct WindowAnnouncer {
 
     var areAnyCleared: Bool { !announced.isEmpty }
 
-    /// `plan` is given under a lock. A window that it covers has not returned, though its rule may have gone.
+    /// Announces the heads that have been cleared or restored since the last call. `plan` is given only under a lock. A
+    /// window that the plan covers does not count as restored, even if its rule has been removed.
     mutating func update(to windows: Windows, under plan: CoverPlan?, _ context: inout EventContext) {
         defer { cleared = announced.keys.sorted() }
         let fresh = windows.values.filter { $0.clearing != nil && announced[$0.info.id] == nil }
@@ -19,7 +20,7 @@ struct WindowAnnouncer {
         if !restored.isEmpty { context.report(.restored(restored, rules: takeRuleNames(of: restored))) }
     }
 
-    /// A dead daemon has told of the windows that are cleared now.
+    /// Marks the cleared windows as announced, because the dead daemon has announced them already.
     mutating func resume(_ windows: Windows) {
         announced = windows.compactMapValues { $0.clearing == nil ? nil : $0.rules }
     }
@@ -41,7 +42,8 @@ struct WindowAnnouncer {
 
     private mutating func announce(_ windows: [TrackedWindow], _ context: inout EventContext) {
         guard !windows.isEmpty else { return }
-        // Before a program is asked to close, which is when it hands its clipboard to a manager.
+        // The selections are emptied before any request to close, because a program that closes hands its clipboard to
+        // a clipboard manager.
         if context.configuration.clearClipboard { context.windows(.emptySelections(windows.map { $0.info.id })) }
         let byReason = Dictionary(grouping: windows) { $0.clearing?.reason ?? "" }
         for (reason, group) in byReason.sorted(by: { $0.key < $1.key }) {

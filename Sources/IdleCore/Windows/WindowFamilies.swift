@@ -1,14 +1,15 @@
-/// Which heads each window goes with. A window is tied to a few anchors and never to a list of heads, so that
-/// thousands of popups beside thousands of windows cost their sum and not their product.
+/// Works out which heads each window follows. A window is linked to a few anchors, and never to a list of heads. With
+/// thousands of popups and thousands of windows, the cost is then the sum of the two numbers and not their product.
 struct WindowFamilies {
     enum Anchor: Hashable {
         case window(WindowID)
-        /// For what names no parent, and so may belong to any main window of its connection.
+        /// The anchor of a window that names no parent, and so may belong to any main window of its X connection.
         case mainWindows(owner: UInt32)
-        /// A program is both: a browser has several connections, and another machine's program has no process here.
+        /// A program is identified both by its process and by its connection. A browser has several connections, and a
+        /// program on another machine has no local process.
         case process(Int)
         case connection(UInt32)
-        /// For notifications, which do not say whose they are.
+        /// The anchor of notifications, which do not say which program they come from.
         case anyProgram
     }
 
@@ -16,7 +17,7 @@ struct WindowFamilies {
     /// For each connection, the rules of its open main windows.
     private var mainWindowRules: [UInt32: Set<Rule.ID>] = [:]
 
-    /// Gives each window its standing. Returns the heads that were none before.
+    /// Gives each window its standing. Returns the windows that have just become heads.
     mutating func appointHeads(among windows: inout Windows) -> Set<WindowID> {
         self = WindowFamilies()
         for window in windows.values where window.info.isOpen && window.info.isMainWindow && !window.rules.isEmpty {
@@ -35,7 +36,7 @@ struct WindowFamilies {
         heads[.window(id)] != nil
     }
 
-    /// Itself too, if it is one.
+    /// Returns the heads that the window follows, including the window itself if it is a head.
     func heads(of id: WindowID, in windows: Windows) -> Set<WindowID> {
         heads(at: Self.anchors(of: id, in: windows))
     }
@@ -44,7 +45,7 @@ struct WindowFamilies {
         Set(anchors.flatMap { heads[$0] ?? [] })
     }
 
-    /// A head with no rank is passed over.
+    /// Finds the highest-ranking head at each anchor. A head for which `rank` returns nil is left out.
     func leaders<Rank>(in windows: Windows, by rank: (TrackedWindow) -> Rank?) -> Leaders<Rank> {
         let ranks = windows.compactMapValues { $0.standing == .follower ? nil : rank($0) }
         guard !ranks.isEmpty else { return Leaders() }
@@ -65,7 +66,7 @@ struct WindowFamilies {
         guard window.info.isOpen, !window.rules.isEmpty else { return false }
         if window.info.isMainWindow { return true }
         let lineage = Self.lineage(of: window.info.id, in: windows)
-        // In a loop each would leave it to the others.
+        // If the hints form a loop, each window in the loop is a head. Otherwise each would rely on the others.
         guard lineage.count <= TransientChain.longest, let top = lineage.last else { return true }
         let parentRules = lineage.dropFirst().flatMap { windows[$0.id]?.rules.all ?? [] }.map { $0.id }
         let sharedRules = top.isMainWindow ? [] : mainWindowRules[top.owner] ?? []
@@ -76,15 +77,15 @@ struct WindowFamilies {
         var anchors = [Anchor.window(head.info.id)]
         guard head.info.isOpen else { return anchors }
         if head.info.isMainWindow { anchors.append(.mainWindows(owner: head.info.owner)) }
-        // The program that draws a notification may also draw the panel.
+        // A notification does not hide the rest of its program, which may also draw the panel.
         if head.rules.takesProgram, head.info.kind != .notification {
             anchors += head.info.programAnchors + [.anyProgram]
         }
         return anchors
     }
 
-    /// The window and its parents. One that was cleared and has hidden itself keeps its dialogs, but not its popups:
-    /// the menu of its tray icon is the way to get it back.
+    /// Returns the window and its parents. A cleared parent that has hidden itself still counts for its dialogs. It
+    /// does not count for its popups, because the menu of its tray icon is the way to get that window back.
     private static func lineage(of id: WindowID, in windows: Windows) -> [WindowInfo] {
         let chain = TransientChain.from(id) { child in
             guard let window = windows[child], let parent = window.parent.flatMap({ windows[$0] }) else { return nil }
@@ -95,7 +96,7 @@ struct WindowFamilies {
     }
 }
 
-/// Tells for any window the one of its heads that ranks highest.
+/// Finds a window's leader, which is the highest-ranking of the heads that the window follows.
 struct Leaders<Rank: Comparable> {
     fileprivate var best: [WindowFamilies.Anchor: (rank: Rank, id: WindowID)] = [:]
 

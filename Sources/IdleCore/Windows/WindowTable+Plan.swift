@@ -1,16 +1,17 @@
 extension WindowTable {
-    /// A plan, and when time alone next changes it.
+    /// A cover plan, and the next time at which it changes even if no event comes.
     struct Outlook {
         var plan = CoverPlan()
         var deadline: Instant?
-        /// Input would restore some window.
+        /// True if input would restore some window.
         var awaitsInput = false
-        /// Some head is about to be cleared.
+        /// True if some head is in its warning period, and so is about to be cleared.
         var isWarning = false
         var closesAtTimeout = false
     }
 
-    /// The covers of these windows. `kept` is true for one that stays covered, whatever has become of its rules.
+    /// Returns the covers for these windows. `kept` returns true for a window that must stay covered even if its rules
+    /// no longer call for a cover.
     func plan(for ids: some Sequence<WindowID>, runningLogin: Command?, keeping kept: (WindowID) -> Bool) -> CoverPlan {
         var plan = CoverPlan()
         for id in ids {
@@ -25,7 +26,7 @@ extension WindowTable {
         return plan
     }
 
-    /// `plan` has the covers of all windows.
+    /// Returns the outlook for `plan`, which must have the covers of all windows.
     func outlook(with plan: CoverPlan, _ context: EventContext) -> Outlook {
         var outlook = Outlook(plan: plan, awaitsInput: windows.values.contains { $0.clearing?.endsAtInput == true })
         outlook.closesAtTimeout = windows.values.contains { $0.info.isOpen && $0.isWithinReach && $0.rules.closes }
@@ -33,7 +34,8 @@ extension WindowTable {
         return outlook
     }
 
-    /// From when a head shows its warning. A warning that would fill the window's whole time takes half of it.
+    /// Returns the time at which a head's warning starts, or nil if it gets none. A warning that would last for the
+    /// window's whole timeout is cut to half of the timeout.
     func warningStart(of head: TrackedWindow, _ context: EventContext) -> Instant? {
         let warn = context.configuration.warn
         guard warn > .zero, head.standing == .visible, let timeout = head.rules.timeout else { return nil }
@@ -54,7 +56,7 @@ extension WindowTable {
         for id in warned.isEmpty ? [] : windows.keys.sorted() where !outlook.plan.covers(id) {
             guard let window = windows[id], let head = warned.leader(of: id, in: windows), let end = deadline(of: head)
             else { continue }
-            // A seal closes nothing.
+            // The window is closed only at its own timeout, and not when a seal clears it first.
             outlook.plan.warn(window.info, until: end, closes: head.rules.closes && end == ownDeadline(of: head))
         }
     }

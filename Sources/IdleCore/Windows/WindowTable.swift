@@ -1,27 +1,28 @@
-/// Every window with its standing, and the seals. Changes only mark them; `settle` draws the conclusions.
+/// Every window with its standing, and the seals. A change only marks the window as changed, and `settle`
+/// works out the consequences.
 ///
-/// Most changes are to a *leaf*: a window that is no head and no other window's parent, such as a popup. No other
-/// window's standing depends on a leaf, so it is settled alone.
+/// Most changes are to a *leaf*: a window that is neither a head nor another window's parent, such as a popup. No other
+/// window's standing depends on a leaf, so a leaf is settled alone.
 struct WindowTable {
     private(set) var windows: Windows = [:]
     private(set) var families = WindowFamilies()
     private(set) var seals: Seals
     private var clocks = RuleClocks()
-    /// Every protected window is cleared for this reason, those that open later too.
+    /// The reason for which every protected window is cleared, including those that open later. Nil if there is none.
     private(set) var clearingForAll: ClearReason?
-    /// While xlull is disabled, only the clocks of a policy's sealing rules run.
+    /// False while xlull is disabled. Only the clocks of a policy's sealing rules run then.
     var isEnabled = true
-    /// The windows that have closed since it last settled. Their families may need what they were.
+    /// The windows that have closed since the table last settled. Their followers may have to inherit their state.
     private var departed: Windows = [:]
-    /// The windows that have opened, changed or closed since then.
+    /// The windows that have opened, changed or closed since the table last settled.
     private var changed: Set<WindowID> = []
-    /// These four are as it last settled in full. A leader is a cleared head if there is any, and of those the hardest
-    /// to reveal.
+    /// This property and the next three are worked out by the last full `settle`. A window's leader is the cleared head
+    /// that is hardest to reveal, or a visible head if none of its heads is cleared.
     private(set) var leaders = Leaders<TrackedWindow.Barrier>()
     private(set) var clearingOnOpening: (TrackedWindow) -> ClearReason? = { _ in nil }
     private(set) var areAnyWithinReach = false
     private var parents: Set<WindowID> = []
-    /// Made when a popup needs it.
+    /// A cache that is built when a new popup needs an owner.
     private var popupOwners: PopupOwners?
 
     init(_ seals: Seals) {
@@ -49,7 +50,7 @@ struct WindowTable {
         isEnabled ? rules : rules.filter { $0.outlastsDisabling }
     }
 
-    /// The same, leaving out the seals.
+    /// When a head will be cleared by its own timeout. Unlike `deadline(of:)`, this leaves out the seals.
     func ownDeadline(of window: TrackedWindow) -> Instant? {
         guard window.info.isOpen, window.isWithinReach else { return nil }
         return running(window.rules.all).compactMap { rule in
@@ -104,13 +105,13 @@ struct WindowTable {
         seals.reconfigure(to: context.configuration.rules)
         for id in windows.keys.sorted() {
             windows[id]?.judge(by: context.configuration)
-            // A family that the new rules dissolve leaves no orphans.
+            // If the new rules dissolve a family, its followers must not be taken for orphans of a lost head.
             windows[id]?.guardian = nil
             noteTitles(on: id, &context)
         }
     }
 
-    /// Use of any window of a family is use of its heads.
+    /// Records a use of the window, which also counts as use of its heads.
     mutating func use(_ id: WindowID, at now: Instant) {
         let heads = heads(of: id)
         for used in heads + [windows[id]].compactMap({ $0 }) {
@@ -120,7 +121,8 @@ struct WindowTable {
         }
     }
 
-    /// After a pause or a sleep, neither of which stops the clock of a policy's sealing rule.
+    /// Restarts the windows' idle counts after a pause or a sleep. The clocks of a policy's sealing rules are left
+    /// alone, because they run through both.
     mutating func restartCounts(_ context: EventContext) {
         windows.change { if !$0.rules.all.contains(where: \.outlastsDisabling) { $0.lastUse = context.now } }
         let paused = context.configuration.rules.filter { !$0.outlastsDisabling }
@@ -146,8 +148,8 @@ struct WindowTable {
         return true
     }
 
-    /// Reveals the cleared windows that `isChosen` picks, or with `untilInput` leaves that to the next input. A rule
-    /// that still has a cleared window is sealed again.
+    /// Lifts the seals of `rules`, and reveals the cleared windows that `isChosen` picks. With `untilInput`, they are
+    /// revealed at the next input instead. `settle` seals a rule again if it still has a cleared window.
     mutating func reveal(
         lifting rules: [Rule], untilInput: Bool, _ context: EventContext, where isChosen: (TrackedWindow) -> Bool
     ) {
@@ -168,7 +170,8 @@ struct WindowTable {
 
     // MARK: Succession
 
-    /// A popup is in the notes only if it is a head. The others follow from their heads again.
+    /// Writes the table to the notes. A popup is written only if it is a head, because a successor can work out the
+    /// other popups from their heads.
     func write(to notes: inout Notes, plan: CoverPlan) {
         notes.add("all-cleared", clearingForAll)
         seals.write(to: &notes)
@@ -187,7 +190,8 @@ struct WindowTable {
         clocks.resume(from: notes, context)
     }
 
-    /// For the windows that have just been seen for the first time. Returns those that were covered.
+    /// Applies a dead daemon's notes to the windows, once they have been seen for the first time. Returns the windows
+    /// that the dead daemon had covered.
     mutating func resumeWindows(from notes: Notes, usedAt uses: [WindowID: Instant], _ context: EventContext) -> Set<
         WindowID
     > {
@@ -199,12 +203,13 @@ struct WindowTable {
             noted[id] = (row.take(), row)
         }
         for (id, window) in windows {
-            // A dialog's head may have closed between the two daemons.
+            // A dialog's head may have closed after the old daemon died and before this daemon started.
             let guardian = noted[id].map { $0.guardian } ?? (window.info.isPopup ? nil : window.parent)
             let lostHead = guardian.flatMap { windows[$0] == nil ? noted[$0] : nil }
             if let note = lostHead ?? noted[id] { windows[id]?.resume(from: note.standing, context) }
         }
-        // A head that was visible is no newcomer, which its rule's other windows would have cleared.
+        // The heads are appointed here so that `settle` does not take a head that was visible for a new head. A new
+        // head is cleared if the other windows of its rule are cleared.
         _ = families.appointHeads(among: &windows)
         windows.change { if noted[$0.info.id] == nil { $0.stand(asHead: false) } }
         for (id, time) in uses { use(id, at: time) }
@@ -213,7 +218,8 @@ struct WindowTable {
 
     // MARK: Settling
 
-    /// Returns the windows that have changed, if all are leaves. With nil, nothing is done, and `settle` is needed.
+    /// Settles the changed windows and returns them, if all of them are leaves. Otherwise settles nothing and returns
+    /// nil, and the caller has to call `settle`.
     mutating func settleLeaves(_ context: inout EventContext) -> Set<WindowID>? {
         parents.formUnion(changed.compactMap { windows[$0]?.parent })
         guard changed.allSatisfy(isLeaf) else { return nil }
@@ -233,7 +239,7 @@ struct WindowTable {
         return !mayEnforceSeal && !families.deservesToHead(window, in: windows) && lostGuardian(of: window) == nil
     }
 
-    /// Each step takes what the ones before it have found.
+    /// Works out the standing of every window. The order matters, because each step uses the results of earlier steps.
     mutating func settle(_ context: inout EventContext) {
         var newcomers = families.appointHeads(among: &windows)
         if provideForOrphans() { newcomers.formUnion(families.appointHeads(among: &windows)) }
@@ -255,7 +261,7 @@ struct WindowTable {
         changed = []
     }
 
-    /// Says of a window that opens now why it would be cleared at once.
+    /// Returns a function that gives the reason for which a window would be cleared as soon as it opens, if any.
     private func clearingOnOpening(besides newcomers: Set<WindowID>) -> (TrackedWindow) -> ClearReason? {
         var inUse: Set<Rule.ID> = []
         var latest: [Rule.ID: (id: WindowID, clearing: ClearReason)] = [:]
@@ -282,7 +288,8 @@ struct WindowTable {
         }
     }
 
-    /// A dialog whose parent has closed is as protected, and as cleared, as it was. Returns whether there was one.
+    /// Lets each orphan, such as a dialog whose parent has closed, take over from its lost head. The orphan stays as
+    /// protected and as cleared as it was. Returns whether there were any orphans.
     private mutating func provideForOrphans() -> Bool {
         defer { departed = [:] }
         leaders = families.leaders(in: windows) { $0.barrier }
@@ -295,7 +302,7 @@ struct WindowTable {
         return hasOrphans
     }
 
-    /// Nil unless the window would show, or be unprotected, for the loss of the head that it went with.
+    /// Returns the head that the window followed, if losing that head would leave the window showing or unprotected.
     private func lostGuardian(of ward: TrackedWindow) -> TrackedWindow? {
         // A new dialog may have a parent that has hidden itself in the tray.
         guard ward.info.isOpen, let id = ward.guardian ?? (ward.info.isPopup ? nil : ward.parent), id != ward.info.id,
@@ -321,7 +328,8 @@ struct WindowTable {
         }
     }
 
-    /// Input in the desk's grace needs no password, so that clearing seals nothing.
+    /// Seals the rules of the cleared windows. A window that input alone restores, as in the session's grace, needs no
+    /// password and so seals nothing.
     private mutating func sealRulesOfClearedWindows() {
         let windows = windows
         func inUse(under rule: Rule) -> Set<WindowID> {
@@ -352,7 +360,8 @@ struct WindowTable {
         return hasCleared
     }
 
-    /// The next daemon then knows the window, whichever tab is in front.
+    /// Stores the matched title patterns on the window, so that the next daemon recognises it whichever tab
+    /// is in front.
     private func noteTitles(on id: WindowID, _ context: inout EventContext) {
         if let titles = windows[id]?.titlesToNote { context.windows(.noteMatchedTitles(titles, on: id)) }
     }
