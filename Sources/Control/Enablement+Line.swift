@@ -1,8 +1,8 @@
 import IdleCore
 
-/// What a daemon sends the other line of its pair whenever it is disabled or enabled.
+/// The message that a daemon sends its partner whenever the daemon is disabled or enabled.
 extension Enablement {
-    /// With its newline.
+    /// The message as one line, including the newline.
     package var line: String {
         guard case .disabled(let end) = self else { return "enabled\n" }
         return Fields.line(["disabled", end?.word ?? ""])

@@ -1,11 +1,11 @@
-/// A line of fields with tabs between them. A field may hold any text.
+/// Encodes and decodes a line of tab-separated fields. A field may hold any text.
 enum Fields {
-    /// With its newline.
+    /// Returns the fields as one line, including the newline.
     static func line(_ fields: [String]) -> String {
         fields.map(escaped).joined(separator: "\t") + "\n"
     }
 
-    /// Of a line without its newline.
+    /// Returns the fields of a line, which must be given without its newline.
     static func split(_ line: some StringProtocol) -> [String] {
         String(line).unicodeScalars.split(separator: "\t", omittingEmptySubsequences: false).map(unescaped)
     }

@@ -2,7 +2,7 @@ import IdleCore
 
 /// A JSON object on one line, built field by field.
 package struct JSONObject: Sendable {
-    /// Each value is JSON already.
+    /// The fields in order. Each value is already encoded as JSON.
     private(set) var fields: [(key: String, value: String)] = []
 
     package init() {}
@@ -50,8 +50,8 @@ extension String {
         return "\"" + escaped.printable + "\""
     }
 
-    /// Safe for a terminal and for one line of a log: control characters, and those that reorder text, are written
-    /// as JSON writes them.
+    /// The text made safe for a terminal and for one line of a log. Control characters, and characters that reorder
+    /// text, are written as JSON's `\uXXXX` escapes.
     package var printable: String {
         var result = ""
         for scalar in unicodeScalars {

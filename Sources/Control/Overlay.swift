@@ -1,20 +1,20 @@
 import IdleCore
 
-/// What the daemon asks the painter to show, and its form as a line between the two.
+/// Something that the daemon asks the painter to show. It is sent to the painter as one line of fields.
 package enum Overlay: Equatable, Sendable {
-    /// The site's own line, for all that follows.
+    /// The text of the `notice` setting, which the painter adds to the overlays that follow.
     case notice(String)
-    /// On a cover, in the middle of the window that it hides.
+    /// A caption to draw on a cover, centred on the window that the cover hides.
     case caption(cover: WindowID, window: WindowID, Caption)
     case banner(LockCountdown)
     case windowWarning(WindowWarning)
     case message(ScreenMessage)
     case switched(isEnabled: Bool, until: Instant?)
 
-    /// The one line that the painter ever sends back: the message has been clicked away.
+    /// The only line that the painter ever sends back. It means that the user has dismissed the message with a click.
     package static let dismissal: String = "dismissed"
 
-    /// In bytes. More would not be read on a screen.
+    /// The most bytes of an error's text that are sent. Nobody would read more on a screen.
     private static let causeLimit = 600
 
     package init?(line: String) {
@@ -27,7 +27,7 @@ package enum Overlay: Equatable, Sendable {
                 let cause = Caption.Cause(rawValue: fields[3]), let remedy = Caption.Remedy(rawValue: fields[4])
             else { return nil }
             self = .caption(cover: cover, window: window, Caption(cause, remedy))
-        // After an upgrade the daemon may still be 0.2.0's, whose lines have fewer fields.
+        // After an upgrade the running daemon may still be version 0.2.0, whose lines have fewer fields.
         case ("banner", 3...):
             guard let end = Self.instant(in: fields[2]) else { return nil }
             self = .banner(
@@ -48,7 +48,7 @@ package enum Overlay: Equatable, Sendable {
         }
     }
 
-    /// With its newline.
+    /// The overlay as one line, including the newline.
     package var line: String { Fields.line(fields) }
 
     private var fields: [String] {

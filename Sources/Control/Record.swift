@@ -1,17 +1,17 @@
 import IdleCore
 
-/// An event as subscribers and the audit log get it.
+/// An event in the form that `--watch` clients and the audit log receive.
 package struct Record: Sendable {
     var event: String
     var time: Timestamp
     package var details: JSONObject
 
-    /// With its newline.
+    /// Returns the record as one line of text or JSON, including the newline.
     package func line(_ format: OutputFormat) -> String {
         (format == .json ? json.text : "\(time.text) \(summary)") + "\n"
     }
 
-    /// The event, and those of its details that have a value.
+    /// The event's name, followed by those of its details that have a value.
     var summary: String {
         let shown = details.fields.filter { !["null", "[]", "\"\""].contains($0.value) }
         return ([event] + shown.map { "\($0.key)=\($0.value)" }).joined(separator: " ")
@@ -25,7 +25,7 @@ package struct Record: Sendable {
         return object
     }
 
-    /// Adds what only the audit log has.
+    /// Adds the fields that only the audit log has.
     package mutating func sign(host: String, user: String, display: String) {
         details.add("user", user)
         details.add("display", display)
@@ -34,7 +34,8 @@ package struct Record: Sendable {
 }
 
 extension Record {
-    /// `describe` tells who a client is. `idleness` is asked for only if the event has it.
+    /// Makes the record for a notice. `describe` returns the fields that identify a client. `idleness` is called only
+    /// for the events that report idle time.
     package init(_ notice: Notice, at time: Timestamp, idleness: () -> Idleness, describe: (Client) -> JSONObject) {
         self.init(event: Self.name(of: notice), time: time, details: JSONObject())
         switch notice {

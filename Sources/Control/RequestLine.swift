@@ -2,10 +2,10 @@ import IdleCore
 
 /// A request on the socket: one line of fields with tabs between them, such as `disable`, `text`, `60000`.
 package struct RequestLine: Equatable, Sendable {
-    /// In bytes, with the newline.
+    /// The size limit of a request in bytes, including the newline.
     package static let limit: Int = 65536
 
-    /// What a client that has joined is sent when it is to end, and not to take the daemon's place.
+    /// The line that tells a partner to exit, rather than take the daemon's place.
     package static let dismissal: String = "exit\n"
 
     package var request: Request

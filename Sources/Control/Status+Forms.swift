@@ -1,7 +1,7 @@
 import IdleCore
 
 extension Status {
-    /// In bytes. A policy's settings would fill the screen.
+    /// The most bytes that are shown of a recent event. An event with a policy's settings would fill the screen.
     private static let longestEvent = 160
 
     func json(pid: Int) -> JSONObject {

@@ -1,6 +1,6 @@
 import Glibc
 
-/// The wall clock, which only ever labels events.
+/// A time on the wall clock. It is used only to label events.
 package struct Timestamp: Sendable {
     package var millisecondsSince1970: Int
 
@@ -8,7 +8,7 @@ package struct Timestamp: Sendable {
         self.millisecondsSince1970 = millisecondsSince1970
     }
 
-    /// RFC 3339, in UTC.
+    /// The time in RFC 3339 format, in UTC.
     package var text: String {
         let (seconds, milliseconds) = max(millisecondsSince1970, 0).quotientAndRemainder(dividingBy: 1000)
         var time = time_t(seconds)
@@ -22,7 +22,7 @@ package struct Timestamp: Sendable {
 }
 
 extension BinaryInteger {
-    /// With zeros in front, up to a number of digits.
+    /// Returns the number as text, padded with leading zeros to at least `count` digits.
     func digits(count: Int, radix: Int = 10) -> String {
         let digits = String(self, radix: radix)
         return String(repeating: "0", count: Swift.max(count - digits.count, 0)) + digits

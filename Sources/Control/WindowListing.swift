@@ -1,7 +1,7 @@
 import IdleCore
 
 extension Configuration {
-    /// What `--windows` prints: a table, or one JSON array. Neither has the title of a window that is sealed.
+    /// Returns what `--windows` prints: a table, or one JSON array. Neither form includes the title of a sealed window.
     package func listing(of windows: [WindowInfo], sealed: Set<WindowID>, format: OutputFormat) -> String {
         guard format == .text else {
             return "[" + windows.map { json(of: $0, isSealed: sealed.contains($0.id)).text }.joined(separator: ",")

@@ -1,7 +1,8 @@
 import IdleCore
 
 extension JSONObject {
-    /// A key has its last value, or if it is repeatable all of them. A section is an object of its own.
+    /// Makes an object from settings. A key maps to its last value, or to an array of all its values if it is
+    /// repeatable. A section becomes a nested object.
     package init(_ settings: [WrittenSetting]) {
         self.init(keysOf: settings.filter { $0.section.isEmpty })
         for section in Self.groups(of: settings.filter { !$0.section.isEmpty }, by: { $0.section }) {

@@ -1,13 +1,13 @@
 import IdleCore
 
 extension Configuration {
-    /// The words that a line for a shell can start with, though no program has their name.
+    /// Shell keywords and built-ins. A command line can start with these, though no program has their name.
     private static let shellWords: [String] = [
         "exec", "if", "for", "while", "until", "case", "cd", "export", "set", "trap", "exit", "command", "eval",
         "ulimit", "umask", "unset", ".", ":",
     ]
 
-    /// Things that are allowed and probably not meant.
+    /// Returns warnings about settings that are valid but probably not what the user meant.
     func findings(in environment: any SettingsEnvironment) -> [Finding] {
         func missing(_ commands: [Command?], as role: String, _ id: Finding.ID) -> [Finding] {
             let programs = Set(commands.compactMap { $0?.program(home: environment.variable("HOME")) }).sorted()
@@ -43,12 +43,13 @@ extension Configuration {
         return findings
     }
 
-    /// Those of which only a shell could tell whether they are installed.
+    /// Returns the lock commands that cannot be checked, because only a shell could tell which program they run.
     package func uncheckedLockCommands(home: String?) -> [Command] {
         lockCommands.filter { $0.program(home: home).map((Self.shellWords + ["env"]).contains) ?? true }
     }
 
-    /// Outside a section they belong to the `protect` lines, and a policy's do not reach the user's.
+    /// The rule keys that a policy sets outside any section, to no effect. There such keys apply only to `protect`
+    /// lines, the policy has none, and its keys do not apply to the user's `protect` lines.
     private var strayPolicyKeys: [String] {
         let keys = policy.written.filter { $0.section.isEmpty }.map { $0.key }
         guard !keys.contains("protect") else { return [] }
@@ -59,7 +60,7 @@ extension Configuration {
 }
 
 extension Command {
-    /// As `firstWord`, and a path may also start in the home folder.
+    /// Returns the command's program as `firstWord` does, but also expands a path that starts with `~` or `$HOME`.
     fileprivate func program(home: String?) -> String? {
         if let firstWord { return firstWord }
         let isQuoted = text.hasScalarPrefix("\"$")

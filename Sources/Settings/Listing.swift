@@ -2,7 +2,7 @@ import IdleCore
 
 /// What `--check` prints: the settings as a file that reads back as the same settings.
 struct Listing {
-    /// Most lines are shorter, so their comments stand in a column.
+    /// The width to which a line is padded. Most lines are shorter, so their comments line up in a column.
     private static let widthBeforeComment: Int = 39
 
     let fields: SettingFields

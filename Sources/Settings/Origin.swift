@@ -1,7 +1,7 @@
 /// Where a value was written.
 package enum Origin: Hashable, Sendable {
     case flag
-    /// Laid over a running daemon's settings.
+    /// Added to a running daemon's settings, by `--set` or by the partner.
     case layer
     case file(String, line: Int)
     /// Not written anywhere: a policy implies it.
@@ -16,7 +16,7 @@ package enum Origin: Hashable, Sendable {
         }
     }
 
-    /// The same for all lines of one file.
+    /// The origin without a line number, so that it is the same for all lines of one file.
     var source: String {
         switch self {
         case .flag: "command line"

@@ -12,8 +12,8 @@ struct Problem: Equatable {
         return "\(origin.text): \(text)"
     }
 
-    /// The first problems, with each file's in the order of its lines. They are found in two passes, of the file's
-    /// form and of its values.
+    /// Returns the first `limit` problems, with those of each file sorted by line. Sorting is needed because problems
+    /// are found in two passes: first in the file's syntax, and then in its values.
     static func inReadingOrder(_ problems: [Problem]) -> [Problem] {
         var ordered: [Problem] = []
         for problem in problems.prefix(limit) {

@@ -1,8 +1,8 @@
 import IdleCore
 
-/// The settings in force, and what there is to say about them.
+/// The settings in force, with their origins, warnings and problems.
 package struct Resolved {
-    /// Things that are allowed and probably not meant.
+    /// Warnings about settings that are valid but probably not what the user meant.
     let findings: [Finding]
     private let fields: SettingFields
     private let origins: [ConfigurationBuilder.Subject: Origin]
@@ -16,7 +16,8 @@ package struct Resolved {
         findings = fields.configuration.findings(in: builder.environment)
     }
 
-    /// Reads back what `listing` has written, which may have a section for each of many `protect` lines.
+    /// Parses the lines that `listing` produced. The limit on sections is lifted, because the listing has a section for
+    /// each `protect` line and there may be many.
     package init(listing: [String], on environment: any SettingsEnvironment) {
         var builder = ConfigurationBuilder(environment: environment, mostSections: .max)
         builder.apply(Document(text: listing.joined(separator: "\n"), path: "the daemon"))
@@ -27,7 +28,8 @@ package struct Resolved {
     package var warnings: [String] { findings.map { $0.line } }
     package var report: SettingsReport { SettingsReport(listing: listing, warnings: findings, problems: problems) }
 
-    /// Whether a setting has the values here that it has in `wanted`. A policy may have added its own.
+    /// True if the setting `key` has every value here that it has in `wanted`. Extra values are accepted, since a
+    /// policy may have added its own.
     func grants(_ key: String, asIn wanted: Resolved) -> Bool {
         guard let setting = Setting.named(key) else { return true }
         let asked = setting.value.show(wanted.fields)
@@ -37,7 +39,7 @@ package struct Resolved {
 
     package var configuration: Configuration { fields.configuration }
 
-    /// Why the daemon cannot start.
+    /// The error that keeps the daemon from starting if a lock command is needed and there is none, or else nil.
     package var missingLocker: UsageError? {
         guard configuration.locker == nil, configuration.timeoutLocker == nil, !configuration.neverLocks else {
             return nil
@@ -46,7 +48,7 @@ package struct Resolved {
         return UsageError("no lock command: give --locker, or install one of \(known)")
     }
 
-    /// All that makes `--check` and `--reload` refuse the settings, one line each.
+    /// Every problem that makes `--check` and `--reload` refuse the settings, one line each.
     package var problems: [String] {
         guard let missingLocker else { return configuration.problems }
         return configuration.problems + [missingLocker.text]

@@ -1,8 +1,9 @@
 import IdleCore
 
-/// Two lines of one kind read like "either", and mean "both".
+/// Detects rules that can match no window. Two lines of one kind, such as two `class` lines, read like "either", but a
+/// window has to match both.
 extension Rule {
-    /// Nil unless no window can satisfy the rule's patterns together.
+    /// A finding if no window can satisfy all of the rule's patterns together, or else nil.
     var contradiction: Finding? {
         let rivals = matches.filter { match in matches.contains(where: match.excludes) }
         let areAlternativesExcluded = alternatives.allSatisfy { match in matches.contains(where: match.excludes) }
@@ -11,7 +12,7 @@ extension Rule {
         guard !culprits.isEmpty else { return mistakenList }
         let lines = culprits.map { "any = \($0.written)".quoted }.joined(separator: " and ")
         let exception = culprits.allSatisfy { $0.kind == nil } ? ", unless one is a class and one an instance" : ""
-        // They would join the alternatives that the rule has already.
+        // Rewriting the conflicting lines as `any` lines would mix them with the rule's existing alternatives.
         let isChoiceTaken = !rivals.isEmpty && !alternatives.isEmpty
         let advice = isChoiceTaken ? "give each a section of its own" : "write \(lines) in their place"
         return Finding(
@@ -20,7 +21,8 @@ extension Rule {
             fix: "To protect a window that has any of them, \(advice)")
     }
 
-    /// Titles have commas and bars, and classes do not.
+    /// A finding if a pattern looks like a list of several programs, or else nil. Title patterns are exempt, because
+    /// titles can contain commas and vertical bars, while classes do not.
     private var mistakenList: Finding? {
         let lists = ["*,*", "*|*", "* class=*"].map(Glob.init)
         let list = (matches + alternatives).first { match in
@@ -42,7 +44,8 @@ extension Match {
 }
 
 extension Glob {
-    /// True only if no text matches both. Of two patterns with wildcards, just the plain ends are compared.
+    /// True only if no text matches both globs. If both have wildcards, only their literal prefixes and suffixes are
+    /// compared.
     fileprivate func excludes(_ other: Glob) -> Bool {
         if start == text { return !other.matches(text) }
         if other.start == other.text { return !matches(other.text) }

@@ -1,4 +1,4 @@
-/// What reading the settings needs from the machine. This module makes no system call of its own.
+/// The access to the system that reading the settings needs. This module makes no system call of its own.
 package protocol SettingsEnvironment: AnyObject {
     func variable(_ name: String) -> String?
     /// Reads a whole file, but never more than `limit` bytes, and never waits on a device or an idle pipe.
@@ -7,7 +7,7 @@ package protocol SettingsEnvironment: AnyObject {
     func isInstalled(_ program: String) -> Bool
     /// The names of the user's processes on the display.
     var runningPrograms: [String] { get }
-    /// An X resource. Nil too where there is no display.
+    /// Returns the value of an X resource, or nil if the resource is not set or there is no display.
     func resource(_ name: String, of program: String) -> String?
 }
 

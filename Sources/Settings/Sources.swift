@@ -9,12 +9,12 @@ package struct Sources: Equatable, Sendable {
     var program: [String] = []
     var configPath: String?
     var policyPaths: [String] = []
-    /// The other line of a pair, under all that `--set` adds.
+    /// The settings from the partner's command line. They are applied before the layers that `--set` adds.
     var partner: Layer?
-    /// From the oldest to the newest.
+    /// The layers that `--set` has added, from the oldest to the newest.
     var layers: [Layer] = []
 
-    /// The flags and the program, as words that give them again.
+    /// The flags and the lock program, as command-line arguments that parse back to the same values.
     var words: [String] {
         let settings = flags.flatMap {
             $0.words.count == 1 ? ["--\($0.key)=\($0.words[0])"] : ["--\($0.key)"] + $0.words
@@ -22,17 +22,19 @@ package struct Sources: Equatable, Sendable {
         return settings + (program.isEmpty ? [] : ["--"] + program)
     }
 
-    /// Reads the files, and lays the flags, the layers and the policies over them. It throws only for a mistake in the
-    /// flags; what is wrong in a file is in the result's `problems`, and the rest of the file is in force.
+    /// Reads the files, and then applies the flags, the layers and the policies. Throws only for a mistake in the
+    /// flags. A mistake in a file is listed in the result's `problems`, and the rest of that file is in force.
     package func load(from environment: some SettingsEnvironment) throws(UsageError) -> Resolved {
         try load(from: environment, isLimited: true)
     }
 
-    /// Unless `isLimited`, the result is what the user asks for, whether or not it is allowed.
+    /// Loads the settings. If `isLimited` is false, no policy or other limit is applied, so the result is what the user
+    /// asks for, whether or not that is allowed.
     func load(from environment: some SettingsEnvironment, isLimited: Bool) throws(UsageError) -> Resolved {
         let policies = policies(in: environment)
         var builder = usersSettings(in: environment, isLimited: isLimited)
-        // Where the policy gives the timeout, or a layer has come to clash with it, the warning is cut to fit.
+        // A warning longer than the timeout is normally an error. If the timeout comes from a policy, or a layer has
+        // set either value, `fitWarning` shortens the warning instead.
         let isTimeoutPolicys = builder.origin(ofSetting: "timeout") == nil && policies.contains { $0.timeout != nil }
         let isLayered = ["warn", "timeout"].contains { builder.origin(ofSetting: $0) == .layer }
         if !isTimeoutPolicys, !(isLimited && isLayered) { builder.checkWarning() }
@@ -55,7 +57,7 @@ package struct Sources: Equatable, Sendable {
         builder.apply(Document(assignments: flags))
         builder.apply(program: program, from: .flag)
         for layer in [partner].compactMap({ $0 }) + layers {
-            // Whoever sets a timeout for a talk means it on battery too.
+            // A user who sets a timeout with `--set`, say for a talk, wants it to apply on battery too.
             if layer != partner, layer.assignments.contains(where: { $0.key == "timeout" }) {
                 builder.fields.configuration.batteryTimeout = nil
             }
@@ -69,8 +71,9 @@ package struct Sources: Equatable, Sendable {
         return builder
     }
 
-    /// The system's comes last, so that a policy of the user's own making cannot loosen it. For the same reason the
-    /// first flag comes after the others: a wrapper may pass the user's flags on behind its own.
+    /// Returns the policies in the order in which to apply them. The system's policy comes last, so that a policy of
+    /// the user's own making cannot loosen it. For the same reason the first `--policy` flag is applied after the later
+    /// ones: a wrapper script may append the user's flags to its own.
     func policies(in environment: some SettingsEnvironment) -> [PolicyFile] {
         let ownPaths = policyPaths.reversed().map { $0.expandingHome(environment.variable("HOME")) }
         return (ownPaths + [Self.systemPolicy]).compactMap { path in
@@ -80,7 +83,7 @@ package struct Sources: Equatable, Sendable {
         }
     }
 
-    /// In the order of reading: a later one wins.
+    /// Returns the paths of the configuration files in the order of reading. A later file overrides an earlier one.
     func configPaths(in environment: some SettingsEnvironment) -> [String] {
         func absolutePaths(in variable: String) -> [String] {
             (environment.variable(variable) ?? "").fields(separatedBy: ":").filter { $0.hasScalarPrefix("/") }

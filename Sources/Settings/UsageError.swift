@@ -2,7 +2,7 @@ import IdleCore
 
 /// Something wrong in what the user wrote, as one line that names the cause.
 package struct UsageError: Error, Equatable, Sendable {
-    /// More choices than these do not fit the line.
+    /// The most choices that a message lists. More would not fit on the line.
     private static let mostChoicesListed: Int = 6
 
     package var text: String
@@ -11,7 +11,8 @@ package struct UsageError: Error, Equatable, Sendable {
         self.text = text
     }
 
-    /// For a word that is not one of `choices`. It names the nearest, or else all of a few.
+    /// Makes the error for a word that is not one of `choices`. The message suggests the nearest choice, or else lists
+    /// all the choices if there are only a few.
     init(unknown what: String, _ word: String, among choices: [String]) {
         text = "unknown \(what) \(word.quoted)"
         if let nearest = Spelling.nearest(to: word, in: choices) {
@@ -21,7 +22,7 @@ package struct UsageError: Error, Equatable, Sendable {
         }
     }
 
-    /// For a word, and any that follow it, that were meant as part of the command given to `flag`.
+    /// Makes the error for an unquoted command: `word` and `others` were meant as part of the command given to `flag`.
     init(stray word: String, followedBy others: [String] = [], after flag: String, command: String) {
         let meant = ([command] + ([word] + others).map { $0.shellQuoted }).joined(separator: " ")
         self.init("unexpected word \(word.quoted); quote the whole command: \(flag) \(meant.shellQuoted)")
@@ -29,9 +30,10 @@ package struct UsageError: Error, Equatable, Sendable {
 }
 
 extension String {
-    /// In bytes. It is enough to know a value by, and keeps a message readable whatever a line holds.
+    /// The most bytes of a value that a message quotes. That is enough to recognise the value, and keeps the message
+    /// readable however long the input is.
     private static let longestQuoted: Int = 80
 
-    /// For a message.
+    /// The text in single quotes, shortened for use in a message.
     var quoted: String { "'\(clipped(to: Self.longestQuoted))'" }
 }

@@ -1,7 +1,7 @@
 import IdleCore
 
 extension WindowInfo {
-    /// A section for a configuration file, which protects this window and those like it. Nil if it has no class.
+    /// The lines of a `[protect]` section that matches this window's class, or nil if the window has no class.
     package var ruleToKeep: [String]? {
         let literal = className.scalars.map { $0.isOne(of: "*?[\\") ? "\\\($0)" : String($0) }.joined()
         guard !literal.trimmed.isEmpty else { return nil }

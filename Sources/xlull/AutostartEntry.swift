@@ -14,7 +14,7 @@ struct AutostartEntry {
         Process.variable("XDG_CONFIG_HOME") ?? "\(Process.variable("HOME") ?? "")/.config"
     }
 
-    /// The user's file takes the place of the system's of the same name.
+    /// Returns the entries that apply to this desktop. A user's file overrides a system file of the same name.
     static func all(isInstalled: (String) -> Bool) -> [AutostartEntry] {
         let folders = [usersFolder] + list(Process.variable("XDG_CONFIG_DIRS") ?? "/etc/xdg", separatedBy: ":")
         var seen: Set<String> = []
@@ -37,7 +37,7 @@ struct AutostartEntry {
         command = .shell(line)
     }
 
-    /// Those of the first group.
+    /// Returns the keys and values of the file's `[Desktop Entry]` group.
     private static func keys(in text: String) -> [String: String] {
         let lines = text.split(whereSeparator: \.isNewline).map { $0.trimmed }
         let group = lines.drop { !$0.hasSuffix("[Desktop Entry]") }.dropFirst().prefix { !$0.hasPrefix("[") }

@@ -4,15 +4,16 @@ import IdleCore
 import Linux
 import Settings
 
-/// Runs the daemon, or waits to take the place of the one that has the display.
+/// Runs the daemon, or waits to take the place of the daemon that already serves the display.
 ///
-/// Where xautolock's line finds xss-lock's there, or the other way round, it joins that daemon meanwhile. Any other
-/// line waits only under `xlull-start`.
+/// If an xautolock line finds a daemon that runs an xss-lock line, or the other way round, it joins that daemon as its
+/// partner while it waits. Any other command line waits only under `xlull-start`.
 enum Candidate {
-    /// A daemon has the display a moment before it takes requests, and a moment after.
+    /// The wait between tries. A daemon claims the display a moment before it accepts requests, and still holds the
+    /// claim a moment after it has stopped accepting them.
     private static let pause: Duration = .milliseconds(50)
     private static let mostPauses = 100
-    /// For a daemon that hangs, or is another user's.
+    /// The wait once `mostPauses` short waits have passed, as when the daemon hangs or belongs to another user.
     private static let longPause: Duration = .seconds(5)
 
     static func run(_ invocation: Invocation, on machine: SystemEnvironment, keeper: KeeperLink?) throws(Failure)
@@ -26,7 +27,7 @@ enum Candidate {
             do { return try Daemon.serve(invocation, on: machine, keeper: keeper, takeover: takeover) } catch {
                 failure = error
             }
-            // The daemon has gone with the display.
+            // If the display has closed and taken the joined daemon with it, this process ends normally too.
             if hasJoined, !failure.isDisplayTaken, (try? DisplayName().connect()) == nil { return .done }
             let mayWait = keeper != nil || (invocation.wordsToJoinWith != nil && pauses < mostPauses)
             guard failure.isDisplayTaken, mayWait else { throw failure }
@@ -37,7 +38,7 @@ enum Candidate {
                     (invocation.notices + invocation.noticesOnJoining(daemon: daemon.pid)).forEach(complain)
                     let lastLine = String(daemon.readToEnd().split(separator: "\n").last ?? "")
                     if lastLine + "\n" == RequestLine.dismissal { return .done }
-                    // xautolock's -disable belongs to its line.
+                    // Only the xautolock line inherits the disabled state, since -disable is xautolock's flag.
                     takeover = Takeover(pause: invocation.isXAutolocksLine ? Enablement(line: lastLine) : nil)
                     continue
                 }
@@ -53,7 +54,7 @@ enum Candidate {
         }
     }
 
-    /// Nil if no daemon answers.
+    /// Sends a request, and returns the connection and the reply's status, or nil if no daemon answers.
     private static func ask(_ request: Request) throws(Failure) -> (ControlClient, ExitStatus)? {
         guard let daemon = ControlClient(for: try DisplayName()) else { return nil }
         return (try? daemon.send(request)).map { (daemon, $0) }

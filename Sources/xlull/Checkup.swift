@@ -6,7 +6,7 @@ import Settings
 
 /// `--check`: the settings in force as a configuration file, what is wrong with them, and what the desktop offers.
 enum Checkup {
-    /// A plain `--check` does not put these on stderr, since its listing shows them.
+    /// The findings that a plain `--check` does not print on stderr, since its listing already shows them.
     private static let listed: [Finding.ID] = [
         .noDisplay, .displayUnusable, .noLogind, .notRunning, .neverLocks, .lockerUnchecked,
     ]

@@ -3,18 +3,18 @@ import Daemon
 import IdleCore
 import Linux
 
-/// The other end of the control socket.
+/// The client's end of the daemon's control socket.
 struct ControlClient {
     private let socket: Descriptor
 
-    /// Nil if the display has no daemon.
+    /// Connects to the display's daemon. Returns nil if the display has no daemon.
     init?(for display: DisplayName) {
         let usual = try? Descriptor.connected(to: display.socket)
         if let usual, usual.peer?.uid == Process.uid {
             socket = usual
             return
         }
-        // The usual name may be a stranger's, and the daemon's own then has a suffix.
+        // Another user may have taken the usual socket name. The daemon then listens on that name with a suffix.
         let names = Files.kernelText("/proc/net/unix").split(separator: "\n").compactMap {
             $0.split(separator: " ").last.map(String.init)
         }
@@ -28,8 +28,8 @@ struct ControlClient {
 
     var pid: Int { socket.peer?.pid ?? 0 }
 
-    /// Prints the reply as it comes, and returns the status that the daemon gave.
-    /// Under `isStrict`, a request that is done with a remark has failed.
+    /// Sends a request, prints the reply as it arrives, and returns the status that the daemon gave. If `isStrict` is
+    /// true, a request that succeeds with a remark counts as failed.
     func ask(_ request: Request, format: OutputFormat = .text, isStrict: Bool = false) throws(Failure) -> ExitStatus {
         let status = try send(request, format: format)
         guard status == .done, !request.getsRemarks else {
@@ -43,7 +43,8 @@ struct ControlClient {
         return .done
     }
 
-    /// Nil where the daemon cannot be asked, which is said. One from an earlier release does not know the request.
+    /// Reads the daemon's settings from its reply. If the daemon did not send them, says so on stderr and returns nil.
+    /// A daemon from an earlier release does not know the request.
     func settings(answeredWith status: ExitStatus?) -> SettingsReport? {
         if status == .done, let report = SettingsReport(wireText: readToEnd()) {
             return report
@@ -52,9 +53,9 @@ struct ControlClient {
         return nil
     }
 
-    /// Returns the status with which the reply starts.
+    /// Sends a request, and returns the exit status with which the reply starts.
     func send(_ request: Request, format: OutputFormat = .text) throws(Failure) -> ExitStatus {
-        // A stranger's word that the screen is locked is worth nothing.
+        // Another user's process cannot be trusted when it says that the screen is locked.
         guard let uid = socket.peer?.uid, uid == Process.uid || Process.uid == 0 else { throw .anotherUsersDaemon }
         let line = Array(RequestLine(request, format: format).text.utf8)
         guard line.count < RequestLine.limit else {
@@ -75,12 +76,12 @@ struct ControlClient {
         case .bar: nil
         // A lock can take several tries, and the fallback after them.
         case .lock: .seconds(60)
-        // Longer than the daemon waits for anything else.
+        // This is longer than the daemon itself waits for anything but a lock.
         default: .seconds(10)
         }
     }
 
-    /// Nil once the daemon has hung up.
+    /// Waits for the next bytes of the reply. Returns nil once the daemon has closed the connection.
     func read() -> [UInt8]? {
         guard awaitReady(socket.number, within: nil), let bytes = try? socket.read(), !bytes.isEmpty else { return nil }
         return bytes
@@ -92,7 +93,8 @@ struct ControlClient {
         return String(decoding: all, as: UTF8.self)
     }
 
-    /// Becomes the program, so that its signals and its exit status are its own. It runs even if nothing is inhibited.
+    /// Asks the daemon for an inhibitor, and then execs the program, so that signals and the exit status are the
+    /// program's own. The program runs even if nothing can be inhibited.
     static func inhibit(reason: String, running program: [String]) -> Never {
         do throws(Failure) {
             let display = try DisplayName()
@@ -108,7 +110,7 @@ struct ControlClient {
 }
 
 extension Request {
-    /// What the daemon says to it is no output for a script.
+    /// True if the text of the reply is a remark for stderr, and not output for a script to read.
     fileprivate var getsRemarks: Bool {
         if case .set = self { true } else { [.clear, .lock, .idle].contains(self) }
     }

@@ -10,7 +10,7 @@ struct DisplayCheckup {
     /// A bus that takes longer is reported as not answering.
     private static let busPatience: Duration = .seconds(2)
 
-    /// They follow the listing, as comments.
+    /// The lines that `--check` prints as comments after the listing of the settings.
     private(set) var facts: [String] = []
     private(set) var findings: [Finding] = []
     private let configuration: Configuration

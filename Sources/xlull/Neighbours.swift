@@ -7,7 +7,7 @@ import Settings
 /// What `--check` has to say of the other programs of a desktop.
 struct Neighbours {
     private static let idleLockers = ["xautolock", "xss-lock", "xidle", "xidlehook", "xssstart"]
-    /// Not every one makes itself known to X.
+    /// The process names of clipboard managers. They are needed because not every manager announces itself through X.
     private static let clipboardManagers = [
         "xfce4-clipman", "parcellite", "clipit", "copyq", "klipper", "gpaste-daemon", "diodon", "qlipper", "greenclip",
         "clipmenud", "clipcatd",
@@ -18,7 +18,7 @@ struct Neighbours {
     private let display: DisplayName
     private let configuration: Configuration
     private let environment = SystemEnvironment()
-    /// Those of this user that run on this display.
+    /// This user's processes that run on this display.
     private let running: [Process]
     /// The idle lockers that autostart will start, and the entry for each.
     private let autostart: [(program: String, path: String)]
@@ -49,7 +49,7 @@ struct Neighbours {
         LockerCatalog.resident(named: name) != nil
     }
 
-    /// It only talks to a resident locker.
+    /// True for a program such as `xscreensaver-command`, which only sends requests to a resident locker.
     private static func isRemoteControl(_ name: String) -> Bool {
         isResident(name) && name.hasSuffix("-command")
     }
@@ -58,7 +58,8 @@ struct Neighbours {
         running.filter { isWanted($0.name) }.map { "\($0.name) (pid \($0.pid))" }
     }
 
-    /// systemd says nothing of a unit whose target is never started.
+    /// A warning if xlull.service is enabled and no daemon is running. systemd itself reports nothing about a unit
+    /// whose target is never started.
     private var unitWarnings: [Finding] {
         let links = ["/etc", AutostartEntry.usersFolder].map {
             $0 + "/systemd/user/graphical-session.target.wants/xlull.service"
@@ -89,7 +90,7 @@ struct Neighbours {
         guard let resident = LockerCatalog.resident(named: program) else {
             return Self.idleLockers.contains(program) && !isLinkToXlull(program)
         }
-        // `--check` has lines of their own for the desktop's lock screen and its timeout.
+        // The desktop's lock screen is no rival, since `--check` reports on it and its timeout separately.
         return resident != configuration.desktopLocker && !configuration.locks(through: resident)
     }
 
@@ -97,7 +98,7 @@ struct Neighbours {
         environment.path(of: program).flatMap(Files.target(ofLink:))?.lastPathComponent == "xlull"
     }
 
-    /// It exits where xlull has started first.
+    /// True if the program exits when xlull has started first and taken `org.freedesktop.ScreenSaver`.
     private func losesService(_ program: String) -> Bool {
         guard let resident = LockerCatalog.resident(named: program), !configuration.leavesServiceToLocker else {
             return false
@@ -105,7 +106,8 @@ struct Neighbours {
         return resident.quirks.contains(.wantsService)
     }
 
-    /// Up to Xfce 4.18, xflock4 runs LockCommand, or else tries the resident lockers. Later it asks the bus.
+    /// A warning if Xfce's lock key would do nothing. Up to Xfce 4.18, xflock4 runs LockCommand, or else tries the
+    /// resident lockers. Later versions ask for the lock over D-Bus.
     private var lockKeyWarnings: [Finding] {
         let isXfce = AutostartEntry.desktopNames.contains("XFCE") || !programs { $0 == "xfce4-session" }.isEmpty
         guard isXfce, !xflock4AsksBus else { return [] }

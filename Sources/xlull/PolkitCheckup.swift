@@ -4,7 +4,8 @@ import Linux
 
 /// What `--check` says of `reveal = password`.
 struct PolkitCheckup {
-    /// The shells that are their own agent, each with a file that only such a version has.
+    /// The desktop shells that have a polkit agent built in. Each maps to a file that exists only in the versions that
+    /// have the agent.
     private static let shells = [
         "gnome-shell": "/usr/share/gnome-shell",
         "cinnamon": "/usr/share/cinnamon/js/ui/polkitAuthenticationAgent.js",
@@ -13,7 +14,7 @@ struct PolkitCheckup {
     let display: DisplayName
     let patience: Duration
 
-    /// Empty if polkit can be expected to ask for the password.
+    /// The reason why polkit would not ask for the password. Empty if polkit can be expected to ask.
     var findings: [Finding] {
         switch status(of: Polkit.inquiry) {
         case 2:
@@ -35,7 +36,9 @@ struct PolkitCheckup {
         return [Finding(.passwordUnavailable, text, fix: fix)]
     }
 
-    /// polkit tells whether there is an agent only by having it show its dialog. Plasma's agent hides its environment.
+    /// True if a polkit agent seems to be running. Processes are searched because polkit reveals an agent only by
+    /// having it show its dialog. A process whose display is unknown counts, since Plasma's agent hides its
+    /// environment.
     private var hasAgent: Bool {
         Process.all.filter { $0.isUsersOwn && !display.isAnotherDisplay(of: $0) }.contains { process in
             Polkit.namesAgent(process.name) || Self.shells[process.name].map(Files.exists) == true

@@ -3,7 +3,8 @@ import Desktop
 import IdleCore
 import Linux
 
-/// `--bar`: passes the daemon's lines on, and those of the next daemon, until the display or the reader has gone.
+/// `--bar`: prints the status lines of the daemon, and of any later daemon, until the display closes or the reader of
+/// stdout has gone.
 enum StatusBar {
     static func run(on display: DisplayName) throws(Failure) -> ExitStatus {
         var next = ControlClient(for: display)
@@ -20,7 +21,8 @@ enum StatusBar {
         }
     }
 
-    /// Returns once the daemon has ended. Nil if it never answered: one that is dying can still be connected to.
+    /// Prints the daemon's status lines until it ends. Returns nil if the daemon never answered, which can happen
+    /// because a dying daemon still accepts connections.
     private static func follow(_ daemon: ControlClient) throws(Failure) -> ExitStatus? {
         do {
             return try daemon.ask(.bar)

@@ -2,11 +2,12 @@ import Daemon
 import IdleCore
 import Settings
 
-/// The settings that `--check` and `--windows` speak of: the running daemon's, unless others are given.
+/// The settings that `--check` and `--windows` report on. They are the running daemon's, unless the command line gives
+/// settings or no daemon answers.
 struct Subject {
     let configuration: Configuration
     let report: SettingsReport
-    /// Nil unless they are the daemon's.
+    /// The daemon's pid if the settings came from the running daemon, or else nil.
     let daemonPid: Int?
 
     init(of invocation: Invocation) throws(Failure) {
@@ -29,6 +30,7 @@ struct Subject {
         }
     }
 
-    /// Those that bear on these settings. A daemon has told of its own.
+    /// The problems in the files that these settings were read from. Empty for a daemon's settings, since the daemon
+    /// has reported its own problems.
     var fileProblems: [String] { daemonPid == nil ? configuration.problems : [] }
 }

@@ -35,7 +35,8 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
         invocation.notices.forEach(complain)
         let display = try DisplayName()
         let found = ControlClient(for: display)
-        // A lock of its own would fight that of a daemon which is just starting.
+        // With no daemon, `--lock` locks by itself. That lock would conflict with the lock of a daemon that is just
+        // starting, so such a daemon is waited for first.
         let connection = found == nil && request == .lock ? try? display.connect() : nil
         defer { withExtendedLifetime(connection) {} }
         guard let daemon = found ?? connection?.awaitClaimant(connect: { ControlClient(for: display) }) else {

@@ -1,6 +1,6 @@
 import IdleCore
 
-/// The lockers that the machine and the session offer, and which of them is the default.
+/// Finds the lockers that the machine and the session offer, and chooses the default among them.
 extension ConfigurationBuilder {
     mutating func findLockers() {
         let plain = LockerCatalog.commands.first { environment.isInstalled($0[0]) }
@@ -10,7 +10,8 @@ extension ConfigurationBuilder {
         let named = LockerCatalog.desktops.first { row in
             row.desktop.map { names.contains($0.name.lowercased()) } == true && environment.isInstalled(row.name)
         }
-        // The daemon finds the others on the bus. It must know now only if it would not start without them.
+        // If `XDG_CURRENT_DESKTOP` names no lock screen, the daemon finds one later on the bus. A search is needed at
+        // this point only if the daemon would not start without a desktop's lock screen.
         let isNeeded = (plain == nil && fields.configuration.locker == nil) || fields.configuration.locker == .desktop
         fields.configuration.desktopLocker = named ?? (isNeeded ? unnamedDesktopLocker : nil)
     }
@@ -18,7 +19,8 @@ extension ConfigurationBuilder {
     private var unnamedDesktopLocker: LockerProfile? {
         let running = environment.runningPrograms.compactMap(LockerCatalog.resident)
         return LockerCatalog.desktops.first { ($0.service != nil || $0.desktop != nil) && running.contains($0) }
-            // No bus tells of this kind when it starts after xlull.
+            // A lock screen with no D-Bus service would go unnoticed if it started after xlull, so being installed is
+            // enough.
             ?? LockerCatalog.desktops.first {
                 $0.service == nil && $0.desktop != nil && environment.isInstalled($0.name)
             }
@@ -27,7 +29,7 @@ extension ConfigurationBuilder {
     mutating func chooseDefaultLocker() {
         let configuration = fields.configuration
         guard configuration.locker == nil else { return }
-        // One password then lifts a policy's seals too.
+        // A locker that a policy's rule accepts is preferred, so that one password also lifts the policy's seals.
         let policys = configuration.rules.first { $0.lockers != nil }?.lockers?.first { $0 != .desktop }
         let plain = configuration.plainLocker.map(LockMethod.command)
         fields.configuration.locker = policys ?? plain ?? configuration.desktopLocker.map { _ in .desktop }

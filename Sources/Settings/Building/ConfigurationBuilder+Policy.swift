@@ -37,7 +37,8 @@ extension ConfigurationBuilder {
         }
     }
 
-    /// A user with no `battery-timeout` has their timeout on battery too, and a ceiling must not lengthen that.
+    /// Copies the user's timeout to `battery-timeout` if they have not set that. Their timeout then applies on battery
+    /// too, and a policy's `battery-timeout` ceiling must not lengthen it.
     private mutating func spellOutBatteryTimeout() {
         let own = fields.configuration
         guard own.batteryTimeout == nil, own.hasTimeout, !own.followsServer, let origin = origin(ofSetting: "timeout")
@@ -46,7 +47,8 @@ extension ConfigurationBuilder {
         origins[.setting("battery-timeout")] = origin
     }
 
-    /// The user's `PATH` has no say in it, unless the system's has none.
+    /// The first well-known locker on the system's `PATH`. The user's `PATH` is consulted only if the system's has no
+    /// such locker.
     private var plainLockerOfPolicy: LockMethod? {
         let folders = Command.systemPath.fields(separatedBy: ":")
         let installed = LockerCatalog.commands.first { words in
@@ -77,7 +79,7 @@ extension ConfigurationBuilder {
             rules[index].outlastsDisabling = !(namesDisabling && own.policy.allowDisable)
             rules[index].forbidsExit = !(policy.names("allow-exit") && own.policy.allowExit)
         }
-        // They come first, so that their hooks are the ones that run.
+        // The policy's rules come first, so that their hooks are the ones that run.
         fields.configuration.rules.insert(contentsOf: rules, at: 0)
         fields.configuration.steps += policy.alone.fields.configuration.steps
         for (subject, origin) in policy.alone.origins {

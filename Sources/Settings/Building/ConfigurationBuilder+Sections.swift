@@ -1,7 +1,7 @@
 import IdleCore
 
 extension ConfigurationBuilder {
-    /// A section replaces one of the same name from an earlier file.
+    /// Adds the section's rule or step, replacing any of the same name from an earlier file.
     mutating func add(_ section: Section) {
         let count = section.kind == .protect ? fields.configuration.rules.count : fields.configuration.steps.count
         guard count < mostSections else {
@@ -27,7 +27,8 @@ extension ConfigurationBuilder {
         origins[.section(section.kind, name: name)] = section.origin
     }
 
-    /// A section's number stands in for a missing name, and tells apart two of one name in one file.
+    /// Returns the name for a section. Its number is used if it has no name, and is appended if the same file already
+    /// has a section of that name.
     private func name(for section: Section, number: Int) -> String {
         let name = section.name.isEmpty ? "\(number)" : section.name
         let isTaken = origins[.section(section.kind, name: name)]?.source == section.origin.source

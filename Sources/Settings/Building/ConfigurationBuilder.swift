@@ -2,7 +2,7 @@ import IdleCore
 
 /// The settings while they are being put together, with where each came from.
 struct ConfigurationBuilder {
-    /// Something that has an origin.
+    /// A setting or a section whose origin is recorded.
     enum Subject: Hashable {
         case setting(String)
         case section(Section.Kind, name: String)
@@ -12,9 +12,10 @@ struct ConfigurationBuilder {
     var fields: SettingFields = SettingFields()
     var origins: [Subject: Origin] = [:]
     var problems: [Problem] = []
-    /// The values now being applied come from a policy.
+    /// True if the values being applied come from a policy.
     var isReadingPolicy: Bool = false
-    /// Of each kind. Every rule is tried on every window, and every step is looked at for the next deadline.
+    /// The most sections of each kind. There is a limit because every rule is tried on every window, and every step is
+    /// examined to find the next deadline.
     var mostSections: Int = 256
     /// Where each `protect` line was written.
     var matchOrigins: [Origin] = []
@@ -29,7 +30,7 @@ struct ConfigurationBuilder {
         for section in document.sections { add(section) }
     }
 
-    /// The lock command as a program and its arguments, unless there are none.
+    /// Sets the lock command to a program and its arguments. Does nothing if `program` is empty.
     mutating func apply(program: [String], from origin: Origin) {
         guard !program.isEmpty else { return }
         fields.configuration.locker = .command(.program(program))
@@ -37,7 +38,7 @@ struct ConfigurationBuilder {
         origins[.setting("locker")] = origin
     }
 
-    /// A bad value leaves the old one.
+    /// Applies one assignment. An invalid value is recorded as a problem, and the setting keeps its old value.
     mutating func apply(_ assignment: Assignment, asCeiling isCeiling: Bool = false) {
         guard let setting = Setting.named(assignment.key) else { return }
         let earlierStepCount = fields.configuration.steps.count
@@ -82,17 +83,18 @@ struct ConfigurationBuilder {
         }
     }
 
-    /// A warning cannot start before the last input.
+    /// Reports a problem if the warning is longer than the timeout, since it would have to start before the last input.
     mutating func checkWarning() {
         let warn = fields.configuration.warn
         let timeout = fields.configuration.timeout
         guard warn > timeout, !fields.configuration.followsServer, fields.configuration.hasTimeout else { return }
-        // xautolock takes any, and warns at once.
+        // xautolock accepts a warning of any length, and warns at once if it is too long.
         if fields.configuration.isLike(.xautolock) {
             fields.configuration.warn = timeout
             return
         }
-        // A file must not stop the daemon, so the flags are blamed only if no file has a part in it.
+        // A mistake in the flags stops the daemon, and a mistake in a file must not. So the flags are blamed only if
+        // neither value comes from a file or a layer.
         let parts = [origin(ofSetting: "warn"), origin(ofSetting: "timeout")].compactMap { $0 }
         let blamed = parts.contains(.layer) ? .layer : parts.first { $0 != .flag }
         let text = "the warning (\(warn.text)) is longer than the timeout (\(timeout.text))"
@@ -105,7 +107,7 @@ struct ConfigurationBuilder {
         if fields.configuration.warn > timeout { fields.configuration.warn = timeout / 2 }
     }
 
-    /// Notes who refuses requests, for as long as no policy does.
+    /// Records which source sets a limit on requests, so that a refusal can name it. A policy overwrites this.
     mutating func noteSourceOfRefusals() {
         let origins = Setting.all.filter { $0.has(.refusesRequest) }.compactMap { origin(ofSetting: $0.name) }
         fields.configuration.policy.source = origins.first?.source ?? ""

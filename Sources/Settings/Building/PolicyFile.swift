@@ -1,16 +1,16 @@
 import IdleCore
 
-/// What a policy asks for. It is read alone, so that nothing the user wrote can reach its rules.
+/// A parsed policy file. It is read on its own, so that nothing the user wrote can affect its rules.
 struct PolicyFile {
     let path: String
-    /// The settings with nothing but the policy in them.
+    /// The settings that result from applying only this policy to the defaults.
     let alone: ConfigurationBuilder
-    /// The lines that count.
+    /// The policy's top-level assignments that are in force. A policy with a mistake loses some of them.
     private let assignments: [Assignment]
     private let names: Set<String>
-    /// Nil if it sets none.
+    /// The policy's timeout, or nil if it sets none.
     let timeout: Duration?
-    /// The lines that count, and the sections.
+    /// The assignments that are in force and the sections, as keys and values.
     let written: [WrittenSetting]
 
     init(_ document: Document, path: String, environment: any SettingsEnvironment) {
@@ -24,7 +24,8 @@ struct PolicyFile {
         var assignments = document.assignments
         var timeout = alone.fields.configuration.timeout
         if !alone.problems.isEmpty {
-            // What is left of a broken policy: no line that loosens, and a timeout no longer than the default.
+            // A broken policy loses its faulty lines and any line that could loosen it, and gets a timeout no longer
+            // than the default.
             let faulty = Set(alone.problems.compactMap { $0.origin })
             assignments.removeAll { faulty.contains($0.origin) || $0.isOfSetting(with: .canLoosen) }
             timeout = min(timeout, Configuration().timeout)
@@ -42,13 +43,14 @@ struct PolicyFile {
         names.contains(setting)
     }
 
-    /// Nil if it demands no lock of an idle desk. A timeout for the battery alone leaves the other to the user, and
-    /// closes the same ways round it.
+    /// The longest timeout that the policy allows, or nil if it does not require an idle lock. A policy with only a
+    /// `battery-timeout` leaves the timeout on mains to the user, but closes the same loopholes as a `timeout`.
     var longestTimeout: Duration? {
         timeout ?? alone.fields.configuration.batteryTimeout.map { _ in .longestSetting }
     }
 
-    /// True if `locker = none` would undo it. Its own counts, unless it has a mistake.
+    /// True if `locker = none` must be ignored, because the policy needs a lock. The policy's own `locker = none` is
+    /// honoured, unless the policy has a mistake.
     var overrulesNoLocker: Bool {
         let own = alone.fields.configuration
         let demands = [
@@ -59,14 +61,14 @@ struct PolicyFile {
         return demands.contains(true) && !(own.neverLocks && alone.problems.isEmpty)
     }
 
-    /// What it lays over the user's settings, in order. Its rules and steps are not among them.
+    /// The assignments to apply over the user's settings, in order. The policy's rules and steps are not among them.
     var overrides: [Assignment] {
         let replaced = Setting.all.filter { $0.has(.replacedByPolicy) && names($0.name) }
         let clearings = replaced.map { unwritten($0, "") }
         return clearings + assignments.filter { !$0.isOfSetting(with: .partOfSection) } + implied
     }
 
-    /// The ways round a policy that it closes without naming them.
+    /// Assignments for settings that the policy does not name, but with which a user could get round it.
     private var implied: [Assignment] {
         let promises = longestTimeout == nil ? names : names.union(["timeout"])
         return Setting.all.filter { !names($0.name) }.compactMap { setting in

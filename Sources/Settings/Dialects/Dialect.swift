@@ -1,14 +1,16 @@
 import IdleCore
 
-/// Another tool's command line becomes xlull's own. What no other setting can say, `like` does.
+/// Translates a command line of xautolock or xss-lock into xlull's own flags. The `like` setting stands for the
+/// behaviour that no other setting can express.
 enum Dialect {
     struct Translation {
         var arguments: [String] = []
         var notices: [String] = []
-        /// For what none of xlull's own flags does.
+        /// An action that none of xlull's own flags can express. It overrides the action of the parsed arguments.
         var action: Invocation.Action?
 
-        /// Passes one of xlull's own flags on with its values, so that they can be mixed in. False if it is none.
+        /// Copies one of xlull's own flags and its values to `arguments`, so that they can be mixed with the other
+        /// tool's flags. Returns false if `word` is not one of xlull's flags.
         mutating func passOwnFlag(_ word: String, from words: inout ArraySlice<String>) -> Bool {
             let flagWord = FlagWord(word)
             guard let flag = flagWord.flag else { return false }
@@ -32,13 +34,13 @@ enum Dialect {
         var words = arguments[...]
         var lastOwnFlag: String?
         while let word = words.popFirst() {
-            // The name of a log is no locker and no flag of another tool's.
+            // The words after `--report` are log files, and must not be taken for a locker or for another tool's flags.
             if word == "--report" { return untranslated }
             if own.passOwnFlag(word, from: &words) {
                 lastOwnFlag = word
                 continue
             }
-            // After `--locker i3lock`, `-n` is a forgotten pair of quotes and no dialect.
+            // In `--locker i3lock -n`, the user has forgotten the quotes. The `-n` is not xss-lock's flag.
             if lastOwnFlag == "--locker" { return untranslated }
             if XSSLock.recognises(word) || XSSLock.hasOnlySharedFlags(own.arguments)
                 || XSSLock.isLocker(word, after: own.arguments, on: machine)

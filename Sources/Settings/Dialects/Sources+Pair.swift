@@ -1,31 +1,34 @@
 import IdleCore
 
-/// Many run xautolock for the timeout and xss-lock for sleep. With both renamed, the two lines make one daemon.
+/// Many users run xautolock for the timeout and xss-lock for sleep. If both commands are renamed to xlull, the two
+/// command lines are merged into one daemon.
 extension Sources {
     var imitated: [ImitatedProgram] {
         flags.filter { $0.key == "like" }.compactMap { ImitatedProgram(rawValue: $0.words[0]) }
     }
 
-    /// Whose line this may be. One with a locker after `--` and no timeout has no flag to show that it is xss-lock's.
+    /// The program that this command line may have been written for, or nil if it cannot be half of a pair. A line with
+    /// a locker after `--` and no timeout may be xss-lock's, though no flag shows it.
     var halfOfPair: ImitatedProgram? {
         let isBare = !program.isEmpty && !flags.contains { $0.key == "timeout" }
         return imitated.first ?? (isBare ? .xssLock : nil)
     }
 
-    /// The flags of xss-lock's own, as xlull's.
+    /// The settings that xss-lock's own flags translate to.
     private static let xssLocksKeys = ["like", "timeout", "notifier", "session", "on-sleep"]
 
     private func value(of key: String) -> String? {
         flags.last { $0.key == key }?.words.first
     }
 
-    /// What to lay over this line, so that it works as one with the other. Nil if they are no pair. If this line
-    /// `isGuarded`, as by `-secure`, the other must not be a way to change it.
+    /// Returns the settings to apply over this command line so that it works as one with `other`, or nil if the two are
+    /// not a pair. If this line `isGuarded`, as by `-secure`, the other line must not be a way to change it.
     func pairing(with other: Sources, over files: Configuration, isGuarded: Bool) -> Sources? {
         guard let mine = halfOfPair, let theirs = other.halfOfPair, mine != theirs else { return nil }
-        // With no flag of xss-lock's, this line counts by itself, and xautolock's would put its own time in that place.
+        // A line with no xss-lock flag uses xlull's own timeout, which the xautolock line would replace. A guarded line
+        // must not allow that.
         if isGuarded, imitated.isEmpty { return nil }
-        // This line's own would count twice.
+        // The result is applied on top of this line, so this line's repeatable settings would be added twice.
         var own = self
         own.flags.removeAll { Setting.named($0.key)?.value.form.isRepeatable == true }
         let xautolock = mine == .xautolock ? own : other

@@ -25,9 +25,10 @@ enum XAutolock {
     /// A flag with the command that it was given.
     private typealias CommandOption = (name: String, command: String)
 
-    /// With its dash. One letter is a flag of some other program.
+    /// The shortest abbreviation of a flag, counting its dash. A single letter is a flag of some other program.
     private static let shortestAbbreviation: Int = 3
-    /// With its dash. After a command, a shorter word is more likely one of that command's own flags.
+    /// The shortest word, counting its dash, that is taken for a misspelt flag after a command. A shorter word is more
+    /// likely one of that command's own flags.
     private static let shortestMisspelling: Int = 5
 
     private static let options: [Option] = [
@@ -72,7 +73,7 @@ enum XAutolock {
         return fitting.count == 1 ? fitting[0] : fitting.first { $0.name == word }
     }
 
-    /// `isUnderLink`: it was started by the name xautolock.
+    /// Translates an xautolock command line. `isUnderLink` is true if xlull was started under the name xautolock.
     static func translate(_ arguments: [String], isUnderLink: Bool, on machine: any SettingsEnvironment)
         throws(UsageError) -> Dialect.Translation
     {
@@ -114,7 +115,7 @@ enum XAutolock {
     }
 
     private static func translate(_ request: Request, isChecked: Bool, _ isUnderLink: Bool) -> Dialect.Translation {
-        // That is how xdg-screensaver asks for the status, of whatever has the name.
+        // xdg-screensaver runs `xautolock -unlocknow` to ask for the status, whichever program has that name.
         let isQuestion = request == .unlock && isUnderLink
         let notices = isQuestion ? ["under the name xautolock, -unlocknow unlocks nothing; xlull --unlock does"] : []
         let description =
@@ -123,7 +124,7 @@ enum XAutolock {
         return Dialect.Translation(notices: notices, action: action)
     }
 
-    /// One that cannot be read is passed over, as xautolock does.
+    /// Reads xautolock's X resources. A resource with an invalid value is skipped, as it is by xautolock.
     private static func resources(on machine: any SettingsEnvironment) -> XAutolockLine {
         var line = XAutolockLine()
         for option in options where !["-help", "-version"].contains(option.name) {

@@ -1,14 +1,15 @@
 import IdleCore
 
-/// What a line for xautolock asks for, in xlull's terms, and where xlull will do otherwise.
+/// The settings that an xautolock command line asks for, in xlull's terms, with notices of where xlull behaves
+/// differently.
 struct XAutolockLine {
     private static let ways: [String] = ["--like=xautolock", "--on-sleep=count", "--keep-notifier", "--repeat-locker"]
-    /// xautolock brings its times within these, in minutes.
+    /// The ranges, in minutes, to which xautolock clamps its times.
     private static let limits: [(setting: String, flag: String, minutes: ClosedRange<Int>)] = [
         ("timeout", "-time", 1...60), ("kill-time", "-killtime", 10...120),
     ]
 
-    /// By setting.
+    /// The values that were given, keyed by the name of xlull's setting.
     var values: [String: String] = [:]
     var flags: [String] = []
     var remarks: [String] = []
@@ -29,13 +30,13 @@ struct XAutolockLine {
 
     private var assignments: [Assignment] {
         var values = values
-        // xautolock takes these, and xlull's own flags would not.
+        // xautolock accepts zero and empty values that xlull's own flags would refuse, so they are replaced.
         for limit in Self.limits where duration(limit.setting) == .zero {
             values[limit.setting] = "\(limit.minutes.lowerBound)m"
         }
         if values["corner-size"] == "0" { values["corner-size"] = "1" }
         if values["locker"]?.trimmed == "" { values["locker"] = "true" }
-        // Whoever asks for a lock must get a locker.
+        // A command that suspends becomes the `timeout-locker`, so that a request to lock still runs a real locker.
         if locker.namesSleep { values["timeout-locker"] = values.removeValue(forKey: "locker") }
         return values.sorted { $0.key < $1.key }.map { Assignment(key: $0.key, words: [$0.value]) }
     }

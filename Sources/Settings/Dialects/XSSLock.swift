@@ -10,31 +10,34 @@ enum XSSLock {
         case quiet = "q"
     }
 
-    /// The locker always gets the sleep lock, and xlull is quiet unless something is wrong, so two stand for nothing.
+    /// xss-lock's long flags and their translations. Two translate to nothing, because xlull always passes the sleep
+    /// lock to the locker, and is quiet unless something is wrong.
     private static let longFlags: [(name: String, own: [String])] = [
         ("--transfer-sleep-lock", []),
         ("--ignore-sleep", ["--on-sleep=restart"]),
         ("--ignore-xss", ["--timeout=off"]),
         ("--quiet", []),
     ]
-    /// Both programs have these.
+    /// The flags that both xss-lock and xlull have.
     private static let sharedFlags: [String] = ["--notifier", "--session"]
-    /// These say nothing of whose line it is.
+    /// Flags that do not show whether a command line is xss-lock's or xlull's.
     private static let neutralFlags: [String] = ["--verbose", "--check"]
-    /// Nor do these, before a bare locker.
+    /// Flags of xlull's that may come before a locker with no `--`, and still leave the command line xss-lock's.
     private static let fileFlags: [String] = ["--config", "--policy", "--audit-log"]
 
     static func recognises(_ word: String) -> Bool {
         longFlags.contains { $0.name == word } || shortFlags(in: word) != nil
     }
 
-    /// With only a locker beside the flags that both programs have, the line is xss-lock's.
+    /// True if there is a shared flag, and every other flag is shared or neutral. Such flags and a locker make an
+    /// xss-lock command line.
     static func hasOnlySharedFlags(_ arguments: [String]) -> Bool {
         let telling = tellingFlags(in: arguments)
         return !telling.isEmpty && telling.allSatisfy { sharedFlags.contains($0) }
     }
 
-    /// xss-lock's locker needs no `--` before it. But `reset`, `clear` and `watch` are programs too.
+    /// True if `word` is a locker given in xss-lock's way, with no `--` before it. The names of xlull's flags are
+    /// excluded, because `reset`, `clear` and `watch` are programs too.
     static func isLocker(_ word: String, after arguments: [String], on machine: any SettingsEnvironment) -> Bool {
         let mayBeLocker = !word.hasScalarPrefix("-") && Flag.named(word) == nil
         return mayBeLocker && tellingFlags(in: arguments).allSatisfy(fileFlags.contains) && machine.isInstalled(word)
@@ -71,8 +74,8 @@ enum XSSLock {
         }
     }
 
-    /// With no `--` before the locker, xss-lock takes the flags after it for its own. Where it would refuse them, they
-    /// are the locker's.
+    /// Separates the locker's words from xss-lock's flags, and returns the former. With no `--` before the locker,
+    /// xss-lock takes the flags after it for its own. If xss-lock would refuse them, they all go to the locker.
     private static func separate(_ words: ArraySlice<String>, takingFlagsInto translation: inout Dialect.Translation)
         -> [String]
     {

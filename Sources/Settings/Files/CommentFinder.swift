@@ -1,11 +1,12 @@
 /// Finds the comment that follows a value.
 ///
-/// After a duration or a keyword, any `#` or `;` starts one. In free text a comment needs a space on both sides of its
-/// `#`, and in a pattern a word after it too, so that `-c #202020` and `Room # 4` are kept.
+/// After a duration or a keyword, any `#` or `;` starts a comment. In free text a comment needs a space on both sides
+/// of its `#`, so that `-c #202020` is kept. In a pattern, a `#` also starts no comment if a number comes next or a `*`
+/// comes later, so that `Room # 4` is kept.
 struct CommentFinder {
     private let text: Scalars
     private let syntax: ValueForm.Syntax
-    /// Found once, since a line may have any number of `#` that each need it.
+    /// The index of the last `*` in a pattern. It is found once, since each of any number of `#` signs may need it.
     private let lastStar: Scalars.Index?
 
     init(_ text: String, syntax: ValueForm.Syntax) {
@@ -14,7 +15,7 @@ struct CommentFinder {
         lastStar = syntax == .pattern ? text.scalars.lastIndex(of: "*") : nil
     }
 
-    /// Nil if there is no comment.
+    /// The index at which the comment starts, or nil if there is no comment.
     var start: Scalars.Index? {
         var rest = afterCurlyQuotedProgram ?? text
         while !rest.isEmpty {
@@ -31,7 +32,7 @@ struct CommentFinder {
         return nil
     }
 
-    /// Elsewhere curly quotes are only text.
+    /// The rest of a command whose program is in curly quotes, or else nil. Anywhere else, curly quotes are plain text.
     private var afterCurlyQuotedProgram: Scalars? {
         guard syntax == .command, let program = Quotation(startOf: text.drop { $0.isBlank }) else { return nil }
         return program.quotes.areCurly ? program.rest : nil

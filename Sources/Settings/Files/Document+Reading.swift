@@ -1,10 +1,11 @@
 import IdleCore
 
 extension Document {
-    /// Far more than any configuration needs, and little enough to read in the daemon's loop.
+    /// The size limit of a file. It is far more than any configuration needs, and small enough to read in the daemon's
+    /// event loop.
     static let mostMegabytes: Int = 1
 
-    /// Nil if there is no such file and need not be.
+    /// Reads and parses the file at `path`. Returns nil if the file does not exist and is not required.
     init?(path: String, isRequired: Bool, mustBeRoots: Bool = false, environment: some SettingsEnvironment) {
         let trouble: String
         switch environment.file(at: path, limit: Self.mostMegabytes << 20) {
@@ -22,7 +23,8 @@ extension Document {
 
     init(text: String, path: String) {
         self.init()
-        // Nil under a section that could not be read, whose keys would otherwise land in the one before it.
+        // The keys that are valid at this point. After a bad section header this is nil and lines are skipped, because
+        // they would otherwise land in the previous section.
         var keys: [Key]? = Setting.all.map { $0.key }
         for (index, untrimmed) in text.lines.enumerated() where problems.count < Problem.limit {
             let line = untrimmed.trimmed

@@ -1,4 +1,4 @@
-/// All that one file says.
+/// The parsed contents of one configuration or policy file.
 struct Document: Equatable {
     var assignments: [Assignment] = []
     var sections: [Section] = []

@@ -3,7 +3,7 @@ import IdleCore
 /// A line of a file that gives a key its value.
 struct KeyValueLine {
     private let key: Key
-    /// All that follows the key and its separator.
+    /// The text after the key and its separator.
     private let value: String
     private let hasEqualsSign: Bool
 
@@ -23,7 +23,7 @@ struct KeyValueLine {
         guard let key = keys.named(firstWord) else {
             throw Self.error(forUnknown: hasSeparator ? name : firstWord, among: keys)
         }
-        // `locker timeout = 5m` is a key that does not exist, and no locker called `timeout`.
+        // `locker timeout = 5m` is reported as an unknown key, and not read as a locker called `timeout`.
         let startsLongerKey = hasSeparator && name.hasScalarPrefix(firstWord + "-")
         if startsLongerKey, !key.form.startsWithOwnKey { throw Self.error(forUnknown: name, among: keys) }
         self.key = key
@@ -35,14 +35,14 @@ struct KeyValueLine {
         if key.form.operands.count > 1 {
             return Assignment(key: key.name, words: ValueText.words(in: text), origin: origin)
         }
-        // A switch may stand alone, as its flag does.
+        // A switch may be written without a value, as its flag is.
         let standsAlone = text.isEmpty && !hasEqualsSign
         if key.form.isSwitch, standsAlone { return Assignment(key: key.name, words: ["yes"], origin: origin) }
         let word = ValueText.unquoted(text, syntax: key.form.syntax)
         return Assignment(key: key.name, words: [word], origin: origin, isBare: word == text)
     }
 
-    /// `Timeout`, `on_sleep`, `On Sleep` and `--on-sleep` are all keys.
+    /// Normalises a key's spelling, so that `Timeout`, `on_sleep`, `On Sleep` and `--on-sleep` are all accepted.
     private static func keyName(from text: String) -> String {
         let name = text.trimmed.unquoted.lowercased().scalars.drop { $0 == "-" }
         return String(String.UnicodeScalarView(name.map { $0.isOne(of: "_ ") ? "-" : $0 }))

@@ -34,7 +34,8 @@ struct Section: Equatable {
         self.origin = origin
     }
 
-    /// A name may hold a `]` or a `#`. It ends at the first `]` that only a comment follows.
+    /// Finds the `]` that ends a section header. A name may itself contain `]` or `#`, so the header ends at the first
+    /// `]` that is followed by a comment or by nothing.
     private static func closingBracket(in text: Scalars) -> Scalars.Index? {
         text.indices.first { index in
             guard text[index] == "]" else { return false }

@@ -9,7 +9,8 @@ extension String {
     private static let utf16Mark: UInt16 = 0xfeff
     private static let noBreakSpace: Unicode.Scalar = "\u{a0}"
 
-    /// A text file as editors save it: UTF-8, UTF-16 in either order, or Latin-1, with or without a byte order mark.
+    /// Decodes a text file as editors save it: UTF-8, UTF-16 in either byte order, or Latin-1, with or without a byte
+    /// order mark.
     init(fileContents bytes: [UInt8]) {
         if bytes.starts(with: Self.utf8Mark) {
             self.init(decoding: bytes.dropFirst(Self.utf8Mark.count), as: UTF8.self)
@@ -20,7 +21,8 @@ extension String {
         }
     }
 
-    /// Without a mark, UTF-16 shows by the zero byte in its first character.
+    /// Returns the byte order, or nil if the text is not UTF-16. Without a byte order mark, UTF-16 is recognised by the
+    /// zero byte in its first character.
     private static func utf16Order(of bytes: [UInt8]) -> ByteOrder? {
         guard bytes.count >= 2 else { return nil }
         switch (bytes[0], bytes[1]) {
@@ -38,7 +40,8 @@ extension String {
         self.init(decoding: units.drop { $0 == Self.utf16Mark }, as: UTF16.self)
     }
 
-    /// The lines, whichever way they end. No-break spaces, which come with text pasted from the web, become plain ones.
+    /// The lines of the text, which may end in LF, CR or CRLF. No-break spaces, which come with text pasted from the
+    /// web, become plain spaces.
     var lines: [String] {
         var lines: [String] = []
         var line = UnicodeScalarView()

@@ -1,18 +1,19 @@
 import IdleCore
 
-/// A value as it stands in a file, with its quotes and its comment.
+/// Reads and writes a value as it appears in a file, with its quotes and its trailing comment.
 enum ValueText {
     static func withoutComment(_ text: String, syntax: ValueForm.Syntax) -> String {
         let end = CommentFinder(text, syntax: syntax).start ?? text.endIndex
         return String(text.scalars[..<end]).trimmed
     }
 
-    /// Without a pair of quotes round all of it.
+    /// Removes a pair of quotes that encloses the whole text.
     static func unquoted(_ text: String, syntax: ValueForm.Syntax) -> String {
         syntax == .command && startsWithOneOfSeveralQuotations(text) ? text : text.unquoted
     }
 
-    /// In `“/a b/lock” “x”` the outer quotes are no pair, while in `“echo “x” y”` they are.
+    /// True if the text starts with a quotation and has another one later. In `“/a b/lock” “x”` the first and last
+    /// quotes are not a pair, while in `“echo “x” y”` they are.
     private static func startsWithOneOfSeveralQuotations(_ text: String) -> Bool {
         guard let first = Quotation(startOf: text.scalars) else { return false }
         return !first.isInterrupted && first.rest.contains(first.quotes.opening)
@@ -36,7 +37,7 @@ enum ValueText {
         return words
     }
 
-    /// How to write a value so that it reads back as it is.
+    /// Returns the text to write for a value, with quotes if they are needed for it to be read back unchanged.
     static func written(_ value: String, syntax: ValueForm.Syntax) -> String {
         func readsBack(_ text: String) -> Bool {
             unquoted(withoutComment(text, syntax: syntax), syntax: syntax) == value

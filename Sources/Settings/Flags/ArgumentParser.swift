@@ -2,7 +2,8 @@ import IdleCore
 
 /// Reads a command line of xlull's own flags.
 struct ArgumentParser {
-    /// In bytes. A stray word stands twice in its message, which should still fit a line.
+    /// The most bytes of a stray word to suggest as the locker. The word appears twice in the error message, which
+    /// should still fit on a line.
     private static let longestSuggestedLocker: Int = 40
 
     private var words: ArraySlice<String>
@@ -44,7 +45,7 @@ struct ArgumentParser {
         try apply(flag, values)
     }
 
-    /// Never empty: a flag that has no value gets `yes`.
+    /// Consumes and returns the flag's values. The result is never empty: a flag that has no value gets `yes`.
     private mutating func takeValues(of flag: Flag, attached: String?) throws(UsageError) -> [String] {
         var values = attached.map { [$0] } ?? []
         let isWrittenAsInFile = actionFlag?.meaning == .set && ["yes", "no"].contains(words.first)
@@ -126,7 +127,7 @@ struct ArgumentParser {
         actionFlag = flag
     }
 
-    /// Gives the action the parts that may stand anywhere in the line.
+    /// Completes the action with the arguments that may appear anywhere on the command line, such as `--for`.
     private mutating func completeAction() throws(UsageError) {
         if case .inhibit(let reason, _) = invocation.action {
             guard !invocation.sources.program.isEmpty else {

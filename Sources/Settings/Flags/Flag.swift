@@ -4,13 +4,13 @@ import IdleCore
 struct Flag: Sendable {
     enum Meaning: Equatable, Sendable {
         case setting
-        /// The request of the same name.
+        /// Sends the daemon the request that has the flag's name.
         case request
         case duration, set, pick, inhibit, windows, check, strict, report, limit, json, html
         case config, policy, verbose, completions, help, version
     }
 
-    /// What may stand beside a flag that chooses the action.
+    /// A kind of flag that may be combined with a flag that chooses the action.
     enum Companion: Sendable {
         case settings, json
     }
@@ -38,19 +38,19 @@ struct Flag: Sendable {
     var placeholder: String { optionalWord.map { "[\($0)]" } ?? operands.map { $0.placeholder }.joined(separator: " ") }
     var takesCommand: Bool { operands == [.command] }
 
-    /// How many values it has, where this word follows it.
+    /// Returns how many values the flag takes, given the word that follows it.
     func valueCount(before next: String?) -> Int {
         optionalWord != nil && next?.lowercased() == optionalWord ? 1 : operands.count
     }
 
-    /// Made anew each time, so that the daemon does not keep it.
+    /// Every flag. The list is built on each use, so that the daemon does not keep it in memory.
     static var all: [Flag] { settings + control + other }
 
     static func named(_ name: String) -> Flag? {
         all.first { $0.name == name }
     }
 
-    /// The flag that a word like `--timeout` is.
+    /// Returns the flag that a word such as `--timeout` names, or nil if there is no such flag.
     static func spelled(_ word: String) -> Flag? {
         word.removingScalarPrefix("--").flatMap(named)
     }

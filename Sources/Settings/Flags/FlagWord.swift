@@ -2,7 +2,7 @@ import IdleCore
 
 /// One word of a command line, taken as `--name` or `--name=value`.
 struct FlagWord {
-    /// With its dashes.
+    /// The flag's name as it was written, including its dashes.
     let spelling: String
     let attachedValue: String?
 
@@ -12,6 +12,6 @@ struct FlagWord {
         attachedValue = parts?.after
     }
 
-    /// Nil if it is none of xlull's own.
+    /// The flag that the word names, or nil if it is not one of xlull's own flags.
     var flag: Flag? { Flag.spelled(spelling) }
 }

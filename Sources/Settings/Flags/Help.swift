@@ -40,7 +40,7 @@ enum Help {
         return rows.joined(separator: "\n")
     }
 
-    /// The flags that the table leaves out, filled into lines.
+    /// Returns the names of the flags that the table leaves out, wrapped into lines.
     private static func names(of flags: [Flag]) -> String {
         var lines: [String] = []
         for flag in flags where !mainFlags.contains(flag.name) {

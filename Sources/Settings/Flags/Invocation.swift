@@ -8,9 +8,9 @@ package struct Invocation: Equatable, Sendable {
         case report
         case windows
         case pick(for: Duration?)
-        /// Tell by the exit status whether there is one.
+        /// Report through the exit status whether a daemon is running.
         case findDaemon
-        /// Print this, and exit.
+        /// Print the text, and exit.
         case print(String)
         case request(Request)
         case inhibit(reason: String, program: [String])
@@ -22,12 +22,13 @@ package struct Invocation: Equatable, Sendable {
     package internal(set) var isVerbose: Bool = false
     package internal(set) var isStrict: Bool = false
     package internal(set) var report: ReportRequest = ReportRequest()
-    /// What there is to say about another tool's flags.
+    /// Messages for the user about how xautolock's or xss-lock's flags were interpreted.
     package private(set) var notices: [String] = []
 
     package var hasSettings: Bool { sources != Sources() }
 
-    /// Of the settings that come with `--lock`, a running daemon's client heeds only `--require-lock`.
+    /// True if any setting other than `--require-lock` was given. If a daemon is running, `--lock` ignores all the
+    /// others.
     package var hasSettingsBesideRequireLock: Bool {
         var others = sources
         others.flags.removeAll { $0.key == "require-lock" }
@@ -40,17 +41,19 @@ package struct Invocation: Equatable, Sendable {
         return action == .request(.lock) && builder.fields.configuration.requireLock
     }
 
-    /// `xlull -- LOCKER` may have been xss-lock's line.
+    /// True for a command line like `xlull -- LOCKER`, which may be a renamed xss-lock line, though no flag shows it.
     package var isBareLockerLine: Bool { sources.imitated.isEmpty && sources.halfOfPair != nil }
 
-    /// Nil unless it may be one of a renamed pair of lines.
+    /// The arguments to send in a request to join a running daemon, or nil if this command line cannot be half of a
+    /// pair.
     package var wordsToJoinWith: [String]? { sources.halfOfPair.map { _ in sources.words } }
 
     package var isXAutolocksLine: Bool { sources.halfOfPair == .xautolock }
 
     init() {}
 
-    /// `arguments` starts with the program's name, which can choose a dialect.
+    /// Parses a command line. `arguments` starts with the program's name, which can select xautolock's or xss-lock's
+    /// flags.
     package init(arguments: [String], on machine: any SettingsEnvironment) throws(UsageError) {
         let translation = try Dialect.translate(Array(arguments.dropFirst()), runAs: arguments.first ?? "", on: machine)
         self = try ArgumentParser.parse(translation.arguments)

@@ -1,11 +1,11 @@
 import IdleCore
 
-/// What one `--set`, or the other line of a pair, has laid over a running daemon's settings.
+/// The settings that one `--set`, or the partner's command line, applies on top of a running daemon's settings.
 struct Layer: Equatable, Sendable {
     var assignments: [Assignment]
     /// The lock command given after `--`.
     let program: [String]
-    /// Nil is no limit.
+    /// The time at which the layer expires, or nil if it has no time limit.
     let end: Instant?
 
     init(_ sources: Sources, until end: Instant? = nil) {
@@ -23,7 +23,8 @@ struct Layer: Equatable, Sendable {
         return (assignments + (program.isEmpty ? [] : [locker])).map { $0.written(among: keys) }
     }
 
-    /// Whether nothing of an earlier layer can show again under this one.
+    /// True if this layer overrides everything in `earlier` and lasts at least as long, so that `earlier` can never
+    /// take effect again.
     func buries(_ earlier: Layer) -> Bool {
         if let end, earlier.end.map({ $0 > end }) ?? true { return false }
         let replaced = keys.filter { Setting.named($0)?.value.form.isRepeatable == false }

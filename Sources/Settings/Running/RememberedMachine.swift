@@ -1,4 +1,5 @@
-/// A machine that gives each answer as it first gave it, and so never has to wait for a file twice.
+/// A `SettingsEnvironment` that caches files and look-ups of programs, so that it gives the same answer each time and
+/// never has to wait for a file twice.
 package final class RememberedMachine: SettingsEnvironment {
     let machine: any SettingsEnvironment
     private(set) var readings: [String: FileReading]

@@ -1,8 +1,8 @@
 import IdleCore
 
-/// Settings that outlast their daemon.
+/// Saves the settings in the daemon's notes, and restores them in its successor.
 extension RunningSettings {
-    /// The other line of a pair joins a successor within this time, if it still runs.
+    /// How long a successor keeps the partner's settings. A partner that is still running joins again within this time.
     private static let partnersReturn: Duration = .seconds(10)
 
     package var notes: Notes {
@@ -22,8 +22,9 @@ extension RunningSettings {
         return notes
     }
 
-    /// For a successor's start. `read` gives nil for a file that hangs. The dead daemon's copy stands in for such a
-    /// file, and for one that has a mistake now. Programs are not looked for again, since a folder may hang too.
+    /// Loads the settings when a successor starts. `read` returns nil for a file whose read hangs. The dead daemon's
+    /// copy is used in place of such a file, and of a file that has come to contain a mistake. Programs are not looked
+    /// up again, since reading a folder may hang too.
     package mutating func load(
         inheriting notes: Notes, at now: Instant, read: (_ path: String, _ limit: Int) -> FileReading?
     ) throws(UsageError) -> Resolved {
@@ -48,7 +49,8 @@ extension RunningSettings {
         return try load()
     }
 
-    /// The user can forge a copy, so that of a policy counts only if the policy itself is at fault.
+    /// Replaces files that have mistakes with the dead daemon's copies. The user can forge a copy, so the copy of a
+    /// policy is used only if the policy file itself has a mistake.
     private mutating func replaceFaultyFiles(with copies: [String: FileReading]) throws(UsageError) {
         func replace(_ paths: [String]) {
             let readings = files.readings.merging(copies.filter { paths.contains($0.key) }) { $1 }

@@ -4,7 +4,8 @@ import IdleCore
 package struct RunningSettings {
     package enum Refusal: Error, Equatable {
         case bad(String)
-        /// `what` ends a sentence that starts with the policy.
+        /// A policy forbids the request. `what` names the forbidden thing, and completes the message that names the
+        /// policy.
         case forbidden(what: String, policy: String)
     }
 
@@ -12,9 +13,10 @@ package struct RunningSettings {
     private static let mostBytes: Int = 256 << 10
 
     var sources: Sources
-    /// Only a reload takes up an edit, so a file that is half written can spoil neither a `--set` nor the end of one.
+    /// The files as they were last read. Only a reload reads them again, so a half-written file cannot spoil a `--set`
+    /// or the expiry of one.
     var files: RememberedMachine
-    /// The client that has joined.
+    /// The partner's client connection and command line, or nil if no partner has joined.
     private(set) var partner: (id: Int, imitatedProgram: ImitatedProgram?, words: [String])?
 
     package init(_ sources: Sources, on machine: any SettingsEnvironment) {
@@ -22,30 +24,31 @@ package struct RunningSettings {
         files = RememberedMachine(machine)
     }
 
-    /// The same settings, which ask this machine whatever is not in the files that they have read.
+    /// Returns a copy that keeps the files already read, and asks `machine` for everything else.
     package func moved(to machine: any SettingsEnvironment) -> RunningSettings {
         var moved = self
         moved.files = RememberedMachine(machine, readings: files.readings)
         return moved
     }
 
-    /// Asks the machine all that the ends of the layers will ask it.
+    /// Resolves the settings as they will be after each layer expires, and discards the results. This makes every query
+    /// that the expiries will make, so that the environment can cache the answers in advance.
     package func rehearseEnds() {
         var later = self
         while let end = later.deadline { _ = try? later.dropLayers(endedBy: end) }
         _ = try? withoutLayers.resolve()
     }
 
-    /// When the next layer ends.
+    /// The time at which the next layer expires, or nil if no layer has a time limit.
     package var deadline: Instant? { .earliest(sources.layers.compactMap { $0.end }.min(), sources.partner?.end) }
 
-    /// The daemon is xss-lock's line, and no line of xautolock's has joined it.
+    /// True if the daemon was started with an xss-lock line, and no xautolock line has joined it.
     package var isXSSLocksAlone: Bool { sources.imitated == [.xssLock] && partner == nil }
 
-    /// What lies over the files and the flags.
+    /// The settings that the partner and `--set` have applied on top of the files and the flags.
     package var laidOver: [WrittenSetting] { (sources.partner?.written ?? []) + sources.layers.flatMap { $0.written } }
 
-    /// For the start.
+    /// Loads the settings when the daemon starts.
     package func load() throws(UsageError) -> Resolved {
         try sources.load(from: files)
     }
@@ -67,10 +70,10 @@ package struct RunningSettings {
         return bare
     }
 
-    /// Unlike the start, it can refuse a file with a mistake.
+    /// Reads the files again. Unlike `load()`, this refuses a file that has a mistake.
     package mutating func reload() throws(Refusal) -> Resolved {
         let fresh = withFreshFiles
-        // What lies over the files will end, so they must be right without it.
+        // The layers will end at some time, so the files must also be valid without them.
         _ = try fresh.withoutLayers.resolve()
         let resolved = try fresh.resolve()
         guard resolved.problems.isEmpty else {
@@ -80,7 +83,8 @@ package struct RunningSettings {
         return resolved
     }
 
-    /// The settings in force, and the problems of the files as they are now, for someone who is about to reload.
+    /// Returns the settings in force, with the problems of the files as they are on disk, so that a user can check the
+    /// files before a reload.
     package func report() throws(Refusal) -> SettingsReport {
         let running = try resolve()
         let fresh = try withFreshFiles.resolve()
@@ -101,7 +105,8 @@ package struct RunningSettings {
         return try resolve()
     }
 
-    /// Nil unless a flag or a `--set` has `--protect id=` with this window.
+    /// Removes every `--protect id=` that names this window from the flags and the `--set` layers. Returns nil if there
+    /// is none.
     package mutating func dropRules(naming window: WindowID) throws(Refusal) -> Resolved? {
         func namesWindow(_ assignment: Assignment) -> Bool {
             assignment.key == "protect" && assignment.words.contains { (try? Match(parsing: $0)) == .id(window) }
@@ -133,8 +138,9 @@ package struct RunningSettings {
         return resolved
     }
 
-    /// Nil unless the line is the other one of a pair, and the first to come. A line with an `end` only keeps the
-    /// place of a dead daemon's partner, until that has joined again.
+    /// Makes a client the partner, and applies its command line. Returns nil if that line does not form a pair with the
+    /// daemon's, or if there is a partner already. A line with an `end` only holds the place of a dead daemon's
+    /// partner, until that partner has joined again.
     package mutating func join(_ words: [String], for client: Int, until end: Instant? = nil) throws(Refusal)
         -> Resolved?
     {
@@ -178,8 +184,8 @@ package struct RunningSettings {
         throw .bad("--set holds at most \(Self.mostValues) values and \(Self.mostBytes >> 10) kB; see --unset")
     }
 
-    /// Whoever has started a daemon that cannot be disabled does not want it given a month's timeout either. A policy
-    /// says for itself what is fixed.
+    /// Refuses every setting but `protect` if the user's own settings forbid disabling, since setting a timeout of a
+    /// month would have the same effect. Policies are left out here, because a policy says for itself what is fixed.
     private func checkGuard(against layer: Layer) throws(Refusal) {
         var started = self
         started.sources.layers = []

@@ -1,4 +1,4 @@
-/// What the reader of a file needs to know of a setting, or of a section's key.
+/// The name and value form of a setting or of a section's key, which is all that the file parser needs to know.
 struct Key: Sendable {
     let name: String
     let form: ValueForm

@@ -29,7 +29,7 @@ extension SectionKey<Rule> {
             SectionKey("on-restore", .command(\.onRestore)),
         ]
 
-    /// The key for one kind of match, or for nil the key that takes any.
+    /// Returns the key for one kind of match. For nil it returns the key `match`, which takes a match of any kind.
     static func matching(_ kind: Match.Kind?) -> SectionKey {
         guard let kind else { return SectionKey("match", .matches(\.matches)) }
         return SectionKey(kind.rawValue, .matches(\.matches, of: kind))
@@ -48,7 +48,7 @@ extension SectionKey<StepFields> {
     ]
 }
 
-/// A step that may still lack what it needs.
+/// The fields of a `[step]` section while it is being read, when required keys may still be missing.
 struct StepFields: Sendable {
     var after: Duration?
     var run: Command?
@@ -57,7 +57,7 @@ struct StepFields: Sendable {
     var notWhen: [Command] = []
     var ignoresInhibitors = false
 
-    /// Nil while it lacks a time or a command.
+    /// Returns the step, or nil if `after` or `run` is missing.
     func step(named name: String) -> Step? {
         guard let after, let run else { return nil }
         var step = Step(name: name, after: after, run: run, undo: undo)

@@ -1,7 +1,7 @@
 import IdleCore
 
 extension Setting {
-    /// In the order of `--help` and `--check`.
+    /// Every setting, in the order of `--help` and `--check`.
     static let all: [Setting] = timing + locking + windows + activity + oversight + switching
 
     /// The settings by which a policy promises a lock.
@@ -59,7 +59,7 @@ extension Setting {
             Setting(
                 "repeat-locker", .toggle(\.configuration.repeatLocker), "ask a command that locked nothing again",
                 weakens: .nothing),
-            // Where the user may choose the locker, it has to show that it locks.
+            // If a policy lets the user choose the locker, that locker has to prove that it locks.
             Setting(
                 "require-lock", .toggle(\.configuration.requireLock), "fail unless the lock is proven",
                 weakens: .policy(naming: locks, unless: ["locker"], soItIs: "yes")),

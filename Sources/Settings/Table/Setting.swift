@@ -2,28 +2,30 @@ import IdleCore
 
 /// One row of the table that feeds the flags, the file keys, the policy, `--help`, `--check` and the completions.
 struct Setting: Sendable {
-    /// What sets a row apart from the usual.
+    /// A property that calls for special handling of a setting.
     enum Trait: Sendable {
-        /// It makes or shapes rules and steps. `--check` shows it in their sections, and in a policy it says nothing
-        /// of the user's.
+        /// The setting creates or configures rules or steps. `--check` shows it in their sections. In a policy it does
+        /// not affect the user's rules and steps.
         case partOfSection
-        /// It can put the lock off, so a policy that has a mistake is not trusted with it.
+        /// The setting can delay the lock, so a policy that has a mistake is not trusted to set it.
         case canLoosen
-        /// It is repeatable, and a policy's values take the place of the user's. An empty value must clear it.
+        /// The setting is repeatable, and a policy's values replace the user's. An empty value must clear the list.
         case replacedByPolicy
-        /// It limits a request. A refusal names the file that it is in, and `--set` can only tighten it.
+        /// The setting restricts a request. A refusal names the file that has the setting, and `--set` can only tighten
+        /// it.
         case refusesRequest
-        /// A running daemon no longer looks at it.
+        /// The setting is read only when the daemon starts.
         case onlyAtStart
     }
 
-    /// What a user's value could take away from a policy that does not name the setting. Every row has to say.
+    /// How a user's value could weaken a policy that does not name the setting. There is no default, so that every row
+    /// of the table has to state it.
     enum Weakening: Sendable {
         case nothing
-        /// A policy that names one of these settings, and none of `unless`, gives the setting this value.
+        /// A policy that names any setting in `naming`, and none in `unless`, forces this setting to `soItIs`.
         case policy(naming: [String], unless: [String] = [], soItIs: String)
 
-        /// Nil if the user's value stays.
+        /// Returns the value that a policy with these setting names forces, or nil if the user's value stays.
         func value(underPolicyNaming names: Set<String>) -> String? {
             guard case .policy(let promises, let exceptions, let value) = self else { return nil }
             return !names.isDisjoint(with: promises) && names.isDisjoint(with: exceptions) ? value : nil
@@ -58,9 +60,9 @@ struct Setting: Sendable {
     }
 }
 
-/// All that the rows of the table read and write.
+/// The fields that the rows of the settings table read and write.
 struct SettingFields: Sendable {
     var configuration: Configuration = Configuration()
-    /// What the `protect` lines match, and all that the rules made of them share.
+    /// The template for the rules that `protect` lines make. It holds their matches and the options that they share.
     var sharedRule: Rule = Rule(name: "", matches: [])
 }

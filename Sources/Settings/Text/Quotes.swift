@@ -2,7 +2,7 @@
 struct Quotes {
     let opening: Unicode.Scalar
     let closing: Unicode.Scalar
-    /// What a shell has in their place.
+    /// The straight quotation mark that a shell needs in place of these marks.
     let straight: Unicode.Scalar
 
     static let double: Quotes = Quotes(opening: "\"", closing: "\"", straight: "\"")
@@ -21,7 +21,7 @@ struct Quotes {
         "\(opening)\(text)\(closing)"
     }
 
-    /// The text with these marks made straight.
+    /// Returns the text with these quotation marks replaced by straight ones.
     func straightening(_ text: Scalars) -> String {
         String(String.UnicodeScalarView(text.map { [opening, closing].contains($0) ? straight : $0 }))
     }
@@ -34,10 +34,11 @@ struct Quotation {
     /// What follows the closing mark.
     let rest: Scalars
 
-    /// Another curly quotation opens inside it, so the mark that seemed to close it belongs to that one.
+    /// True if another curly quotation opens inside this one. The mark that seemed to close this quotation then belongs
+    /// to the inner one.
     var isInterrupted: Bool { contents.scalars.contains(quotes.opening) }
 
-    /// Nil if the text starts with no quotation mark, or never closes it.
+    /// Returns nil if the text does not start with a quotation mark, or never closes the quotation.
     init?(startOf text: Scalars) {
         guard let quotes = Quotes.opened(by: text.first) else { return nil }
         let inside = text.dropFirst()
@@ -55,13 +56,13 @@ struct Quotation {
 }
 
 extension String {
-    /// Without a pair of quotes round all of it.
+    /// The text without a pair of quotes that encloses all of it.
     var unquoted: String {
         guard let quotes = Quotes.opened(by: scalars.first), scalars.dropFirst().last == quotes.closing else {
             return self
         }
         let inside = scalars.dropFirst().dropLast()
-        // In `'a' && 'b'` the outer quotes are no pair.
+        // In `'a' && 'b'` the first and last quotes are not a pair.
         let arePair = quotes.areCurly || !inside.contains(quotes.closing)
         return arePair ? String(inside) : self
     }

@@ -1,15 +1,17 @@
 /// Finds what a mistyped word was meant to be.
 enum Spelling {
-    /// Longer than any name, and short enough that comparing a line of any length costs little.
+    /// The most letters of a word that are compared. This is longer than any name, and keeps the comparison cheap for
+    /// input of any length.
     private static let comparedLength: Int = 40
-    /// Fewer letters than these are the start of too many names to be an abbreviation.
+    /// The fewest letters in an abbreviation. A shorter prefix would fit too many names.
     private static let shortestAbbreviation: Int = 3
-    /// The slips that any word may have. An abbreviation counts as this many, so that a closer spelling wins.
+    /// The number of typos that is tolerated in any word. An abbreviation counts as at most this many, so that a closer
+    /// spelling wins.
     private static let toleratedSlips: Int = 2
-    /// A long word may have more slips: one in so many letters.
+    /// A long word may have more typos: one for each this many letters.
     private static let lettersPerSlip: Int = 3
 
-    /// The choice that a word is most likely a slip for.
+    /// Returns the choice that `word` is most likely a misspelling of, or nil if no choice is close.
     static func nearest(to word: String, in choices: [String]) -> String? {
         let typed = Array(word.lowercased().scalars.drop { $0 == "-" }.prefix(comparedLength))
         var nearest: String?
@@ -30,7 +32,7 @@ enum Spelling {
         return isAbbreviation ? min(distance, toleratedSlips) : distance
     }
 
-    /// Insertions, deletions, replacements, and swaps of two neighbours.
+    /// Counts the insertions, deletions, replacements and swaps of adjacent letters that turn one word into the other.
     private static func editDistance(_ left: [Unicode.Scalar], _ right: [Unicode.Scalar]) -> Int {
         var rowBeforeLast: [Int] = []
         var lastRow = Array(0...right.count)

@@ -1,4 +1,4 @@
-/// Text that is being read from its start.
+/// A slice of text that a parser consumes from the front.
 ///
 /// Settings are read scalar by scalar, because in a `Character` a combining mark would hide a separator or a quote.
 typealias Scalars = Substring.UnicodeScalarView
@@ -17,7 +17,7 @@ extension Scalars {
 }
 
 extension Unicode.Scalar {
-    /// A plain space or a control character.
+    /// True for a plain space or a control character.
     var isBlank: Bool { self <= " " }
     var isASCIIDigit: Bool { ("0"..."9").contains(self) }
     var isASCIILetter: Bool { ("a"..."z").contains(self) || ("A"..."Z").contains(self) }

@@ -1,16 +1,17 @@
 import IdleCore
 
 extension Duration {
-    /// A timer that fires sooner than this, again and again, leaves nobody the time to use the desktop.
+    /// The minimum for a duration that cannot be zero. A timer that kept firing sooner would make the desktop unusable.
     private static let shortestTimer: Duration = .milliseconds(100)
-    /// Anything longer is a slip, and times stay far from overflowing.
+    /// The longest duration, in days. Anything longer is a mistake, and the limit keeps times far from overflowing.
     private static let mostDays: Int = 30
     private static let millisecondsPerDay: Int = 86_400_000
-    /// In bytes. It bounds the number of parts, so that their sum cannot overflow.
+    /// The most bytes in a duration's text. This bounds the number of parts, so that their sum cannot overflow.
     private static let longestText: Int = 100
-    /// A number is counted in millionths, which at one millisecond to the unit are nanoseconds.
+    /// The decimal places that are kept. A number is held in millionths of its unit, and a millionth of a millisecond
+    /// is a nanosecond.
     private static let fractionDigits: Int = 6
-    /// The millionths of a number with more digits than these before its point may not fit an `Int`.
+    /// The most digits before the decimal point. With more, the number in millionths might not fit in an `Int`.
     private static let mostWholeDigits: Int = 12
 
     /// Reads `500ms`, `1.5h`, `1h30m`, `10 Minutes` and the like.
@@ -47,13 +48,14 @@ extension Duration {
         return total
     }
 
-    /// Whole numbers are exact, while a `Double` makes 1.001s a little less than 1001ms.
+    /// Parses a decimal number as a count of millionths. Integers are exact, while a `Double` would make 1.001s a
+    /// little less than 1001ms.
     private static func millionths(in number: String) -> Int? {
         let parts = number.splitOnce(at: ".")
         let whole = parts?.before ?? number
         let fraction = parts?.after ?? ""
         guard !(whole + fraction).isEmpty, !fraction.scalars.contains(".") else { return nil }
-        // Any such number is over the limit, and is refused for that.
+        // A number this long is over the limit in any unit, so a huge value is returned for the caller to refuse.
         guard whole.count <= mostWholeDigits else { return .max / 2 }
         let padding = String(repeating: "0", count: fractionDigits)
         return Int(whole + (fraction + padding).prefix(fractionDigits))

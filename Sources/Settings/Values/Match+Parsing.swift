@@ -1,7 +1,7 @@
 import IdleCore
 
 extension Match {
-    /// What a match looks at. Each is also a key of a `[protect]` section.
+    /// The attribute of a window that a match tests. Each kind is also a key of a `[protect]` section.
     enum Kind: String, CaseIterable {
         case className = "class"
         case instance, title, pid, id
@@ -14,7 +14,8 @@ extension Match {
         }
     }
 
-    /// In bytes. A glob is tried at every change of a title, at a cost that grows with its length.
+    /// The most bytes in a match's value. A glob is tried at every change of a title, at a cost that grows with its
+    /// length.
     private static let longestValue: Int = 1024
 
     /// Reads `class=firefox*`, `pid=12`, or a bare glob.
@@ -60,7 +61,7 @@ extension Match {
         return id
     }
 
-    /// Nil for a bare glob.
+    /// The kind of the match, or nil for a bare glob, which matches the class or the instance.
     var kind: Kind? {
         switch self {
         case .className: .className
@@ -80,7 +81,7 @@ extension Match {
         }
     }
 
-    /// As `--protect` takes it.
+    /// The match in the form that `--protect` takes.
     var written: String {
         guard let kind else { return valueText }
         return "\(kind.rawValue)=\(valueText)"

@@ -5,7 +5,7 @@ extension ValueForm {
 }
 
 extension SettingValue {
-    /// An empty command takes an earlier one away.
+    /// A single command. An empty value removes the command that was set earlier.
     static func command(_ field: @autoclosure @escaping Field<Command?>) -> SettingValue {
         replacing(
             field(), form: .command,
@@ -26,7 +26,7 @@ extension SettingValue {
             })
     }
 
-    /// An empty command takes all earlier ones away.
+    /// A list of commands. An empty value removes all the commands that were added earlier.
     static func commands(_ field: @autoclosure @escaping Field<[Command]>) -> SettingValue {
         appending(
             to: field(), form: .command,
@@ -36,7 +36,7 @@ extension SettingValue {
             })
     }
 
-    /// A whole step in one line. It is named by its number, and shown as a section.
+    /// A whole step in one line. The step is named by its number, and `--check` shows it as a `[step]` section.
     static func steps(_ field: @autoclosure @escaping Field<[Step]>) -> SettingValue {
         SettingValue(
             form: ValueForm(operands: [.duration, .command, .other("UNDO")], syntax: .command, isRepeatable: true),
@@ -50,7 +50,7 @@ extension SettingValue {
 }
 
 extension SettingValue<SettingFields> {
-    /// A lock method, or the word `none`. On a desktop with a lock screen of its own, the default is shown as that.
+    /// A lock method, or the word `none`. On a desktop with its own lock screen, the default is shown as `desktop`.
     static var locker: SettingValue {
         var value = lockMethod(\.configuration.locker)
         value.read = { [read = value.read] input, fields throws(UsageError) in

@@ -4,7 +4,7 @@ extension ValueForm {
     static let duration: ValueForm = ValueForm(operands: [.duration], syntax: .keyword)
 }
 
-/// A policy's duration is a ceiling: of it and one that somebody chose, the shorter stays.
+/// Durations. A policy's duration is a ceiling: if a value has been chosen already, the shorter of the two is kept.
 extension SettingValue {
     static func duration(_ field: @autoclosure @escaping Field<Duration>, canBeZero: Bool = true) -> SettingValue {
         SettingValue(
@@ -18,7 +18,7 @@ extension SettingValue {
             })
     }
 
-    /// Off is longer than any duration.
+    /// A duration, or `off` for nil. When a ceiling is applied, `off` counts as longer than any duration.
     static func durationOrOff(_ field: @autoclosure @escaping Field<Duration?>, canBeZero: Bool = false) -> SettingValue
     {
         SettingValue(
@@ -46,7 +46,7 @@ extension SettingValue {
 }
 
 extension SettingValue<SettingFields> {
-    /// A duration, `off`, or `xset` for the X server's own.
+    /// A duration, `off`, or `xset` to follow the X server's screensaver timeout.
     static var timeout: SettingValue {
         let duration = duration(\.configuration.timeout, canBeZero: false)
         return SettingValue(

@@ -26,7 +26,7 @@ extension SettingValue {
             })
     }
 
-    /// Something that a policy can forbid, and never allow again.
+    /// A yes-or-no permission. A policy can withdraw it, but cannot grant it once it has been withdrawn.
     static func permission(_ field: @autoclosure @escaping Field<Bool>) -> SettingValue {
         SettingValue(
             form: ValueForm(operands: [.choice(["yes", "no"])], syntax: .keyword),
@@ -56,7 +56,7 @@ extension SettingValue {
             })
     }
 
-    /// An empty one takes the earlier ones away.
+    /// A list of keywords, one for each line. An empty value removes all the keywords that were added earlier.
     static func choices<Choice: CaseIterable & RawRepresentable<String> & Sendable>(
         _ field: @autoclosure @escaping Field<[Choice]>
     ) -> SettingValue {
@@ -96,7 +96,7 @@ extension SettingValue {
             })
     }
 
-    /// An empty one takes an earlier one away.
+    /// An optional identifier. An empty value removes the identifier that was set earlier.
     static func identifier(_ field: @autoclosure @escaping Field<String?>) -> SettingValue {
         let form = ValueForm(operands: [.other("ID")], syntax: .keyword)
         return replacing(field(), form: form, show: { $0 }, parse: { $0.text.isEmpty ? nil : $0.text })
@@ -104,7 +104,7 @@ extension SettingValue {
 }
 
 extension ValueInput {
-    /// More than any monitor is wide.
+    /// The largest number of pixels that is accepted, which is more than the width of any monitor.
     private static let mostPixels: Int = 10000
 
     fileprivate func yesOrNo() throws(UsageError) -> Bool {

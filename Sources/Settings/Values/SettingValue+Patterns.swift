@@ -1,8 +1,8 @@
 import IdleCore
 
 extension SettingValue {
-    /// `subject` says what a glob is matched with, to someone who has left it empty. Without one, an empty glob takes
-    /// the earlier ones away.
+    /// A list of globs. If `subject` is given, an empty value is an error, whose message uses `subject` to say what the
+    /// glob is matched against. Otherwise an empty value removes the globs that were added earlier.
     static func globs(_ field: @autoclosure @escaping Field<[Glob]>, of subject: String? = nil) -> SettingValue {
         let form = ValueForm(operands: [.other("GLOB")], syntax: .pattern)
         return appending(
@@ -14,7 +14,7 @@ extension SettingValue {
             })
     }
 
-    /// A line to be read on the screen. As in a pattern, `Room # 4` has no comment in it.
+    /// One line of text to show on the screen. It has a pattern's syntax, so the `#` in `Room # 4` starts no comment.
     static func line(_ field: @autoclosure @escaping Field<String>, limit: Int) -> SettingValue {
         replacing(
             field(), form: ValueForm(operands: [.other("TEXT")], syntax: .pattern),
@@ -29,8 +29,8 @@ extension SettingValue {
             })
     }
 
-    /// Matches that say their own kind, like `class=emr`. Without `show`, a match is shown by its rule, under the key of
-    /// its kind.
+    /// A list of matches that each name their own kind, like `class=emr`. By default they show as nothing here, because
+    /// the listing shows each match of a rule under the key of its kind.
     static func matches(
         _ field: @autoclosure @escaping Field<[Match]>, startsWithOwnKey: Bool = false,
         show: @escaping @Sendable (Match) -> String? = { _ in nil }

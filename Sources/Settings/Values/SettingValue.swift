@@ -1,23 +1,24 @@
 /// How one field of `Target` is read from text, and shown as text. Each kind of value is made in one place.
 struct SettingValue<Target>: Sendable {
-    /// A key path costs memory for good once it is made, so each is made only when its setting is used.
+    /// A closure that makes the key path to a field. A key path is never freed once it is made, so each is made only
+    /// when its setting is used.
     typealias Field<Value> = @Sendable () -> WritableKeyPath<Target, Value>
 
     var form: ValueForm
-    /// One text for each line that would give the field its value.
+    /// Returns the field's value as text, with one string for each line that a file would need to set it.
     var show: @Sendable (Target) -> [String]
-    /// Leaves the target alone if it throws.
+    /// Parses a value and stores it in the target. Leaves the target unchanged if it throws.
     var read: @Sendable (ValueInput, inout Target) throws(UsageError) -> ValueOutcome
 }
 
 enum ValueOutcome {
     case taken
-    /// A policy's ceiling found the old value strict enough.
+    /// The new value was a ceiling, and the old value was already strict enough.
     case keptOld
 }
 
 extension SettingValue {
-    /// A value that takes the place of the one before it, also when a policy gives it.
+    /// Makes a value that replaces the previous one, even when it comes from a policy.
     static func replacing<Value>(
         _ field: @autoclosure @escaping Field<Value>, form: ValueForm, show: @escaping @Sendable (Value) -> String?,
         parse: @escaping @Sendable (ValueInput) throws(UsageError) -> Value
@@ -31,7 +32,7 @@ extension SettingValue {
             })
     }
 
-    /// A value of a repeatable key. Where `parse` gives nil, the earlier ones are taken away.
+    /// Makes the value of a repeatable key, which appends to a list. If `parse` returns nil, the list is emptied.
     static func appending<Element>(
         to field: @autoclosure @escaping Field<[Element]>, form: ValueForm,
         show: @escaping @Sendable (Element) -> String?,

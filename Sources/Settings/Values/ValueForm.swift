@@ -12,11 +12,12 @@ struct ValueForm: Sendable {
     /// The words that follow the flag. A switch has none.
     var operands: [Operand]
     var syntax: Syntax
-    /// The value may have an `=` after its first word, which is then not the line's own: `protect class=emr`.
+    /// True if the value may have an `=` after its first word, as in `protect class=emr`. That `=` is then not the
+    /// separator between the line's key and its value.
     var startsWithOwnKey: Bool = false
-    /// A third value of a switch, which may also follow its flag as a word.
+    /// A value that a switch accepts besides yes and no. It may also follow the flag as a separate word.
     var optionalWord: String?
-    /// Its values add up.
+    /// True if the key may be given several times, and its values accumulate.
     var isRepeatable: Bool = false
 
     var isSwitch: Bool { operands.isEmpty }
@@ -30,7 +31,7 @@ enum Operand: Equatable, Sendable {
     case choice([String])
     case other(String)
 
-    /// As the manual writes it.
+    /// The operand's name as the manual writes it.
     var placeholder: String {
         switch self {
         case .duration: "DUR"

@@ -2,11 +2,12 @@ import IdleCore
 
 /// A value as it was written, with all else that its meaning depends on.
 struct ValueInput {
-    /// In bytes. Linux refuses to start a program with an argument of twice this.
+    /// The most bytes in a command. Linux refuses to start a program with an argument of twice this size.
     private static let longestCommand: Int = 65536
 
     let assignment: Assignment
-    /// A policy gives it, over a value that somebody chose: the stricter of the two stays.
+    /// True if the value may only tighten the current one, as when a policy is applied over a value that somebody
+    /// chose. The stricter of the two is kept.
     let isCeiling: Bool
     let isFromPolicy: Bool
     let environment: any SettingsEnvironment
@@ -14,7 +15,7 @@ struct ValueInput {
     var text: String { assignment.words.first ?? "" }
     var keyword: String { text.trimmed.lowercased() }
 
-    /// Nil for an empty one.
+    /// Returns the command for `text`, or nil if the text is empty.
     func command(from text: String) throws(UsageError) -> Command? {
         guard text.utf8.count <= Self.longestCommand else {
             throw UsageError("a command is at most \(Self.longestCommand) bytes long")
