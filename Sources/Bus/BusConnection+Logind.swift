@@ -1,4 +1,4 @@
-/// The names and the forms of logind's calls.
+/// logind's D-Bus names, and shorthands for calls to logind.
 extension BusConnection {
     static let logind = "org.freedesktop.login1"
     static let managerPath = "/org/freedesktop/login1"
@@ -7,7 +7,7 @@ extension BusConnection {
         call(Self.logind, Self.managerPath, Self.logind + ".Manager", member, arguments, then: handler)
     }
 
-    /// `interface` is `Manager` or `Session`.
+    /// Reads one of logind's properties. `interface` is `Manager` or `Session`.
     func getProperty(_ name: String, of interface: String, at path: String, then handler: @escaping (Message) -> Void) {
         let arguments: [Argument] = [.text("\(Self.logind).\(interface)"), .text(name)]
         call(Self.logind, path, "org.freedesktop.DBus.Properties", "Get", arguments, then: handler)

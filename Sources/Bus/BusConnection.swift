@@ -6,9 +6,9 @@ package final class BusConnection {
         case system, session
     }
 
-    /// Signals, and calls to our own service.
+    /// Called for each signal and each incoming method call.
     var onMessage: (Message) -> Void = { _ in }
-    /// Only a monitor gets these.
+    /// Called for replies to other connections' calls, which only a monitor receives.
     var onOthersReply: (Message) -> Void = { _ in }
 
     private let kind: Kind
@@ -16,13 +16,13 @@ package final class BusConnection {
     private let library: SDBus
     private var watch: EventLoop.Watch?
     private var bus: OpaquePointer?
-    /// By the cookie of the call.
+    /// The handlers of the calls that await a reply, by the call's cookie (its serial number).
     private var replyHandlers: [UInt64: (Message) -> Void] = [:]
     private var onJoined: (() -> Void)?
     private var onLost: () -> Void = {}
     private var socketWatch: BusSocketWatch?
 
-    /// While there is no bus, calls are dropped.
+    /// Connects to the bus if it is there. While there is no bus, calls are dropped and their handlers never run.
     init(_ kind: Kind, on loop: EventLoop) throws(Library.Missing) {
         library = try SDBus()
         self.kind = kind
@@ -37,7 +37,8 @@ package final class BusConnection {
     var isOpen: Bool { bus != nil }
     var awaitsReplies: Bool { !replyHandlers.isEmpty }
 
-    /// Joins the bus again whenever it is back. `onJoined` is called each time, and at once if the bus is there now.
+    /// Reconnects whenever the bus comes back. `onJoined` is called after each connection, and at once if the bus is
+    /// already connected.
     func stayJoined(onJoined: @escaping () -> Void, onLost: @escaping () -> Void) {
         self.onJoined = onJoined
         self.onLost = onLost
@@ -72,12 +73,12 @@ package final class BusConnection {
         send(handle, arguments)
     }
 
-    /// A call to the bus itself.
+    /// Calls a method of the bus daemon itself.
     func callBus(_ member: String, _ arguments: [Argument], then handler: ((Message) -> Void)? = nil) {
         call(Self.busName, Self.busName.asObjectPath, Self.busName, member, arguments, then: handler)
     }
 
-    /// With nil if that connection has left the bus.
+    /// Looks up the process that owns a bus name. `handler` gets nil if that connection has left the bus.
     func findProcess(behind name: String, then handler: @escaping (Process?) -> Void) {
         callBus("GetConnectionUnixProcessID", [.text(name)]) { handler($0.number("u").map(Process.init)) }
     }
@@ -92,7 +93,8 @@ package final class BusConnection {
         subscribe(to: "sender='\(Self.busName)',member='NameOwnerChanged',arg0='\(name)'", isOn)
     }
 
-    /// From now on it gets the messages that match, whoever they are for, and must send none.
+    /// Turns the connection into a monitor. It then receives all messages that match the rules, whatever their
+    /// destination, and must not send any.
     func becomeMonitor(of rules: [String]) {
         let interface = Self.busName + ".Monitoring"
         call(Self.busName, Self.busName.asObjectPath, interface, "BecomeMonitor", [.texts(rules), .number(0)])
@@ -107,7 +109,7 @@ package final class BusConnection {
         var handle: OpaquePointer?
         "org.freedesktop.DBus.Error.\(name)".withCString { name in
             text.withCString { text in
-                // The layout of sd_bus_error.
+                // This tuple has the layout of sd_bus_error.
                 var error = (name, text, Int32(0))
                 _ = library.newError(call.handle, &handle, &error)
             }
@@ -121,7 +123,7 @@ package final class BusConnection {
         message.append(arguments)
         var cookie: UInt64 = 0
         guard let bus else { return }
-        // With no place for a cookie, the call is marked as wanting no reply.
+        // If sd-bus gets no pointer for the cookie, it marks the call as expecting no reply.
         let result = handler == nil ? library.send(bus, handle, nil) : library.send(bus, handle, &cookie)
         guard result >= 0 else { return }
         if let handler { replyHandlers[cookie] = handler }

@@ -1,7 +1,8 @@
 import IdleCore
 import Linux
 
-/// The cookies that `Inhibit` has given out. A client that leaves the bus loses its own.
+/// The inhibitors that programs hold through the screensaver service's `Inhibit`, each identified by a cookie. A client
+/// that leaves the bus loses its inhibitors.
 final class BusInhibitors {
     private static let limitPerClient = 32
     private static let limitInAll = 256
@@ -9,7 +10,7 @@ final class BusInhibitors {
     private let bus: BusConnection
     private let isElsewhere: (Process) -> Bool
     private let emit: (Event) -> Void
-    /// An inhibitor's key is its cookie.
+    /// The inhibitors, each with its client's bus name. An inhibitor's `key` is its cookie.
     private var held: [(client: String, inhibitor: Inhibitor)] = []
     private var lastCookie: UInt32 = 0
 
@@ -52,7 +53,8 @@ final class BusInhibitors {
         for (client, inhibitor) in held { notes.add("cookie", inhibitor.key, client, inhibitor.name, inhibitor.reason) }
     }
 
-    /// A browser tells of a film only once, and gives its cookie back to whoever has the service's name by then.
+    /// Restores a dead daemon's inhibitors with their cookies. A browser calls `Inhibit` only once for a film, and
+    /// later returns the cookie to whichever process then owns the service's name.
     func resume(from notes: Notes) {
         for var row in notes.all("cookie").prefix(Self.limitInAll) where bus.isOpen {
             guard let cookie: UInt32 = row.take(), let client: String = row.take() else { continue }
@@ -67,11 +69,12 @@ final class BusInhibitors {
         if !held.contains(where: { $0.client == client }) { bus.subscribeToOwner(of: client) }
         var inhibitor = inhibitor
         if inhibitor.name == XfceRelay.name {
-            // It holds nothing until it is known to be more than music.
+            // An inhibitor that Xfce relays counts as mere sound until `judgeRelay` finds that it is more than that.
             inhibitor.isForSound = true
             for rule in XfceRelay.rules where !hasRelay { bus.subscribe(to: rule) }
         }
-        // It may have left before the subscription began, and a film on another display must not hold this one.
+        // The client may have left before the subscription began. It may also be on another display, where a film must
+        // not inhibit this display's lock.
         bus.findProcess(behind: client) { [unowned self] process in
             if process.map(isElsewhere) ?? true { clientLeft(client) }
         }

@@ -35,7 +35,8 @@ final class BusSocketWatch {
         }
     }
 
-    /// An address that cannot be watched, such as an abstract one, belongs to one run of a bus, and is given up.
+    /// Starts to watch for the socket. An address that cannot be watched, such as an abstract one, is valid for only
+    /// one run of a bus, so the watch is abandoned.
     private func start() {
         guard let address, library.new(&bus) >= 0, let bus else { return }
         _ = library.setAddress(bus, address)
@@ -49,10 +50,10 @@ final class BusSocketWatch {
         if let bus = bus.take() { _ = library.close(bus) }
     }
 
-    /// A bus greets each client with a signal.
+    /// Lets sd-bus make progress. A bus greets each new client with a signal, so any message shows that the bus is up.
     private func process() {
         guard let bus else { return }
-        // sd-bus changes its descriptor once the socket is there.
+        // The watch is made anew each time, because sd-bus changes its descriptor once the socket exists.
         watch = nil
         var greeting: OpaquePointer?
         var result: Int32 = 1
@@ -72,8 +73,8 @@ final class BusSocketWatch {
         }
     }
 
-    /// Those above the socket that exist. sd-bus watches them all, and each new file in `/tmp` or `/run` would wake it,
-    /// though only the last can bring the socket nearer.
+    /// The existing folders above the socket, outermost first. sd-bus watches them all, so each new file in `/tmp` or
+    /// `/run` would wake the loop. Only a new entry in the last folder can lead to the socket.
     private var foldersOnTheWay: [String] {
         guard let parts = address?.splitOnce(at: "="), parts.before == "unix:path",
             !parts.after.contains(where: "%;".contains)
@@ -82,7 +83,8 @@ final class BusSocketWatch {
         return names.indices.map { "/" + names[..<$0].joined(separator: "/") }.prefix(while: Files.exists)
     }
 
-    /// A bus that is just ending accepts a connection and drops it. One that refuses xlull is asked ever more seldom.
+    /// Tries again after a delay, because a bus that is shutting down accepts a connection and then drops it. The delay
+    /// doubles each time, so that a bus that refuses xlull is tried less and less often.
     private func retryLater() {
         stop()
         alarm = try? Alarm(on: loop) { [weak self] in self?.start() }

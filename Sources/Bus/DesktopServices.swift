@@ -1,9 +1,10 @@
 import IdleCore
 import Linux
 
-/// The desktop's own services on the session bus: its lock screen, and whichever keeps its inhibitors.
+/// The desktop's own services on the session bus: its lock screen, and the services that keep its inhibitors.
 ///
-/// Calls go to the connection that owns a name, so that only a request to lock can make the bus start a service.
+/// Calls are addressed to the connection that owns a name, and not to the name. That way only a request to lock can
+/// make the bus start a service.
 package final class DesktopServices {
     private struct Owner {
         let connection: String
@@ -14,15 +15,17 @@ package final class DesktopServices {
     private let loop: EventLoop
     private let isElsewhere: (Process) -> Bool
     private let emit: (Event) -> Void
-    /// By the name that each owns, those that serve this display.
+    /// The services that serve this display, by the well-known name that each owns.
     private var owners: [String: Owner] = [:]
-    /// Answers about inhibitors can overtake each other, and only the newest counts.
+    /// The number of the latest reading of the inhibitors. Readings can finish out of order, and only the latest
+    /// counts.
     private var lastReading = 0
     private var overheard: OverheardInhibitors?
-    /// Hears the calls that end a lock screen. The screen itself reports those as it does a password.
+    /// A monitor that sees the method calls which dismiss a lock screen. It is needed because the lock screen reports
+    /// such a dismissal exactly as it reports an unlock by password.
     private var monitor: BusConnection?
     private var holdsTimer = false
-    /// Of the inhibitor that holds the desktop's timer.
+    /// The cookie of the inhibitor with which xlull holds the idle timer of Xfce's screensaver.
     private var cookie: UInt32?
 
     /// `isElsewhere` tells whether a process is known to serve another display, which may share the bus.
@@ -34,11 +37,12 @@ package final class DesktopServices {
         self.emit = emit
         bus.onMessage = { [unowned self] in receive($0) }
         bus.stayJoined { [unowned self] in
-            // The core is told of the lock screens that have not come back, too.
+            // Every old owner is reported as gone first, so that the core also learns of lock screens that have not
+            // come back.
             for name in owners.keys { ownerChanged(of: name, to: "") }
             subscribe()
         } onLost: { [unowned self] in
-            // A lock screen holds on without its bus, so only the inhibitors go.
+            // A lock screen stays locked without its bus, so only the inhibitors are dropped.
             readInhibitors()
             monitor = nil
             cookie = nil
@@ -60,14 +64,15 @@ package final class DesktopServices {
     }
 
     package var awaitsReplies: Bool { bus.awaitsReplies }
-    /// The names of the services whose inhibitors are heard.
+    /// The bus names of the running services whose inhibitors xlull reads.
     package var inhibitorSources: [String] { keepers.map { $0.name } }
 
     private var keepers: [InhibitorKeeper] { InhibitorKeeper.allCases.filter { bus.isOpen && owners[$0.name] != nil } }
 
     // MARK: Orders
 
-    /// MATE never answers `Lock`. A service reads its calls in order, so the answer to the next one serves instead.
+    /// Asks the lock screen to lock. MATE never answers `Lock`, so `GetActive` is sent after it. A service reads its
+    /// calls in order, so that reply shows that the request has been read.
     package func lock(_ service: LockerProfile.Service) {
         call(service, at: service.name, "Lock", service.takesMessage ? [.text("")] : [])
         call(service, at: service.name, "GetActive") { [unowned self] reply in
@@ -79,7 +84,8 @@ package final class DesktopServices {
         }
     }
 
-    /// GNOME has no such method, and drops no key either.
+    /// Asks the lock screen to show its password field. GNOME lacks this method, but does not need it, because GNOME
+    /// does not drop the first key.
     package func wake(_ service: LockerProfile.Service) {
         call(service, at: service.name, "SimulateUserActivity")
     }
@@ -88,7 +94,8 @@ package final class DesktopServices {
         if let owner = owners[service.name] { call(service, at: owner.connection, "SetActive", [.flag(false)]) }
     }
 
-    /// Xfce's screensaver would have heard of a film, had the player not found xlull's service first.
+    /// Inhibits or releases the idle timer of Xfce's screensaver. A player that finds xlull's service first does not
+    /// tell Xfce of its film, so xlull passes the inhibitor on.
     package func holdTimer(_ isHeld: Bool) {
         holdsTimer = isHeld
         let name = InhibitorKeeper.xfce.name
@@ -98,7 +105,7 @@ package final class DesktopServices {
         let words: [Argument] = [.text(InhibitorKeeper.ownName), .text("A program inhibits the screensaver")]
         bus.call(owner, name.asObjectPath, name, "Inhibit", words) { [unowned self] reply in
             guard let new = reply.number("u").map(UInt32.init) else { return }
-            // The order may have changed meanwhile.
+            // `holdTimer` may have been called again while this reply was pending.
             if holdsTimer, cookie == nil {
                 cookie = new
                 return
@@ -119,7 +126,7 @@ package final class DesktopServices {
         }
     }
 
-    // MARK: News
+    // MARK: Incoming messages
 
     private func receive(_ message: Message) {
         guard message.kind == .signal else {
@@ -145,7 +152,8 @@ package final class DesktopServices {
             guard let process, !isElsewhere(process) else { return }
             owners[name] = Owner(connection: connection, pid: process.pid)
             keeperChanged(named: name)
-            // A go-between with no lock screen behind it answers with an error, and is then no lock screen.
+            // A proxy service with no lock screen behind it answers `GetActive` with an error, and so is not reported
+            // as a lock screen.
             if let service = profile?.service {
                 if monitor == nil { overhearDismissals() }
                 call(service, at: connection, "GetActive") { [unowned self] reply in
@@ -158,7 +166,7 @@ package final class DesktopServices {
     private func overhearDismissals() {
         monitor = try? BusConnection(.session, on: loop)
         monitor?.onMessage = { [unowned self] call in
-            // A lock screen answers under any of its process's names, so the call's destination tells nothing.
+            // The call's destination is not checked, because a lock screen answers under any bus name of its process.
             guard call.kind == .call, call.interface?.hasSuffix(".ScreenSaver") != false else { return }
             if call.member == "Unlock" || call.number("b") == 0 { emit(.desktopDismissed) }
         }
@@ -177,12 +185,13 @@ package final class DesktopServices {
         if holdsTimer { holdTimer(true) }
     }
 
-    /// A service that has only just started may speak before the bus has said which process it is.
+    /// Runs `act` after the bus has answered all earlier look-ups. A service that has just started may send a message
+    /// before the bus has said which process it is.
     private func afterLookUps(_ act: @escaping () -> Void) {
         bus.callBus("GetId", []) { _ in act() }
     }
 
-    /// For a signal or an answer that says whether its sender's screen is active.
+    /// Tells the core whether a lock screen is active, given its `ActiveChanged` signal or its reply to `GetActive`.
     private func tell(_ message: Message) {
         guard let isActive = message.number("b") else { return }
         for profile in LockerCatalog.desktops {
@@ -202,6 +211,6 @@ package final class DesktopServices {
 }
 
 extension String {
-    /// The path that goes with an interface of this name, by convention.
+    /// The object path that by convention goes with an interface of this name.
     var asObjectPath: String { "/" + split(separator: ".").joined(separator: "/") }
 }

@@ -1,4 +1,5 @@
-/// Asks one question of each input, all at once, and hands over the answers in the inputs' order when the last has come.
+/// Calls `ask` for every input without waiting. When the last answer has come, calls `finish` with all the answers in
+/// the order of the inputs.
 func gather<Input, Answer>(
     _ inputs: [Input], ask: (Input, _ answer: @escaping ([Answer]) -> Void) -> Void,
     then finish: @escaping ([Answer]) -> Void

@@ -2,25 +2,27 @@ import IdleCore
 
 /// The services to which programs send their inhibitors on a desktop, and how each lists them.
 enum InhibitorKeeper: String, CaseIterable {
-    /// Cinnamon's, GNOME's and MATE's.
+    /// The session manager of Cinnamon, GNOME and MATE.
     case sessionManager = "org.gnome.SessionManager"
     case plasma = "org.kde.Solid.PowerManagement.PolicyAgent"
     case xfce = "org.xfce.ScreenSaver"
-    /// xscreensaver's helper lists nothing, so its inhibitors are overheard.
+    /// xscreensaver's helper has no method that lists its inhibitors, so `OverheardInhibitors` monitors the calls to
+    /// it.
     case xscreensaver = "org.jwz.XScreenSaver"
 
-    /// That of the inhibitor which xlull itself passes on.
+    /// The application name of the inhibitor that xlull itself passes on.
     static let ownName = "xlull"
     static let limit = 256
-    /// The flag of an inhibitor that keeps the screen on, for the session manager and for Plasma. Music sets others.
+    /// The session manager's flag for an inhibitor that keeps the screen on. `screenPolicy` is Plasma's equivalent.
+    /// Music players set other flags.
     private static let idleFlag = 8
     private static let screenPolicy: UInt32 = 4
 
     var name: String { rawValue }
-    /// Chromium tells this service of a film.
+    /// True if Chromium sends this service an inhibitor when it plays a film.
     var hearsOfFilms: Bool { self != .xfce }
 
-    /// Those that say that its list has changed.
+    /// The signals by which the service announces that its list of inhibitors has changed.
     var signals: [String] {
         switch self {
         case .sessionManager: ["InhibitorAdded", "InhibitorRemoved"]
@@ -71,7 +73,7 @@ enum InhibitorKeeper: String, CaseIterable {
         }
     }
 
-    /// Plasma 5 lists structures of a name and a reason, and Plasma 6 arrays.
+    /// Parses Plasma's list of inhibitors. Each name and reason is a structure in Plasma 5, and an array in Plasma 6.
     private static func plasmas(in reply: Message) -> [Inhibitor] {
         func list(of element: Unicode.Scalar, holding contents: String, signature: String) -> [Inhibitor]? {
             reply.inside("a", of: signature) {
@@ -85,7 +87,7 @@ enum InhibitorKeeper: String, CaseIterable {
         ]
     }
 
-    /// An entry reads `Application="…"; Since="…"; Reason="…";`.
+    /// Parses one entry of Xfce's list, which has the form `Application="…"; Since="…"; Reason="…";`.
     private static func xfces(in entry: String) -> Inhibitor {
         let parts = entry.split(separator: "\"", omittingEmptySubsequences: false).map(String.init)
         return inhibitor(parts.dropFirst().first, parts.dropLast().last)

@@ -7,16 +7,17 @@ package final class Logind {
     private static let managerPath = BusConnection.managerPath
     private static let loss = "no lock before sleep (it comes on waking), and no loginctl lock-session"
     private static let sessionsLoss = "no loginctl lock-session, lock-on-switch, hints or log-off"
-    /// logind's own default, until it has said what its limit is.
+    /// logind's default limit on delaying sleep, which is assumed until logind has reported its actual limit.
     private static let usualDelayLimit: Duration = .seconds(5)
-    /// A limit of "infinity" must not keep a closed laptop awake.
+    /// A cap on logind's limit, because a limit of "infinity" must not keep a closed laptop awake.
     private static let longestDelayLimit: Duration = .seconds(60)
 
     private let bus: BusConnection
     private let choice: SessionChoice
     private let emit: (Event) -> Void
     private let complain: (String) -> Void
-    /// Anyone on the bus can send us a signal with logind's names in it, but not from its connection.
+    /// The unique name of logind's connection. Signals are checked against it, because any client can send a signal
+    /// with logind's path and member, but cannot forge the sender.
     private var owner: String?
     private var sessionPath: String?
     private var delayLimit = Logind.usualDelayLimit
@@ -25,19 +26,20 @@ package final class Logind {
     }
     private var wantsSleepDelay = false
     private var isLocked = false
-    /// Nil where xlull only looks on.
+    /// The value that xlull wants for IdleHint, or nil if this process only observes the session.
     private var isIdle: Bool?
-    /// LockedHint as it was last read.
+    /// The value of LockedHint when it was last read.
     private var lastHint: Bool?
     private var isInFront = true
-    /// Between logind's two announcements.
+    /// True between logind's `PrepareForSleep(true)` and `PrepareForSleep(false)`.
     private var isSleeping = false
 
-    /// Told of the descriptor that holds sleep up, and with nil that sleep may go ahead.
+    /// Called with the descriptor that delays sleep, and with nil when sleep may go ahead.
     package var onSleepDelay: (Descriptor?) -> Void = { _ in }
 
     package var hasSession: Bool { sessionPath != nil }
-    /// logind asks the bus who has called, and refuses a caller that has exited meanwhile.
+    /// True while a call is unanswered. The process should not exit until then, because logind asks the bus who the
+    /// caller is, and refuses a caller that has exited meanwhile.
     package var awaitsReplies: Bool { bus.awaitsReplies }
 
     package init?(
@@ -82,7 +84,7 @@ package final class Logind {
                 return complain(
                     "logind will not delay sleep (\(reply.errorName ?? "no reply")): the lock may come only on waking")
             }
-            // The descriptor belongs to the message.
+            // The descriptor is copied, because the message owns it and will close it.
             if wantsSleepDelay { sleepDelay = try? Descriptor(copying: Int32(number)) }
         }
     }
@@ -97,7 +99,7 @@ package final class Logind {
         callSession("SetIdleHint", [.flag(isSet)])
     }
 
-    /// logind does not always announce the end of a hibernation.
+    /// Asks logind whether the sleep has ended, because logind does not always announce the end of a hibernation.
     package func askWhetherSleepIsOver() {
         bus.getProperty("PreparingForSleep", of: "Manager", at: Self.managerPath) { [unowned self] reply in
             if reply.variantNumber("b") != 1 { assumeSleepIsOver() }
@@ -108,7 +110,7 @@ package final class Logind {
         if isSleeping { prepareForSleep(false) }
     }
 
-    /// Returns whether there is a session to end.
+    /// Asks logind to terminate the session. Returns false if there is no session to end.
     package func endSession() -> Bool {
         callSession("Terminate", []) { [unowned self] reply in
             if let error = reply.errorName { complain("logind did not end the session: \(error)") }
@@ -138,7 +140,7 @@ package final class Logind {
         bus.getProperty("InhibitDelayMaxUSec", of: "Manager", at: Self.managerPath) { [unowned self] reply in
             if let limit = reply.variantNumber("t") { delayLimit = min(.microseconds(limit), Self.longestDelayLimit) }
         }
-        // It may have been announced between two daemons.
+        // A sleep may have been announced after one daemon died and before its successor subscribed.
         bus.getProperty("PreparingForSleep", of: "Manager", at: Self.managerPath) { [unowned self] reply in
             if reply.variantNumber("b") == 1, !isSleeping { prepareForSleep(true) }
         }
@@ -154,7 +156,7 @@ package final class Logind {
         lastHint = nil
         isSleeping = false
         emit(.inhibitorsChanged(.logind, []))
-        // No word will come that a sleep it announced is over.
+        // A logind that has gone will never announce the end of a sleep that it began.
         emit(.resumed(slept: .zero))
     }
 
@@ -182,16 +184,18 @@ package final class Logind {
         isSleeping = isStarting
         guard !isStarting else { return emit(.sleepAnnounced(limit: delayLimit)) }
         emit(.resumed(slept: .zero))
-        // The clocks tell of the wake first, and logind refuses a new delay until it has sent this.
+        // The delay is requested again here. The clocks show the wake earlier, but logind refuses a new delay until it
+        // has announced the end of the sleep.
         holdSleep(wantsSleepDelay)
         readSession()
     }
 
-    /// The signal may echo a value of our own that is already out of date. The answer to a question comes after
-    /// every value that we set before asking.
+    /// Reads the session's Active and LockedHint properties. The values in `PropertiesChanged` are not used, because
+    /// the signal may echo an outdated value that xlull set itself. A reply reflects every value that xlull set before
+    /// asking.
     private func readSession() {
         guard let sessionPath else { return }
-        // The kernel goes to a console of its own for the sleep, which is no switch.
+        // The kernel changes to a console of its own during a sleep, which must not count as a switch of session.
         let wasSleeping = isSleeping
         bus.getProperty("Active", of: "Session", at: sessionPath) { [unowned self] reply in
             guard let isActive = reply.variantNumber("b").map({ $0 != 0 }), !wasSleeping, !isSleeping else { return }

@@ -3,11 +3,12 @@ import Linux
 
 /// One entry of logind's ListInhibitors.
 struct LogindInhibitor {
-    /// Another user's film must not hold this user's lock. Root's inhibitors are meant for the whole machine.
+    /// True if the entry inhibits this user's idle lock. Another user's film must not do so, but root's inhibitors are
+    /// meant for the whole machine.
     let blocksIdle: Bool
     let inhibitor: Inhibitor
 
-    /// Reads its fields, which come in this order.
+    /// Reads the entry's fields from the message, in the order in which logind sends them.
     init?(_ message: Message) {
         guard let what = message.text(), let who = message.text(), let why = message.text(), let mode = message.text(),
             let uid = message.number("u"), let pid = message.number("u")
@@ -20,8 +21,9 @@ struct LogindInhibitor {
             key: pid)
     }
 
-    /// A service that checks a disk or installs packages keeps the machine up, and nobody need be there. The names serve
-    /// where its process cannot be seen.
+    /// True if the inhibitor belongs to a system service. A service that checks a disk or installs packages keeps the
+    /// machine up, which does not mean that a user is present. The list of names is for when the process cannot be
+    /// seen.
     private static func isService(named name: String, _ process: Process) -> Bool {
         process.pid == 1 || process.parent?.pid == 1
             || ["disk manager", "packagekit", "fwupd"].contains(name.lowercased())

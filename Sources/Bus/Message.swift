@@ -1,6 +1,6 @@
 import Linux
 
-/// A message that has come in. Its arguments are read in order; reading the wrong type gives nil.
+/// A D-Bus message. The arguments of a received message are read in order, and reading the wrong type gives nil.
 final class Message {
     enum Kind: UInt8 {
         case call = 1
@@ -37,23 +37,23 @@ final class Message {
     var sender: String { library.sender(handle).map { String(cString: $0) } ?? "" }
     var destination: String { library.destination(handle).map { String(cString: $0) } ?? "" }
     var path: String { library.path(handle).map { String(cString: $0) } ?? "" }
-    /// A call may name none.
+    /// The message's interface, or nil for a method call that names none.
     var interface: String? { library.interface(handle).map { String(cString: $0) } }
     var member: String { library.member(handle).map { String(cString: $0) } ?? "" }
     var errorName: String? { library.error(handle)?.pointee.map { String(cString: $0) } }
 
-    /// `type` is `s`, or `o` for an object's path.
+    /// Reads a string. `type` is `s`, or `o` for an object path.
     func text(_ type: Unicode.Scalar = "s") -> String? {
         var text: SDBus.Text?
         return library.read(handle, CChar(type.value), &text) > 0 ? text.map { String(cString: $0) } : nil
     }
 
-    /// An array of `s` or of `o`. Only the first `limit` are read.
+    /// Reads an array of `s` or of `o`, up to `limit` elements.
     func texts(_ type: Unicode.Scalar = "s", limit: Int) -> [String] {
         inside("a", of: String(type)) { Array(AnyIterator { self.text(type) }.prefix(limit)) } ?? []
     }
 
-    /// `type` is `b`, `u`, `t` or `h`.
+    /// Reads a Boolean, an integer or a descriptor. `type` is `b`, `u`, `t` or `h`.
     func number(_ type: Unicode.Scalar) -> Int? {
         if type == "t" {
             var long: UInt64 = 0
@@ -63,7 +63,7 @@ final class Message {
         return library.read(handle, CChar(type.value), &short) > 0 ? Int(short) : nil
     }
 
-    /// The value in the answer to a property's Get.
+    /// Reads a string inside a variant, as in the reply to a property's `Get`.
     func variantText() -> String? {
         inside("v", of: "s") { text() }
     }
@@ -72,14 +72,16 @@ final class Message {
         inside("v", of: String(type)) { number(type) }
     }
 
-    /// If it is the bus's word that a name has changed hands. The new owner is empty where there is none.
+    /// Parses the bus's `NameOwnerChanged` signal, or returns nil for any other message. `newOwner` is empty if the
+    /// name has no owner.
     func ownerChange() -> (name: String, newOwner: String)? {
         guard sender == BusConnection.busName, member == "NameOwnerChanged" else { return nil }
         guard let name = text(), text() != nil, let newOwner = text() else { return nil }
         return (name, newOwner)
     }
 
-    /// Reads within an array (`a`), a structure (`r`) or a variant (`v`). Nil if none comes next.
+    /// Calls `body` to read within an array (`a`), a structure (`r`) or a variant (`v`). Returns nil if the next
+    /// argument is not such a container.
     func inside<Value>(_ type: Unicode.Scalar, of contents: String, _ body: () -> Value?) -> Value? {
         guard library.enter(handle, CChar(type.value), contents) > 0 else { return nil }
         defer { _ = library.leave(handle) }
@@ -103,6 +105,7 @@ final class Message {
     }
 }
 
+/// An argument of an outgoing D-Bus message.
 enum Argument {
     case text(String)
     case texts([String])

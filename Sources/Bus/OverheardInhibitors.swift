@@ -1,11 +1,12 @@
 import IdleCore
 import Linux
 
-/// The inhibitors of a screensaver service that lists none. A monitor of the bus hears them come and go.
+/// The inhibitors of a screensaver service that has no method to list them. They are tracked by monitoring the bus for
+/// `Inhibit` and `UnInhibit` calls.
 final class OverheardInhibitors {
     private struct Entry {
         let client: String
-        /// The serial number of the call, by which its answer is known.
+        /// The serial number of the `Inhibit` call, which identifies the reply that carries the cookie.
         let serial: UInt64?
         let inhibitor: Inhibitor
         var cookie: Int?
@@ -31,7 +32,8 @@ final class OverheardInhibitors {
         monitor.becomeMonitor(of: calls + ["type='method_return',sender='\(owner)'"])
     }
 
-    /// A monitor may send nothing, so `bus` is asked which clients are still there.
+    /// Passes `finish` the inhibitors of the clients that are still on the bus. That is asked through `bus`, because a
+    /// monitor may not send messages.
     func read(on bus: BusConnection, then finish: @escaping ([Inhibitor]) -> Void) {
         gather(entries) { entry, answer in
             bus.callBus("NameHasOwner", [.text(entry.client)]) { [weak self] reply in

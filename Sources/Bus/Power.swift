@@ -1,13 +1,13 @@
 import Linux
 
-/// Whether the machine is on battery, as UPower tells it.
+/// Reports whether the machine is on battery, according to UPower.
 package final class Power {
     private static let service = "org.freedesktop.UPower"
 
     private let bus: BusConnection
     private let tell: (_ isOnBattery: Bool?) -> Void
 
-    /// `tell` gets nil where there is no UPower.
+    /// `tell` is called with each reading, and with nil if UPower is not available.
     package init?(on loop: EventLoop, tell: @escaping (_ isOnBattery: Bool?) -> Void) {
         guard let bus = try? BusConnection(.system, on: loop) else {
             tell(nil)
@@ -15,7 +15,8 @@ package final class Power {
         }
         self.bus = bus
         self.tell = tell
-        // Anybody can send a signal, so one only leads to a question. That would start a UPower which has gone.
+        // Any client can forge a signal, so a signal only causes the property to be read. It is not read when UPower
+        // has left the bus, because the call would start UPower again.
         bus.onMessage = { [unowned self, unowned bus] message in
             guard message.kind == .signal else {
                 return bus.refuse(message, as: "UnknownMethod", "xlull serves nothing here")

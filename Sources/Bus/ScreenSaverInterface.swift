@@ -1,10 +1,10 @@
 /// The names of `org.freedesktop.ScreenSaver`, and its description for `Introspect`.
 enum ScreenSaverInterface {
     static let name = "org.freedesktop.ScreenSaver"
-    /// Firefox and VLC use the first, Chromium and KeePassXC the second.
+    /// The object paths of the service. Firefox and VLC use the first, Chromium and KeePassXC the second.
     static let paths = ["/ScreenSaver", "/org/freedesktop/ScreenSaver"]
 
-    /// Nil where there is nothing, at or below the path.
+    /// Returns the introspection XML for a path, or nil if there is no object at or below that path.
     static func introspection(of path: String) -> String? {
         switch path {
         case "/": #"<node><node name="ScreenSaver"/><node name="org"/></node>"#

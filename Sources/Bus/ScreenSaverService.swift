@@ -1,16 +1,16 @@
 import IdleCore
 import Linux
 
-/// `org.freedesktop.ScreenSaver` on the session bus. Browsers and players hold the lock off through it, desktops ask
-/// for the lock, and password vaults hear of it. Nothing here unlocks.
+/// Serves `org.freedesktop.ScreenSaver` on the session bus. Through it, browsers and players inhibit the lock, desktops
+/// ask for a lock, and password managers learn of a lock. None of its methods unlocks.
 package final class ScreenSaverService {
     private typealias Interface = ScreenSaverInterface
 
     private static let loss = "programs can neither inhibit nor hear of a lock through \(Interface.name)"
     private static let absence = "there is no session bus: \(loss)"
-    /// Of calls that wait for the bus to name their caller, and of those that wait for the core.
+    /// The limit on calls that wait for the bus to identify their caller, and also on calls that wait for the core.
     private static let mostWaiting = 256
-    /// RequestName's answer where the name is someone else's.
+    /// The reply of `RequestName` if another connection owns the name and xlull has been queued.
     private static let inQueue = 2
 
     private let bus: BusConnection
@@ -21,9 +21,9 @@ package final class ScreenSaverService {
     private let complain: (String) -> Void
     private var wantsName = false
     private var hasName = false
-    /// On the clock that counts sleep.
+    /// When the screensaver became active, on a clock that includes sleep, or nil if it is not active.
     private var activeSince: Duration?
-    /// By client.
+    /// The method calls that await the core's reply, by client id.
     private var unanswered: [Int: Message] = [:]
     private var lastClientID = 0
     private var unnamedCallers = 0
@@ -55,7 +55,8 @@ package final class ScreenSaverService {
         }
     }
 
-    /// Says who has the name, without taking it. The answer comes only while the result is kept.
+    /// Describes who owns the service's name, without claiming it. The caller must keep the returned connection alive
+    /// until `say` has been called.
     package static func describe(on loop: EventLoop, then say: @escaping (String) -> Void) -> BusConnection? {
         do {
             let bus = try BusConnection(.session, on: loop)
@@ -84,7 +85,7 @@ package final class ScreenSaverService {
     package func claimName(_ isWanted: Bool) {
         wantsName = isWanted
         guard isWanted else { return bus.callBus("ReleaseName", [.text(Interface.name)]) }
-        // With no flags we wait in line, and get the name if its owner goes.
+        // With no flags, the request is queued, and xlull gets the name if its owner leaves.
         bus.callBus("RequestName", [.text(Interface.name), .number(0)]) { [complain] reply in
             if reply.number("u") == Self.inQueue {
                 complain("another program owns \(Interface.name): inhibitors sent to it do not reach xlull")
@@ -126,7 +127,7 @@ package final class ScreenSaverService {
 
     private func setHasName(_ hasName: Bool) {
         self.hasName = hasName
-        // Their holders would give the cookies back to the name's next owner.
+        // Without the name the inhibitors would never end, because clients send `UnInhibit` to the name's next owner.
         if !hasName { inhibitors.releaseAll() }
         if activeSince != nil { announce() }
         emit(.serviceChanged(isServing: hasName))
@@ -163,7 +164,7 @@ package final class ScreenSaverService {
     }
 
     private func serveHeartbeat(_ call: Message) {
-        // Those that are waiting already will count.
+        // At the limit this call is answered but not reported, because the waiting calls will be reported anyway.
         guard unnamedCallers < Self.mostWaiting else { return bus.reply(to: call, []) }
         findCaller(of: call) { [unowned self] caller in
             emit(.heartbeat(from: caller.map { $0.name }.flatMap { $0.isEmpty ? nil : $0 }))
@@ -172,7 +173,7 @@ package final class ScreenSaverService {
     }
 
     private func ask(for request: Request, _ call: Message) {
-        // A flood of other calls never keeps a lock out.
+        // The limit is counted for each method, so that a flood of other calls never makes a request to lock fail.
         guard unanswered.values.count(where: { $0.member == call.member }) < Self.mostWaiting else {
             return bus.refuse(call, as: "LimitsExceeded", "\(Self.mostWaiting) such calls are waiting already")
         }
@@ -189,8 +190,8 @@ package final class ScreenSaverService {
         }
     }
 
-    /// Two displays can share a bus, and the second one's daemon then waits in line for the name. A caller whose
-    /// display cannot be told may be on any, so all are locked.
+    /// Forwards a request to lock to the daemon of the caller's display. Two displays can share a bus, and the second
+    /// display's daemon is then queued for the name. If the caller's display is unknown, all displays are locked.
     private func passLockOn(from client: Client, on display: String?) {
         bus.callBus("ListQueuedOwners", [.text(Interface.name)]) { [unowned self] reply in
             gather(Array(reply.texts(limit: Self.mostWaiting).dropFirst())) { peer, answer in
@@ -210,7 +211,8 @@ package final class ScreenSaverService {
         }
     }
 
-    /// With nil if it has left the bus, as one that wants no reply may have.
+    /// Looks up the process that made a call. `handler` gets nil if the caller has left the bus, as a caller that wants
+    /// no reply may have done.
     private func findCaller(of call: Message, then handler: @escaping (Process?) -> Void) {
         unnamedCallers += 1
         bus.findProcess(behind: call.sender) { [unowned self] caller in

@@ -3,16 +3,19 @@ import Linux
 /// Which of logind's sessions xlull serves.
 package enum SessionChoice {
     case named(String)
-    /// The one that shows a display. If none names it, that of the `host` process, where there is one.
+    /// The session that shows a display. If no session names the display, the session of the `host` process is used,
+    /// provided that `host` is not nil.
     case showing(isDisplay: (String) -> Bool, host: Int?)
 }
 
-/// Finds that session's path. The daemon's own session will not do: it may have been started from a remote log-in,
-/// or by a user unit, for which logind picks one of the user's sessions whatever the display.
+/// Finds the object path of the chosen session. The daemon's own session cannot simply be used: the daemon may have
+/// been started from a remote login, or by a user unit, for which logind picks one of the user's sessions regardless of
+/// the display.
 struct SessionSearch {
     let choice: SessionChoice
     unowned let bus: BusConnection
-    /// Gets the name of logind's connection, or the bus's own where there is no logind, and the path if there is one.
+    /// Called with the name of logind's connection (or the bus's own name if there is no logind), and with the
+    /// session's path if one was found.
     let finish: (_ sender: String, _ path: String?) -> Void
 
     func start() {
@@ -24,7 +27,8 @@ struct SessionSearch {
         }
     }
 
-    /// Another user's session can claim any display, and must not be able to unlock this one.
+    /// Returns the paths of this user's sessions, or of all sessions for root. Another user's session can claim any
+    /// display, and must not be able to unlock this one.
     private static func candidates(in reply: Message) -> [String] {
         var paths: [String] = []
         _ = reply.inside("a", of: "(susso)") {
@@ -42,8 +46,9 @@ struct SessionSearch {
         return (uid, path)
     }
 
-    /// The last log-in's session keeps its display's name for as long as any of its processes lives. So the active
-    /// one goes first, then one in the background, and never one that is closing.
+    /// Looks among `paths` for a session that names the display. An earlier login's session keeps its display's name
+    /// for as long as any of its processes lives. So an active session is preferred to one in the background, and a
+    /// closing session is never chosen.
     private func tryDisplays(of paths: ArraySlice<String>, logind: String, inBackground: String? = nil) {
         guard let path = paths.first else {
             return inBackground.map { finish(logind, $0) } ?? tryHostsSession(logind: logind)
@@ -63,7 +68,8 @@ struct SessionSearch {
         }
     }
 
-    /// Under startx and GDM the session names no display, and has the X server among its processes.
+    /// Falls back to the session of the host process. Under startx and GDM the session names no display, but the X
+    /// server is one of its processes.
     private func tryHostsSession(logind: String) {
         guard case .showing(_, let host?) = choice else { return finish(logind, nil) }
         bus.callManager("GetSessionByPID", [.number(UInt32(host))]) { reply in

@@ -27,7 +27,7 @@ int xlull_pidfd_open(pid_t pid) { return (int)syscall(SYS_pidfd_open, pid, 0); }
 int xlull_pidfd_signal(int pidfd, int number) { return (int)syscall(SYS_pidfd_send_signal, pidfd, number, NULL, 0); }
 
 int xlull_pidfd_wait_status(int pidfd) {
-    // The first version of struct pidfd_info, and PIDFD_GET_INFO, which older kernels' headers lack.
+    // This spells out the first version of struct pidfd_info, and PIDFD_GET_INFO, which older kernels' headers lack.
     struct {
         uint64_t mask, cgroup;
         uint32_t ids[11];
@@ -53,7 +53,7 @@ static _Noreturn void become(const char *program, char *const *arguments, char *
                              struct xlull_child_descriptors given) {
     const int streams[] = {-1, given.output, given.errors};
     for (int number = 0; number <= STDERR_FILENO; number++) {
-        // The descriptors may be used up, and this frees one.
+        // The process may be at its limit of descriptors, so the stream is closed first to make room for /dev/null.
         if (streams[number] < 0) close(number);
         dup2(streams[number] < 0 ? open("/dev/null", O_RDWR) : streams[number], number);
     }
@@ -75,12 +75,12 @@ static _Noreturn void become(const char *program, char *const *arguments, char *
 
 pid_t xlull_start(const char *program, char *const *arguments, char *const *environment,
                   struct xlull_child_descriptors descriptors, struct xlull_receipt receipt, bool in_own_group) {
-    // The parent's handlers must not run in the child.
+    // Signals are blocked across the fork, because the parent's handlers must not run in the child.
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     const pid_t pid = fork();
-    // Both set the group, since either may come first.
+    // Parent and child both set the process group, since either may run first.
     if (pid >= 0 && in_own_group) setpgid(pid, pid);
     if (pid == 0 && receipt.file >= 0) pwrite(receipt.file, &receipt.number, sizeof receipt.number, receipt.offset);
     if (pid == 0) become(program, arguments, environment, descriptors);
@@ -131,7 +131,7 @@ void xlull_trim_stack(void) {
 }
 
 void xlull_start_again(char *const arguments[], char *const environment[]) {
-    // There is no base address where the loader was run by hand, and the path may then be the loader's.
+    // AT_BASE is 0 if the dynamic loader was run by hand, and AT_EXECFN may then be the loader's path.
     if (getauxval(AT_BASE) != 0) execve((const char *)getauxval(AT_EXECFN), arguments, environment);
 }
 

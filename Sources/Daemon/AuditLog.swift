@@ -3,18 +3,18 @@ import IdleCore
 import Linux
 import Synchronization
 
-/// One JSON line an event, in a file or in syslog.
+/// Writes one line of JSON for each notice, to a file or to syslog.
 final class AuditLog: Sendable {
     let destination: AuditDestination
     private let writer = BackgroundWriter()
-    /// The lines that could not be written since the last one that could, and why.
+    /// The number of lines lost since the last successful write, and the message that explains the latest loss.
     private let loss = Mutex<(count: Int, problem: String?)>((0, nil))
 
     init(_ destination: AuditDestination) {
         self.destination = destination
     }
 
-    /// What is wrong with the log now, for `--status`.
+    /// The log's current problem, for `--status`, or nil if the log works.
     var problem: String? {
         writer.hasHung ? "the audit log does not answer; its lines are waiting" : loss.withLock { $0.problem }
     }
@@ -49,14 +49,15 @@ final class AuditLog: Sendable {
         }
     }
 
-    /// It is opened anew for each line, and so follows a rotation or a restart of syslog.
+    /// Opens the file or the socket anew for each line, so that logging survives a log rotation or a restart of syslog.
     private func write(_ line: String) throws(SystemError) {
         switch destination {
         case .file(let path):
             if !Files.exists(path) { Files.makeFolders(above: path) }
             try Files.append(Array(line.utf8), to: path)
         case .syslog:
-            // Facility authpriv, level info. The C library's syslog() would wait for a reader that has stalled.
+            // The priority 86 is facility authpriv, level info. The C library's syslog() is not used, because it would
+            // block if the reader has stalled.
             let message = "<86>xlull[\(Process.current.pid)]: \(line.trimmed)"
             try Descriptor.connected(to: "/dev/log", isDatagram: true).send(Array(message.utf8))
         }

@@ -8,13 +8,13 @@ final class ControlServer {
     private struct Peer {
         let client: Client
         let channel: Channel
-        /// Nil until it has asked for something.
+        /// The peer's request, or nil if the peer has not sent a valid one yet.
         var line: RequestLine?
         var isWatching = false
-        /// What it was last sent, if it is a status bar.
+        /// The text that was last sent to a status bar, or nil if the peer is not a status bar.
         var barText: String?
 
-        /// It is the other line of a renamed pair.
+        /// True if the peer is the daemon's partner: the other process of an xautolock and xss-lock pair.
         var isPartner = false
         var knownPause = Enablement.enabled
 
@@ -25,15 +25,17 @@ final class ControlServer {
     private static let inhibitorLimit = 64
     private static let mostPeers = 800
     private static let mostRecent = 10
-    /// Descriptors that clients may not take: for inhibitors, and above all for starting the locker.
+    /// The number of descriptors that clients may not use up. They are kept for inhibitors, and above all for starting
+    /// the locker.
     private static let descriptorReserve = inhibitorLimit + 32
-    /// The bytes that a watcher may leave unread.
+    /// The number of bytes that a watcher may leave unread before it is disconnected.
     private static let backlogLimit = 65536
 
-    /// Nothing tells when descriptors can be had again.
+    /// The wait before a failed `accept` is retried. A timer is needed, because no event says that descriptors are
+    /// available again.
     private static let acceptRetryDelay: Duration = .milliseconds(500)
 
-    /// When to try again for someone who could not be let in.
+    /// When to retry a failed `accept`, or nil if no retry is due.
     private(set) var deadline: Instant?
     private let loop: EventLoop
     private let listener: Descriptor
@@ -41,16 +43,17 @@ final class ControlServer {
     private let inbox: Inbox
     private let peerLimit: Int
     private var listenerWatch: EventLoop.Watch?
-    /// From the oldest to the newest.
+    /// The connected clients, from the oldest to the newest.
     private var peers: [Peer] = []
-    /// By client.
+    /// The processes that hold an inhibitor through `--inhibit`, by client id.
     private var inhibitingProcesses: [Int: (pid: Int, request: Request?, watch: EventLoop.Watch)] = [:]
     private var lastID = 0
-    /// The last events, for `--status`.
+    /// The most recent notices, for `--status`.
     private var recent: [Record] = []
 
     init(for display: DisplayName, on loop: EventLoop, jobs: Jobs, inbox: Inbox) throws(SystemError) {
-        // Any user can take an abstract name, and that must not keep the daemon from running.
+        // Any user can bind a name in the abstract namespace. If the usual name is taken, the daemon listens on a
+        // unique one, so that another user cannot keep it from running.
         if let usual = try? Descriptor.listening(on: display.socket) {
             listener = usual
         } else {
@@ -59,7 +62,7 @@ final class ControlServer {
         self.loop = loop
         self.jobs = jobs
         self.inbox = inbox
-        // A new descriptor gets the lowest free number, so the listener's tells how many are in use.
+        // A new descriptor gets the lowest free number, so the listener's number shows how many descriptors are in use.
         let free = Process.descriptorLimit - Int(listener.number) - 1
         peerLimit = max(min(free - min(Self.descriptorReserve, free / 2), Self.mostPeers), 1)
         listenerWatch = loop.watch(listener, trigger: .edge) { [weak self] in self?.acceptWaiting() }
@@ -78,7 +81,8 @@ final class ControlServer {
         if reply == .joined { peers[index].isPartner = true }
         let peer = peers[index]
         let reply = reply == .inhibiting ? follow(peer.client, asking: peer.line?.request) : reply
-        // `--exit` returns when the socket closes, which is when the daemon has gone.
+        // The socket of an `--exit` client is left open. That client returns when the socket closes, and so only once
+        // the daemon has exited.
         let awaitsExit = reply == .done && isExiting
         if awaitsExit, peer.line?.request == .exit { dismissPartner() }
         peer.channel.send(reply.wireText(peer.format, pid: Process.current.pid, time: .now, recent: recent))
@@ -112,11 +116,12 @@ final class ControlServer {
     func showOnBars(_ text: String) {
         let stale = peers.indices.filter { peers[$0].barText != nil && peers[$0].barText != text }
         for index in stale { peers[index].barText = text }
-        // Sending can drop a peer.
+        // The channels are collected first, because sending can remove a peer from `peers`.
         for channel in stale.map({ peers[$0].channel }) { channel.send(text + "\n") }
     }
 
-    /// Those who have asked for something are not dropped for a newcomer, who waits in the listener's queue.
+    /// Accepts the pending connections. A peer that has sent a request is never dropped to make room, so at the limit a
+    /// new client waits in the listener's queue.
     func acceptWaiting() {
         deadline = nil
         for _ in 0..<Self.mostPeers {
@@ -130,14 +135,15 @@ final class ControlServer {
                 return
             }
         }
-        // A flood of connections must leave room for all else.
+        // A flood of connections must not starve the event loop, so the rest are accepted in a later turn.
         listenerWatch?.rearm()
     }
 
-    /// Returns whether there was one.
+    /// Drops peers that have sent no request, oldest first, until there is room for a new peer. Returns false if there
+    /// are not enough of them.
     private func dropSilentPeer() -> Bool {
         guard let silent = peers.first(where: { $0.line == nil }) else { return false }
-        // Its request may have come only now.
+        // The peer's request may have just arrived, in which case the peer is kept.
         silent.channel.receive()
         peers.first { $0.client == silent.client && $0.line == nil }?.channel.close()
         return peers.count < peerLimit || dropSilentPeer()
@@ -164,7 +170,7 @@ final class ControlServer {
     private func forget(_ client: Client) {
         if peers.contains(where: { $0.client == client && $0.isPartner }) { inbox.post(.clientEnded(id: client.id)) }
         peers.removeAll { $0.client.id == client.id }
-        // Someone may be waiting for the room.
+        // A client may be waiting in the listener's queue for the place that has become free.
         listenerWatch?.rearm()
     }
 
@@ -177,14 +183,15 @@ final class ControlServer {
         guard let line else {
             return reply(to: client.id, .error(.badUsage, "the daemon does not understand this request"))
         }
-        // A quarter of the room is kept for requests that end.
+        // Watchers and status bars stay connected, so a quarter of the places are reserved for short requests.
         if line.request.isEndless, peers.count(where: { $0.line?.request.isEndless == true }) > peerLimit * 3 / 4 {
             return reply(to: client.id, .error(.failed, "the daemon has as many watchers as it can take"))
         }
         inbox.post(.requested(line.request, by: client))
     }
 
-    /// The client becomes the program that it inhibits for, so it is the process that is followed, not the socket.
+    /// Watches an inhibiting client's process until it exits. The client replaces itself (exec) with the program that
+    /// it inhibits for, so the inhibitor lasts as long as the process, not the socket.
     private func follow(_ client: Client, asking request: Request?) -> Reply {
         let limit = min(Self.inhibitorLimit, peerLimit / 2)
         guard inhibitingProcesses.count < limit, let process = try? ProcessHandle(pid: client.pid) else {
@@ -205,7 +212,7 @@ final class ControlServer {
         }
     }
 
-    /// The programs that were inhibiting ask again, so that the policy has its say.
+    /// Restores a dead daemon's inhibitors. Each is posted as a new request, so that the policy is applied to it again.
     func resume(from notes: Notes) {
         for var row in notes.all("inhibit") {
             guard let pid: Int32 = row.take(), let name: String = row.take() else { continue }

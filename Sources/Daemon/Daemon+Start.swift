@@ -3,9 +3,10 @@ import IdleCore
 import Linux
 import Settings
 
-/// The two ways in, and all that can stop a start.
+/// The two entry points, `serve` and `lockOnce`, and the checks that can make a start fail.
 extension Daemon {
-    /// A successor has a few seconds in all, and may have a few files to read.
+    /// How long the start waits for one file. The wait is short, because a successor has only a few seconds to take
+    /// over and may have several files to read.
     static let filePatience: Duration = .milliseconds(250)
 
     package static func serve(
@@ -17,7 +18,8 @@ extension Daemon {
         return try prepare(invocation, on: machine, keeper: keeper)?.serve(after: takeover) ?? .done
     }
 
-    /// What only the start needs is freed when this returns. Nil if the keeper is to end.
+    /// Loads the settings, claims the display and creates the daemon. Returns nil if the keeper should exit instead.
+    /// This is a separate function so that whatever only the start needs is freed when it returns.
     private static func prepare(_ invocation: Invocation, on machine: SystemEnvironment, keeper: KeeperLink?)
         throws(Failure) -> Daemon?
     {
@@ -27,7 +29,8 @@ extension Daemon {
         let display = try DisplayName()
         guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
         if let error = resolved.missingLocker {
-            // Under a policy or a session it runs regardless: a lock screen may yet start, and a failure shows on the screen.
+            // Under a policy's timeout or a keeper, the daemon runs even without a locker. A lock screen may still
+            // start later, and a failed lock is shown on the screen.
             guard configuration.policy.timeout != nil || keeper != nil else { throw Failure(.badUsage, error.text) }
             complain(error.text)
         }
@@ -44,13 +47,15 @@ extension Daemon {
         return daemon
     }
 
-    /// `--lock` with no daemon: the same lock, with its tries and its fallback, and nothing else.
+    /// Serves `--lock` when no daemon is running. It locks as the daemon would, with the same tries and fallback, and
+    /// does nothing else.
     package static func lockOnce(_ invocation: Invocation, on display: DisplayName) throws(Failure) -> ExitStatus {
         let (settings, resolved) = try settings(of: invocation, inheriting: Notes())
         if let error = resolved.missingLocker { throw Failure(.badUsage, error.text) }
         guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
         guard !resolved.configuration.neverLocks else { throw Failure(.failed, Configuration.noLockerText) }
-        // As its own lock command, it would start itself without end.
+        // `XLULL_REASON` is set in the commands that xlull runs. If `xlull --lock` were its own lock command, it would
+        // start itself endlessly.
         guard Process.variable("XLULL_REASON") == nil else { throw Failure(noDaemonOn: display) }
         let configuration = resolved.configuration.lockOnly
         return try Daemon(

@@ -7,9 +7,11 @@ import Settings
 
 /// Turns what the adapters see into events, and carries the core's orders out. It decides nothing.
 package final class Daemon {
-    /// The id of requests that the process makes of itself. Those from the bus are below it, and the socket's above.
+    /// The client id of requests that this process makes itself. D-Bus callers have lower ids, and clients of the
+    /// control socket have higher ones.
     private static let ownClientID = 0
-    /// A storm of X events can last for any time, and must leave room for all else.
+    /// The most batches of X events to handle in one turn of the loop. A storm of X events can last indefinitely, and
+    /// must not starve the other sources.
     private static let batchesPerTurn = 8
     private static let busPatience: Duration = .seconds(1)
     private static let usualWritingTime: Duration = .milliseconds(2)
@@ -29,20 +31,21 @@ package final class Daemon {
     private var signalWatch: EventLoop.Watch?
     private let desktopServices: DesktopServices?
     private let keeper: KeeperLink?
-    /// A dead daemon's notes, until the socket and the buses are open.
+    /// A dead daemon's notes, which are kept until the control socket and the buses are open.
     private var inheritedNotes: Notes?
     private var storedWindowRevision = 0
 
-    /// These three serve others, so a lock with no daemon has none of them.
+    /// The control socket, logind and the screensaver service are there for other programs, so these three properties
+    /// stay nil for a `--lock` with no daemon.
     private var server: ControlServer?
     private var logind: Logind?
     private var screenSaver: ScreenSaverService?
     private var power: Power?
 
     private var exitStatus: ExitStatus?
-    /// When the status bars' line changes, unless there has been input.
+    /// When the status bars' text will next change, if there is no input before then.
     private var barDeadline: Instant?
-    /// Memory has been given back, and nothing has taken much since.
+    /// True if the heap has been trimmed, and nothing has allocated much since.
     private var isTrim = false
 
     init(
@@ -57,7 +60,7 @@ package final class Daemon {
         desktopServices = DesktopServices(on: loop, isElsewhere: display.isAnotherDisplay, emit: inbox.post)
         var inheritance = keeper?.inheritance(on: connection)
         if let notes = inheritance?.notes {
-            // Without the desktop's word, its lock would look as if it had ended.
+            // The desktop's lock screen must answer first. Otherwise an inherited lock would look as if it had ended.
             loop.turn(
                 while: { [desktopServices] in notes.tellOfLock && desktopServices?.awaitsReplies == true },
                 within: Self.busPatience)
@@ -95,7 +98,7 @@ package final class Daemon {
         keeper?.store(settings.notes, on: .settings)
         logind = Logind(session: sessionChoice, on: loop, emit: inbox.post, complain: complain)
         logind?.onSleepDelay = { [keeper] in keeper?.handOver(sleepDelay: $0) }
-        // A daemon that was killed may have left it set.
+        // A daemon that was killed may have left logind's IdleHint set.
         logind?.setIdleHint(false)
         screenSaver = ScreenSaverService(
             on: loop, jobOf: jobs.job, displayOf: DisplayName.socket, isElsewhere: display.isAnotherDisplay,
@@ -111,18 +114,20 @@ package final class Daemon {
         reporter.awaitUserNames()
         catchUp()
         let status = run()
-        // logind has yet to clear the hints.
+        // The process stays until logind has answered the calls that clear the session's hints.
         wait(while: { logind?.awaitsReplies == true })
         guard machine.isKept else { return status }
-        // Closing the connection would end the keeper's copy of it too.
+        // Under a policy that forbids exiting, a successor takes over. The process exits here without closing the X
+        // connection, because closing it would end the keeper's copy too.
         if status == .refused { Process.exit(status.rawValue) }
-        // Only the keeper knows whether the display has gone, or some program has killed this connection.
+        // A lost connection is reported as a failure. Only the keeper can tell whether the display has gone or another
+        // program has killed this connection.
         return desktop.hasLostConnection ? .failed : status
     }
 
-    /// Serves no one, and returns once the screen is locked or that has failed.
+    /// Locks once, without serving any clients. Returns when the screen is locked or the lock has failed.
     func lock() -> ExitStatus {
-        // Only logind can tell that the command has merely switched to a greeter.
+        // The lock command may only switch to a greeter, and logind alone reports such a switch of session.
         let switchWatch = Logind(
             session: sessionChoice, on: loop,
             emit: { [inbox] in if case .sessionSwitched = $0 { inbox.post($0) } }, complain: { _ in })
@@ -139,12 +144,12 @@ package final class Daemon {
         display.session(named: machine.configuration.session, serverPid: desktop.serverPid)
     }
 
-    /// Waits for a bus's answers, before or after the loop that handles events.
+    /// Waits a limited time for D-Bus replies. It is for use before or after `run`, and discards X events.
     private func wait(while isWaiting: () -> Bool) {
         let limit = Instant.now + Self.busPatience
         driver.wake(at: limit)
         while isWaiting(), .now < limit {
-            // The loop would not wait while there are any.
+            // Unread X events would keep the loop from sleeping, so they are discarded.
             while desktop.takeEvents() != nil, .now < limit {}
             loop.turn()
         }
@@ -166,7 +171,7 @@ package final class Daemon {
         }
     }
 
-    /// What the start or an absence took is given back before the long wait.
+    /// Returns the memory that the start or an absence used to the kernel, before the daemon sleeps for a long time.
     private func giveMemoryBack() {
         let awaitsBus = logind?.awaitsReplies == true || desktopServices?.awaitsReplies == true
         let isAtRest = machine.isAtRest && desktop.covers.isEmpty && !awaitsBus
@@ -194,7 +199,7 @@ package final class Daemon {
         barDeadline = line.lifetime.map { now + $0 }
     }
 
-    /// Returns whether none are left.
+    /// Handles the inbox and a limited number of batches of X events. Returns false if events may still be waiting.
     private func handleWaitingEvents() -> Bool {
         for _ in 0..<Self.batchesPerTurn {
             while let event = inbox.take() { handlePosted(event) }
@@ -206,7 +211,8 @@ package final class Daemon {
         return false
     }
 
-    /// A configuration is handled as soon as it is made, or it could take the place of a newer one.
+    /// Applies expired settings and finished settings requests. Each new configuration is handled as soon as it is
+    /// made, because a queued one could overwrite a newer one.
     private func takeUpSettings() {
         if let change = settings.expire() { handlePosted(change) }
         while let finished = settingsRequests.takeFinished() {
@@ -218,7 +224,8 @@ package final class Daemon {
         driver.catchUp(
             wantsSample: { machine.wantsSample(at: $0) || $0.hasReached(barDeadline) },
             deliver: { event, time in
-                // What has run out during a sleep does not decide what the wake does.
+                // A temporary setting that expired during the sleep is dropped first, so that it does not affect what
+                // happens on waking.
                 if case .resumed = event, let change = settings.expire() { handle(change, at: time) }
                 handle(event, at: time)
             })
@@ -242,7 +249,8 @@ package final class Daemon {
         handle(event)
     }
 
-    /// The answers to its orders come after all of those orders, and before anything else.
+    /// Passes an event to the core and carries out the resulting orders. The events that answer those orders are
+    /// handled after all of the orders, and before any other event.
     private func handle(_ event: Event, at time: Instant = .now) {
         var answers = decide(event, at: time)
         while !answers.isEmpty { answers += decide(answers.removeFirst(), at: .now) }
@@ -272,11 +280,12 @@ package final class Daemon {
         keeper.store(notes, on: .session)
     }
 
-    /// Returns the order's answers.
+    /// Carries out one order, and returns the events that answer it immediately.
     private func perform(_ effect: Effect) -> [Event] {
         switch effect {
         case .desktop(.findInhibitors) where desktopServices?.inhibitorSources.isEmpty == false:
-            // Xfce announces none of its own, so the X server's answer waits for the desktop's.
+            // Xfce sends no signal when its inhibitors change. The X server's answer is therefore held back until the
+            // desktop's inhibitors have been read.
             let answers = desktop.perform(.findInhibitors)
             desktopServices?.readInhibitors { [inbox] in answers.forEach(inbox.post) }
         case .desktop(let order):
@@ -292,7 +301,7 @@ package final class Daemon {
         case .hangUp(let job): jobs.end(job, by: .hangUp)
         case .kill(let job): jobs.end(job, by: .kill)
         case .findXSSLock:
-            // A process of that name may be xlull under a link.
+            // A process named xss-lock may be xlull itself, started through a link, so the executables are compared.
             let programs = processes(named: [ImitatedProgram.xssLock.rawValue]).map { Process(pid: $0.pid).program }
             return [.xssLockSought(isRunning: programs.contains { $0 != Process.current.program })]
         case .followProcess(let pid): followed.follow(pid)
@@ -366,7 +375,8 @@ package final class Daemon {
 
     private func serve(_ finished: SettingsRequests.Finished) -> Event? {
         let outcome = settings.serve(finished)
-        // A change that its client has been told of must outlast the daemon.
+        // The change is stored before the client gets its reply, so that a confirmed change survives the daemon's
+        // death.
         keeper?.store(settings.notes, on: .settings)
         outcome.warnings.forEach(complain)
         isTrim = false

@@ -5,7 +5,7 @@ import Linux
 
 /// `$DISPLAY`, and the socket that its daemon listens on.
 package struct DisplayName {
-    /// A socket's whole name has 107 bytes at most.
+    /// The most characters of the host name to use, because a Unix socket's whole name is limited to 107 bytes.
     private static let hostLimit = 48
 
     package let text: String
@@ -21,7 +21,8 @@ package struct DisplayName {
         self.text = text
     }
 
-    /// The same for `:0`, `:0.0` and `unix:0`. If it is taken, the daemon adds a slash and a suffix.
+    /// The name of the control socket, which is the same for `:0`, `:0.0` and `unix:0`. If the name is taken, the
+    /// daemon adds a slash and a suffix.
     package var socket: String {
         let lastColon = text.lastIndex(of: ":")
         let host = text[..<(lastColon ?? text.startIndex)]
@@ -29,26 +30,28 @@ package struct DisplayName {
         return "@xlull/\(host == "unix" ? "" : host.suffix(Self.hostLimit)):\(number)"
     }
 
-    /// Whether a process was started on this display. Other users' cannot be told.
+    /// True if the process was started on this display. False for another user's process, whose environment cannot be
+    /// read.
     package func isDisplay(of process: Process) -> Bool {
         Self.socket(of: process) == socket
     }
 
-    /// False also where it cannot be told, as of a process that has written its title over its environment.
+    /// True if the process is known to have been started on another display. False if its display is unknown, as when
+    /// the process has overwritten its environment with its title.
     package func isAnotherDisplay(of process: Process) -> Bool {
         Self.socket(of: process).map { $0 != socket } ?? false
     }
 
-    /// The same for all processes that were started on one display.
+    /// Returns the socket name for a process's `DISPLAY`. The name is the same for all processes of one display.
     static func socket(of process: Process) -> String? {
         process.variable("DISPLAY").map(DisplayName.init)?.socket
     }
 
-    /// The logind session with this id, or with nil the one that shows this display.
+    /// Chooses the logind session with the given id or, if `id` is nil, the session that shows this display.
     package func session(named id: String?, serverPid: Int?) -> SessionChoice {
         if let id { return .named(id) }
-        // For a server on another machine, xlull's own session stands in. One that was started on another display is only a guest
-        // in that display's session.
+        // If the X server runs on another machine, xlull's own process stands in for the server's. A process that was
+        // started on another display belongs to that display's session, so its session is not used.
         let host = serverPid.map(Process.init) ?? .current
         let isGuest = host.variable("DISPLAY") != nil && !isDisplay(of: host)
         return .showing(isDisplay: { DisplayName($0).socket == socket }, host: isGuest ? nil : host.pid)
@@ -58,7 +61,7 @@ package struct DisplayName {
         do { return try XConnection(to: text) } catch { throw Failure(error, on: self) }
     }
 
-    /// A left-over `WAYLAND_DISPLAY` does not count where the session says that it is X11.
+    /// True in a Wayland session. A left-over `WAYLAND_DISPLAY` is ignored if `XDG_SESSION_TYPE` says X11.
     package static var isWaylandSession: Bool {
         switch Process.variable("XDG_SESSION_TYPE") {
         case "wayland": true

@@ -3,11 +3,11 @@ import Desktop
 import IdleCore
 import Linux
 
-/// What ends a run of xlull early: one line for stderr, and the status.
+/// An error that ends xlull early, with one line for stderr and the exit status.
 package struct Failure: Error, Equatable {
     package let status: ExitStatus
     package let text: String
-    /// Another daemon has the display.
+    /// True if the failure is that another daemon is running on the display.
     package private(set) var isDisplayTaken: Bool = false
 
     package init(_ status: ExitStatus, _ text: String) {
@@ -42,7 +42,7 @@ package struct Failure: Error, Equatable {
     }
 }
 
-/// Says something on stderr. A reader that has stalled loses the line, and delays nothing.
+/// Writes a message to stderr without blocking. If the reader has stalled, the line is dropped.
 package func complain(_ text: String) {
     Output.error.offer("xlull: \(text.printable)\n")
 }

@@ -1,13 +1,13 @@
 import IdleCore
 import Linux
 
-/// Lockers' own processes, which are seldom xlull's children, and how they end.
+/// Watches the lockers' own processes, which are seldom xlull's children, and reports how they end.
 final class FollowedProcesses {
     private let loop: EventLoop
     private let inbox: Inbox
-    /// By pid.
+    /// The processes that are being watched, by pid.
     private var followed: [Int: (process: ProcessHandle, watch: EventLoop.Watch)] = [:]
-    /// Those that have ended, and have yet to be reaped.
+    /// The followed processes that have ended, but whose exit status cannot be read until they are reaped.
     private var zombies: Set<Int> = []
 
     init(on loop: EventLoop, inbox: Inbox) {
@@ -27,14 +27,15 @@ final class FollowedProcesses {
         followed[pid]?.process.end(forcibly: forcibly)
     }
 
-    /// Nothing happens unless it is followed.
+    /// Reports the end of a process to the core. Does nothing if the process is not followed.
     func ended(_ pid: Int, status: Int?) {
         zombies.remove(pid)
         guard followed.removeValue(forKey: pid) != nil else { return }
         inbox.post(.followedProcessEnded(pid: pid, status.map { ProcessExit(status: $0) }))
     }
 
-    /// Older kernels do not tell when a process is reaped. The end of the script round it does.
+    /// Checks again for the zombies' exit statuses. Older kernels do not wake a pidfd when its process is reaped, so
+    /// the exit of the script that wraps the locker serves as the cue.
     func lookAtZombies() {
         zombies.forEach(look)
     }

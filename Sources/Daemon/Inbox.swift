@@ -1,6 +1,7 @@
 import IdleCore
 
-/// Where the adapters leave what they see. The daemon takes it out between orders, so no adapter is ever re-entered.
+/// The queue to which the adapters post their events. The daemon takes events out only between orders, so no adapter is
+/// ever re-entered.
 final class Inbox {
     private(set) var events: [Event] = []
 

@@ -3,7 +3,8 @@ import IdleCore
 import Settings
 
 extension Invocation {
-    /// For a line that has no flag to show that it was another program's, and so is read as xlull's own.
+    /// Returns warnings for a command line that may have been written for xautolock or xss-lock. With no flag of that
+    /// program's to identify it, such a line is read as xlull's own and may behave differently.
     package func notices(on connection: XConnection, _ configuration: Configuration) -> [String] {
         if !hasSettings, connection.resourcesMention("autolock.") {
             return ["xautolock's X resources are read only for a line with one of its flags, such as -noclose"]

@@ -6,29 +6,31 @@ final class Jobs {
     private struct Running {
         let id: JobID
         let group: Int
-        /// Nil for a dead daemon's.
+        /// The job, or nil if it was inherited from a dead daemon.
         var job: Job?
         var output: CapturedOutput?
-        /// On one process of a dead daemon's job, since those are no children of this one.
+        /// For an inherited job, a watch on one of its processes. They are not this daemon's children, so they send it
+        /// no SIGCHLD.
         var watch: EventLoop.Watch?
     }
 
-    /// Not every job is given these, and those that the daemon itself inherited would be false.
+    /// Environment variables that only some jobs are given. They are removed from the daemon's own environment before a
+    /// job inherits it, because their values would be wrong for the job.
     private static let occasionalFacts = ["XLULL_WINDOW", "XLULL_ERROR", "XSS_SLEEP_LOCK_FD"]
 
-    /// The beginnings of the entries that a policy's command inherits.
+    /// The prefixes of the environment entries that a policy's command inherits.
     private static let cleanEnvironment = [
         "DISPLAY=", "XAUTHORITY=", "DBUS_SESSION_BUS_ADDRESS=", "DBUS_SYSTEM_BUS_ADDRESS=", "LANG=", "LANGUAGE=", "LC_",
         "HOME=", "USER=", "LOGNAME=", "XDG_",
     ]
 
-    /// Deeper than scripts nest.
+    /// How many ancestors of a process are searched for its job. The number is larger than scripts nest in practice.
     private static let depthLimit = 16
 
     private let loop: EventLoop
     private let inbox: Inbox
     private var running: [Running] = []
-    /// The latest locker's end of `XSS_SLEEP_LOCK_FD`.
+    /// A watch on the pipe whose writing end the latest locker has as `XSS_SLEEP_LOCK_FD`.
     private var signalWatch: EventLoop.Watch?
 
     init(on loop: EventLoop, inbox: Inbox) {
@@ -37,7 +39,8 @@ final class Jobs {
         Children.adoptOrphans()
     }
 
-    /// A process may have left its job's group, as one under `timeout` does, and still descend from it.
+    /// Returns the job that a process belongs to. Its ancestors are searched too, because a process may have left the
+    /// job's process group, as happens under `timeout`.
     func job(of process: Process) -> JobID? {
         guard !running.isEmpty else { return nil }
         for ancestor in sequence(first: process, next: { $0.parent }).prefix(while: { $0.pid > 1 }).prefix(
@@ -73,7 +76,7 @@ final class Jobs {
             let output = job.capturesOutput ? try CapturedOutput() : nil
             let pid = try Children.start(
                 words[0], arguments: words, environment: environment, handing: signal, output: output, receipt: receipt)
-            // The number can be that of a group whose last process went unseen.
+            // The new pid may be the reused id of an old job's group, whose last process ended unnoticed.
             running = running.filter { $0.group != pid } + [Running(id: job.id, group: pid, job: job, output: output)]
         } catch {
             ended(job, ProcessExit(status: ProcessExit.notRunnableStatus))
@@ -86,11 +89,11 @@ final class Jobs {
         }
     }
 
-    /// `onReaped` is told of every child, whether or not it is a job's.
+    /// Reaps every child that has ended. `onReaped` is called for each child, whether or not it belongs to a job.
     func reap(onReaped: (Children.Ended) -> Void) {
         while let child = Children.reapOne() {
             onReaped(child)
-            // A command may have moved to a group of its own.
+            // The pid is compared too, because a command may have moved to another process group.
             guard let index = running.firstIndex(where: { $0.group == child.group || $0.group == child.pid }) else {
                 continue
             }
@@ -108,7 +111,7 @@ final class Jobs {
     }
 
     private func ended(_ job: Job, _ exit: ProcessExit) {
-        // The core reports the lock command's failures.
+        // The lock command is left out, because the core reports its failures.
         if exit.isLeader, exit.couldNotStart, !job.isLocker {
             complain("\(job.role) (\(job.command.text)) \(exit.text)")
         }
@@ -131,7 +134,7 @@ final class Jobs {
     }
 
     private func follow(_ pid: Int, in group: Int) {
-        // Nobody knows how it has ended, so it may have crashed.
+        // If the process has already gone, its exit status is unknown. It may have crashed, so it counts as killed.
         guard let process = try? ProcessHandle(pid: pid) else {
             return ended(pid, in: group, status: ProcessExit.killedStatus)
         }
@@ -150,8 +153,8 @@ final class Jobs {
         if let next { follow(next.pid, in: group) } else { running.remove(at: index) }
     }
 
-    /// The locker gets a pipe, and not logind's own descriptor: a shell would keep that open, and so hold sleep up
-    /// long after the lock.
+    /// Creates the pipe for `XSS_SLEEP_LOCK_FD`, and returns the locker's end. The locker does not get logind's own
+    /// descriptor, because a shell would keep that open and so delay sleep long after the screen is locked.
     private func makeSignal() -> Descriptor? {
         guard let (reading, writing) = try? Descriptor.pipe() else { return nil }
         signalWatch = loop.watch(reading) { [weak self] in

@@ -5,24 +5,25 @@ import Linux
 
 /// The daemon's side of `xlull-start`, which holds its notes and its X connection for a successor.
 package final class KeeperLink {
-    /// They are stored apart, so that a key press does not write out every window.
+    /// The parts of the notes. Each is stored in its own slot, so that a key press does not rewrite every window's
+    /// notes.
     enum Subject: Int, CaseIterable {
         case session, windows, settings
     }
 
-    /// Holds the display's mark of its last `--exit`, as the keeper's first daemon found it.
+    /// The slot for the display's exit mark, as the keeper's first daemon found it. The mark changes at each `--exit`.
     private static let exitSlot = Subject.allCases.count
     private static let authoritySlot = exitSlot + 1
     private static let authorityLimit = 1 << 20
 
-    /// The same for all daemons of one keeper.
+    /// The keeper's unique name, which is the same for all daemons that one keeper starts.
     let name: String
     private let socket: Descriptor
     private let store: MemoryStore
     private let lastDeath: Instant
     private var lastSessionNotes: Notes?
 
-    /// Nil for a process that `xlull-start` did not start.
+    /// Fails if this process was not started by `xlull-start`.
     package init?() {
         guard let name = Process.takeVariable("XLULL_KEEPER"), let socket = try? Descriptor.handed(),
             let (file, bytes) = socket.receiveDescriptor()
@@ -49,7 +50,7 @@ package final class KeeperLink {
         store.put(notes.text, in: subject.rawValue)
     }
 
-    /// Another daemon has the display, so the notes are out of date.
+    /// Discards the notes. They are out of date once another daemon has claimed the display.
     func dropNotes() {
         for subject in Subject.allCases { store.put("", in: subject.rawValue) }
     }
@@ -61,7 +62,7 @@ package final class KeeperLink {
         return exitMark != first ?? exitMark
     }
 
-    /// Nil unless a dead daemon has left something.
+    /// Returns what a dead daemon has left behind, or nil if it has left neither notes nor an open X connection.
     func inheritance(on connection: XConnection) -> Inheritance? {
         guard hasNotes || connection.predecessor != nil else { return nil }
         var inheritance = Inheritance(notes: notes(on: .session), windowNotes: notes(on: .windows), diedAt: lastDeath)
@@ -74,7 +75,8 @@ package final class KeeperLink {
         store.receipt(for: job)
     }
 
-    /// No display can be opened while the file with its cookies hangs, so a copy then takes that file's place.
+    /// Saves a copy of the Xauthority file. No display can be opened while reading that file hangs, so a successor then
+    /// points `XAUTHORITY` at the saved copy.
     private func keepAuthority() {
         let path = Process.variable("XAUTHORITY") ?? "\(Process.variable("HOME") ?? "")/.Xauthority"
         let reading = try? BackgroundTask { (try? Files.read(path, limit: Self.authorityLimit)) ?? [] }
@@ -91,7 +93,8 @@ package final class KeeperLink {
             descriptor: descriptor, with: [KeeperMessage.connection.rawValue] + XConnection.requestToUngrabServer)
     }
 
-    /// For nil, a descriptor that holds nothing up takes the place of the last one.
+    /// Gives the keeper the descriptor that delays sleep. For nil it sends a harmless descriptor instead, which makes
+    /// the keeper close the previous one.
     func handOver(sleepDelay: Descriptor?) {
         try? socket.send(descriptor: (sleepDelay ?? store.file).number, with: [KeeperMessage.sleepDelay.rawValue])
     }

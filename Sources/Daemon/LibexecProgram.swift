@@ -1,15 +1,16 @@
 import Linux
 
-/// A program under `libexec`, which does what the daemon should not pay for.
+/// A helper program under `libexec`, which does work whose cost in memory the daemon should not bear.
 package struct LibexecProgram: Sendable {
-    /// From xlull's folder: where a helper is installed, and where it is in a build folder or a tarball.
+    /// The folders to search, relative to xlull's own: first that of an installation, then that of a build or a
+    /// tarball.
     private static let folders = ["../libexec/xlull", "."]
 
-    /// It is looked for once, since its folder may be on a share that hangs later.
+    /// The painter. Its path is looked up only once, because its folder may be on a network share that hangs later.
     package static let painter: LibexecProgram = LibexecProgram("xlull-painter")
 
     let name: String
-    /// Nil if it is not installed.
+    /// The program's path, or nil if the program is not installed.
     package let path: String?
 
     package init(_ name: String) {

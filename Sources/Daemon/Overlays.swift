@@ -3,8 +3,9 @@ import Desktop
 import IdleCore
 import Linux
 
-/// The banner, the windows' warnings, the message, the word of a switch, and the captions. Each has a painter of its
-/// own, so that each is taken away by ending a process, which works whatever state that process is in.
+/// All text on the screen: the banner, the windows' warnings, the message, the note that xlull was switched on or off,
+/// and the captions. Each has its own painter, so each can be removed by killing a process. That works whatever state
+/// the process is in.
 final class Overlays {
     /// A painter, and what it is to show.
     private final class Slot {
@@ -18,7 +19,7 @@ final class Overlays {
         }
     }
 
-    /// Long enough to read two lines.
+    /// How long the note that xlull was switched on or off is shown, which is long enough to read two lines.
     private static let switchTime: Duration = .seconds(3)
 
     private let covers: Covers
@@ -42,7 +43,7 @@ final class Overlays {
 
     private var slots: [Slot] { [banner, warnings, message, switchWord] }
 
-    /// When a painter that has died is next started, or something has been shown for long enough.
+    /// The next time at which a dead painter is due to be restarted, or the note of a switch is due to be removed.
     var deadline: Instant? {
         .earliest(slots.compactMap { $0.painter.deadline }.min(), captionPainter.deadline, switchWordEnd)
     }
@@ -70,7 +71,8 @@ final class Overlays {
         for painter in slots.map({ $0.painter }) + [captionPainter] { painter.stop() }
     }
 
-    /// Called once the orders are carried out, so that no painter starts before the locker.
+    /// Starts, updates and stops the painters. It is called after the orders have been carried out, so that no painter
+    /// starts before the locker.
     func flush() {
         if Instant.now.hasReached(switchWordEnd) {
             switchWord.overlays = []

@@ -9,16 +9,17 @@ final class PainterProcess {
         case stopped
         case running(Channel, ProcessHandle, since: Instant)
         case dead(restartAt: Instant)
-        /// It cannot be kept running. The next thing to show gets one more try.
+        /// The painter cannot be kept running. One more start is tried when there is something new to show.
         case givenUp
     }
 
-    /// The wait after one death. Each further one in a row doubles it.
+    /// The wait before a restart after the first death. Each further death in a row doubles the wait.
     private static let firstRestartDelay: Duration = .milliseconds(100)
     private static let deathLimit = 6
-    /// A painter that has run this long was not broken from its start.
+    /// A painter that has run this long started correctly, so its death begins a new count of deaths in a row.
     private static let healthyLifetime: Duration = .seconds(5)
-    /// Room for the captions of some twenty thousand windows. A painter that leaves more unread has hung.
+    /// The most unread bytes, which is enough for the captions of some twenty thousand windows. A painter that leaves
+    /// more unread has hung.
     private static let backlogLimit = 4 << 20
 
     var onDismissal: () -> Void = {}
@@ -39,7 +40,7 @@ final class PainterProcess {
         if case .dead(let time) = state { time } else { nil }
     }
 
-    /// A new painter is told of everything, and one that is running only of the changes.
+    /// Starts the painter if necessary. A new painter is sent `everything`, and a running painter only `changes`.
     func keepShowing(_ everything: @autoclosure () -> [Overlay], changes: [Overlay] = []) {
         switch state {
         case .running:
@@ -54,7 +55,7 @@ final class PainterProcess {
         }
     }
 
-    /// The X server takes a painter's windows away when it ends.
+    /// Kills the painter. The X server then destroys the painter's windows.
     func stop() {
         if case .running(_, let process, _) = state { process.end(forcibly: true) }
         state = .stopped

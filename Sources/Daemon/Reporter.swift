@@ -6,10 +6,10 @@ import Linux
 struct Reporter {
     private let display: DisplayName
     private let isVerbose: Bool
-    // No other user's request is taken.
+    // Only these two names are needed, because the daemon accepts requests from no other user.
     private let userNames = UserNames(of: [Process.uid, 0])
     private var audit: AuditLog?
-    /// The log that has just been left. The lines that tell of the change go to both.
+    /// The previous log, just after the destination has changed. The lines that report the change go to both logs.
     private var formerAudit: AuditLog?
     private var unwritten: [Record] = []
 
@@ -27,7 +27,8 @@ struct Reporter {
         audit = destination.map(AuditLog.init)
     }
 
-    /// Called once the orders are carried out, so that the writing does not compete with the locker's start.
+    /// Passes the waiting records to the audit log. It is called after the orders have been carried out, so that
+    /// writing does not compete with the locker's start.
     mutating func flush() {
         for log in [formerAudit, audit] { log?.add(unwritten) }
         unwritten = []
@@ -40,7 +41,8 @@ struct Reporter {
         Output.finishOffering(within: limit)
     }
 
-    /// So that the first lines of the log have names too. The wait is short, and comes before the loop starts.
+    /// Waits briefly for the users' names, so that the first lines of the log have names too. It is called before the
+    /// loop starts.
     func awaitUserNames() {
         userNames.awaitLookUp()
     }
@@ -52,7 +54,8 @@ struct Reporter {
         var record = Record(notice, at: .now, idleness: idleness, describe: describe)
         if isVerbose { Output.error.offer(record.line(.text)) }
         if !notice.isForLogOnly { server?.broadcast(record) }
-        // Signs of life would push all else out overnight.
+        // The hourly `alive` notices are not remembered, because overnight they would displace all other recent
+        // notices.
         if case .alive = notice {} else { server?.remember(record) }
         guard audit != nil || formerAudit != nil else { return }
         record.sign(host: Process.hostName, user: userNames[Process.uid], display: display.text)
@@ -64,7 +67,7 @@ struct Reporter {
         who.add("pid", client.pid)
         who.add("uid", client.uid)
         who.add("user", userNames[client.uid])
-        // The client itself is always xlull. What ran it is the news.
+        // The client is always xlull itself, so the useful fact is which program ran it.
         who.add("parent", Process(pid: client.pid).parent?.name)
         return who
     }

@@ -3,12 +3,12 @@ import IdleCore
 import Settings
 
 extension RunningSettings {
-    /// What has come of a request.
+    /// The result of serving a request.
     struct Outcome {
-        /// Nil where the event will lead to one.
+        /// The reply for the client, or nil if the core will reply when it handles `event`.
         var reply: Reply? = .done
         var dismissesPartner = false
-        /// For the core, if the settings have changed.
+        /// The event to pass to the core, usually because the settings have changed.
         var event: Event?
         var refusal: Notice?
         var warnings: [String] = []
@@ -22,7 +22,7 @@ extension RunningSettings {
         return serve(finished.request, for: finished.client)
     }
 
-    /// With no client, it is for a signal.
+    /// Serves a request about the settings. `client` is nil if the request comes from a signal.
     mutating func serve(_ request: Request, for client: Client?) -> Outcome {
         do throws(Refusal) {
             switch request {
@@ -64,19 +64,22 @@ extension RunningSettings {
         }
     }
 
-    /// Nil unless the time of a `--set` has run out.
+    /// Drops the temporary `--set` changes whose time has run out. Returns the event for the core, or nil if there are
+    /// none.
     mutating func expire() -> Event? {
         guard Instant.now.hasReached(deadline), let resolved = try? dropLayers(endedBy: .now) else { return nil }
         return laying(resolved, for: nil, by: nil).event
     }
 
-    /// Nil unless the client had joined.
+    /// Drops the settings of a partner that has gone. Returns the event for the core, or nil if the client was no
+    /// partner.
     mutating func partnerEnded(_ id: Int) -> Event? {
         guard let resolved = try? dropPartner(heldBy: id) else { return nil }
         return laying(resolved, for: nil, by: nil).event
     }
 
-    /// Nil unless a flag named the window.
+    /// Drops the `--protect` rules that name a closed window. Returns the event for the core, or nil if no rule named
+    /// it.
     mutating func windowClosed(_ id: WindowID) -> Event? {
         guard let resolved = try? dropRules(naming: id) else { return nil }
         return laying(resolved, for: nil, by: nil).event

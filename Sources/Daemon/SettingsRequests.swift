@@ -3,20 +3,20 @@ import IdleCore
 import Linux
 import Settings
 
-/// The requests about the settings that wait for files, which may be on a share that hangs.
+/// The requests about the settings that are waiting for files, which may be on a network share that hangs.
 ///
-/// An errand rehearses each request on a copy of the settings, and remembers what the machine answered. The loop then
-/// serves the request from that memory, and waits for nothing.
+/// A background task rehearses each request on a copy of the settings, and records what the system answered (files and
+/// environment). The loop then serves the request from those recorded answers, without blocking.
 struct SettingsRequests {
     struct Finished {
         let request: Request
-        /// Nil for a signal.
+        /// The client that made the request, or nil if the request comes from a signal.
         let client: Client?
-        /// Nil if the files have not answered.
+        /// The recorded answers, or nil if the files were not read in time.
         let machine: RememberedMachine?
     }
 
-    /// The errand has these to itself until it has ended.
+    /// The state of one rehearsal. Only the background task touches it until that task has ended.
     private struct Rehearsal: @unchecked Sendable {
         let machine = RememberedMachine(SystemEnvironment())
         var settings: RunningSettings
@@ -27,14 +27,15 @@ struct SettingsRequests {
         let client: Client?
         let task: BackgroundTask<Rehearsal>
         let watch: EventLoop.Watch
-        /// Nil once the request has failed for taking too long.
+        /// When the request times out, or nil once it has failed for taking too long.
         var limit: Instant?
     }
 
-    /// Files on a disk have answered by then, so their requests are served in the order in which they came.
+    /// How long `add` waits for its task. Files on a local disk are read within this time, so such requests are served
+    /// in the order in which they came.
     private static let usualTime: Duration = .milliseconds(20)
     private static let patience: Duration = .seconds(5)
-    /// Each keeps a thread for as long as its file hangs.
+    /// The most requests that may wait at once. Each occupies a thread for as long as its file hangs.
     private static let mostWaiting = 64
 
     private let loop: EventLoop
@@ -56,7 +57,7 @@ struct SettingsRequests {
             settings.rehearseEnds()
             return rehearsal
         }
-        // Requests that read no file keep some room when those that do have hung.
+        // Requests that read files may fill only half the queue, so that other requests are served while files hang.
         let limit = request == .reload || request == .check ? Self.mostWaiting / 2 : Self.mostWaiting
         guard entries.count < limit, let task = try? BackgroundTask(work) else {
             return unstarted.append(Finished(request: request, client: client, machine: nil))

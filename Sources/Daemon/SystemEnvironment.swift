@@ -5,7 +5,8 @@ import Settings
 
 /// The real files and environment, for `Settings`.
 package final class SystemEnvironment: SettingsEnvironment {
-    /// Opened for the resources. It is handed on, since a server resets itself when its last client has gone.
+    /// The connection that was opened to read X resources. `connect(to:)` reuses it, because an X server resets itself
+    /// when its last client disconnects.
     private var connection: XConnection?
 
     package init() {}
@@ -43,7 +44,7 @@ package final class SystemEnvironment: SettingsEnvironment {
         (try? DisplayName()).map { Process.all.filter($0.isDisplay).map { $0.name } } ?? []
     }
 
-    /// Where a shell would find it.
+    /// Returns the path at which a shell would find the program, or nil if the program is not installed.
     package func path(of program: String) -> String? {
         guard program.splitOnce(at: "/") == nil else { return Files.isProgram(program) ? program : nil }
         let folders = (variable("PATH") ?? Command.systemPath).split(separator: ":", omittingEmptySubsequences: false)

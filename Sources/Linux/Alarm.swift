@@ -19,7 +19,7 @@ package final class Alarm {
     package func set(to time: Duration?) {
         guard time != due else { return }
         due = time
-        // Zero turns the timer off.
+        // An all-zero value disarms the timer, so a real time is made at least one nanosecond.
         var value = itimerspec()
         if let time {
             let parts = max(time.nanoseconds, 1).quotientAndRemainder(dividingBy: 1_000_000_000)

@@ -1,6 +1,6 @@
 import Synchronization
 
-/// Work that may never end, such as reading from a network share. A thread of its own does it.
+/// Runs work that may block for ever, such as reading from a network share, on a thread of its own.
 package final class BackgroundTask<Value: Sendable>: Sendable {
     private let finished: Doorbell
     private let state = Mutex<(thread: Thread?, value: Value?)>((nil, nil))
@@ -19,7 +19,7 @@ package final class BackgroundTask<Value: Sendable>: Sendable {
         state.withLock { $0.thread?.detach() }
     }
 
-    /// Nil if the work goes on for longer than `limit`.
+    /// Waits for the result. Returns nil if the work has not finished within `limit`.
     package func result(within limit: Duration = .zero) -> Value? {
         if state.withLock({ $0.value == nil }) { finished.wait(atMost: limit) }
         guard let value = state.withLock({ $0.value }) else { return nil }
@@ -27,7 +27,7 @@ package final class BackgroundTask<Value: Sendable>: Sendable {
         return value
     }
 
-    /// The end of the work then ends the loop's sleep.
+    /// Returns a watch that wakes the loop when the work finishes.
     package func watch(on loop: EventLoop) -> EventLoop.Watch {
         finished.watch(on: loop)
     }

@@ -1,17 +1,17 @@
 import Synchronization
 
-/// Does the writes to one file in order, on a thread that lives only while there are some. A file on a network share
-/// can keep a write waiting for any time.
+/// Performs the writes to one file in order, on a thread that exists only while writes are pending. A write to a file
+/// on a network share can block indefinitely.
 package final class BackgroundWriter: Sendable {
     private struct State {
         var writes: [@Sendable () -> Void] = []
-        /// When the write that is being done began. Nil once the thread has nothing more to do.
+        /// When the current write began, or nil if the thread has nothing more to do.
         var writingSince: Duration?
         var thread: Thread?
     }
 
     private static let backlogLimit = 4096
-    /// A write that takes longer has hung.
+    /// A write that takes longer than this counts as hung.
     package static let patience: Duration = .seconds(1)
 
     private let state = Mutex(State())
@@ -32,7 +32,7 @@ package final class BackgroundWriter: Sendable {
         state.withLock { state in
             guard state.writes.count < Self.backlogLimit else { return false }
             state.writes.append(write)
-            // With no thread to be had, the write waits for the next one.
+            // If no thread is running and none can be created, the write stays queued until the next `add` tries again.
             guard state.writingSince == nil else { return true }
             state.thread?.join()
             state.thread = try? Thread { self.writeAll() }
@@ -41,7 +41,8 @@ package final class BackgroundWriter: Sendable {
         }
     }
 
-    /// Returns when all is written and the thread's memory is given back, or after `limit`, or at once if a write hangs.
+    /// Waits until everything is written and the thread's memory is freed. Returns earlier if `limit` runs out, and at
+    /// once if a write has hung.
     package func finish(within limit: Duration) {
         let end = Clocks.awake + limit
         while state.withLock({ $0.writingSince != nil }) {

@@ -11,7 +11,7 @@ package struct CapturedOutput {
         file = try Descriptor { xlull_memory_file() }
     }
 
-    /// Its first megabyte.
+    /// The first megabyte of the output.
     package var text: String {
         let size = lseek(file.number, 0, SEEK_END)
         lseek(file.number, 0, SEEK_SET)

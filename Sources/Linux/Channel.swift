@@ -1,4 +1,4 @@
-/// Lines in and text out over a socket, without ever waiting for the other end.
+/// Reads lines from a socket and writes text to it, without ever blocking on the peer.
 package final class Channel {
     private var socket: Descriptor?
     private let loop: EventLoop
@@ -39,7 +39,7 @@ package final class Channel {
         flush()
     }
 
-    /// Nothing more is read. A peer that has only shut its own side down still gets what is sent.
+    /// Stops reading from the peer. A peer that has shut down only its sending side still receives what is sent.
     package func stopReading() {
         isReading = false
         inbox = []
@@ -61,7 +61,7 @@ package final class Channel {
 
     private var isHungUp: Bool { awaitHangUp(socket?.number ?? -1) }
 
-    /// Takes what has come, without waiting for the loop's next turn.
+    /// Reads what has arrived, without waiting for the loop's next turn.
     package func receive() {
         guard isReading, let socket else { return }
         do {

@@ -6,7 +6,7 @@ package enum Children {
     package struct Ended {
         package let pid: Int
         package let group: Int
-        /// As a shell reports it.
+        /// The exit status as a shell reports it, which is 128 + the signal's number for a child that was killed.
         package let status: Int
     }
 
@@ -22,24 +22,28 @@ package enum Children {
         }
     }
 
-    /// The number under which a child finds the descriptor that it is handed. A script may close it for a locker that
-    /// closes it again later, so it must be one that the locker has not used by then. dash takes only one digit.
+    /// The number under which a child finds the descriptor that it is handed. A script may close the descriptor on
+    /// behalf of a locker that later closes it again, so the number must be one that the locker has not reused by then.
+    /// It cannot be above 9, because dash accepts only one digit in a redirection.
     package static let handedDescriptor: Int32 = 9
 
-    /// What a child leaves behind becomes this process's child, so a locker that forks can be followed.
+    /// Makes this process a subreaper. Orphaned descendants then become its children, so a locker that forks can be
+    /// followed.
     package static func adoptOrphans() {
         xlull_become_subreaper()
     }
 
-    /// Starts a program with default signals, no input, and no other descriptor than stdout, stderr and `handing`.
-    /// Returns its pid, which with `inOwnGroup` is also that of a new process group.
+    /// Starts a program with default signal handling, /dev/null as stdin, and no other descriptors than stdout, stderr
+    /// and `handing`. Returns its pid, which with `inOwnGroup` is also the id of a new process group.
     ///
-    /// Nothing waits for the program's file. If that cannot be run, the child exits with 126 or 127, as in a shell.
+    /// The call does not wait for the program's file to be read. If the file cannot be run, the child exits with 126 or
+    /// 127, as in a shell.
     package static func start(
         _ program: String, arguments: [String], environment: [String], handing: Descriptor? = nil,
         output: CapturedOutput? = nil, receipt: MemoryStore.Receipt? = nil, inOwnGroup: Bool = true
     ) throws(SystemError) -> Int {
-        // A locker that prints a line must neither wait for a reader, nor die for the lack of one.
+        // A stream that nobody reads is replaced by /dev/null, so that a locker that prints neither blocks nor dies of
+        // SIGPIPE.
         let streams = [Output.standard, .error].map { $0.isBeingRead ? $0.rawValue : -1 }
         let descriptors = xlull_child_descriptors(
             output: output?.file.number ?? streams[0], errors: streams[1], handed: handing?.number ?? -1,
@@ -53,7 +57,8 @@ package enum Children {
         return Int(pid)
     }
 
-    /// Runs a program and waits for it, so this is not for the daemon. Nil if it cannot be run, or takes too long.
+    /// Runs a program and returns its output, or nil if it cannot be started or takes too long. The call blocks, so the
+    /// daemon must not use it.
     package static func output(of words: [String], within limit: Duration) -> String? {
         guard let output = try? CapturedOutput(),
             let pid = try? start(words[0], arguments: words, environment: Process.environment, output: output)
@@ -64,7 +69,7 @@ package enum Children {
         return hasEnded ? output.text : nil
     }
 
-    /// Replaces this process. It returns only if it could not.
+    /// Replaces this process with another program (exec). Returns only on failure.
     package static func become(_ arguments: [String]) -> SystemError {
         withCStrings(arguments) { pointers in
             execvp(arguments[0], pointers)
@@ -72,7 +77,7 @@ package enum Children {
         }
     }
 
-    /// Reaps this child if it has ended, or with nil any that has.
+    /// Reaps the child with the given pid if it has ended. If `wanted` is nil, reaps any one child that has ended.
     package static func reapOne(_ wanted: Int? = nil) -> Ended? {
         let pid = xlull_ended_child(pid_t(wanted ?? 0))
         guard pid > 0 else { return nil }
@@ -83,7 +88,7 @@ package enum Children {
     }
 
     package static func hasMembers(group: Int) -> Bool {
-        // A setuid locker is there, and may not be signalled.
+        // EPERM means that the group has a member which this process may not signal, such as a setuid locker.
         kill(-pid_t(group), 0) == 0 || errno == EPERM
     }
 

@@ -1,7 +1,7 @@
 import CLinux
 import Glibc
 
-/// An open file descriptor, which closes when its last holder lets go.
+/// An open file descriptor, which is closed when the last reference to it is released.
 package final class Descriptor: Sendable {
     package let number: Int32
 
@@ -9,7 +9,7 @@ package final class Descriptor: Sendable {
         number = try check(open)
     }
 
-    /// A copy of a descriptor that something else owns.
+    /// Duplicates a descriptor that something else owns.
     package convenience init(copying number: Int32) throws(SystemError) {
         try self.init { fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) }
     }
@@ -28,7 +28,7 @@ package final class Descriptor: Sendable {
         close(number)
     }
 
-    /// Empty at the end of the file.
+    /// Reads up to `limit` bytes. The result is empty at the end of the file.
     package func read(upTo limit: Int = 4096) throws(SystemError) -> [UInt8] {
         var bytes = [UInt8](repeating: 0, count: limit)
         let count = try check { Glibc.read(number, &bytes, limit) }
@@ -36,13 +36,13 @@ package final class Descriptor: Sendable {
         return bytes
     }
 
-    /// Returns how many bytes were taken.
+    /// Returns how many bytes were written.
     @discardableResult
     package func write(_ bytes: [UInt8]) throws(SystemError) -> Int {
         try check { Glibc.write(number, bytes, bytes.count) }
     }
 
-    /// A timerfd or an eventfd stays readable until its count is read.
+    /// Reads and discards the count of a timerfd or an eventfd, which would otherwise stay readable.
     func resetCounter() {
         _ = try? read(upTo: MemoryLayout<UInt64>.size)
     }
@@ -53,7 +53,8 @@ package func awaitHangUp(_ number: Int32, within limit: Duration = .zero) -> Boo
     awaitEvents(0, of: number, within: limit)
 }
 
-/// Waits until a descriptor can be read, or written. Returns false if the time ran out first; nil is no limit.
+/// Waits until a descriptor can be read or, with `toWrite`, written. Returns false if the time ran out first. A `limit`
+/// of nil waits indefinitely.
 package func awaitReady(_ number: Int32, toWrite: Bool = false, within limit: Duration?) -> Bool {
     awaitEvents(toWrite ? POLLOUT : POLLIN, of: number, within: limit)
 }

@@ -13,7 +13,7 @@ package struct Doorbell: Sendable {
         eventfd_write(counter.number, 1)
     }
 
-    /// Each ring then ends the loop's sleep.
+    /// Returns a watch that wakes the loop at each ring.
     package func watch(on loop: EventLoop) -> EventLoop.Watch {
         loop.watch(counter) { [counter] in counter.resetCounter() }
     }

@@ -3,11 +3,11 @@ import Glibc
 
 /// One epoll set, and what to do when each descriptor in it is ready.
 package final class EventLoop {
-    /// A descriptor's place in the loop, which it keeps until this is dropped.
+    /// A descriptor's registration with the loop. The descriptor is watched until this object is released.
     package final class Watch {
         private let loop: EventLoop
         private let number: Int32
-        /// Unlike a descriptor's number, it is never used again.
+        /// The key of the handler in the loop's table. Unlike a descriptor's number, a key is never reused.
         private let key: UInt64
         private var events: UInt32
 
@@ -21,11 +21,12 @@ package final class EventLoop {
 
         deinit {
             control(EPOLL_CTL_DEL)
-            // The handler may own other watches, so it is released only once the table is whole again.
+            // Releasing the handler may release other watches, which change `handlers` too. So the handler is kept
+            // alive until this removal is complete.
             withExtendedLifetime(loop.handlers.removeValue(forKey: key)) {}
         }
 
-        /// A hang-up is always reported.
+        /// Chooses whether to wait for reading, for writing or for both. A hang-up is always reported.
         package func setInterest(reading: Bool = true, writing: Bool) {
             let readEvents = reading ? EPOLLIN.rawValue : 0
             let writeEvents = writing ? EPOLLOUT.rawValue : 0
@@ -33,7 +34,7 @@ package final class EventLoop {
             control(EPOLL_CTL_MOD)
         }
 
-        /// With the edge trigger: what is still waiting counts as having just arrived.
+        /// Makes an edge-triggered watch fire again if input is still waiting, as if that input had just arrived.
         package func rearm() {
             control(EPOLL_CTL_MOD)
         }
@@ -45,9 +46,10 @@ package final class EventLoop {
     }
 
     package enum Trigger {
-        /// In every turn in which the descriptor is ready.
+        /// The handler is called in every turn in which the descriptor is ready.
         case level
-        /// Once each time that something arrives, so that what cannot be taken does not keep the loop awake.
+        /// The handler is called once each time that something arrives, so input that cannot be consumed does not keep
+        /// the loop awake.
         case edge
     }
 
@@ -61,15 +63,16 @@ package final class EventLoop {
         epoll = try Descriptor { epoll_create1(O_CLOEXEC) }
     }
 
-    /// Readable when a turn has something to do.
+    /// The epoll descriptor, which is readable when a turn has something to do.
     package var descriptor: Int32 { epoll.number }
 
-    /// The handler must not hold whatever keeps the watch. The descriptor stays open for as long as it is watched.
+    /// Calls `handler` when the descriptor is ready, and keeps the descriptor open for as long as it is watched. The
+    /// handler must not hold a strong reference to the watch's owner.
     package func watch(_ descriptor: Descriptor, trigger: Trigger = .level, _ handler: @escaping () -> Void) -> Watch {
         watch(descriptor.number, trigger: trigger) { withExtendedLifetime(descriptor, handler) }
     }
 
-    /// For a descriptor that a library owns. With no handler, it only ends the loop's sleep.
+    /// Watches a descriptor that a library owns. With no handler, the watch only wakes the loop.
     package func watch(_ number: Int32, trigger: Trigger = .level, _ handler: @escaping () -> Void = {}) -> Watch {
         lastKey += 1
         handlers[lastKey] = handler
@@ -77,7 +80,7 @@ package final class EventLoop {
         return Watch(number, key: lastKey, events: events, in: self)
     }
 
-    /// Sleeps until something is ready. Then it calls `first`, and the handlers of all that is ready.
+    /// Sleeps until a descriptor is ready. Then calls `first`, followed by the handlers of the ready descriptors.
     package func turn(waits: Bool = true, first: () -> Void = {}) {
         var events = [epoll_event](repeating: epoll_event(), count: Self.eventsPerTurn)
         let count = try? check { epoll_wait(epoll.number, &events, Int32(Self.eventsPerTurn), waits ? -1 : 0) }
@@ -88,7 +91,7 @@ package final class EventLoop {
         }
     }
 
-    /// Turns for as long as an answer is awaited, up to a limit.
+    /// Runs the loop while `isWaiting` returns true, but for no longer than `limit`.
     package func turn(while isWaiting: () -> Bool, within limit: Duration) {
         guard let alarm = try? Alarm(on: self) else { return }
         let end = Clocks.sinceBoot + limit

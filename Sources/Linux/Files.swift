@@ -2,11 +2,12 @@ import CLinux
 import Glibc
 
 package enum Files {
-    /// How long a pipe or a device has, in all, to deliver. A file on a disk is always ready.
+    /// The total time that `read` waits for data from a pipe or a device. A regular file is always ready.
     private static let patience: Duration = .seconds(1)
-    /// Room for `/proc/net/unix` on a machine with a hundred thousand sockets.
+    /// The most bytes to read from a file under `/proc`. It is enough for `/proc/net/unix` on a machine with a hundred
+    /// thousand sockets.
     private static let kernelTextLimit = 16 << 20
-    /// A FIFO or a terminal in a file's place holds nothing up.
+    /// The flags that keep `open` from blocking if the path turns out to be a FIFO or a terminal.
     private static let neverWaiting = O_NONBLOCK | O_NOCTTY | O_CLOEXEC
 
     /// Reads to the end, or to one byte past `limit`.
@@ -23,7 +24,7 @@ package enum Files {
         return bytes
     }
 
-    /// A file under `/proc`. Empty if it cannot be read.
+    /// Returns the text of a file under `/proc`, or an empty string if the file cannot be read.
     package static func kernelText(_ path: String) -> String {
         String(decoding: (try? read(path, limit: kernelTextLimit)) ?? [], as: UTF8.self)
     }
@@ -44,18 +45,19 @@ package enum Files {
         return names
     }
 
-    /// Has an inotify descriptor tell only of the folder's own end or move.
+    /// Changes an inotify watch to report only the deletion or move of the folder itself, and not changes to its
+    /// entries.
     package static func ignoreEntries(of folder: String, watchedBy descriptor: Int32) {
         inotify_add_watch(descriptor, folder, UInt32(IN_DELETE_SELF | IN_MOVE_SELF))
     }
 
-    /// A link to nothing exists too.
+    /// True if the path exists. A dangling symbolic link counts as existing.
     package static func exists(_ path: String) -> Bool {
         var status = stat()
         return lstat(path, &status) == 0
     }
 
-    /// Root owns it, and nobody else may write to it.
+    /// True if root owns the file and nobody else may write to it.
     package static func isRootsAlone(_ path: String) -> Bool {
         var status = stat()
         guard stat(path, &status) == 0 else { return false }
@@ -68,7 +70,8 @@ package enum Files {
         return status.isRegularFile && access(path, X_OK) == 0
     }
 
-    /// Adds all of a line to a file that only its owner may read, or none of it. It never waits for a pipe's reader.
+    /// Appends a line to a file, and makes the file private to its owner. The line is written whole or not at all. The
+    /// call never waits for a pipe's reader.
     package static func append(_ line: [UInt8], to path: String) throws(SystemError) {
         let file = try Descriptor { open(path, O_WRONLY | O_APPEND | O_CREAT | neverWaiting, 0o600) }
         var status = stat()
@@ -89,7 +92,7 @@ package enum Files {
         return "/proc/\(getpid())/fd/\(file)"
     }
 
-    /// Makes the folders above a file, for their owner alone.
+    /// Creates the missing parent folders of a file, accessible only to their owner.
     package static func makeFolders(above path: String) {
         let scalars = path.unicodeScalars
         for end in scalars.indices.dropFirst() where scalars[end] == "/" {

@@ -1,6 +1,6 @@
 import Glibc
 
-/// A shared library that is loaded only when it is needed, and then for good.
+/// A shared library that is loaded only when it is needed, and is never unloaded.
 package struct Library {
     package struct Missing: Error {
         package let name: String
@@ -8,7 +8,7 @@ package struct Library {
 
     private let handle: UnsafeMutableRawPointer
 
-    /// Loads the first of these that is installed.
+    /// Loads the first of the named libraries that is installed.
     package init(_ names: String...) throws(Missing) {
         guard let handle = names.lazy.compactMap({ dlopen($0, RTLD_LAZY) }).first else { throw Missing(name: names[0]) }
         self.handle = handle

@@ -1,19 +1,22 @@
 import CLinux
 import Glibc
 
-/// A few texts in a file in memory, which lasts for as long as any process has it open.
+/// A few texts in numbered slots of a file in memory, which lasts for as long as any process has it open.
 ///
-/// Each slot has two halves. A text goes into the spare one, and a single word then says so. A writer that is killed
-/// therefore leaves the old text or the new one, whole.
+/// Each slot has two halves, and a 32-bit header word that gives the current half and the text's length. A new text is
+/// written to the spare half, and then the word is updated. A writer that is killed therefore leaves either the old
+/// text or the new one intact.
 package struct MemoryStore: Sendable {
-    /// A number that a child leaves on the shelf itself, since its parent may die in the moment after the fork.
+    /// A number that a new child writes to the memory store to show that it has started. The child writes it, because
+    /// the parent may die just after the fork.
     package struct Receipt {
         let form: xlull_receipt
     }
 
-    /// The latest receipts lie behind the slots' words.
+    /// The position and size of the ring that holds the latest receipts. It lies after the slots' header words.
     private static let receipts = (offset: 1024, count: 256)
-    /// The file has holes, so only what is written takes memory. The first half of all holds the slots' words.
+    /// The size of half a slot. The file is sparse, so only what is written takes memory. The file begins with one more
+    /// block of this size, which holds the header words.
     private static let halfSize = 16 << 20
 
     package let file: Descriptor
@@ -33,7 +36,7 @@ package struct MemoryStore: Sendable {
         return String(decoding: bytes, as: UTF8.self)
     }
 
-    /// If it does not fit, the slot keeps its old text.
+    /// Stores a text in a slot. If the text does not fit, the slot keeps its old text.
     package func put(_ text: String, in slot: Int) {
         let (half, length) = (1 - place(of: slot).half, text.utf8.count)
         guard length < Self.halfSize, pwrite(file.number, text, length, offset(of: slot, half: half)) == length else {

@@ -32,13 +32,15 @@ package enum Output: Int32, Sendable {
         return poll(&entry, 1, 0) == 1 && entry.revents == POLLOUT
     }
 
-    /// Drops the text if the reader is not keeping up. A pipe with any room has room for `PIPE_BUF` bytes.
+    /// Writes the text, or drops it if the reader is not keeping up. The text is cut to `PIPE_BUF` bytes, because a
+    /// pipe with any room has room for that many.
     package func offer(_ text: String) {
         let writer = Self.writer.withLock { $0 }
         if let writer { writer.add { writeIfRead(text) } } else { writeIfRead(text) }
     }
 
-    /// From now on `offer` waits for no file either. A session's stderr often lies in a home on the network.
+    /// Makes `offer` write on a background thread, so that a file that hangs cannot block it either. A session's stderr
+    /// is often a file in a home folder on the network.
     package static func offerInBackground() {
         writer.withLock { $0 = $0 ?? BackgroundWriter() }
     }

@@ -1,7 +1,7 @@
 import CLinux
 import Glibc
 
-/// What only the running process can know or do.
+/// Facts and actions that apply only to the current process.
 extension Process {
     package static var uid: Int { Int(geteuid()) }
 
@@ -17,7 +17,7 @@ extension Process {
         return path.utf8.lastIndex(of: UInt8(ascii: "/")).map { String(path[..<$0]) }
     }
 
-    /// Nil if it is not set, or empty.
+    /// Returns the value of an environment variable, or nil if the variable is unset or empty.
     package static func variable(_ name: String) -> String? {
         getenv(name).flatMap { $0.pointee == 0 ? nil : String(cString: $0) }
     }
@@ -33,13 +33,13 @@ extension Process {
         setenv(name, value, 1)
     }
 
-    /// Children no longer inherit it.
+    /// Returns the value of an environment variable and unsets it, so that children do not inherit it.
     package static func takeVariable(_ name: String) -> String? {
         defer { unsetenv(name) }
         return variable(name)
     }
 
-    /// As `NAME=value`.
+    /// The environment, as `NAME=value` entries.
     package static var environment: [String] {
         var entries: [String] = []
         while let entry = xlull_environment()?[entries.count] { entries.append(String(cString: entry)) }
@@ -50,38 +50,42 @@ extension Process {
         Int(sysconf(Int32(_SC_OPEN_MAX)))
     }
 
-    /// Were one of the three closed, a socket would take its number, and a message would be written to it.
+    /// Opens /dev/null on any of stdin, stdout and stderr that is closed. Otherwise a socket could get that number, and
+    /// messages would be written to the socket.
     package static func openStandardStreams() {
         for number in STDIN_FILENO...STDERR_FILENO where fcntl(number, F_GETFD) < 0 {
-            // A new descriptor gets the lowest free number, which is this one.
+            // A new descriptor gets the lowest free number, which is `number`.
             _ = open("/dev/null", O_RDWR)
         }
     }
 
-    /// The name that `ps` and `pkill` know it by.
+    /// Sets the process name that `ps` shows and `pkill` matches.
     package static func rename(to name: String) {
         xlull_set_name(name)
     }
 
-    /// The kernel then kills this process when its parent ends, whatever this one is doing.
+    /// Asks the kernel to kill this process when its parent ends, whatever this process is doing.
     package static func dieWithParent() {
         xlull_die_with_parent()
     }
 
-    /// By default each thread gets a heap of its own, which stays in memory after the thread has ended.
+    /// Makes all threads share one malloc arena. By default each thread gets its own, which stays in memory after the
+    /// thread has ended.
     package static func useOneHeap() {
         mallopt(M_ARENA_MAX, 1)
     }
 
-    /// malloc's cache of freed blocks keeps some 45 kB from being given back, and only a variable at the start turns it
-    /// off. So the program starts again, and the environment is as it was when this returns.
+    /// Executes the program again with malloc's cache of freed blocks (tcache) turned off. The cache keeps some 45 kB
+    /// from being given back, and only an environment variable that is set at the start can disable it.
+    ///
+    /// In the new run, the call restores the environment and returns.
     package static func restartWithoutMallocCache() {
         let (name, marker) = ("GLIBC_TUNABLES", "XLULL_OWN_TUNABLES")
         guard getenv(marker) == nil else {
             if let own = takeVariable(marker) { setVariable(name, to: own) } else { unsetenv(name) }
             return
         }
-        // A preloaded library may have changed the environment, and must find the first one again.
+        // A preloaded library may have changed the environment, and must see the original one again after the exec.
         guard let first = try? Files.read("/proc/self/environ", limit: .max - 1) else { return }
         let own = variable(name)
         let added = ["\(marker)=\(own ?? "")", "\(name)=glibc.malloc.tcache_count=0" + (own.map { ":" + $0 } ?? "")]

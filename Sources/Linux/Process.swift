@@ -11,16 +11,16 @@ package struct Process {
     package static var current: Process { Process(pid: Int(getpid())) }
     package static var all: [Process] { Files.names(in: "/proc").compactMap { Int($0) }.map(Process.init) }
 
-    /// The kernel's name for it, cut to 15 bytes. Empty if it has gone.
+    /// The kernel's name for the process, cut to 15 bytes. Empty if the process has gone.
     package var name: String { String(file("comm").dropLast()) }
 
-    /// False for one that has ended, also if it has not been reaped.
+    /// False if the process has ended, even if it has not been reaped yet.
     package var isRunning: Bool { !file("cmdline").isEmpty }
 
-    /// The path of its program. Other users' cannot be read.
+    /// The path of the process's executable, or nil if it cannot be read, as for another user's process.
     package var program: String? { Files.target(ofLink: "/proc/\(pid)/exe") }
 
-    /// Whether a file lies in the folder of its program, which may be inside a container.
+    /// True if the named file exists in the folder of the process's executable, which may be inside a container.
     package func hasFileBesideProgram(_ name: String) -> Bool {
         guard let program, let slash = program.lastIndex(of: "/") else {
             return false
@@ -28,7 +28,8 @@ package struct Process {
         return Files.exists("/proc/\(pid)/root\(program[...slash])\(name)")
     }
 
-    /// Its output goes to a terminal's window. A console does not count: under startx, all of a session prints there.
+    /// True if the process's stdout or stderr is a pseudo-terminal, as in a terminal window. A virtual console does not
+    /// count, because under startx the whole session prints there.
     package var printsToTerminal: Bool {
         [STDOUT_FILENO, STDERR_FILENO].contains {
             Files.target(ofLink: "/proc/\(pid)/fd/\($0)")?.hasPrefix("/dev/pts/") == true
@@ -41,24 +42,25 @@ package struct Process {
         statusField(4).flatMap { Int($0) }.map(Process.init)
     }
 
-    /// Nil for a setuid or setgid program, whose status reads as 0 whatever it was.
+    /// The wait status of a zombie. Nil for a setuid or setgid program, whose status always reads as 0.
     var zombieWaitStatus: Int32? {
         isUsersOwn ? statusField(52).flatMap { Int32($0) } : nil
     }
 
-    /// True if it has the same user and group ids as this process.
+    /// True if the process has the same user and group ids as the current process.
     package var isUsersOwn: Bool { credentials == Process.current.credentials }
 
     private var credentials: [Substring] {
         file("status").split(separator: "\n").filter { $0.hasPrefix("Uid:") || $0.hasPrefix("Gid:") }
     }
 
-    /// Numbered as in proc(5). The second is the name, in parentheses, and may hold anything.
+    /// Returns a field of `/proc/PID/stat`, numbered as in proc(5). Field 2 is the name in parentheses and may contain
+    /// any character, so counting starts after the last closing parenthesis.
     private func statusField(_ number: Int) -> Substring? {
         file("stat").dropLast().split(separator: ")").last?.split(separator: " ").dropFirst(number - 3).first
     }
 
-    /// As it was when the process started. Other users' cannot be read.
+    /// Returns an environment variable as it was when the process started. Another user's environment cannot be read.
     package func variable(_ name: String) -> String? {
         let prefix = name + "="
         let entry = file("environ").split(separator: "\0").first { $0.hasPrefix(prefix) }

@@ -1,12 +1,12 @@
 import CLinux
 import Glibc
 
-/// A hold on one process, which goes on meaning that process after its pid is used again.
+/// A pidfd for one process. It keeps referring to that process even after the pid has been reused.
 package struct ProcessHandle {
     package enum Fate {
-        /// As a shell reports it, or nil if the kernel will never tell.
+        /// The exit status as a shell reports it, or nil if the kernel will never provide it.
         case ended(status: Int?)
-        /// Its parent has yet to reap it, and until then only the parent can know.
+        /// The process has not been reaped yet, and until then only its parent can learn the exit status.
         case untold
     }
 
@@ -23,26 +23,27 @@ package struct ProcessHandle {
         loop.watch(pidfd, trigger: .edge, handler)
     }
 
-    /// Returns whether it has ended.
+    /// Waits up to `limit` for the process to end, and returns true if it has ended.
     func awaitEnd(within limit: Duration) -> Bool {
         awaitReady(pidfd.number, within: limit)
     }
 
-    /// Of a process that has ended.
+    /// What is known of the exit status. Valid only after the process has ended.
     package var fate: Fate {
-        // What /proc says is of this process only if it is still not reaped afterwards.
+        // /proc is read first. Its answer is about this process only if the process is still unreaped afterwards, since
+        // the pid could otherwise have been reused.
         let zombieStatus = Process(pid: pid).zombieWaitStatus
         let isReaped = xlull_pidfd_signal(pidfd.number, 0) != 0 && errno == ESRCH
         guard let status = isReaped ? xlull_pidfd_wait_status(pidfd.number) : zombieStatus else { return .untold }
         return .ended(status: status < 0 ? nil : Int(xlull_shell_status(status)))
     }
 
-    /// Of a process that has ended. Nil if the kernel does not tell now.
+    /// The exit status of a process that has ended, or nil if the kernel does not provide it at present.
     package var status: Int? {
         if case .ended(let status) = fate { status } else { nil }
     }
 
-    /// Sends SIGTERM, or by force SIGKILL.
+    /// Sends SIGTERM, or SIGKILL if `forcibly` is true.
     package func end(forcibly: Bool) {
         xlull_pidfd_signal(pidfd.number, forcibly ? SIGKILL : SIGTERM)
     }

@@ -3,10 +3,10 @@ import Glibc
 /// The end of the pipe that the handler writes to. It is set once, before the handler is installed.
 private nonisolated(unsafe) var signalPipe: Int32 = -1
 
-/// Turns signals into calls from the loop.
+/// Turns signals into callbacks from the event loop.
 ///
-/// It uses a handler and not a signalfd, so that SIGTERM ends the process even while the loop is stuck in a call to a
-/// stopped X server: the handler sets an alarm, and nothing catches that.
+/// A signal handler is used instead of a signalfd, so that SIGTERM ends the process even while the loop is stuck in a
+/// call to a stopped X server. The handler sets an alarm, and the uncaught SIGALRM kills the process.
 package enum Signals {
     package enum Meaning {
         case childEnded, reload, terminate
@@ -20,7 +20,8 @@ package enum Signals {
         }
     }
 
-    /// Longer than an orderly exit waits for undo commands.
+    /// The time from SIGTERM or SIGINT until the alarm kills the process. It is longer than an orderly exit waits for
+    /// undo commands.
     private static let secondsToExit: UInt32 = 5
 
     package static func deliver(on loop: EventLoop, to handler: @escaping (Meaning) -> Void) throws(SystemError)
@@ -30,7 +31,7 @@ package enum Signals {
         signalPipe = try check { fcntl(writing.number, F_DUPFD_CLOEXEC, 0) }
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
-        // A terminal may stop a job in the background that prints to it.
+        // A terminal may send SIGTTOU to stop a background job that prints to it.
         signal(SIGTTOU, SIG_IGN)
         signal(SIGALRM, SIG_DFL)
         for number in [SIGCHLD, SIGHUP, SIGINT, SIGTERM] {
@@ -49,8 +50,8 @@ package enum Signals {
         }
     }
 
-    /// For a library, which may not change how its host handles signals: a write in `body` to a server that has gone
-    /// fails, and does not raise SIGPIPE.
+    /// Runs `body` so that a write to a server that has gone fails without raising SIGPIPE. This is for library code,
+    /// which must not change how its host program handles signals.
     package static func withoutBrokenPipe<Result>(_ body: () -> Result) -> Result {
         var pipe = sigset_t()
         var before = sigset_t()

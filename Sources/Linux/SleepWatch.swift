@@ -3,14 +3,14 @@ import Glibc
 
 /// Notices that the machine has slept, from the clocks alone.
 package final class SleepWatch {
-    /// More than the two clocks ever drift apart without a sleep.
+    /// The smallest gain that counts as a sleep. The two clocks never drift this far apart without one.
     private static let shortestSleep: Duration = .milliseconds(100)
 
     private let watch: EventLoop.Watch
     private var asleepSoFar: Duration
 
-    /// A resume wakes a wall-clock timer that cancels on a change of that clock. So does setting the clock, which
-    /// `newSleep` tells apart.
+    /// Wakes the loop at each resume, through a wall-clock timer with `TFD_TIMER_CANCEL_ON_SET`. Setting the clock
+    /// triggers that timer too, and `newSleep` tells the two cases apart.
     package init(on loop: EventLoop) throws(SystemError) {
         let timer = try Descriptor { timerfd_create(CLOCK_REALTIME, O_CLOEXEC | O_NONBLOCK) }
         asleepSoFar = Self.timeAsleep().upperBound
@@ -21,7 +21,7 @@ package final class SleepWatch {
         }
     }
 
-    /// How long the machine has slept since this was last asked.
+    /// Returns how long the machine has slept since the last call, or nil if it has not slept.
     package func newSleep() -> Duration? {
         let asleep = Self.timeAsleep()
         let slept = asleep.lowerBound - asleepSoFar
@@ -30,7 +30,8 @@ package final class SleepWatch {
         return slept
     }
 
-    /// Two clocks cannot be read at once, and the process may be held up between them.
+    /// Returns the total time asleep since boot. The result is a range, because the two clocks cannot be read at once
+    /// and the process may be delayed between the readings.
     private static func timeAsleep() -> ClosedRange<Duration> {
         let awakeBefore = Clocks.awake
         let sinceBoot = Clocks.sinceBoot

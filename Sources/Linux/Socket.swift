@@ -13,7 +13,7 @@ extension Descriptor {
         return socket
     }
 
-    /// It never waits: a listener whose queue is full counts as an error.
+    /// Connects without blocking. A listener whose queue is full counts as an error.
     package static func connected(to name: String, isDatagram: Bool = false) throws(SystemError) -> Descriptor {
         let socket = try Descriptor { Glibc.socket(AF_UNIX, isDatagram ? datagram : stream, 0) }
         try check { withAddress(name) { connect(socket.number, $0, $1) } }
@@ -26,13 +26,13 @@ extension Descriptor {
         return (try Descriptor { ends[0] }, try Descriptor { ends[1] })
     }
 
-    /// The socket that this process was started with.
+    /// Returns the socket that the parent handed to this process at its start.
     package static func handed() throws(SystemError) -> Descriptor {
         try check { fcntl(Children.handedDescriptor, F_SETFD, FD_CLOEXEC) }
         return try Descriptor { Children.handedDescriptor }
     }
 
-    /// Nil if nobody is waiting.
+    /// Accepts a connection, or returns nil if none is pending.
     package func accept() throws(SystemError) -> Descriptor? {
         do {
             return try Descriptor { xlull_accept(number) }
@@ -42,7 +42,7 @@ extension Descriptor {
         }
     }
 
-    /// Who is at the other end, as the kernel tells it.
+    /// The pid and uid of the process at the other end, as the kernel reports them.
     package var peer: (pid: Int, uid: Int)? {
         var pid = pid_t()
         var uid = uid_t()
@@ -50,18 +50,18 @@ extension Descriptor {
         return (Int(pid), Int(uid))
     }
 
-    /// Like `write`, but a peer that has gone raises no signal.
+    /// Like `write`, but raises no SIGPIPE if the peer has gone.
     @discardableResult
     package func send(_ bytes: [UInt8]) throws(SystemError) -> Int {
         try check { Glibc.send(number, bytes, bytes.count, Int32(MSG_NOSIGNAL)) }
     }
 
-    /// Gives the peer a copy of a descriptor, with one byte at least.
+    /// Sends the peer a copy of a descriptor. `bytes` must not be empty.
     package func send(descriptor: Int32, with bytes: [UInt8]) throws(SystemError) {
         try check { xlull_send_descriptor(number, descriptor, bytes, bytes.count) }
     }
 
-    /// Nil if none has been sent.
+    /// Receives a descriptor and the bytes that came with it, or returns nil if no descriptor has been sent.
     package func receiveDescriptor() -> (descriptor: Descriptor, bytes: [UInt8])? {
         var bytes = [UInt8](repeating: 0, count: 64)
         var count = bytes.count

@@ -9,7 +9,7 @@ package struct SystemError: Error, Equatable, Sendable {
     var wouldBlock: Bool { code == EAGAIN }
 }
 
-/// Makes a call that returns -1 on failure, and makes it again if a signal cut it short.
+/// Makes a system call that returns -1 on failure, and throws its `errno`. The call is retried on EINTR.
 @discardableResult
 func check<Result: SignedInteger>(_ call: () -> Result) throws(SystemError) -> Result {
     while true {

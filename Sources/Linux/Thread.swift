@@ -10,13 +10,14 @@ package struct Thread: Sendable {
         }
     }
 
-    /// The C library keeps up to 40 MB of ended threads' stacks in memory, so it gives this one back at the join.
+    /// The C library caches up to 40 MB of ended threads' stacks. This stack is larger, so that it is freed at the
+    /// join.
     private static let stackSize = 48 << 20
 
     private let id: pthread_t
 
     package init(_ body: @escaping @Sendable () -> Void) throws(SystemError) {
-        // A thread starts with the mask of the one that makes it.
+        // A new thread inherits the signal mask of the thread that creates it.
         var all = sigset_t()
         var before = sigset_t()
         sigfillset(&all)
@@ -44,7 +45,7 @@ package struct Thread: Sendable {
         pthread_join(id, nil)
     }
 
-    /// Nobody will wait for it.
+    /// Detaches the thread, which must not be joined afterwards.
     func detach() {
         pthread_detach(id)
     }

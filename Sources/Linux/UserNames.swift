@@ -1,10 +1,10 @@
 import Glibc
 
-/// The names of a few users. A directory service can take any time to answer, so an errand asks it.
+/// The names of a few users. A directory service can take any time to answer, so a background task looks them up.
 package final class UserNames {
-    /// Long enough for a directory on the network.
+    /// How long `awaitLookUp` waits, which is long enough for a directory service on the network.
     private static let patience: Duration = .milliseconds(250)
-    /// Far more than one line of the password file.
+    /// The buffer size for `getpwuid_r`, which is far more than one line of the password file.
     private static let entrySizeLimit = 16384
 
     private let uids: [Int]
@@ -15,7 +15,8 @@ package final class UserNames {
         self.uids = uids
     }
 
-    /// The number, for a user whose name is not known. The directory is then asked again, for the next time.
+    /// Returns the user's name, or the uid as text if the name is not known. In that case the name is looked up again
+    /// in the background, for the next call.
     package subscript(uid: Int) -> String {
         if names[uid] == nil { lookUp(within: .zero) }
         return names[uid] ?? "\(uid)"

@@ -1,27 +1,30 @@
 import Linux
 
-/// Runs the daemon for as long as the display lasts, and keeps what must outlast its death: its notes, its connection
-/// to the X server, its hold on sleep, and its children.
+/// Runs the daemon for as long as the display lasts, and holds what must outlast a daemon's death: the notes, the X
+/// connection, logind's delay of sleep, and the daemon's children.
 final class Keeper {
     private struct Daemon {
         let pid: Int
         let startedAt: Duration
         let socket: Descriptor
         var watch: EventLoop.Watch?
-        /// It has the display, and has handed its connection over.
+        /// True once the daemon has claimed the display and handed its X connection over.
         var isServing = false
     }
 
-    /// How long a dead daemon's covers, shield and grabs wait for a successor. Then the owner has the desk back.
+    /// How long a dead daemon's covers, shield and grabs are kept for a successor. After that they are released, so
+    /// that the user can use the desktop again.
     private static let holdTime: Duration = .seconds(5)
-    /// A daemon that has served this long was not broken from its start.
+    /// A daemon that has served this long counts as having started correctly.
     private static let healthyLifetime: Duration = .seconds(1)
-    /// Daemons that have failed one after another for this long may be failing over the notes, with the screen shut.
+    /// If daemons have kept failing for this long, the notes may be the cause, and the user may be shut out of the
+    /// screen. After a further crash, the keeper clears the notes and releases the X connection.
     private static let longestTrouble: Duration = .seconds(15)
     private static let retryDelays: ClosedRange<Duration> = .milliseconds(20)...(.seconds(30))
-    /// An X server may start a moment after its session.
+    /// How long a first start that fails is retried, because an X server may start a moment after its session.
     private static let startingTime: Duration = .seconds(3)
-    /// Before Linux 6.15, the daemon can read how another's child has ended only until that is reaped.
+    /// How long ended children are left unreaped. Before Linux 6.15, the daemon can read the exit status of another
+    /// process's child only while that child is a zombie.
     private static let zombieTime: Duration = .seconds(2)
     private static let killedStatus = 128 + 9
     private static let notRunnableStatuses = 126...127
@@ -37,7 +40,7 @@ final class Keeper {
     /// The last daemon's connection, and the request that must be sent on it if that daemon dies.
     private var connection: (descriptor: Descriptor, bytes: [UInt8])?
     private var sleepDelay: Descriptor?
-    /// Of the last daemon that served.
+    /// When the last daemon that served the display died, as a time since boot.
     private var lastDeath = Duration.zero
     private var hasServed = false
     private var troubleSince: Duration?
@@ -58,7 +61,7 @@ final class Keeper {
             switch signal {
             case .childEnded: childEnded()
             case .terminate: Process.exit(0)
-            // Its terminal may have closed.
+            // SIGHUP is ignored, because it may only mean that the keeper's terminal has closed.
             case .reload: break
             }
         }
@@ -88,9 +91,9 @@ final class Keeper {
         lifeline = lifeline ?? Lifeline()
         let sockets = try Descriptor.socketPair()
         try sockets.ours.send(descriptor: store.file.number, with: Array("\(lastDeath.nanoseconds)".utf8))
-        // Another machine's keeper may have the same pid.
+        // The name includes the start time, because a keeper on another machine may have the same pid.
         let name = "XLULL_KEEPER=\(Process.current.pid)-\(startedAt.nanoseconds)"
-        // In the keeper's process group, Ctrl+C ends both.
+        // The daemon stays in the keeper's process group, so that Ctrl+C ends both.
         let pid = try Children.start(
             program, arguments: [program] + arguments, environment: [name] + Process.environment,
             handing: sockets.theirs,
@@ -127,7 +130,8 @@ final class Keeper {
         guard let dead = daemon.take() else { return }
         let now = Clocks.sinceBoot
         if status == 0 || lifeline?.hasEnded(waiting: status == 1) == true { Process.exit(0) }
-        // The flags were bad, or were a request, or the display cannot be used.
+        // If no daemon has served yet, the flags were bad or were a client's request, or the display cannot be used.
+        // The keeper then exits too, unless a signal ended the daemon or the X server may still be starting.
         let mayBeEarly = status > 128 || (status == 1 && now - startedAt < Self.startingTime)
         guard hasServed || mayBeEarly else {
             if Self.notRunnableStatuses.contains(status) { Output.error.offer("xlull-start: cannot run \(program)\n") }
@@ -142,7 +146,7 @@ final class Keeper {
         if wasHealthy { (troubleSince, startAt) = (nil, now) } else { retryLater() }
         let isHopeless = troubleSince.map { now - $0 >= Self.longestTrouble } ?? false
         if isHopeless, status > 128 { store.clear() }
-        // A successor that is killed while it starts does not use up its predecessor's time.
+        // The hold time also restarts when a successor is killed during its start, so the next one has the full time.
         guard dead.isServing || status > 128, let connection else { return }
         letGoAt = isHopeless ? now : now + Self.holdTime
         guard dead.isServing else { return }
@@ -150,7 +154,7 @@ final class Keeper {
         _ = try? connection.descriptor.send(connection.bytes)
     }
 
-    /// The longer the trouble has lasted, the longer the wait.
+    /// Schedules the next start. The longer the daemons have been failing, the longer the wait.
     private func retryLater() {
         let now = Clocks.sinceBoot
         let since = troubleSince ?? now

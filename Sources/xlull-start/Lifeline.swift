@@ -1,16 +1,17 @@
 import Linux
 
-/// A connection to the X server that does nothing, and so ends only with the display. The daemon's own can be killed.
+/// An idle connection to the X server, which closes only when the display ends. The daemon's connection cannot show
+/// that, because another client can kill it.
 struct Lifeline {
     private typealias Connect = @convention(c) (UnsafePointer<CChar>?, UnsafeMutablePointer<Int32>?) -> OpaquePointer
     private typealias Query = @convention(c) (OpaquePointer) -> Int32
 
-    /// A server that is ending closes its clients' connections one after another.
+    /// How long to wait for the hang-up, because a server that is exiting closes its clients' connections one by one.
     private static let closingTime: Duration = .milliseconds(100)
 
     private let socket: Int32
 
-    /// Nil if the display cannot be opened.
+    /// Fails if the display cannot be opened.
     init?() {
         guard let xcb = try? Library("libxcb.so.1"), let connect: Connect = try? xcb.function("xcb_connect"),
             let descriptor: Query = try? xcb.function("xcb_get_file_descriptor")

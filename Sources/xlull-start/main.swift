@@ -1,9 +1,9 @@
 import Linux
 
-// It is no systemd unit, because most desktops never start one, and the user's manager has neither the session's
-// environment nor its lifetime.
+// The keeper is a program and not a systemd unit, because most desktops never start such a unit, and systemd's user
+// manager has neither the session's environment nor its lifetime.
 Process.openStandardStreams()
-// Under its own name, `pkill xlull` would end it with the daemon.
+// Under the name xlull-start, `pkill xlull` would kill the keeper together with the daemon.
 Process.rename(to: "keeper")
 do throws(SystemError) {
     try Keeper(arguments: Array(CommandLine.arguments.dropFirst())).run()
