@@ -1,15 +1,16 @@
-/// Something to run. Facts reach it in the environment, never in its text.
+/// A command to run. xlull passes facts to it in the environment, and never substitutes them into its text.
 package enum Command: Equatable, Sendable {
     /// A line for `/bin/sh -c`.
     case shell(String)
-    /// The same, but from a policy. It gets a clean environment, since variables can switch a locker's password off.
+    /// A line for `/bin/sh -c` that comes from a policy, or is `Polkit.prompt`. It gets a clean environment, because
+    /// environment variables can switch a locker's password off.
     case system(String)
     /// A program and its arguments, with no shell.
     case program([String])
 
     package static let systemPath: String = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
-    /// Programs and names that only pass a lock on, to whichever resident locker is running.
+    /// Programs and D-Bus names that only forward a request to lock, to whichever resident locker is running.
     private static let goBetweens = [
         "xflock4", "xdg-screensaver", "dm-tool", "loginctl", "org.freedesktop.ScreenSaver",
     ]
@@ -26,8 +27,8 @@ package enum Command: Equatable, Sendable {
         }
     }
 
-    /// The line with `exec` before it, if it is one plain command. Debian's shell would otherwise stay between xlull and
-    /// a locker, and before Linux 6.15 only a process's parent learns how it ended.
+    /// The command line, prefixed with `exec` if it is one simple command. Debian's shell would otherwise stay as the
+    /// locker's parent, and before Linux 6.15 only a process's parent learns how the process ended.
     package var textWithoutShell: String {
         let builtins = ["exec", "exit", "eval", "command", "kill", "source", ".", ":", "!"]
         let isPlain = !text.unicodeScalars.contains(where: ";&|(){}`\n".unicodeScalars.contains)
@@ -35,13 +36,15 @@ package enum Command: Equatable, Sendable {
         return isPlain && !first.contains(where: "=$<>\\".contains) && !builtins.contains(first) ? "exec " + text : text
     }
 
-    /// All that may name a program in it, without folders and quotes.
+    /// Every word of the command that may be a program's name. Paths are split at their slashes, and quotes are
+    /// removed.
     package var names: [String] {
         let separators = " \t\n/;&|()'\"=".unicodeScalars
         return text.unicodeScalars.split(whereSeparator: separators.contains).map(String.init)
     }
 
-    /// By its words. What a script does cannot be told.
+    /// True if the command's words suggest that it suspends, hibernates or shuts down the machine. What a script does
+    /// cannot be told from its name.
     package var namesSleep: Bool {
         let patterns = ["*suspend*", "*hibernate*", "hybrid-sleep", "zzz", "s2ram", "poweroff", "shutdown"].map(
             Glob.init)
@@ -50,14 +53,14 @@ package enum Command: Equatable, Sendable {
 
     var namesLocker: Bool { names.contains { LockerCatalog.profile(named: $0)?.lifetime == .oneLock } }
 
-    /// True if its words name this resident locker, or a go-between.
+    /// Returns true if the command names this resident locker, or one of the `goBetweens`.
     package func mayLead(to resident: LockerProfile) -> Bool {
         names.contains {
             $0.hasPrefix(resident.name) || $0 == resident.service?.interface || Self.goBetweens.contains($0)
         }
     }
 
-    /// The program that it starts with, without its quotes, or nil where only a shell could tell.
+    /// The program that the command starts with, without its quotes, or nil if only a shell could tell which it is.
     package var firstWord: String? {
         switch self {
         case .program(let words): words.first

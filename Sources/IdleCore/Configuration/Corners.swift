@@ -1,4 +1,4 @@
-/// What the pointer does by resting in a corner of the screen.
+/// What happens when the pointer rests in a corner of the screen.
 package struct Corners: Equatable, Sendable {
     package enum Action: Equatable, Sendable {
         case nothing, lock, inhibit
@@ -19,7 +19,7 @@ package struct Corners: Equatable, Sendable {
     }
 }
 
-/// Where the pointer is, on a screen of the size that it has at that moment.
+/// The pointer's position, with the size that its screen had at that moment.
 package struct Pointer: Equatable, Sendable {
     package var x: Int
     package var y: Int

@@ -1,6 +1,7 @@
 /// A shell pattern (`*`, `?`, `[a-z]`, `[!a-z]`, and `\` to take the next character literally).
 ///
-/// It ignores letter case, and the kind of a space: nobody can see that a title has a no-break one.
+/// Matching ignores letter case. It also treats all kinds of space as equal, because nobody can see that a title has a
+/// no-break space.
 package struct Glob: Equatable, Sendable {
     package let text: String
 
@@ -14,7 +15,8 @@ package struct Glob: Equatable, Sendable {
         var subject = 0
     }
 
-    /// Takes time in proportion to the two lengths multiplied, at worst: only the last `*` is ever tried again.
+    /// Returns true if the pattern matches the whole subject. At worst the time is proportional to the product of the
+    /// two lengths, because the match backtracks only to the last `*`.
     package func matches(_ subject: String) -> Bool {
         let pattern = Array(text.lowercased().unicodeScalars)
         let subject = Array(subject.lowercased().unicodeScalars)
@@ -38,7 +40,7 @@ package struct Glob: Equatable, Sendable {
         return pattern[progress.pattern...].allSatisfy { $0 == "*" }
     }
 
-    /// Where the pattern goes on, if its item at `index` accepts `scalar`.
+    /// Returns the index of the pattern's next item if the item at `index` accepts `scalar`, and otherwise nil.
     private static func advance(_ pattern: [Unicode.Scalar], from index: Int, over scalar: Unicode.Scalar) -> Int? {
         guard index < pattern.count else { return nil }
         if pattern[index] == "\\", index + 1 < pattern.count {
@@ -65,7 +67,8 @@ package struct Glob: Equatable, Sendable {
         return isNegated
     }
 
-    /// The ends of a range stay as they were written: one that began at a plain space would take in all of ASCII.
+    /// Returns true if the range accepts `scalar`, treating all spaces as equal. The range's ends are not normalised to
+    /// a plain space, because a range that began there would take in all of ASCII.
     private static func range(_ range: ClosedRange<Unicode.Scalar>, contains scalar: Unicode.Scalar) -> Bool {
         if range.contains(scalar) { return true }
         let hasSpace = range.contains(" ") || isSpace(range.lowerBound)

@@ -8,12 +8,13 @@ package enum LockMethod: Equatable, Sendable {
         if case .command(let command) = self { command } else { nil }
     }
 
-    /// As it is written in the settings.
+    /// The method as it is written in the settings.
     package var text: String { command?.text ?? "desktop" }
 }
 
 extension Configuration {
-    /// The locker and its fallback. Where nobody has chosen a locker, the desktop's lock screen comes before the default.
+    /// Returns the locker to try first, and its fallback. If no setting has chosen a locker, the desktop's lock screen
+    /// comes before the default command.
     package func lockers(beside desktop: DesktopLocker?) -> (first: LockMethod?, fallback: LockMethod?) {
         guard prefersDesktop, let desktop, locker != .desktop, desktop.isAtHand || locker == nil else {
             return (locker, fallbackLocker)

@@ -1,5 +1,5 @@
 extension LockerCatalog {
-    /// The lock screens that come with a desktop. A new desktop is one more row.
+    /// The lock screens that come with a desktop. To support a new desktop, add a row.
     package static let desktops: [LockerProfile] = [
         LockerProfile(
             name: "cinnamon-screensaver", lifetime: .session, quirks: [.guardsItself, .startsOnDemand],
@@ -10,7 +10,8 @@ extension LockerCatalog {
             desktop: .init(
                 name: "X-Cinnamon", timeoutQuery: "gsettings get org.cinnamon.desktop.session idle-delay",
                 timeoutUnit: .seconds(1))),
-        // Plasma starts its greeter for the grace too, in which any key opens the desk, so that shows no lock.
+        // Plasma's greeter is not named as a `helper`, because it does not prove a lock. Plasma also starts the greeter
+        // for its grace period, in which any key opens the desk.
         LockerProfile(
             name: "ksmserver", lifetime: .session, quirks: [.guardsItself],
             service: .init(
@@ -46,7 +47,8 @@ extension LockerCatalog {
                     { $get /saver/enabled; $get /saver/idle-activation/enabled; } | grep -q false && echo 0 ||
                     $get /saver/idle-activation/delay || echo 5
                     """, timeoutUnit: .seconds(60))),
-        // A go-between has the name org.gnome.ScreenSaver, and would not show that the shell has crashed.
+        // The name org.gnome.ScreenSaver is owned by a proxy, which would not show that the shell has crashed. So the
+        // shell's own name is used.
         LockerProfile(
             name: "gnome-shell", lifetime: .session, quirks: [.guardsItself, .hintsOnlyWhenLocked, .complainsOfGrabs],
             service: .init(

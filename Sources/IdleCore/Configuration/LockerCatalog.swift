@@ -1,6 +1,6 @@
-/// The screen lockers that xlull knows by name. A new locker is one more row.
+/// The screen lockers that xlull knows by name. To support a new locker, add a row.
 package enum LockerCatalog {
-    /// Of those that xlull may choose, the best comes first.
+    /// All known lockers. Those that xlull may choose by itself are in order of preference.
     package static let all: [LockerProfile] =
         [
             LockerProfile(name: "xsecurelock", lifetime: .oneLock, command: ["xsecurelock"], prompting: .motion),
@@ -14,7 +14,8 @@ package enum LockerCatalog {
             LockerProfile(name: "light-locker", lifetime: .session, quirks: [.wantsService]),
         ] + desktops
 
-    /// These pass for a locker, and lock nothing: xsecurelock's dimmer, Plasma's log-out screen and GNOME's helpers.
+    /// Prefixes of the names of programs that could be mistaken for a locker, but lock nothing: xsecurelock's dimmer,
+    /// Plasma's log-out screen and GNOME's helpers.
     static let lookalikes = ["dimmer", "ksmserver-logou", "gnome-shell-"]
 
     /// The kernel cuts a process's name to this many bytes.
@@ -22,7 +23,7 @@ package enum LockerCatalog {
 
     package static let shells: [String] = ["sh", "ash", "bash", "dash", "ksh", "zsh", "fish", "csh", "tcsh", "busybox"]
 
-    /// Any program may run under one of these names, with or without a version number.
+    /// Shells and interpreters. Any program may run under one of these names, with or without a version number.
     private static let interpreters =
         shells + [
             "env", "python", "pypy", "perl", "ruby", "node", "nodejs", "gjs", "lua", "luajit", "tclsh", "wish", "java",
@@ -42,7 +43,7 @@ package enum LockerCatalog {
         }
     }
 
-    /// Nil unless that locker stays for the whole session.
+    /// Returns the locker of this name if it stays for the whole session, and otherwise nil.
     package static func resident(named name: String) -> LockerProfile? {
         profile(named: name).flatMap { $0.lifetime == .session ? $0 : nil }
     }

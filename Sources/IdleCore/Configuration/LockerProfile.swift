@@ -1,29 +1,32 @@
 /// All that xlull knows of one locker.
 package struct LockerProfile: Equatable, Sendable {
     package enum Lifetime: Sendable {
-        /// Ending its process unlocks the screen.
+        /// The locker runs for one lock, and ending its process unlocks the screen.
         case oneLock
-        /// It unlocks by its own means, and its helpers' names start with its own.
+        /// The locker stays for the whole session, and unlocks by its own means. The names of its helper processes
+        /// start with its own name.
         case session
     }
 
     package enum Quirk: Sendable {
-        /// It exits if `org.freedesktop.ScreenSaver` is taken.
+        /// The locker exits if another program owns `org.freedesktop.ScreenSaver`.
         case wantsService
-        /// After the password it asks the window manager to activate the window that had the focus. No other client
-        /// hears that request.
+        /// After the password, the locker asks the window manager to activate the window that had the focus. No other
+        /// client hears that request.
         case givesFocusBack
-        /// It tells a lock from a blank screen, in `_SCREENSAVER_STATUS` on the root window.
+        /// The locker says in `_SCREENSAVER_STATUS` on the root window whether it has locked or only blanked the
+        /// screen.
         case tellsWhetherLocked
-        /// It sets logind's LockedHint for a lock, and not for a blank screen.
+        /// The locker sets logind's LockedHint for a lock, and not for a blank screen.
         case hintsOnlyWhenLocked
-        /// It has its own way to survive a crash, which a shield would hide or fight.
+        /// The locker has its own way to survive a crash, which a shield would hide or interfere with.
         case guardsItself
-        /// It locks before sleep by itself, and the desktop shows an error if it finds the screen locked already.
+        /// The locker locks before sleep by itself, and the desktop shows an error if the screen is locked already.
         case goesFirstAtSleep
-        /// If it is asked to lock during another program's grab, it tells the user later that it could not.
+        /// If the locker is asked to lock during another program's grab, it later tells the user that it could not
+        /// lock.
         case complainsOfGrabs
-        /// It exits while it is not needed, and the bus starts it again.
+        /// The locker exits while it is not needed, and D-Bus activation starts it again.
         case startsOnDemand
     }
 
@@ -33,36 +36,38 @@ package struct LockerProfile: Equatable, Sendable {
         case command([String])
     }
 
-    /// Where a lock screen is on the session bus. Each has `Lock`, `GetActive`, `SetActive` and `ActiveChanged`.
+    /// A lock screen's service on the session bus. Every such service has `Lock`, `GetActive`, `SetActive` and
+    /// `ActiveChanged`.
     package struct Service: Equatable, Sendable {
         package let name: String
-        /// The object's path follows from it.
+        /// The D-Bus interface. The object path is derived from it.
         package let interface: String
-        /// Its `Lock` takes a message to show.
+        /// True if the service's `Lock` method takes a message to show.
         package var takesMessage: Bool = false
-        /// A line for the shell that exits 0 if the lock is switched off. `Lock` then reports no error.
+        /// A shell command that exits 0 if the desktop's lock is switched off. It is needed because `Lock` reports no
+        /// error in that case.
         package var switchedOffTest: String?
     }
 
     /// The desktop that a lock screen comes with.
     package struct Desktop: Equatable, Sendable {
-        /// What `XDG_CURRENT_DESKTOP` calls it.
+        /// The desktop's name in `XDG_CURRENT_DESKTOP`.
         package let name: String
-        /// One of the desktop's own programs owns `org.freedesktop.ScreenSaver`, or may want to.
+        /// True if one of the desktop's own programs owns `org.freedesktop.ScreenSaver`, or may want to own it.
         var ownsService: Bool = true
         /// A line for the shell that prints the desktop's own timeout, in `timeoutUnit`. Zero means that it is off.
         package let timeoutQuery: String
         package let timeoutUnit: Duration
     }
 
-    /// Its process's name or its window's class, in lower case.
+    /// The locker's process name or window class, in lower case.
     package let name: String
     package let lifetime: Lifetime
-    /// The command with which it locks, and if it lasts for one lock, stays in the foreground. Nil if xlull never runs
-    /// one by itself.
+    /// The command that locks. For a locker that lasts for one lock, the command stays in the foreground. Nil if xlull
+    /// never runs a command for this locker by itself.
     var command: [String]?
     package var quirks: Set<Quirk> = []
-    /// Another of its programs, which shows a window only under a lock.
+    /// The name of another of the locker's programs, which shows a window only while the screen is locked.
     var helper: String?
     var prompting: Prompting = .none
     package var service: Service?

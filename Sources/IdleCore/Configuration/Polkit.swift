@@ -2,17 +2,20 @@
 package enum Polkit {
     package static let action: String = "org.xlull.reveal"
 
-    /// A line for the shell. It exits 2 if polkit would ask for a password, 0 if it would say yes unasked, and 1 if no.
+    /// A shell command that exits 2 if polkit would ask for a password, 0 if it would authorise without asking, and 1
+    /// if it would refuse.
     package static let inquiry: String = "pkcheck --action-id \(action) --process $PPID"
     /// A line for the shell that exits 0 if polkit has the action.
     private static let listing: String = "pkaction --action-id \(action)"
 
-    /// The status with which `prompt` says that polkit cannot ask.
+    /// The exit status with which `prompt` says that polkit cannot ask for the password.
     static let cannotAsk = 2
 
-    /// It exits 0 after the right password. polkit grants root everything unasked, and a site's rules may do the same
-    /// for others, so a polkit that has the action must first say that it would ask. pkcheck exits 3 for a dialog that
-    /// was dismissed, and polkit closes the dialog when pkcheck is ended.
+    /// The command that asks for the password, and exits 0 after the right one.
+    ///
+    /// polkit authorises root without asking, and a site's rules may do the same for other users. So if polkit has the
+    /// action, the script first checks that polkit would ask. pkcheck exits 3 if its dialog is dismissed, and polkit
+    /// closes the dialog when pkcheck is ended.
     package static let prompt: Command = .system(
         """
         exec >/dev/null 2>&1

@@ -1,9 +1,9 @@
 /// What a window's class or a process's name says of a program.
 enum Recognition: Comparable {
     case stranger
-    /// A lock command starts with that name. The same program may show menus too, as a desktop's shell does.
+    /// The name is the first word of a lock command. The same program may also show menus, as a desktop's shell does.
     case lockCommand
-    /// It is in the catalog, or among the `known-locker` settings.
+    /// The name is in `LockerCatalog`, or among the `known-locker` settings.
     case locker
 }
 

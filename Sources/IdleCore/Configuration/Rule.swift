@@ -8,38 +8,38 @@ package struct Rule: Equatable, Sendable {
         case click, unlock, password
     }
 
-    /// Whose use restarts a window's own timeout.
+    /// Which windows must be used to restart a window's own timeout.
     package enum Clock: String, CaseIterable, Sendable {
         case window
-        /// That of any window of the rule.
+        /// Using any window of the rule restarts the timeout.
         case rule
     }
 
     package enum Scope: String, CaseIterable, Sendable {
-        /// A window, while it matches.
+        /// A window is protected only while it matches.
         case title
-        /// A window that has matched, until it closes: its other tabs hold the same data.
+        /// A window that has matched is protected until it closes, because its other tabs hold the same data.
         case window
-        /// With it every other window of its program, and all notifications.
+        /// Like `window`, and also protects every other window of the same program, and all notifications.
         case program
     }
 
-    /// A user may give a rule the name of a policy's.
+    /// A rule's identity. It includes the policy, because a user's rule may have the same name as a policy's rule.
     struct ID: Hashable {
         let name: String
         let policy: String?
 
-        /// For a daemon's notes.
+        /// The id as one word for the daemon's notes.
         var word: String { "\(policy ?? "")\n\(name)" }
     }
 
     package var name: String
-    /// All of them must hold.
+    /// The conditions that a window must all meet.
     package var matches: [Match]
-    /// If there are any, one of them must hold too.
+    /// Further conditions. If there are any, a window must also meet at least one of them.
     package var alternatives: [Match] = []
     package var scope: Scope = .window
-    /// The window's own idle time, if it has one.
+    /// How long a window may go unused before it is cleared, or nil if it has no timeout of its own.
     package var timeout: Duration?
     package var clock: Clock = .window
     package var action: Action = .cover
@@ -47,12 +47,13 @@ package struct Rule: Equatable, Sendable {
     package var login: Command?
     package var onClear: Command?
     package var onRestore: Command?
-    /// The file of the policy that it comes from.
+    /// The path of the policy file that the rule comes from, or nil if the rule is not a policy's.
     package var policy: String?
     /// For a policy's rule, the lockers whose password lifts its seal, in the order in which a click tries them.
     package var lockers: [LockMethod]?
 
-    /// For a policy's rule that seals, unless the policy allows disabling, or exiting, by name.
+    /// This flag and `forbidsExit` are true for a policy's sealing rule, unless the policy explicitly allows disabling
+    /// or exiting, respectively.
     package var outlastsDisabling: Bool = false
     package var forbidsExit: Bool = false
 
@@ -63,7 +64,7 @@ package struct Rule: Equatable, Sendable {
 
     var id: ID { ID(name: name, policy: policy) }
 
-    /// Only someone who authenticates gets back what it has cleared.
+    /// True if the user must authenticate to get back the windows that the rule has cleared.
     package var seals: Bool { reveal != .click || login != nil }
 
     /// The command that a click on a cover runs, and whose success lifts the seal.
@@ -74,7 +75,7 @@ package struct Rule: Equatable, Sendable {
         matches.lazy.compactMap { if case .id(let id) = $0 { id } else { nil } }.first
     }
 
-    /// The patterns that a window stays protected for having matched.
+    /// The rule's title patterns, if a window stays protected once it has matched them. Empty under `scope = title`.
     var rememberedTitles: [Glob] {
         guard scope != .title else { return [] }
         return (matches + alternatives).compactMap { if case .title(let glob) = $0 { glob } else { nil } }
@@ -93,6 +94,6 @@ package enum Match: Equatable, Sendable {
 package typealias WindowID = UInt32
 
 extension WindowID {
-    /// As `xprop` and `xwininfo` print it.
+    /// The id in hexadecimal, as `xprop` and `xwininfo` print it.
     package var hex: String { "0x" + String(self, radix: 16) }
 }

@@ -1,6 +1,6 @@
-/// One value as somebody wrote it, for the log.
+/// One setting as it was written, for the log.
 package struct WrittenSetting: Equatable, Sendable {
-    /// As in `protect records`. Empty outside a section.
+    /// The section's title, such as `protect records`. Empty for a setting outside any section.
     package let section: String
     package let key: String
     package let value: String

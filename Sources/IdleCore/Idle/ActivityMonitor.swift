@@ -1,25 +1,26 @@
-/// Tells what raw input, the idle counter and the pointer's place say of a person.
+/// Interprets raw input, the idle counter and the pointer's position, to tell a person's activity from software's.
 struct ActivityMonitor {
     enum Finding {
-        /// Someone is there now.
+        /// A person is giving input now.
         case person
-        /// A key or a button was let go.
+        /// A key or a button was released.
         case release
-        /// Someone gave input then, unheard.
+        /// A person gave input at this time, while the daemon was not listening.
         case pastInput(at: Instant)
         case softwareReset(CounterReset)
     }
 
-    /// Input that xlull fakes has moved the counter by then, also on a busy server.
+    /// Input that xlull fakes has reset the idle counter within this time, even on a busy server.
     private static let fakeInputTime: Duration = .milliseconds(500)
 
     private var listener: Listener
     private var corner = CornerWatch()
-    /// Where it was at the last sample.
+    /// The pointer's position at the last sample.
     private(set) var pointer: Pointer?
-    /// The server's last notice of a reset, until a sample has shown that reset.
+    /// When the server last announced that a program had asked for a reset. It is kept until a sample shows that reset.
     private var resetRequestedAt: Instant?
-    /// Until a successor's first sample. Nobody has listened since then, so the counter may tell of a person.
+    /// When the previous daemon died, kept until the successor's first sample. Nobody has listened for input since that
+    /// time, so a later reset of the counter is taken for a person.
     private var unheardSince: Instant?
 
     init(_ configuration: Configuration, at now: Instant) {
@@ -63,7 +64,7 @@ struct ActivityMonitor {
         case .movement: return .person
         case .input(let moment): return .pastInput(at: moment)
         case .reset where isResized:
-            // The server has pulled the pointer into a smaller screen.
+            // The screen was resized, so the server itself may have moved the pointer to keep it on the screen.
             return resetRequestedAt.take().map { .softwareReset(CounterReset(at: $0, onPurposeAt: $0)) }
         case .reset(let moment):
             let requestedAt = resetRequestedAt.take()
@@ -79,12 +80,13 @@ struct ActivityMonitor {
         listener.wake(sample, slept: slept, at: now).map { .pastInput(at: $0) }
     }
 
-    /// To be asked after each sample.
+    /// Returns true if the pointer has rested long enough in a corner that locks. Call this after each sample.
     mutating func isCornerLockDue(lastInput: Instant, _ context: EventContext) -> Bool {
         corner.look(at: pointer, corners: context.configuration.corners, lastInput: lastInput, now: context.now)
     }
 
-    /// Input that xlull fakes moves the idle counter, and is neither a person nor an inhibitor.
+    /// Ignores the next reset of the idle counter. Input that xlull fakes resets the counter, and must count neither as
+    /// a person nor as an inhibitor.
     mutating func expectFakeInput(at now: Instant) {
         listener.disregardCounter(until: now + Self.fakeInputTime)
     }
@@ -93,13 +95,14 @@ struct ActivityMonitor {
         listener.expectServerReset(at: now)
     }
 
-    /// `isExpectant`: something besides the count waits for the next input.
+    /// Advances the timers. `isExpectant` is true if something besides the idle count waits for the next input.
     mutating func advance(at pace: Listener.Pace, isExpectant: Bool, _ context: EventContext) {
         var pace = pace
         pace.isExpectant = pace.isExpectant || isExpectant
         corner.advance(to: context.now)
         listener.needs = Listener.Needs(context.configuration)
-        // A restless mouse must not hide the password that a log-off waits for.
+        // A log-off waits while a password is being typed. Key presses must therefore be heard even while a moving
+        // mouse keeps starting rests.
         if isExpectant, context.configuration.logoffAfter != nil { listener.needs.hearsEveryPress = true }
         listener.advance(to: context.now, at: pace)
     }

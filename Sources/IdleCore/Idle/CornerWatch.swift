@@ -1,7 +1,8 @@
-/// Notices the pointer coming to rest in a corner that locks. It looks only when the listener asks, so never polls.
+/// Notices when the pointer comes to rest in a corner that locks. The pointer's position comes from the idle samples,
+/// so there is no polling.
 struct CornerWatch {
     private enum Phase {
-        /// The pointer must enter the corner anew each time, or an unlock would be followed by another lock.
+        /// The corner cannot lock until the pointer has left it. Otherwise an unlock would be followed by another lock.
         case spent
         case outside
         case resting(until: Instant)
@@ -13,7 +14,7 @@ struct CornerWatch {
         if case .resting(let due) = phase { due } else { nil }
     }
 
-    /// Returns whether to lock.
+    /// Notes the pointer's position, and returns true if the lock is due.
     mutating func look(at pointer: Pointer?, corners: Corners, lastInput: Instant, now: Instant) -> Bool {
         guard let pointer, corners.action(at: pointer) == .lock else {
             phase = .outside
@@ -25,7 +26,7 @@ struct CornerWatch {
         return now >= due
     }
 
-    /// A look that was due did not come, because the server does not answer.
+    /// Drops the deadline if it has passed with no sample, which happens when the server does not answer.
     mutating func advance(to now: Instant) {
         if now.hasReached(deadline) { phase = .outside }
     }

@@ -1,25 +1,27 @@
-/// Software has reset the idle counter, which does not say who that was.
+/// A reset of the idle counter by software. The counter does not say which program caused it.
 ///
-/// A player does so on purpose. But the server also does when the last `XScreenSaverSuspend` is let go, and Chromium
-/// lets go after every song and every chime.
+/// A media player resets the counter on purpose. But the server also resets it when the last `XScreenSaverSuspend` is
+/// released, and Chromium releases its suspension after every song and every chime.
 struct CounterReset {
     let at: Instant
-    /// The last time that a program asked for a reset or moved the pointer, since the reset before this one.
+    /// When a program last asked for a reset or moved the pointer. Nil if none has done so since the previous reset.
     let onPurposeAt: Instant?
 
     /// The server's notice of a reset comes within this time of the reset.
     private static let slack: Duration = .milliseconds(500)
 
-    /// Whether it matters who is on the display. `hearsBus`: Chromium has another way to tell of a film.
+    /// Returns true if the programs on the display must be known before the reset can be judged. `hearsBus` is true if
+    /// xlull hears the D-Bus inhibitors with which Chromium announces a film.
     func isInDoubt(under configuration: Configuration, hearsBus: Bool) -> Bool {
         let isOnPurpose = onPurposeAt.map { $0 + Self.slack >= at } ?? false
         let mayBeForSound = hearsBus && !configuration.notWhenAudio && !isOnPurpose
         return configuration.heedsInhibitors && (mayBeForSound || !configuration.ignoredInhibitors.isEmpty)
     }
 
-    /// The moment from which it postpones the timeout, if it does.
+    /// Returns the moment from which the reset postpones the timeout, or nil if it does not postpone it.
     func moment(given suspects: ResetSuspects, under configuration: Configuration, hearsBus: Bool) -> Instant? {
-        // mpv and others both hold a suspension and reset the counter.
+        // mpv and other players both hold a suspension and reset the counter, so ignoring such a program must ignore
+        // its resets too.
         let suspensions = suspects.saverSuspenders.map { $0.suspension(hearsBus: hearsBus) }
         if suspensions.contains(where: configuration.ignores) { return nil }
         let possible = suspects.chromiums.map { $0.suspension(hearsBus: hearsBus) }

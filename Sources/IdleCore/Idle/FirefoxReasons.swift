@@ -1,10 +1,12 @@
-/// Firefox inhibits for sound as it does for a film. Only the reason differs, and that is in the user's language.
+/// Recognises the inhibitors that Firefox takes for sound alone. They differ from those for a film only in their
+/// reason, which is in the user's language.
 enum FirefoxReasons {
     static func meanSound(_ reason: String) -> Bool {
         sound.utf8.split(separator: UInt8(ascii: "\n")).contains { $0.elementsEqual(reason.utf8) }
     }
 
-    /// What older versions send, and then `WakeLockAudioPlaying` as Mozilla's translators have it in Firefox 153.
+    /// One reason a line. The first is what older versions send. The rest are Mozilla's translations of
+    /// `WakeLockAudioPlaying` in Firefox 153.
     private static let sound = """
         audio-playing
         Afspiller lyd

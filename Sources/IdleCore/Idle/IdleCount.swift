@@ -1,9 +1,10 @@
-/// All that counts from the last input: the warning, the timeout, the grace and the steps, and what inhibits them.
+/// Everything that is timed from the last input: the warning, the timeout, the grace and the steps. It also holds the
+/// inhibitors that postpone them.
 struct IdleCount {
     /// Which deadlines are in force.
     enum Mode {
         case off
-        /// A lock is under way, and steps go on beneath it.
+        /// Only the steps are timed, as they are while a lock is under way.
         case stepsOnly
         case everything
     }
@@ -19,9 +20,9 @@ struct IdleCount {
         case now(InhibitorCheck)
     }
 
-    /// However short the timeout, an inhibitor is not asked after more often than this.
+    /// The shortest interval at which an inhibitor is polled, however short the timeout is.
     static let shortestRecheck: Duration = .milliseconds(250)
-    /// Of those that have reset the count, the latest are listed.
+    /// The most programs that are listed for having reset the count. The most recent ones are kept.
     private static let mostResetters = 8
 
     private var timeline: Timeline
@@ -32,11 +33,11 @@ struct IdleCount {
     private var saverTimes: SaverTimes?
     private var hasTimeout = true
     private(set) var isOnBattery = false
-    /// It waits for the server to say who is there.
+    /// A reset of the idle counter that cannot be judged until the server has said which programs are connected.
     private var doubtfulReset: CounterReset?
-    /// The timeout has come, and no person since.
+    /// True if the timeout has passed, and no person has given input since.
     private(set) var isAway = false
-    /// The last real input. A request or a wake can restart the count, and does not move this.
+    /// The time of the last real input. A request or a wake can restart the count, but does not change this time.
     var lastPerson: Instant
 
     init(_ configuration: Configuration, at now: Instant) {
@@ -47,7 +48,7 @@ struct IdleCount {
         configure(configuration)
     }
 
-    /// Nil while it is off.
+    /// The timeout in force, or nil while the timeout is off.
     var timeout: Duration? { hasTimeout ? timeline.timeout : nil }
     var timeoutAt: Instant? { timeline.timeoutAt }
     var lastInput: Instant { timeline.lastInput }
@@ -71,7 +72,7 @@ struct IdleCount {
 
     var showsBanner: Bool { warning.showsBanner }
 
-    /// `action` is what the timeout will do to windows.
+    /// Returns the banner's countdown, or nil if no banner shows. `action` is what the timeout will do to windows.
     func banner(foretelling action: Rule.Action?) -> LockCountdown? {
         guard showsBanner, let end = timeline.deadline else { return nil }
         let grace = timeline.grace ?? .zero
@@ -101,7 +102,7 @@ struct IdleCount {
             hasTimeout = !configuration.takesXsetOffForNoTimeout
             return
         }
-        // The server's first time starts a notifier, and its second is how long that lasts.
+        // With a notifier, the server's screensaver timeout starts the warning, and its cycle is the warning's length.
         let cycle = configuration.notifier == nil ? .zero : saverTimes.cycle
         let timeout = saverTimes.timeout + cycle
         timeline.timeout = min(timeout, configuration.policy.timeout ?? timeout)
@@ -111,7 +112,8 @@ struct IdleCount {
     mutating func reconfigure(_ context: inout EventContext) {
         let earlierTimeout = hasTimeout ? timeline.timeoutAt : nil
         configure(context.configuration)
-        // A grace that was to last until the next input has a lock to wait for now.
+        // Under the old settings nothing locked, so the grace had no end. The new settings lock, so the grace is
+        // cancelled and worked out again.
         if timeline.phase == .grace(until: nil), timeline.grace != nil { _ = timeline.cancel() }
         timeline.leaveTimeToWarn(from: context.now, atMostUntil: earlierTimeout)
         setInhibitors([], where: { _ in false }, &context)
@@ -130,12 +132,13 @@ struct IdleCount {
 
     // MARK: What moves the count
 
-    /// While the timeout is in force, input that came after it does not undo it.
+    /// Restarts the count from input at `moment`. While the timeout is in force, input that came after the timeout does
+    /// not undo it.
     mutating func credit(inputAt moment: Instant, in mode: Mode) {
         timeline.credit(inputAt: moment, isCounting: mode == .everything)
     }
 
-    /// The next timeout is a whole one after this, though there has been no input.
+    /// Puts the next timeout a full timeout after `now`, although there has been no input.
     mutating func retry(from now: Instant) {
         timeline.retry(from: now)
     }
@@ -144,7 +147,7 @@ struct IdleCount {
         steps.woke(slept: slept, &context)
     }
 
-    /// For `--idle`. Returns whether the timeout has come by it.
+    /// Makes the timeout and all steps due at once, for `--idle`. Returns true if this call has caused the timeout.
     mutating func expire(in mode: Mode, _ context: inout EventContext) -> Bool {
         steps.hurry(at: context.now)
         guard mode == .everything, timeline.expire(at: context.now) != nil else { return false }
@@ -153,7 +156,7 @@ struct IdleCount {
         return true
     }
 
-    /// Takes back whatever the count has begun, short of the lock.
+    /// Undoes what the count has started: the warning, the grace and the steps. A lock is not undone.
     mutating func takeBack(_ context: inout EventContext) {
         if timeline.cancel() != nil { context.report(.active) }
         isAway = false
@@ -162,13 +165,13 @@ struct IdleCount {
         setInhibitors([], where: { $0.source.isPolled }, &context)
     }
 
-    /// A lock takes the place of the warning or the grace. The notifier runs on until the lock is up.
+    /// Ends the warning or the grace because a lock is starting. The notifier keeps running until the lock is up.
     mutating func yieldToLock() {
         _ = timeline.cancel()
         warning.yieldToLock()
     }
 
-    /// Leaves the notifier running if it is this job, which has put up a lock screen.
+    /// Leaves the notifier running if it is `job`, the job that has put up a lock screen.
     mutating func spareNotifier(_ job: JobID?) {
         warning.spare(job)
     }
@@ -186,7 +189,8 @@ struct IdleCount {
     }
 
     mutating func counterWasReset(_ reset: CounterReset, hearsBus: Bool, _ context: inout EventContext) {
-        // A reset does not say whose it is, and a program that inhibits may well reset the counter too, as SDL does.
+        // A reset does not say which program caused it. An ignored program may well reset the counter besides
+        // inhibiting, as SDL does, so no reset counts while such a program inhibits.
         if inhibitors.offered.contains(where: { !$0.source.isPolled && context.configuration.ignores($0) }) { return }
         guard reset.isInDoubt(under: context.configuration, hearsBus: hearsBus) else {
             return postpone(from: reset.at, for: .counterReset, &context)
@@ -200,7 +204,7 @@ struct IdleCount {
         if let moment { postpone(from: moment, for: .counterReset, &context) }
     }
 
-    /// For an inhibitor that held for an instant.
+    /// Postpones the timeout for an inhibitor that held only for an instant, such as a reset of the idle counter.
     mutating func postpone(from moment: Instant, for resetter: Inhibitor, _ context: inout EventContext) {
         guard context.configuration.heeds(resetter) else { return }
         timeline.postpone(from: moment)
@@ -220,7 +224,7 @@ struct IdleCount {
         let sounding = (inhibitors.offered.filter { !$0.source.isPolled } + found).filter {
             $0.isForSound && !context.configuration.ignores($0)
         }
-        // One browser goes by two names, and is to be listed once.
+        // A browser's inhibitor and its process may have different names, and the browser must be listed only once.
         let quiet = facts.quietCallers.filter { name in !sounding.contains { $0.name.lowercased().hasPrefix(name) } }
         changeCheck { $0.desktopAnswered(found, mayBeCalling: sounding.map { $0.name } + quiet, &context) }
     }
@@ -250,7 +254,8 @@ struct IdleCount {
         }
     }
 
-    /// The counter is asked before every deadline, in case of input that was not heard.
+    /// Returns true if a deadline is due. The idle counter is read before every deadline, in case there was input that
+    /// the daemon did not hear.
     func wantsSample(in mode: Mode, at now: Instant) -> Bool {
         guard case .last(let time) = checking else { return false }
         return now.hasReached(.earliest(nextCheck(in: mode, after: time), graceEnd(in: mode)))
@@ -260,21 +265,22 @@ struct IdleCount {
         mode == .everything && timeline.isInGrace ? timeline.deadline : nil
     }
 
-    /// The next moment at which inhibitors have a say.
+    /// Returns when the inhibitors must next be checked, or nil if no check is needed.
     private func nextCheck(in mode: Mode, after lastCheck: Instant) -> Instant? {
         guard mode != .off else { return nil }
         let timeoutAt = mode == .everything ? timeline.deadline : timeline.timeoutAt
         let awaitsTimeout = mode == .everything ? !timeline.isInGrace : hasTimeout && !isAway
         guard awaitsTimeout || !steps.waiting.isEmpty else { return nil }
         var recheck: Instant?
-        // Only asking shows that a polled inhibitor has gone, and only idleness makes it worth asking.
+        // Only another check shows that a polled inhibitor has ended. That check is worth making only once the user has
+        // been idle long enough for something to be due.
         if inhibitors.needPolling, timeline.mayBeInhibited(at: lastCheck) {
             recheck = max(lastCheck + max(timeline.timeout / 10, Self.shortestRecheck), lastInput + firstDeadline)
         }
         return .earliest(awaitsTimeout ? timeoutAt : nil, steps.nextDue(on: timeline), recheck)
     }
 
-    /// The idle time at which the first thing can happen.
+    /// The idle time at which the warning, the timeout or the first step is due, whichever is earliest.
     private var firstDeadline: Duration {
         min(timeline.timeout - timeline.warn, steps.configured.first?.after ?? timeline.timeout)
     }
@@ -304,14 +310,15 @@ struct IdleCount {
             }
         }
         guard mode != .off, inhibitorsHaveSpoken else { return progress }
-        // Under a lock nothing times out, but logind is to know that nobody is there.
+        // Nothing times out under a lock, but logind's IdleHint must still say that the user is away.
         if mode == .stepsOnly, hasTimeout, context.hasReached(timeline.timeoutAt) { isAway = true }
         if desk == .open, !isAway, inhibitors.areHolding { steps.undoInhibited(on: timeline, at: context.now) }
         if steps.hurriedAt == nil || !progress.isLockDue { steps.queueDue(on: timeline, &context) }
         return progress
     }
 
-    /// What must wait until the locker has been started. Returns the pace at which to listen from here on.
+    /// Does the part of `advance` that must wait until the locker has been started. Returns the pace at which to listen
+    /// for input from here on.
     mutating func finishAdvance(keepsNotifier: Bool, _ context: inout EventContext) -> Listener.Pace {
         if state == .active, !keepsNotifier { warning.end(&context) }
         steps.advance(&context)
@@ -328,10 +335,11 @@ struct IdleCount {
             setInhibitors(check.found, where: { $0.source.isPolled }, &context)
             return true
         case .last(let time):
-            // The answer about a reset comes before anything else can happen.
+            // No deadline is acted on until the server's answer has shown whether a reset of the counter postpones it.
             guard doubtfulReset == nil else { return false }
             guard let due = nextCheck(in: mode, after: time), context.now >= due else { return true }
-            // After a sleep or a stall it is too late to ask, and so it is at the ceiling.
+            // The check is skipped if its time has run out already, as it has after a sleep or a stall. It must also
+            // end by the ceiling that `max-inhibit` sets.
             var limit = due + InhibitorCheck.timeLimit
             if mode == .everything, let ceiling = timeline.ceiling, ceiling >= due { limit = min(limit, ceiling) }
             guard context.now < limit else {
@@ -356,7 +364,7 @@ struct IdleCount {
     mutating func resume(from inheritance: Inheritance, _ context: EventContext) {
         var away = inheritance.notes["away"]
         isAway = away?.takeFlag() ?? false
-        // UPower has yet to answer.
+        // The noted power state is used because UPower has yet to answer the successor.
         isOnBattery = away?.takeFlag() == true && context.configuration.needsPower
         configure(context.configuration)
         timeline.resume(from: inheritance.notes, at: context.now)
@@ -383,6 +391,6 @@ struct IdleCount {
 }
 
 extension Configuration {
-    /// Under xss-lock, `xset s off` is how one asks for a lock before sleep and no other.
+    /// True if `xset s off` turns the timeout off. That is how a user of xss-lock asks to lock only before sleep.
     fileprivate var takesXsetOffForNoTimeout: Bool { isLike(.xssLock) && policy.timeout == nil }
 }

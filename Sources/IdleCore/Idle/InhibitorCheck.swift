@@ -1,4 +1,4 @@
-/// The round of questions that comes before a warning, a timeout or a step: does anything want it put off?
+/// The check that is made before a warning, a timeout or a step, to find out whether any inhibitor postpones it.
 struct InhibitorCheck {
     private struct Question {
         enum Subject {
@@ -17,7 +17,7 @@ struct InhibitorCheck {
     static let timeLimit: Duration = .seconds(2)
 
     let deadline: Instant
-    /// False once nothing could put the deadline off.
+    /// False if no inhibitor could postpone the deadline any more, so that no command needs to be run.
     private let asks: Bool
     private var questions: [Question] = []
     private var awaitsDesktop = true
@@ -26,7 +26,7 @@ struct InhibitorCheck {
     init(until deadline: Instant, pointer: Pointer?, asks: Bool, _ context: inout EventContext) {
         self.deadline = deadline
         self.asks = asks
-        // A lock screen that the user started is adopted before anything warns over it.
+        // The probe finds a lock screen that the user started, so that it is adopted before a warning shows over it.
         context.desktop(.probeDisplay(.windowsIfGrabbed))
         context.desktop(.findInhibitors)
         guard asks else { return }
@@ -57,7 +57,7 @@ struct InhibitorCheck {
         awaitsDesktop = false
         found += inhibitors
         guard asks, !programs.isEmpty, !context.configuration.notWhenAudio else { return }
-        // No setting has asked for pactl, so nothing is said if it is missing.
+        // The user has not set `not-when-audio`, so a missing pactl is not reported.
         askSoundServer(about: .calls(among: programs), "exec 2>/dev/null; \(SoundStreams.listingCommand); :", &context)
     }
 

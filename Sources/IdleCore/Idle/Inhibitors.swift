@@ -1,11 +1,11 @@
-/// Something that postpones the timeout. Every kind is a name and a reason.
+/// Something that postpones the timeout. Every kind of inhibitor is described by a name and a reason.
 package struct Inhibitor: Equatable, Sendable {
     package enum Source: String, Sendable {
         case dbus, desktop, logind, program, xset
         case saverSuspend = "saver-suspend"
         case reset, fullscreen, audio, command, corner
 
-        /// It is only known when asked for.
+        /// True if such an inhibitor sends no event, and is found only by a check.
         var isPolled: Bool {
             switch self {
             case .dbus, .desktop, .logind, .program, .xset: false
@@ -21,11 +21,12 @@ package struct Inhibitor: Equatable, Sendable {
     package var source: Source
     package var name: String
     package var reason: String
-    /// Tells apart holders that give the same name and reason.
+    /// Tells apart inhibitors that have the same name and reason.
     package var key: Int
-    /// A program holds it because it makes a sound, which may be no more than music.
+    /// True if a program holds the inhibitor because it plays sound, which may be only music.
     package var isForSound: Bool
-    /// Or else it is listed only to explain a delay, as a software reset is, which is over as soon as it is made.
+    /// True if the inhibitor is holding the timeout off. Otherwise it is listed only to explain a delay. An example is
+    /// a reset of the idle counter, which is over as soon as it is made.
     var holds: Bool
 
     package init(source: Source, name: String, reason: String, key: Int = 0) {
@@ -59,7 +60,7 @@ extension [Inhibitor] {
     }
 }
 
-/// What asks for the timeout to be put off, and which of that the settings heed.
+/// All current inhibitors (`offered`), and the ones among them that the settings honour (`heeded`).
 struct Inhibitors {
     private(set) var offered: [Inhibitor] = []
     private(set) var heeded: [Inhibitor] = []
@@ -68,7 +69,8 @@ struct Inhibitors {
 
     var areHolding: Bool { !holding.isEmpty }
 
-    /// Nothing may announce their end. Of the desktops, Xfce does not.
+    /// True if a holding inhibitor may end without any event. That includes a desktop's inhibitors, because Xfce does
+    /// not announce their end.
     var needPolling: Bool { holding.contains { $0.source == .xset || $0.source == .desktop || $0.source.isPolled } }
 
     mutating func replace(where isOld: (Inhibitor) -> Bool, with new: [Inhibitor], _ context: inout EventContext) {

@@ -1,8 +1,9 @@
-/// Tells a trembling pointer from one that is moved.
+/// Tells a jittering pointer from one that a person moves.
 struct MotionFilter {
     private var restingPlace: Pointer?
 
-    /// The distance is from where the pointer rested, so jitter never adds up.
+    /// Returns true if the pointer is more than `radius` pixels from where it rested. The distance is not measured from
+    /// the previous sample, so jitter never adds up.
     mutating func hasLeftItsPlace(_ pointer: Pointer, radius: Int) -> Bool {
         let origin = restingPlace ?? pointer
         let across = pointer.x - origin.x

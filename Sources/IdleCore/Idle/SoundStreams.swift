@@ -3,17 +3,19 @@ struct SoundStreams {
     /// One of the entries that begin with a line like `Sink Input #7`.
     private struct Stream {
         let isRecording: Bool
-        /// Its fields, and its properties without their quotes.
+        /// The stream's fields and properties. The quotes round a property's value are removed.
         var values: [String: String] = [:]
 
         var names: [String] { ["application.name", "application.process.binary"].compactMap { values[$0] } }
 
-        /// A loopback, an effect or a sink that feeds another runs in silence too.
+        /// True if the stream is the sound server's own, such as a loopback, an effect or a sink that feeds another
+        /// sink. Such a stream runs even when there is no sound.
         var isServersOwn: Bool {
             values["Client"] == "n/a" || values["node.virtual"] == "true" || values["node.link-group"] != nil
         }
 
-        /// speech-dispatcher, which browsers start, keeps its streams running while it says nothing.
+        /// True if the stream is speech-dispatcher's. Browsers start that program, and its streams run even while it is
+        /// silent.
         var isSpeechServers: Bool { names.contains { $0.hasPrefix("speech-dispatcher") } }
 
         var isLevelMeter: Bool {
@@ -21,7 +23,8 @@ struct SoundStreams {
                 || values["stream.monitor"] == "true"
         }
 
-        /// The browser calls itself by one name on the bus and by a longer or shorter one here.
+        /// Returns true if the stream is `program`'s. Prefixes match, because a browser's name on D-Bus may be longer
+        /// or shorter than the name that it gives the sound server.
         func belongs(to program: String) -> Bool {
             let program = (program.split(separator: ".").last ?? "").lowercased()
             guard !program.isEmpty else { return false }
@@ -50,14 +53,15 @@ struct SoundStreams {
             }
         }
         running = streams.filter { stream in
-            // What records a sink's monitor hears only other streams, which count for themselves.
+            // A stream that records a sink's monitor hears only other streams, and those are counted already.
             let hearsMonitor = stream.values["Source"].map(monitors.contains) ?? false
             let maySilentlyRun = stream.isServersOwn || stream.isSpeechServers || stream.isLevelMeter || hearsMonitor
             return stream.values["Corked"] == "no" && !maySilentlyRun
         }
     }
 
-    /// A field has one tab before it, and a property two.
+    /// Parses a `Key: value` field, which is indented by one tab, or a `key = "value"` property, which is indented by
+    /// two.
     private static func entry(in line: String) -> (key: String, value: String)? {
         guard line.hasPrefix("\t") else { return nil }
         let isProperty = line.hasPrefix("\t\t")
@@ -66,7 +70,7 @@ struct SoundStreams {
         return value.isEmpty ? nil : (key.trimmed, value)
     }
 
-    /// For `not-when-audio`.
+    /// The inhibitors for `not-when-audio`: one for each program that plays, and one for each that records.
     var inhibitors: [Inhibitor] {
         running.prefix(Self.mostStreams).map { stream in
             let name = (stream.names.first ?? Inhibitor.unknownName).clipped(to: Inhibitor.textLimit)
@@ -74,7 +78,8 @@ struct SoundStreams {
         }.withoutRepeats
     }
 
-    /// A browser tells of a call with no picture just as it does of music. But it records too.
+    /// Returns an inhibitor for each of `programs` that is recording. A browser announces a call without video just as
+    /// it announces music, but in a call it also records.
     func calls(among programs: [String]) -> [Inhibitor] {
         let callers = programs.filter { browser in running.contains { $0.isRecording && $0.belongs(to: browser) } }
         return callers.map { Inhibitor(source: .audio, name: $0, reason: "is in a call") }.withoutRepeats

@@ -1,16 +1,18 @@
-/// Keeps the commands of steps and their undos in order.
+/// Runs the commands of steps, and their undo commands, in the right order.
 struct StepQueue {
     private struct Task {
         var step: Step
         var isUndo: Bool
-        /// It waits for the command before it, as it would have done if their times had been kept.
+        /// True if `--idle` made the step due. The task then waits for the command before it, to keep the order that
+        /// the steps' own times would have given.
         var isHurried = false
-        /// When it was queued, and later when it was started.
+        /// When the task was queued or, once it runs, when it was started.
         var since: Instant
         var job: JobID = 0
     }
 
-    /// How long one slow command holds up other steps' commands. Its own step's wait for as long as it takes.
+    /// The longest that a slow command holds up the commands of other steps. Commands of the same step wait for as long
+    /// as it takes.
     private static let patience: Duration = .seconds(2)
 
     private var queue: [Task] = []
@@ -32,7 +34,8 @@ struct StepQueue {
         var index = 0
         while index < queue.count {
             let task = queue[index]
-            // A command with no undo has nothing to be overtaken by, and may run for good.
+            // A step with no undo is never blocked by its own earlier run. There is no undo to keep in order, and the
+            // command may run for ever.
             let isBlocked = task.step.undo != nil && running.contains { $0.step == task.step }
             let ahead = running.last { $0.isUndo || task.isHurried }
             let waitUntil = (isBlocked ? task : ahead).map { $0.since + Self.patience }
@@ -44,7 +47,8 @@ struct StepQueue {
         }
     }
 
-    /// At exit there is no more waiting: a command that holds up its undo is killed.
+    /// Starts all queued commands at once, because the daemon is exiting. A running command that holds up its own undo
+    /// is killed first.
     mutating func flush(_ context: inout EventContext) {
         for task in running where !task.isUndo && queue.contains(where: { $0.isUndo && $0.step == task.step }) {
             context.order(.kill(task.job))
@@ -86,10 +90,11 @@ struct StepQueue {
 }
 
 extension Step {
-    /// For a daemon's notes.
+    /// The words that describe the step in the daemon's notes.
     var words: [String] { [name, run.text, undo?.text ?? ""] }
 
-    /// A step that has left the configuration since it ran is still undone.
+    /// Finds the step that a row of the notes describes. A step that has been removed from the configuration since it
+    /// ran is rebuilt from the row, so that it is still undone.
     init?(noted row: Notes.Row, among steps: [Step]) {
         if let step = steps.first(where: { $0.words.elementsEqual(row.words) }) {
             self = step

@@ -1,8 +1,9 @@
-/// What a step's `when` asks about.
+/// The facts that a step's `when` conditions are tested against.
 struct StepSituation: Equatable {
     enum Desk {
         case open, locking, locked
-        /// Something has locked, or is slow to, and no lock screen has been seen.
+        /// The screen is presumed locked, but no lock screen has been seen. The locker may be invisible to X, or only
+        /// slow.
         case unproven
     }
 

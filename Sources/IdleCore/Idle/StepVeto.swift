@@ -1,6 +1,6 @@
-/// What the `not-when` commands of one step have said in this absence.
+/// The answers of one step's `not-when` commands during the current absence.
 ///
-/// As with any inhibitor, the step's whole time starts again once they have let go.
+/// As with any inhibitor, the step's full time starts again once the commands stop holding it.
 struct StepVeto {
     private enum Phase {
         case unasked
@@ -10,12 +10,13 @@ struct StepVeto {
         case allowed(at: Instant)
     }
 
-    /// The inhibitors have their say once more before the step runs, and the answer is good for that long.
+    /// How long an answer that allows the step stays valid. It must outlast the inhibitor check that is made once more
+    /// before the step runs.
     private static let freshness = InhibitorCheck.timeLimit * 2
 
     let step: Step
     private var phase = Phase.unasked
-    /// Those of the last question that may still run.
+    /// The jobs of the latest round of `not-when` commands that may still be running.
     private var jobs: Set<JobID> = []
 
     init(for step: Step) {
@@ -26,7 +27,8 @@ struct StepVeto {
         if case .asking(let end, _) = phase { end } else { nil }
     }
 
-    /// When the step is next looked at, if nothing else holds it after `time`. Nil while the commands run.
+    /// Returns when the step must next be considered, given that it would otherwise be due at `time`. Returns nil while
+    /// the commands run.
     func due(after time: Instant) -> Instant? {
         switch phase {
         case .unasked, .allowed: time
@@ -36,7 +38,7 @@ struct StepVeto {
         }
     }
 
-    /// For a step that is due. Returns whether it may run, and otherwise asks.
+    /// Returns true if the step, which is due, may run now. Otherwise starts its `not-when` commands.
     mutating func allows(_ context: inout EventContext) -> Bool {
         if case .allowed(let moment) = phase, context.now - moment <= Self.freshness { return true }
         let wasHeld = if case .held = phase { true } else { false }

@@ -5,17 +5,19 @@ struct Steps {
         let at: Instant
     }
 
-    /// A step that ran this shortly before a sleep may be what brought it on.
+    /// A step that ran within this time before a sleep may have caused the sleep.
     private static let suspendTime: Duration = .seconds(30)
 
-    /// A lock that is not proven by then is one that X cannot see, and no script that is still blurring the screen.
+    /// How long steps wait for an unproven lock. After this time the lock is taken for one that X cannot see, and not
+    /// for a script that is still blurring the screen.
     private static let slowLockerTime: Duration = .seconds(5)
 
-    /// In the order of their times.
+    /// The configured steps, sorted by their idle times.
     private(set) var configured: [Step] = []
     private(set) var situation = StepSituation()
     private var situationSince: Instant
-    /// Steps count from the wake at the earliest, or one that suspends would put the machine straight back to sleep.
+    /// The time of the last wake or of the start. Steps count from here at the earliest, because a step that suspends
+    /// would otherwise put the machine straight back to sleep.
     private var awakeSince: Instant
     /// When `--idle` made every step due.
     private(set) var hurriedAt: Instant?
@@ -31,14 +33,15 @@ struct Steps {
     var deadline: Instant? { .earliest(queue.deadline, vetoes.compactMap { $0.deadline }.min()) }
     var awaitInput: Bool { !done.isEmpty || hurriedAt != nil }
     var areSettled: Bool { queue.isSettled }
-    /// Those that have not run, and whose conditions hold.
+    /// The steps that have not run, and whose conditions hold.
     var waiting: [Step] {
         configured.filter { step in
             step.conditions.allSatisfy(situation.meets) && !hasRun(step)
         }
     }
 
-    /// A step that has been edited and reloaded must not run again before its undo.
+    /// Returns true if the step has run, or an earlier version of it has. A step that has been edited and reloaded must
+    /// not run again before its undo.
     private func hasRun(_ step: Step) -> Bool {
         done.contains { earlier in
             let isNamesake = earlier.step.name == step.name && earlier.step.run.isPolicys == step.run.isPolicys
@@ -71,7 +74,8 @@ struct Steps {
         if hurriedAt != nil, awaitsLock || situation.desk == .locking { return nil }
         let origin = step.ignoresInhibitors ? timeline.lastInput : timeline.origin
         guard var time = hurriedAt ?? origin.map({ max($0, awakeSince) + step.after }) else { return nil }
-        // Inhibitors are not asked about a deadline that is long past.
+        // A step whose conditions have just come to hold is due from that moment, because inhibitors are not checked
+        // for a deadline that is long past.
         if !step.conditions.isEmpty { time = max(time, situationSince) }
         if situation.desk == .unproven, hurriedAt != nil || step.conditions.contains(.locked) {
             time = max(time, situationSince + Self.slowLockerTime)
@@ -114,7 +118,7 @@ struct Steps {
         undo(from: 0, at: context.now)
     }
 
-    /// An inhibitor holds, so the steps that it would have kept from running are taken back.
+    /// Undoes the steps that an inhibitor, which now holds, would have kept from running.
     mutating func undoInhibited(on timeline: Timeline, at now: Instant) {
         let first = done.firstIndex { entry in
             !entry.step.ignoresInhibitors && !now.hasReached(timeline.origin.map { $0 + entry.step.after })
@@ -122,8 +126,9 @@ struct Steps {
         if let first, hurriedAt == nil { undo(from: first, at: now) { !$0.ignoresInhibitors } }
     }
 
-    /// A machine that wakes with nobody there must go back to sleep, so steps are due again. One that has an undo
-    /// cannot run twice, and waits for input, unless it may have brought the sleep on: then the wake undoes it.
+    /// Makes the steps due again after a sleep, because a machine that wakes with nobody there must go back to sleep. A
+    /// step with an undo cannot run twice in a row, so it waits for input to undo it. The exception is a step that may
+    /// have caused the sleep, which is undone at the wake.
     mutating func woke(slept: Duration, _ context: inout EventContext) {
         endAbsence(&context)
         awakeSince = context.now

@@ -12,17 +12,17 @@ package struct Timeline: Sendable {
 
     package var timeout: Duration
     package var warn: Duration = .zero
-    /// With nil, the grace lasts until the next input.
+    /// The time from the timeout to the lock. With nil, the grace lasts until the next input.
     package var grace: Duration?
     package var maxInhibit: Duration? = .zero
 
     package private(set) var phase: Phase = .active
     package private(set) var lastInput: Instant
-    /// When the last inhibitor let go, or nil while one holds.
+    /// When the last inhibitor ended, or nil while an inhibitor holds.
     private var releasedAt: Instant?
-    /// A failed lock is tried again a whole timeout after this.
+    /// A failed lock is tried again a full timeout after this time.
     private var retryFrom: Instant
-    /// New settings have made the timeout overdue, and its warning runs until then.
+    /// The earliest time for the timeout. If new settings make the timeout overdue, its warning runs until this time.
     private var notBefore: Instant
 
     package init(timeout: Duration, at now: Instant) {
@@ -33,12 +33,12 @@ package struct Timeline: Sendable {
         notBefore = now
     }
 
-    /// The moment that idle time counts from once inhibitors have had their say. Nil while they hold without limit.
+    /// The moment from which idle time counts, allowing for inhibitors. Nil while an inhibitor holds without limit.
     var origin: Instant? {
         Instant.earliest(releasedAt, ceiling.map { $0 - timeout }).map { max($0, lastInput) }
     }
 
-    /// The latest that inhibitors can make the timeout.
+    /// The latest time to which inhibitors can postpone the timeout, or nil if there is no limit.
     var ceiling: Instant? {
         maxInhibit.map { lastInput + max($0, timeout) }
     }
@@ -53,7 +53,7 @@ package struct Timeline: Sendable {
         origin.map { max(max($0, retryFrom) + timeout, notBefore) }
     }
 
-    /// When the grace ends. The wait after a failed lock does not put this off.
+    /// When the grace ends and the lock is due. The wait after a failed lock does not postpone this time.
     var lockDue: Instant? {
         guard let origin, let grace else { return nil }
         return max(origin + timeout, notBefore) + grace
@@ -71,7 +71,7 @@ package struct Timeline: Sendable {
         if case .grace = phase { true } else { false }
     }
 
-    /// Takes one step that is due. Call it until it returns nil.
+    /// Makes the next transition that is due, and returns it. Call this until it returns nil.
     package mutating func advance(to now: Instant) -> Transition? {
         if case .grace(let end) = phase {
             guard let end, now >= end else { return nil }
@@ -88,13 +88,14 @@ package struct Timeline: Sendable {
         return .warned
     }
 
-    /// A person is here: the count starts afresh, and a warning or a grace is over.
+    /// Restarts the count for a person's input, and cancels any warning or grace.
     package mutating func restart(at now: Instant) -> Transition? {
         lastInput = max(lastInput, now)
         return cancel()
     }
 
-    /// Moves the count for input that is learnt of afterwards. What came after a deadline does not undo it.
+    /// Restarts the count from input that is discovered afterwards. Input that came after the timeout was due does not
+    /// undo the timeout.
     package mutating func credit(inputAt moment: Instant, isCounting: Bool = true) {
         let awaitsTimeout = isCounting && !isInGrace
         if awaitsTimeout, let timeoutAt, moment > timeoutAt { return }
@@ -106,7 +107,7 @@ package struct Timeline: Sendable {
         return phase == .active ? nil : .cancelled
     }
 
-    /// The timeout comes now, as waking from sleep can make it. The last input stays where it was.
+    /// Makes the timeout happen now, as a wake from sleep can require. The time of the last input is unchanged.
     package mutating func expire(at now: Instant) -> Transition? {
         guard !isInGrace else { return nil }
         phase = .grace(until: grace.map { now + $0 })
@@ -117,12 +118,13 @@ package struct Timeline: Sendable {
         releasedAt = isInhibited ? nil : releasedAt ?? now
     }
 
-    /// An inhibitor that held for an instant.
+    /// Postpones the timeout for an inhibitor that held only for an instant, at `moment`.
     mutating func postpone(from moment: Instant) {
         releasedAt = releasedAt.map { max($0, moment) }
     }
 
-    /// After a change of the times. The timeout is never later for it than it was before.
+    /// Leaves time for a full warning after the settings have changed. This never delays the timeout beyond
+    /// `earlierTimeout`, which is when it was due before the change.
     mutating func leaveTimeToWarn(from now: Instant, atMostUntil earlierTimeout: Instant?) {
         notBefore = .earliest(now + warn, earlierTimeout) ?? now
     }
@@ -138,7 +140,8 @@ extension Timeline {
             "timeline", lastInput, releasedAt, retryFrom, notBefore, phase == .warning, isInGrace ? deadline : nil)
     }
 
-    /// An inhibitor that held has let go now, unless it shows itself again.
+    /// Restores the state from the notes. An inhibitor that was holding counts as having ended now, unless it is
+    /// reported again.
     mutating func resume(from notes: Notes, at now: Instant) {
         guard var row = notes["timeline"] else { return }
         lastInput = row.take(upTo: now) ?? now

@@ -2,7 +2,7 @@
 struct Warning {
     private var notifier: JobID?
     private(set) var showsBanner = false
-    /// A lock has followed it.
+    /// True if a lock has followed the warning.
     private var hasYielded = false
 
     mutating func begin(timeoutAt: Instant, _ context: inout EventContext) {
@@ -20,7 +20,8 @@ struct Warning {
         hasYielded = true
     }
 
-    /// xss-lock's notifiers tell by the signal whether the user is back.
+    /// Ends the warning. In imitation of xss-lock, the notifier gets SIGHUP unless a lock has followed, because
+    /// xss-lock's notifiers tell from the signal whether the user is back.
     mutating func end(_ context: inout EventContext) {
         if let notifier, !context.configuration.keepNotifier {
             context.order(context.configuration.isLike(.xssLock) && !hasYielded ? .hangUp(notifier) : .end(notifier))
@@ -28,7 +29,7 @@ struct Warning {
         self = Warning()
     }
 
-    /// Leaves the notifier running if it is this job, which has put up a lock screen.
+    /// Leaves the notifier running if it is `job`, the job that has put up a lock screen.
     mutating func spare(_ job: JobID?) {
         if notifier == job { notifier = nil }
     }

@@ -3,7 +3,7 @@ package struct BarLine: Equatable, Sendable {
     package static let noDaemon: String = "not running"
 
     package let text: String
-    /// Nil if time alone does not change it.
+    /// How long the text stays correct, or nil if the passing of time alone does not change it.
     package let lifetime: Duration?
 
     package init(_ status: Status) {
@@ -13,7 +13,7 @@ package struct BarLine: Equatable, Sendable {
             return
         }
         let left = (status.remaining ?? .zero).wholeMilliseconds
-        // Whole minutes, and in the last one seconds, rounded up.
+        // The time is rounded up to whole minutes or, in the last minute, to whole seconds.
         let step = left > 60_000 ? 60_000 : 1000
         let shown = (left + step - 1) / step * step
         text = shown == 0 ? "0s" : Duration.milliseconds(shown).text

@@ -4,7 +4,7 @@ package enum DesktopEffect: Equatable, Sendable {
     case selectInput(InputSelection)
     /// Answered by `Event.idleSampled`, if the server answers.
     case sampleIdle
-    /// Have the server note when its idle counter reaches this time; see `IdleSample.hasStayedBusy`.
+    /// Have the server record whether its idle counter reaches this time; see `IdleSample.hasStayedBusy`.
     case markIdle(Duration?)
     /// End the server's screensaver, and turn the monitor on. Answered by `Event.screenWoken`, if either was needed.
     case wakeScreen
@@ -19,25 +19,29 @@ package enum DesktopEffect: Equatable, Sendable {
 
     /// Answered by `Event.displayProbed`.
     case probeDisplay(DisplayProbe.Depth)
-    /// While it is on, `Event.grabsWitnessed` comes.
+    /// Turn the witnessing of grabs on or off. While it is on, the adapter reports `Event.grabsWitnessed`.
     case witnessGrabs(Bool)
     case sendEscape
     /// Move the pointer by a pixel, and back.
     case nudgePointer
-    /// End the move, the resize or the switcher that the window manager is in, by events that only it gets.
+    /// End the window manager's interactive move, resize or window switcher, with synthetic events that only the window
+    /// manager receives.
     case interruptManager(frame: WindowID)
-    /// Unmap each of these windows and map it again, until the grabs have ended. If the shield is up, it takes them.
+    /// Remap these windows one after another, until the grabs have ended. If the shield is up, it takes the freed
+    /// grabs.
     case breakGrabs(Devices, trying: [WindowID])
-    /// With nil it goes, and the focus returns. While it is up, `Event.displayChanged` comes.
+    /// Show or update the shield. With nil, remove it and give the focus back. While the shield is up, the adapter
+    /// reports `Event.displayChanged`.
     case shield(ShieldPlan?)
-    /// When the shield goes, ask the window manager again for the focus that the locker has just asked it for.
+    /// When the shield is removed, repeat the locker's request that the window manager activate the previously focused
+    /// window.
     case repeatActivation
     /// Close the connection of the program that a window belongs to.
     case disconnectOwner(of: WindowID)
 
-    /// End the connection that a dead daemon has left, and take its grabs over in the same step.
+    /// Close the X connection that a dead daemon has left open, and take its grabs over in the same step.
     case endPredecessor
-    /// Tell the keepers that stand by not to take this daemon's place.
+    /// Mark on the root window that this daemon was asked to exit, so that keepers on standby do not replace it.
     case markExit
 
     case windows(WindowEffect)
@@ -45,9 +49,9 @@ package enum DesktopEffect: Equatable, Sendable {
     case sync
 }
 
-/// An order about other programs' windows. While the server does not answer, these wait for it, in order.
+/// An order about other programs' windows. While the server does not answer, such orders are queued in sequence.
 package enum WindowEffect: Equatable, Sendable {
-    /// Turning it on is answered by `Event.windowsSeen`.
+    /// Start or stop following the windows. Starting is answered by `Event.windowsSeen`.
     case watch(Bool)
     /// Cover windows, or change the captions of covered ones.
     case cover([Cover])
@@ -60,7 +64,7 @@ package enum WindowEffect: Equatable, Sendable {
     case emptySelections([WindowID])
     /// Raise a window and give it the focus.
     case activate(WindowID)
-    /// These three outlast the daemon.
+    /// This case and the next two store X properties, which outlast the daemon.
     case noteHeldUnder([String], on: WindowID)
     case noteMatchedTitles([String], on: WindowID)
     case noteSealedRules([String])
@@ -74,7 +78,7 @@ package struct DesktopInterests: Equatable, Sendable {
     /// Which window each key and click went to.
     package var wantsWindowUse: Bool = false
     package var fullscreenWindows: FullscreenScope = .none
-    /// At the server's own timeout the notifier is to be seen, and not a blank screen.
+    /// True if the server must not blank the screen at its own screensaver timeout, so that the notifier stays visible.
     package var keepsServerFromBlanking: Bool = false
 
     package init() {}
@@ -93,7 +97,7 @@ package struct DesktopInterests: Equatable, Sendable {
 /// The raw input to select.
 package enum InputSelection: Equatable, Sendable {
     case everything
-    /// All but motion.
+    /// All input except motion.
     case presses
     case nothing
 }

@@ -1,9 +1,9 @@
 /// A desktop's own lock screen on this display, as the session bus shows it.
 package struct DesktopLocker: Equatable, Sendable {
     package let profile: LockerProfile
-    /// The process that serves it. Nil while none does.
+    /// The process that provides the lock screen's D-Bus service, or nil while no process does.
     package let pid: Int?
-    /// It covers the screen. That may be a blank screen, which any key ends.
+    /// True if the lock screen covers the screen. It may be only a blank screen, which any key ends.
     package var isActive: Bool
 
     package init(_ profile: LockerProfile, pid: Int? = nil, isActive: Bool = false) {
@@ -12,11 +12,12 @@ package struct DesktopLocker: Equatable, Sendable {
         self.isActive = isActive
     }
 
-    /// False if it has stopped, or has yet to start. Of xscreensaver, only asking tells.
+    /// False if the lock screen's service has stopped, or has yet to start. Always true for xscreensaver, which has no
+    /// service, so that only a request to lock shows whether it runs.
     var isAtHand: Bool { pid != nil || profile.service == nil || profile.quirks.contains(.startsOnDemand) }
 }
 
-/// The lock screens that have been seen on the bus, the latest news of each.
+/// The latest known state of each lock screen that has been seen on the bus.
 package struct DesktopLockers {
     private var seen: [DesktopLocker] = []
 
@@ -26,7 +27,8 @@ package struct DesktopLockers {
         seen = seen.filter { $0.profile.name != locker.profile.name } + [locker]
     }
 
-    /// One that runs comes before one that does not, and the session's own before any other.
+    /// Returns the lock screen to use. A running one is preferred to one that is not running, and after that
+    /// `expected`, which is the session's own, is preferred to any other.
     package func current(expecting expected: LockerProfile?) -> DesktopLocker? {
         guard !seen.isEmpty else { return expected.map { DesktopLocker($0) } }
         let preferred = (expected.map { [$0] } ?? []) + LockerCatalog.desktops

@@ -2,30 +2,31 @@
 package enum Effect: Equatable, Sendable {
     case desktop(DesktopEffect)
     case run(Job)
-    /// Send SIGTERM, SIGHUP or SIGKILL to a job's process group.
+    /// This case and the next two send SIGTERM, SIGHUP and SIGKILL respectively to a job's process group.
     case end(JobID)
     case hangUp(JobID)
     case kill(JobID)
     /// Answered by `Event.followedProcessEnded`.
     case followProcess(pid: Int)
-    /// Look among this display's processes, whatever their letter case. Answered by `Event.processesFound`.
+    /// Find this display's processes with these names, ignoring letter case. Answered by `Event.processesFound`.
     case findProcesses(named: [String])
-    /// The same for a job's processes, without its shells, whose endings hide those of the programs that they run.
+    /// Find a job's processes, except its shells, whose exit status hides that of the programs that they run. Answered
+    /// by `Event.processesFound`.
     case findPrograms(of: JobID)
     /// Look for the real xss-lock on this display. Answered by `Event.xssLockSought`.
     case findXSSLock
-    /// Send SIGTERM, or by force SIGKILL, to a process that is followed.
+    /// Send SIGTERM to a followed process, or SIGKILL if `forcibly` is true.
     case endProcess(pid: Int, forcibly: Bool)
 
-    /// With nil the banner goes.
+    /// Show the banner, or with nil remove it.
     case showBanner(LockCountdown?)
-    /// These take the place of those that are shown.
+    /// Show these warnings in place of the current ones.
     case showWindowWarnings([WindowWarning])
     /// Show a line on the screen, or with nil take it away.
     case showMessage(ScreenMessage?)
-    /// Say for a moment that xlull is on now, or off, and until when.
+    /// Show briefly that xlull has been enabled or disabled, and until when.
     case showSwitch(isEnabled: Bool, until: Instant?)
-    /// The site's own line, on all that is shown.
+    /// Set the text of the `notice` setting, which is an extra line on everything that xlull shows.
     case setNotice(String)
 
     /// Answered by `Event.desktopHeardRequest`, if the lock screen answers.
@@ -34,18 +35,18 @@ package enum Effect: Equatable, Sendable {
     case wakeDesktop(LockerProfile.Service)
     case unlockDesktop(LockerProfile.Service)
 
-    /// While it is on, `Event.powerChanged` comes.
+    /// Start or stop following the power source. While it is followed, the adapter reports `Event.powerChanged`.
     case followPower(Bool)
     case holdSleep(Bool)
-    /// Answered by `Event.resumed`, if logind says so.
+    /// Ask logind whether the sleep is over. Answered by `Event.resumed`, if it is.
     case askWhetherSleepIsOver
     case assumeSleepIsOver
     case setLockedHint(Bool)
     case setIdleHint(Bool)
     case endSession
-    /// Ask for the name `org.freedesktop.ScreenSaver`, or give it up. `Event.serviceChanged` tells what came of it.
+    /// Ask for the name `org.freedesktop.ScreenSaver`, or give it up. `Event.serviceChanged` reports the result.
     case claimService(Bool)
-    /// What the service tells other programs.
+    /// Set the active state that xlull's `org.freedesktop.ScreenSaver` service reports to other programs.
     case setSaverActive(Bool)
 
     case report(Notice, Idleness)
@@ -53,7 +54,8 @@ package enum Effect: Equatable, Sendable {
     case reply(to: Int, Reply)
     /// Carry out a request about the settings, and answer it.
     case consultSettings(Request, for: Client)
-    /// Take back each `--protect` that names this window, which has closed. Answered by `Event.reconfigured`, if any does.
+    /// Remove each `--protect` that names this window, which has closed. Answered by `Event.reconfigured`, if any was
+    /// removed.
     case dropRules(naming: WindowID)
     case quit(ExitStatus)
 }

@@ -15,25 +15,26 @@ package enum Event: Sendable {
     case windowUsed(WindowID)
     /// The answer to `DesktopEffect.findWindowsUnderPointer`.
     case pointerFound(over: [WindowID])
-    /// Or Enter or Space was pressed on it.
+    /// The window's cover was clicked, or Enter or Space was pressed on it.
     case coverClicked(WindowID)
     /// The answer to `DesktopEffect.sync`.
     case serverSynced(didAnswer: Bool)
 
-    /// Nil if the server does not answer.
+    /// The answer to `DesktopEffect.probeDisplay`. The probe is nil if the server does not answer.
     case displayProbed(DisplayProbe?)
-    /// Something has happened round the shield: to a window, to the screen's size, or to the keyboard's grab.
+    /// Something that matters to the shield has changed: a window, the screen's size, or the keyboard grab.
     case displayChanged
-    /// Some program other than the window manager has been granted the keyboard, while nothing was witnessed.
+    /// A program other than the window manager has been granted the keyboard, while `DesktopEffect.witnessGrabs` was
+    /// off.
     case keyboardGranted
     case grabsWitnessed([GrabReport])
-    /// With no exit, the kernel does not tell how it ended.
+    /// A followed process has ended. The exit is nil if the kernel does not tell how it ended.
     case followedProcessEnded(pid: Int, ProcessExit?)
     case processesFound([NamedProcess])
     case xssLockSought(isRunning: Bool)
     /// One process of a job has ended.
     case processEnded(JobID, ProcessExit)
-    /// All that a job has printed, if it was asked for. It comes just before the job's end.
+    /// Everything that a job with `capturesOutput` has printed. This event comes just before the job's `processEnded`.
     case outputCaptured(JobID, String)
     /// The locker closed `XSS_SLEEP_LOCK_FD`, which it does when it is ready, and also when it fails.
     case lockerSignalled
@@ -41,14 +42,15 @@ package enum Event: Sendable {
     case unlockDemanded
     /// Another program set or cleared logind's LockedHint.
     case lockedHintChanged(Bool)
-    /// It was set before xlull could see by whom.
+    /// LockedHint was set already when xlull first read it, so xlull cannot tell who set it.
     case lockedHintFound
-    /// The session names no display, so it may have several, as one from which VNC servers were started does.
+    /// The logind session names no display, so it may have several. An example is a session from which VNC servers were
+    /// started.
     case sessionMayBeShared
     case desktopLockerChanged(DesktopLocker)
     /// The desktop's lock screen has read the request to lock.
     case desktopHeardRequest
-    /// Some program has told the desktop's lock screen to go, which takes no password.
+    /// A program has told the desktop's lock screen to deactivate, which needs no password.
     case desktopDismissed
     /// A console or another user's session has taken this one's place on the screen, or has given it back.
     case sessionSwitched(isInFront: Bool)
@@ -56,26 +58,27 @@ package enum Event: Sendable {
     case desktopInspected(InhibitorFacts)
     case resetSuspectsFound(ResetSuspects)
     case inhibitorsChanged(Inhibitor.Source, [Inhibitor])
-    /// xlull has got the name `org.freedesktop.ScreenSaver`, or has it no longer.
+    /// xlull has acquired or lost the name `org.freedesktop.ScreenSaver`.
     case serviceChanged(isServing: Bool)
-    /// A service of the desktop's, which Chromium tells of a film, has come or gone.
+    /// A desktop service that receives Chromium's inhibitors for films has appeared or disappeared.
     case desktopInhibitorsChanged(areHeard: Bool)
     /// The program of this name has called `SimulateUserActivity`.
     case heartbeat(from: String?)
 
     case powerChanged(isOnBattery: Bool)
-    /// The machine will sleep once xlull lets it, or after `limit`.
+    /// The machine will sleep once xlull releases its delay, or after `limit` at the latest.
     case sleepAnnounced(limit: Duration)
     /// The clocks show that the machine slept this long, or logind says that it is awake again.
     case resumed(slept: Duration, sample: IdleSample? = nil)
 
     case requested(Request, by: Client)
     case clientEnded(id: Int)
-    /// With no change named, the files were read again.
+    /// The settings have changed. A nil `SettingsChange` means that the files were read again.
     case reconfigured(Configuration, SettingsChange? = nil)
     case terminated(StopReason)
 
-    /// It tells of what happened before a deadline, or settles what to do about one, and so comes before it.
+    /// True if the event must be handled before any deadline that is due. Such an event reports what happened before
+    /// the deadline, or decides what to do about it.
     var bearsOnPastDeadlines: Bool {
         switch self {
         case .idleSampled, .resumed, .timePassed, .displayProbed, .processEnded: true
@@ -97,9 +100,9 @@ package enum Input: Equatable, Sendable {
 /// Why the X server's own screensaver has come on.
 package enum SaverCause: Equatable, Sendable {
     case timeout
-    /// As by `xset s activate`.
+    /// A program forced the screensaver on, as `xset s activate` does.
     case request
-    /// The monitor was turned off. A request may be told as this too.
+    /// The monitor was turned off. A program's request may also be reported as this cause.
     case powerSaving
 }
 

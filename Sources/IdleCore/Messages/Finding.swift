@@ -7,7 +7,7 @@ package struct Finding: Equatable, Sendable {
         case note
     }
 
-    /// Scripts depend on the raw values, which xlull(1) lists.
+    /// Scripts depend on the raw values, which xlull(7) lists.
     package enum ID: String, CaseIterable, Sendable {
         case badSettings = "bad-settings"
         case lockerMissing = "locker-missing"
@@ -68,6 +68,6 @@ package struct Finding: Equatable, Sendable {
         self.fix = fix
     }
 
-    /// As it stands on stderr.
+    /// The finding as it is printed on stderr.
     package var line: String { fix.map { "\(text). \($0)" } ?? text }
 }

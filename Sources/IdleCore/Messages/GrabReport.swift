@@ -13,11 +13,11 @@ package struct Devices: OptionSet, Hashable, Sendable {
 
 /// A program's connection to the X server.
 package struct XClient: Equatable, Sendable {
-    /// The first of its resource ids. The server gives it to the next client as soon as this one has gone.
+    /// The base of the client's resource ids. The server reuses it for the next client as soon as this client has gone.
     package var id: UInt32
     /// The process that opened the connection. It may have forked and ended since.
     package var pid: Int?
-    /// Nil once that process has ended.
+    /// The name of that process, or nil once the process has ended.
     package var processName: String?
     /// The job that the process descends from.
     package var job: JobID?
@@ -34,7 +34,7 @@ package struct XClient: Equatable, Sendable {
     }
 }
 
-/// What the RECORD extension has seen of grabs. It is never told of an input event.
+/// What the RECORD extension has seen of grabs. xlull never asks RECORD for input events.
 package enum GrabReport: Equatable, Sendable {
     case connected(XClient)
     case granted(Devices, to: XClient)

@@ -1,12 +1,12 @@
-/// The X server's idle counter, and what else it takes to judge it.
+/// A reading of the X server's idle counter, with the other facts that are needed to interpret it.
 package struct IdleSample: Equatable, Sendable {
     package var idle: Duration
-    /// How long the question took. The counter was read at some moment in it.
+    /// How long the round trip to the server took. The counter was read at some moment during it.
     package var latency: Duration = .zero
-    /// Raw input is queued behind this sample.
+    /// True if raw input events are queued, and will be handled after this sample.
     package var isInputWaiting: Bool = false
     package var isKeyHeld: Bool = false
-    /// The counter is known not to have reached the timeout since the last sample.
+    /// True if the counter is known not to have reached the timeout since the last sample.
     package var hasStayedBusy: Bool = false
     package var pointer: Pointer?
     package var saverTimes: SaverTimes = SaverTimes(timeout: .zero, cycle: .zero)
@@ -16,7 +16,7 @@ package struct IdleSample: Equatable, Sendable {
     }
 }
 
-/// The two times of `xset s`.
+/// The timeout and the cycle of the server's screensaver, as `xset s` sets them.
 package struct SaverTimes: Equatable, Sendable {
     package var timeout: Duration
     package var cycle: Duration

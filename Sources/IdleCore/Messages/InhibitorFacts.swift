@@ -1,10 +1,10 @@
-/// What the X server shows that may be an inhibitor.
+/// The facts from the X server that may amount to inhibitors.
 package struct InhibitorFacts: Equatable, Sendable {
     /// The program behind an X client.
     package struct Program: Equatable, Sendable {
         package var client: UInt32
         package var name: String?
-        /// It is built on Chromium, which holds `XScreenSaverSuspend` for any sound.
+        /// True if the program is built on Chromium, which holds `XScreenSaverSuspend` for any sound.
         package var isChromium: Bool
 
         package init(client: UInt32, name: String?, isChromium: Bool = false) {
@@ -14,14 +14,15 @@ package struct InhibitorFacts: Equatable, Sendable {
         }
     }
 
-    /// Those that hold `XScreenSaverSuspend`.
+    /// The programs that hold `XScreenSaverSuspend`.
     package var saverSuspenders: [Program]
-    /// Of the fullscreen windows that the settings ask about.
+    /// The window classes of the fullscreen windows that `not-when-fullscreen` applies to.
     package var fullscreenClasses: [String]
 
-    /// Firefox and its relatives drop a call's inhibitor when its tab goes behind another.
+    /// Browsers that may be in a call without holding an inhibitor. Firefox and its forks drop a call's inhibitor when
+    /// the call's tab goes into the background.
     package static let quietCallers: [String] = ["firefox", "librewolf", "waterfox", "floorp"]
-    /// Those of them that are on the display.
+    /// The browsers of the static `quietCallers` list that are connected to the display.
     package var quietCallers: [String] = []
 
     package init(saverSuspenders: [Program] = [], fullscreenClasses: [String] = []) {
@@ -29,7 +30,8 @@ package struct InhibitorFacts: Equatable, Sendable {
         self.fullscreenClasses = fullscreenClasses
     }
 
-    /// `hearsBus`: xlull is the session's screensaver service, which Chromium tells of a film.
+    /// Returns the inhibitors that these facts amount to. `hearsBus` is true if xlull hears the D-Bus inhibitors with
+    /// which Chromium announces a film, so that Chromium's suspension is taken to be for sound.
     func inhibitors(under configuration: Configuration, hearsBus: Bool) -> [Inhibitor] {
         let windows = fullscreenClasses.filter { configuration.recognize($0) == .stranger }.map {
             Inhibitor(source: .fullscreen, name: $0.clipped(to: Inhibitor.textLimit), reason: "is fullscreen")
@@ -46,7 +48,7 @@ extension InhibitorFacts.Program {
     }
 }
 
-/// Who may have reset the idle counter.
+/// The programs that may have reset the idle counter.
 package struct ResetSuspects: Equatable, Sendable {
     package var saverSuspenders: [InhibitorFacts.Program]
     package var chromiums: [InhibitorFacts.Program]

@@ -1,4 +1,5 @@
-/// A failure to lock, in parts, so that the log can tell it in English and the screen in the user's language.
+/// A failure to lock. It is kept in parts, so that the log can describe it in English and the screen in the user's
+/// language.
 package struct LockError: Equatable, Sendable {
     package let kind: LockFailure.Kind
     package let detail: String

@@ -1,9 +1,9 @@
 /// What a daemon writes down for its successor, in case it is killed. Each key has rows of words.
 ///
-/// The successor may be a later release, and the user can forge notes. So a reader passes over what it does not
-/// understand, holds times and pauses to the settings in force, and takes no locker from the notes.
+/// The successor may be a later release, and the user can forge notes. So a reader skips what it does not understand,
+/// caps times and pauses by the settings in force, and takes no locker from the notes.
 package struct Notes: Equatable, Sendable {
-    /// Its words are taken from the front, in the order in which they were given.
+    /// One row of words. They are read from the front, in the order in which they were written.
     package struct Row: Equatable, Sendable {
         package private(set) var words: ArraySlice<String>
 
@@ -11,12 +11,13 @@ package struct Notes: Equatable, Sendable {
             self.words = words[...]
         }
 
-        /// Nil for a word that was nil, or that is not of this type.
+        /// Removes the next word and returns its value. Returns nil if nil was written, or if the word is not of this
+        /// type.
         package mutating func take<Value: LosslessStringConvertible>(_ type: Value.Type = Value.self) -> Value? {
             words.popFirst().flatMap { $0.isEmpty ? nil : Value($0) }
         }
 
-        /// A time, which is no later than `limit`.
+        /// Removes the next word and returns it as a time, capped at `limit`.
         package mutating func take(upTo limit: Instant) -> Instant? {
             take(Int.self).map { min(Instant(sinceBoot: .milliseconds(max($0, 0))), limit) }
         }

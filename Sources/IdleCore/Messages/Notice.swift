@@ -1,6 +1,6 @@
-/// What subscribers and the audit log are told. None holds a window's title or a key.
+/// What subscribers and the audit log are told. No notice contains a window's title or a keystroke.
 package enum Notice: Equatable, Sendable {
-    /// A successor goes on where a daemon that was killed has stopped.
+    /// `isSuccessor` is true if this daemon continues from one that was killed.
     case started(timeout: Duration?, policy: Policy, problems: [String], isSuccessor: Bool)
     case warning(remaining: Duration)
     case active
@@ -17,7 +17,7 @@ package enum Notice: Equatable, Sendable {
     case confirmed
     case unlocked(wasConfirmed: Bool, UnlockCause)
     case lockFailed(String, isRetrying: Bool)
-    /// With no client, a time limit or a policy ended the pause.
+    /// The client is nil if a time limit or a policy ended the pause.
     case enabled(by: Client?)
     case disabled(for: Duration?, by: Client?)
     case sleep
@@ -35,7 +35,7 @@ package enum Notice: Equatable, Sendable {
     /// There has been nothing else to report for an hour.
     case alive(State, isEnabled: Bool, timeout: Duration?, policy: Policy)
 
-    /// Subscribers are not told of what only makes the log complete.
+    /// True if the notice only makes the audit log complete, and is not sent to subscribers.
     package var isForLogOnly: Bool {
         switch self {
         case .absence, .alive: true
@@ -44,13 +44,14 @@ package enum Notice: Equatable, Sendable {
     }
 }
 
-/// How things stood when a notice was given.
+/// How long the user had been idle when a notice was given.
 package struct Idleness: Equatable, Sendable {
     /// The time since the last real input that the core knows of.
     package var time: Duration
-    /// False while the core rests from input. The server's counter then knows of later input.
+    /// False during a rest, when the server's idle counter may know of later input than the core does.
     package var isExact: Bool
-    /// The idle time at which the settings call for a lock, as inhibitors have put it off. Nil if they call for none.
+    /// The idle time at which the settings call for a lock, including any delay by inhibitors. Nil if they call for no
+    /// lock.
     package var limit: Duration?
 
     package init(time: Duration, isExact: Bool, limit: Duration?) {
@@ -60,13 +61,13 @@ package struct Idleness: Equatable, Sendable {
     }
 }
 
-/// A change to what `--set` has laid over the other settings.
+/// A change to the overrides that `--set` has put on top of the other settings.
 package struct SettingsChange: Equatable, Sendable {
-    /// All that lies over them now.
+    /// All the overrides that are in force after the change.
     package let settings: [WrittenSetting]
-    /// How long the newest part lasts.
+    /// How long the newest override lasts, or nil if it has no time limit.
     package let duration: Duration?
-    /// Nil where a part's time has run out.
+    /// The client that asked for the change, or nil if none did, as when an override has expired.
     package let client: Client?
 
     package init(settings: [WrittenSetting], duration: Duration?, client: Client?) {
@@ -84,9 +85,9 @@ package struct Status: Equatable, Sendable {
     package var state: State
     package var isEnabled: Bool
     package var idle: Duration
-    /// Until the timeout, if one is pending.
+    /// The time until the timeout, or nil if no timeout is pending.
     package var remaining: Duration?
-    /// Nil while it is off.
+    /// The timeout in force, or nil while the timeout is off.
     package var timeout: Duration?
     package var isConfirmed: Bool
     package var inhibitors: [Inhibitor]
@@ -95,7 +96,7 @@ package struct Status: Equatable, Sendable {
     package var sealed: [String]
     /// What is left of `--disable --for`.
     package var disabledFor: Duration?
-    /// Why the last lock failed, until one works.
+    /// Why the last lock failed. It is kept until a lock succeeds.
     package var lockError: String?
     package var problems: [String]
 }

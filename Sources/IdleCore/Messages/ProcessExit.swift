@@ -1,8 +1,8 @@
 /// How a process ended.
 package struct ProcessExit: Equatable, Sendable {
-    /// As a shell reports it: the exit status, or 128 + the signal.
+    /// The status as a shell reports it: the exit status, or 128 + the signal's number.
     package var status: Int
-    /// It was the command itself, and not a process that the command left behind.
+    /// True if the process was the command itself, and not a process that the command left behind.
     package var isLeader: Bool
     package var othersRemain: Bool
 
@@ -26,15 +26,15 @@ package struct ProcessExit: Equatable, Sendable {
 
     package var couldNotStart: Bool { status == Self.notFoundStatus || status == Self.notRunnableStatus }
 
-    /// Someone told it to stop.
+    /// True if the process was ended by SIGHUP, SIGINT or SIGTERM.
     var wasAskedToStop: Bool { Self.stopSignals[signal] != nil }
 
-    /// It died of any other signal.
+    /// True if the process died of a signal other than SIGHUP, SIGINT and SIGTERM.
     package var isCrash: Bool { Self.signals.contains(signal) && !wasAskedToStop }
 
     var isError: Bool { status != 0 && !Self.signals.contains(signal) }
 
-    /// The end of a sentence that starts with the command.
+    /// How the process ended, worded to follow the command's name in a sentence, such as "was not found".
     package var text: String {
         if isCrash { return "died of \(Self.crashSignals[signal] ?? "signal \(signal)")" }
         if couldNotStart { return status == Self.notFoundStatus ? "was not found" : "could not be run" }

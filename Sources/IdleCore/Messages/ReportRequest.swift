@@ -5,7 +5,7 @@ package struct ReportRequest: Equatable, Sendable {
     }
 
     package var form: Form = .text
-    /// Nil leaves it to each daemon's own settings.
+    /// The value of `--limit`. With nil, each daemon is judged by its own settings.
     package var limit: Duration?
     package var paths: [String] = []
 

@@ -15,21 +15,22 @@ package enum Request: Equatable, Sendable {
     case inhibit(name: String, reason: String)
     case status
     case watch
-    /// Be sent each new line for a status bar.
+    /// Subscribe to the line for a status bar, which is sent whenever it changes.
     case bar
     case reload
-    /// Lay the settings that these flags give over the others.
+    /// Override the other settings with the settings that these flags give.
     case set([String], for: Duration?)
     case unset
     /// Describe the settings in force.
     case check
-    /// Lay the other line of a renamed pair over the daemon's own, for as long as the client stays.
+    /// Add the partner's command line to the daemon's own settings, for as long as the client stays connected. The two
+    /// are a pair of xautolock and xss-lock lines.
     case join([String])
     case exit
-    /// Of a renamed pair, only xautolock's line ends.
+    /// xautolock's `-exit`. If the daemon serves a pair, only xautolock's line ends.
     case exitXAutolock
 
-    /// Its name as a flag, on the socket and in the audit log.
+    /// The request's name as a flag, on the socket and in the audit log.
     package var word: String {
         switch self {
         case .enable: "enable"
@@ -54,7 +55,7 @@ package enum Request: Equatable, Sendable {
         }
     }
 
-    /// The request that a word is by itself.
+    /// Creates the request that `word` names with no arguments, or fails if there is no such request.
     package init?(word: String) {
         let all: [Request] = [
             .enable, .disable(for: nil), .toggle, .lock, .unlock, .reset, .idle, .clear, .restore, .status, .watch,
@@ -87,10 +88,10 @@ package struct Client: Equatable, Sendable {
     /// The job whose process group the client is in, if xlull itself started it.
     package var job: JobID?
 
-    /// It prints to a terminal, where someone reads the answer.
+    /// True if the client prints to a terminal, where someone reads the answer.
     package var hasTerminal: Bool
 
-    /// It called on the session bus. Ids on the control socket are positive.
+    /// True if the client called on the session bus. Clients on the control socket have positive ids.
     package var isOnBus: Bool { id < 0 }
 
     package init(id: Int, pid: Int, uid: Int, job: JobID? = nil, hasTerminal: Bool = false) {
@@ -105,12 +106,12 @@ package struct Client: Equatable, Sendable {
 /// The answer that every request gets.
 package enum Reply: Equatable, Sendable {
     case done
-    /// Done, with something to say on stderr.
+    /// The request is done, and the client prints this text on stderr.
     case remark(String)
     case settings(SettingsReport)
     /// Lines for a status bar follow.
     case feedingBar
-    /// The client stays until the daemon hangs up.
+    /// The answer to `Request.join`. The client stays connected until the daemon hangs up.
     case joined
     case switched(isEnabled: Bool)
     case status(Status)
@@ -120,7 +121,8 @@ package enum Reply: Equatable, Sendable {
     case inhibiting
     case error(ExitStatus, String)
 
-    /// `what` ends the sentence.
+    /// Returns the error for a request that the policy forbids. `what` completes the sentence "the policy does not
+    /// allow ...".
     package static func refusal(of what: String, by policy: String) -> Reply {
         .error(.refused, "the policy (\(policy)) does not allow \(what)")
     }

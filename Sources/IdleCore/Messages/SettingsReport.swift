@@ -1,9 +1,9 @@
-/// What `--check` says of some settings, one line each.
+/// What `--check` reports about a set of settings. Each element of the arrays is one line.
 package struct SettingsReport: Equatable, Sendable {
     /// The settings as a configuration file.
     package var listing: [String]
     package var warnings: [Finding]
-    /// What would make a reload refuse them.
+    /// The mistakes that would make a reload refuse the settings.
     package var problems: [String]
 
     package init(listing: [String], warnings: [Finding], problems: [String]) {

@@ -1,4 +1,4 @@
-/// What a cover says. The painter has the words.
+/// What a cover says. The painter turns it into text.
 package struct Caption: Equatable, Sendable {
     package enum Cause: String, CaseIterable, Sendable {
         case idle, lock, request, disuse, failure
@@ -20,12 +20,12 @@ package struct Caption: Equatable, Sendable {
 
 /// What the banner counts down to.
 package struct LockCountdown: Equatable, Sendable {
-    /// Nil unless windows will be hidden before the lock, or with no lock.
+    /// When windows will be hidden. Nil unless they are hidden before the lock, or are hidden and no lock follows.
     package let hidingAt: Instant?
     package let endingAt: Instant
-    /// False where the end is a timeout and no more.
+    /// False if the countdown ends in a timeout with no lock.
     package let locks: Bool
-    /// Some window will be closed when it is hidden.
+    /// True if some window will be closed when it is hidden.
     package let closes: Bool
 
     package init(hidingAt: Instant?, endingAt: Instant, locks: Bool, closes: Bool) {
@@ -50,10 +50,10 @@ package struct WindowWarning: Equatable, Sendable {
 }
 
 package enum ScreenMessage: Equatable, Sendable {
-    /// A click takes these two away.
+    /// The lock has failed. A click dismisses this message, and also `badSettings`.
     case notLocked(LockError)
-    /// With the first problem, in the words of the log.
+    /// The settings have mistakes. The text is the first problem, worded as in the log.
     case badSettings(String)
-    /// On a shield that keeps the screen shut.
+    /// The lock has failed under `fail-closed`. This message shows on the shield that keeps the screen shut.
     case failedClosed(LockError)
 }

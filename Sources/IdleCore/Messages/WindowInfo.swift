@@ -4,31 +4,33 @@ package struct WindowInfo: Equatable, Sendable {
         case normal
         case dialog
         case notification
-        /// A menu, a drop-down list or a tooltip, which its program makes again when it is wanted.
+        /// A menu, a drop-down list or a tooltip. Its program creates it again when it is needed.
         case menu
-        /// Anything else that bypasses the window manager. It may hold someone's work.
+        /// Any other override-redirect window. It may hold someone's work.
         case borderless
     }
 
     package var id: WindowID
     package var className: String = ""
     package var instance: String = ""
-    /// The real title, also while it is hidden.
+    /// The window's real title, even while xlull hides the title.
     package var title: String = ""
-    /// The title patterns that some xlull has seen it match.
+    /// The title patterns that this daemon or an earlier one has seen the window match.
     package var matchedTitles: [String] = []
-    /// The names of the rules that some xlull has held it under though it did not match them.
+    /// The names of the rules under which this daemon or an earlier one has held the window, although it did not match
+    /// them.
     package var heldUnder: [String] = []
     package var pid: Int?
-    /// The job that its process belongs to, if xlull itself started that.
+    /// The job that the window's process belongs to, if xlull itself started the process.
     package var job: JobID?
-    /// The same for all windows of one X connection.
+    /// The id of the X client that owns the window. It is the same for all windows of one connection.
     package var owner: UInt32 = 0
     package var transientFor: WindowID?
-    /// For a menu: the window that had the focus when it was looked at, and those that this lies in.
+    /// For a menu, the window that had the focus when the menu was inspected, and that window's ancestors.
     package var focusPath: [WindowID] = []
     package var kind: Kind = .normal
-    /// On the screen, minimised or on another workspace. Toolkits keep other windows that nobody ever sees.
+    /// True if the window is on the screen, minimised or on another workspace. Toolkits keep other windows that nobody
+    /// ever sees.
     package var isOpen: Bool = true
 
     package init(id: WindowID) {
@@ -37,6 +39,6 @@ package struct WindowInfo: Equatable, Sendable {
 
     var isPopup: Bool { kind == .menu || kind == .borderless }
 
-    /// It belongs to no other window.
+    /// True if this is a normal window that is not transient for another window.
     var isMainWindow: Bool { kind == .normal && transientFor == nil }
 }

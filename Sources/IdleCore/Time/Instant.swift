@@ -22,12 +22,12 @@ package struct Instant: Comparable, Hashable, Sendable {
         later.sinceBoot - earlier.sinceBoot
     }
 
-    /// False if there is no deadline.
+    /// Returns true if this moment is at or after `deadline`, and false if there is no deadline.
     package func hasReached(_ deadline: Instant?) -> Bool {
         deadline.map { self >= $0 } ?? false
     }
 
-    /// The first of some deadlines, of which any may be absent.
+    /// Returns the earliest of the deadlines that are not nil, or nil if there is none.
     package static func earliest(_ deadlines: Instant?...) -> Instant? {
         deadlines.compactMap { $0 }.min()
     }
