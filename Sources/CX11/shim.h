@@ -19,19 +19,20 @@
 #include <xcb/xcbext.h>
 #include <xcb/xtest.h>
 
-// From Xlibint.h, most of which is private.
+// These declarations are copied from Xlibint.h, most of which is private.
 typedef Bool (*shim_wire_to_error)(Display *, XErrorEvent *, xError *);
 extern shim_wire_to_error XESetWireToError(Display *, int, shim_wire_to_error);
 
-// Once a connection is lost Xlib stops emptying its request buffer, and the call that finds it full writes to NULL.
-// This empties it. The three fields are the buffer's start, fill mark and end; no buffer is under 2048 bytes.
+// Empties Xlib's request buffer. Once a connection is lost, Xlib stops emptying the buffer, and the call that finds
+// it full writes to NULL. The three private fields are the buffer's start, fill mark and end. No buffer is smaller
+// than 2048 bytes.
 static inline void shim_discard_requests(Display *display) {
     _XPrivDisplay fields = (_XPrivDisplay)display;
     fields->private13 = fields->private12;
     fields->private14 = fields->private12 + 2048;
 }
 
-// Swift takes no address of a C global.
+// These wrappers exist because Swift cannot take the address of a C global.
 static inline int shim_has_extension(xcb_connection_t *xcb, xcb_extension_t *extension) {
     const xcb_query_extension_reply_t *reply = xcb_get_extension_data(xcb, extension);
     return reply && reply->present;

@@ -2,7 +2,8 @@ import CX11
 import IdleCore
 import Linux
 
-/// The daemon's whole view of the X server: its events become the core's, and the core's orders become requests.
+/// The daemon's whole view of the X server. It turns X events into the core's events, and the core's orders
+/// into X requests.
 package final class DesktopAdapter {
     package static let lossWithoutRecord: String =
         "xlull cannot tell whose a grab is: a lock is confirmed only once a locker's window has been on top for 5 s"
@@ -20,7 +21,7 @@ package final class DesktopAdapter {
     private var witnessWatch: EventLoop.Watch?
     private var interests = DesktopInterests()
     private var isPredecessorToEnd = false
-    /// Called with the connection's descriptor, once this is the connection that a keeper should hold.
+    /// A callback that gets the connection's descriptor, once the keeper should hold this connection.
     package var handOver: (Int32) -> Void = { _ in }
 
     /// `jobOf` tells which job a process belongs to.
@@ -45,16 +46,17 @@ package final class DesktopAdapter {
     package var canWitness: Bool { witness != nil }
     package var serverPid: Int? { connection.serverPid }
     package var covers: Covers { windows.covers }
-    /// When `takeEvents` is to be called, though nothing happens.
+    /// The time at which `takeEvents` must be called even if no event has arrived.
     package var deadline: Instant? {
         connection.isStalled ? nil : .earliest(windows.deadline, breaker.deadline, activity.deadline)
     }
-    /// The names that an earlier daemon left on the root window.
+    /// The names of the sealed rules that an earlier daemon left on the root window.
     package var sealedRules: [String] { connection.sealedRules }
 
     package var hasLostConnection: Bool { connection.isLost }
 
-    /// For a daemon that inherits nothing. A successor does this when it ends its predecessor.
+    /// Hands the connection to the keeper, and restores the titles that a killed daemon left hidden. A daemon that
+    /// inherits nothing calls this method. A successor does the same when it ends its predecessor's connection.
     package func tidyUp() {
         handOver(connection.descriptor)
         covers.revealLeftoverTitles()
@@ -64,7 +66,8 @@ package final class DesktopAdapter {
         connection.announceDaemon()
     }
 
-    /// Carries an order out, and returns its answers. Those that the core waits for come even from a stalled server.
+    /// Carries out an order, and returns the events that answer it. An answer that the core waits for is returned even
+    /// if the server has stalled.
     package func perform(_ effect: DesktopEffect) -> [Event] {
         switch effect {
         case .setInterests(let new): setInterests(new)
@@ -108,25 +111,27 @@ package final class DesktopAdapter {
         return []
     }
 
-    /// What has happened on the display. Nil once nothing is queued, and it is safe to sleep.
+    /// Returns the events that have happened on the display. Returns nil once nothing is queued, which means that the
+    /// loop may sleep.
     package func takeEvents() -> [Event]? {
         let hasRecovered = connection.hasRecovered()
-        // These wait for replies, which can queue events, so they come before the queue is read.
+        // The next two calls wait for replies, which can queue events, so they run before the queue is read.
         if Instant.now.hasReached(breaker.deadline) { activity.unheard(breaker.finishWhatIsDue) }
         windows.grabs.advance()
         let isBehind = windows.hasDeferredOrders && !connection.isStalled
-        // What these saw is older than any event that is taken below.
+        // The results of the deferred orders come first, because they are older than any event that is taken below.
         var events = (isBehind ? windows.performDeferred() : []) + endPredecessorIfDue()
         let witnessed = takeWitnessed()
         var notices: [Event] = []
         var hasDisplayChanged = hasRecovered
-        // The core looks at every window for each batch, so with many windows the batches are large.
+        // The core examines every window once for each batch of events, so the batch grows with the number of windows.
         let queued = activity.takeQueued(extra: windows.watcher.count) { event in
             notices += notice(event)
             if shield.notice(event) { hasDisplayChanged = true }
         }
         if shield.isUp, covers.mayHoldKeyboard {
-            // A key has reached the shield, so no locker has the keyboard, and the next one must be able to get it.
+            // A key has reached the shield, so no locker holds the keyboard. The key has activated a passive grab,
+            // which must be released so that the next locker can grab the keyboard.
             covers.releaseGrabs()
             hasDisplayChanged = true
         }
@@ -138,12 +143,13 @@ package final class DesktopAdapter {
         if witness?.takeKeyboardGrant() == true { events.append(.keyboardGranted) }
         if hasDisplayChanged { events.append(.displayChanged) }
         if connection.isLost, displayWatch.take() != nil { events.append(.terminated(.displayClosed)) }
-        // Whatever waited for a reply may have queued more events.
+        // Any call that waited for a reply may have queued more events, so the caller has to ask again.
         let hasReadAnything = witnessed != nil || queued != nil || saverRequests != nil
         return isBehind || hasReadAnything || !events.isEmpty ? events : nil
     }
 
-    /// After a stall it waits until the covers are up.
+    /// Ends the predecessor's connection, if the core has ordered that. After a stall, this step waits until the
+    /// deferred orders have put the covers up.
     private func endPredecessorIfDue() -> [Event] {
         guard isPredecessorToEnd, !connection.isStalled, !windows.hasDeferredOrders else { return [] }
         guard connection.predecessor != nil else {
@@ -160,13 +166,14 @@ package final class DesktopAdapter {
         guard connection.predecessor == nil || !hasClaim else { return [] }
         isPredecessorToEnd = false
         guard hasClaim else { return [.terminated(.displayClosed)] }
-        // Its XScreenSaverSuspend has ended, and so have its grabs of the keyboard and the pointer.
+        // The predecessor's XScreenSaverSuspend has ended, which resets the idle counter. Its grabs of the keyboard and
+        // the pointer have ended too.
         activity.excuseCounter()
         covers.revealLeftoverTitles()
         return [.displayChanged]
     }
 
-    /// The witness's reports come first, so that none of them is newer than the probe.
+    /// Probes the display. The witness's reports are taken first, so that none of them is newer than the probe.
     private func probe(_ depth: DisplayProbe.Depth) -> [Event] {
         if depth == .topIfAnothersGrab, !covers.keys.isKeyboardAnothers { return [] }
         covers.releaseGrabs()

@@ -2,21 +2,23 @@ import CX11
 import IdleCore
 import Linux
 
-/// Whether anyone is using the display: raw input, and the server's idle counter and screensaver.
+/// Tells whether anyone is using the display, from raw input and from the server's idle counter and screensaver.
 ///
-/// The core rests from input, and then asks the counter what it has missed. A server that lacks raw events or the
-/// counter is listened to with no rest. Where it has no counter, the last input that was heard stands in for that.
+/// During a rest the core does not listen for input, and afterwards it reads the idle counter to learn what it has
+/// missed. If the server lacks raw events or the counter, this class listens all the time, with no rest. If the server
+/// has no counter, the idle time is measured from the last input that was heard.
 package final class Activity {
     package let rawInput: RawInput
     private let connection: XConnection
-    /// The type of ScreenSaverNotify on this server. Nil where it has no MIT-SCREEN-SAVER, and so no counter.
+    /// The event type of ScreenSaverNotify on this server. Nil if the server lacks MIT-SCREEN-SAVER, and so has no
+    /// idle counter.
     let saverEvent: Int32?
     private var poll: InputPoll?
     private var mark: IdleMark?
     private var selection = InputSelection.nothing
     private var lastHeard: Instant
 
-    /// `lastHeard` stands for the last input until there is some, on a server with no counter.
+    /// On a server with no idle counter, `lastHeard` serves as the time of the last input until real input arrives.
     package init(_ connection: XConnection, lastHeard: Instant = .now) throws(DisplayError) {
         self.lastHeard = lastHeard
         // Xwayland sees only the input that goes to X windows.
@@ -32,7 +34,7 @@ package final class Activity {
         if connection.inputOpcode == nil { poll = InputPoll(connection, hasCounter: hasSaver) }
     }
 
-    /// Nil where the server has all that it takes to rest.
+    /// The name of an extension that a rest needs and the server lacks, or nil if the server has them all.
     package var missingExtension: String? {
         saverEvent == nil ? "MIT-SCREEN-SAVER" : poll == nil ? nil : "XInput 2.2"
     }
@@ -47,7 +49,7 @@ package final class Activity {
         }
     }
 
-    /// When `takeQueued` is to be called, though nothing happens.
+    /// The time at which `takeQueued` must be called even if no event has arrived.
     var deadline: Instant? { connection.isLost ? nil : poll?.deadline }
 
     func select(_ selection: InputSelection) {
@@ -55,13 +57,14 @@ package final class Activity {
         rawInput.select(missingExtension == nil ? selection : .everything)
     }
 
-    /// As `RawInput.takeQueued`, with what polling has found.
+    /// Works like `RawInput.takeQueued`, and also returns the input that polling has found.
     func takeQueued(extra: Int, other: (XEvent) -> Void) -> [RawInput.Heard]? {
         let queued = rawInput.takeQueued(extra: extra, other: other)
         if queued?.isEmpty == false { mark?.reset() }
         guard missingExtension != nil else { return queued }
         let isPollDue = Instant.now.hasReached(deadline) && queued == nil
-        // A look waits for replies, which can queue events, so it counts as having read something.
+        // A poll waits for replies, which can queue events. The result of a poll is therefore empty rather than nil, so
+        // that the caller reads the queue again.
         guard let heard = isPollDue ? poll?.take(readCounter: readCounter) : queued else { return nil }
         if !heard.isEmpty { lastHeard = .now }
         return heard.filter { selection == .everything || (selection == .presses && $0.input != .motion) }
@@ -71,18 +74,19 @@ package final class Activity {
         mark = connection.isStalled || connection.isLost ? nil : idleTime.flatMap { IdleMark(at: $0, on: connection) }
     }
 
-    /// A program has just reset the counter. A poll must not take that for a person.
+    /// Notes that a program has just reset the idle counter, so that the next poll does not take the reset
+    /// for user input.
     func excuseCounter() {
         poll?.excusedUntil = .now
     }
 
-    /// Runs `body`, which fakes input or moves the counter, so that none of it is heard.
+    /// Runs `body`, which fakes input or resets the idle counter, without reporting any of that as user input.
     func unheard(_ body: () -> Void) {
         rawInput.whileDeaf(body)
         poll?.forgetLastLook()
     }
 
-    /// Nil if the server does not answer.
+    /// Reads the idle counter and the facts that are needed to judge it. Returns nil if the server does not answer.
     package func sample() -> IdleSample? {
         guard !connection.isStalled, !connection.isLost else { return nil }
         let pointerCookie = connection.queryPointer(over: connection.rootID)
@@ -109,8 +113,9 @@ package final class Activity {
         return sample
     }
 
-    /// The idle time for a daemon that follows another. If that one has gone while the server's screensaver was on, the
-    /// server has reset its counter, and the screensaver's whole cycle may have passed.
+    /// The idle time with which a successor starts. If the previous daemon went while the server's screensaver was on,
+    /// the server has reset its idle counter. The screensaver's whole cycle may have passed by then, so the result is
+    /// the screensaver's timeout plus its cycle.
     package var idleAtTakeover: Duration {
         guard let sample = sample() else { return .zero }
         let times = sample.saverTimes

@@ -5,8 +5,8 @@ extension Instant {
     package static var now: Instant { Instant(sinceBoot: Clocks.sinceBoot) }
 }
 
-/// Tells a state machine what happened while it waited, in the order that it needs: a sleep, the idle counter, and
-/// then the time. The daemon and `IdleKit` both run on it.
+/// Tells a state machine what happened while it waited, in the order that the machine needs: a system sleep, the idle
+/// counter, and then the time. The daemon and `IdleKit` both use this driver.
 package struct ActivityDriver {
     private let activity: Activity?
     private let sleepWatch: SleepWatch
@@ -20,7 +20,8 @@ package struct ActivityDriver {
 
     package func catchUp(wantsSample: (Instant) -> Bool, deliver: (Event, _ at: Instant) -> Void) {
         if let slept = sleepWatch.newSleep() { deliver(.resumed(slept: slept, sample: activity?.sample()), .now) }
-        // One moment serves for both: a deadline that passed in between would be acted on unasked.
+        // `wantsSample` and `timePassed` get the same instant. Otherwise a deadline could pass between the two, and the
+        // machine would act on it without a sample of the idle counter.
         let now = Instant.now
         if wantsSample(now), let sample = activity?.sample() {
             deliver(.idleSampled(sample), .now)

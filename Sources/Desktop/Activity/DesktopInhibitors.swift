@@ -2,7 +2,7 @@ import CX11
 import IdleCore
 import Linux
 
-/// What only the X server knows of inhibitors.
+/// Gathers the facts about inhibitors that only the X server knows.
 extension XConnection {
     func inhibitorFacts(fullscreenWindows scope: FullscreenScope) -> InhibitorFacts {
         guard !isStalled else { return InhibitorFacts() }
@@ -31,7 +31,8 @@ extension XConnection {
         }
     }
 
-    /// A program may lie on a share that hangs. None then counts as Chromium, until the share is back.
+    /// Returns the pids that belong to Chromium-based programs. The check runs in a background task, because a
+    /// program's file may be on a network share that hangs. No program then counts as Chromium until the share is back.
     private func chromiums(among pids: [Int]) -> [Int] {
         guard !pids.isEmpty, chromiumSearch == nil || chromiumSearch?.result() != nil else { return [] }
         chromiumSearch = try? BackgroundTask { pids.filter { Process(pid: $0).isChromium } }
@@ -42,7 +43,8 @@ extension XConnection {
 }
 
 extension Process {
-    /// Other browsers and Electron's programs have names of their own, but all come with this file.
+    /// True if the process is built on Chromium. Derived browsers and Electron applications have names of their own,
+    /// but all of them have `resources.pak` beside the executable.
     fileprivate var isChromium: Bool {
         name.hasPrefix("chromium") || name == "chrome" || hasFileBesideProgram("resources.pak")
     }

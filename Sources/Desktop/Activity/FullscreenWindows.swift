@@ -3,7 +3,8 @@ import IdleCore
 
 /// Finds the fullscreen windows that can be seen.
 extension XConnection {
-    /// A window is seen if it is on top at one of this many points, in each direction.
+    /// The number of points at which a window is tested, both across and down. The window counts as visible if it is on
+    /// top at any point of that grid.
     private static let probesAcross = 3
 
     func fullscreenWindows(_ scope: FullscreenScope) -> [WindowID] {
@@ -23,7 +24,8 @@ extension XConnection {
         }
     }
 
-    /// Window managers hide another workspace's windows by unmapping them or their frames, or by moving them away.
+    /// True if the window is viewable, and is on the screen and on top at one of the tested points. Window managers
+    /// hide another workspace's windows by unmapping them or their frames, or by moving them off the screen.
     private func canBeSeen(_ window: WindowID) -> Bool {
         guard let size = size(of: window), let screen = self.size(of: rootID) else { return false }
         let lineage = sequence(first: window) { self.reply(to: self.queryTree(of: $0))?.parent }

@@ -1,13 +1,13 @@
 import CX11
 import IdleCore
 
-/// An alarm of the SYNC extension, by which the server remembers that its idle counter has reached a time. It sends no
-/// event, and so wakes nobody.
+/// An alarm of the SYNC extension, which makes the server remember that its idle counter has reached a given time. The
+/// alarm sends no event, so it never wakes the process.
 final class IdleMark {
     private let connection: XConnection
     private let alarm: XSyncAlarm
 
-    /// Nil if the server has no such counter.
+    /// Returns nil if the server lacks SYNC or its IDLETIME counter.
     init?(at time: Duration, on connection: XConnection) {
         var (major, minor, count): (Int32, Int32, Int32) = (0, 0, 0)
         guard connection.has(extension: "SYNC"), XSyncInitialize(connection.display, &major, &minor) != 0,
@@ -36,7 +36,8 @@ final class IdleMark {
         XSyncChangeAlarm(connection.display, alarm, UInt(XSyncCAEvents), &attributes)
     }
 
-    /// Returns whether the time has not been reached since the last reset, and resets it.
+    /// Returns true if the idle counter has not reached the time since the last reset. Otherwise resets the alarm and
+    /// returns false.
     func takeIsUnreached() -> Bool {
         var attributes = XSyncAlarmAttributes()
         guard XSyncQueryAlarm(connection.display, alarm, &attributes) != 0 else { return false }

@@ -1,21 +1,23 @@
 import CX11
 import IdleCore
 
-/// Finds input by looking again and again, on a server that has no raw events. Which key is down is never kept.
+/// Detects input by polling, on a server that has no raw events. It never stores which key is down.
 struct InputPoll {
     private struct Look {
         let keysDown: Int
-        /// Of the buttons and the modifiers.
+        /// The state mask of the buttons and the modifiers.
         let mask: UInt16
         let place: [Int16]
-        /// When the idle counter last moved, where there is one.
+        /// The time at which the idle counter was last reset, or nil if the server has no counter.
         let counterMovedAt: Instant?
     }
 
-    /// With no idle counter, a button or a key that is grabbed shows only while it is down, which is longer than this.
+    /// The polling interval on a server with no idle counter. There a button, or a key that is grabbed, can be detected
+    /// only while it is down, so the interval is shorter than a press.
     private static let quickInterval: Duration = .milliseconds(40)
     private static let counterInterval: Duration = .milliseconds(250)
-    /// Two readings of the counter agree to within this if it has not moved, also on a busy server.
+    /// If the idle counter has not been reset, two readings give the same reset time to within this margin, even on a
+    /// busy server.
     private static let slack: Duration = .milliseconds(100)
 
     private let connection: XConnection
@@ -23,7 +25,7 @@ struct InputPoll {
     private let keys: KeyListener?
     private var last: Look?
     private(set) var deadline = Instant.now
-    /// A move of the counter up to then is software's doing, and no person's.
+    /// A reset of the idle counter up to this time was caused by software, and does not count as user input.
     var excusedUntil: Instant?
 
     init(_ connection: XConnection, hasCounter: Bool) {
@@ -32,12 +34,12 @@ struct InputPoll {
         keys = hasCounter ? nil : KeyListener(beside: connection)
     }
 
-    /// The next look only starts afresh.
+    /// Makes the next poll only record the current state, and report no input.
     mutating func forgetLastLook() {
         last = nil
     }
 
-    /// The input since the last look. `readCounter` gives the server's idle time, if it has a counter.
+    /// Returns the input since the last poll. `readCounter` gives the server's idle time, if the server has a counter.
     mutating func take(readCounter: () -> Duration?) -> [RawInput.Heard] {
         guard .now >= deadline else { return [] }
         deadline = .now + interval
@@ -46,7 +48,7 @@ struct InputPoll {
         let look = Look(
             keysDown: keysDown, mask: pointer.mask, place: [pointer.root_x, pointer.root_y],
             counterMovedAt: readCounter().map { .now - $0 })
-        // A key that is held down repeats, and must not count.
+        // A key that is held down auto-repeats, and the repeats must not count as input.
         let wasTapped = keys?.takePress() == true && keysDown == 0
         defer { last = look }
         guard let last else { return [] }
@@ -61,7 +63,8 @@ struct InputPoll {
         return heard
     }
 
-    /// A key or a wheel that comes and goes between two looks moves only the counter. So does a stuck key.
+    /// True if the idle counter was reset between two polls and no key is down. A quick key press or a turn of the
+    /// wheel shows only as such a reset. A stuck key resets the counter too, and must not count.
     private func isQuickPress(_ look: Look, after last: Look) -> Bool {
         guard let moved = look.counterMovedAt, let movedBefore = last.counterMovedAt else { return false }
         let isExcused = excusedUntil.map { moved <= $0 + Self.slack } ?? false

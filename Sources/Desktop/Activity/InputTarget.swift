@@ -1,33 +1,34 @@
 import CX11
 import IdleCore
 
-/// Where input went. Selecting XInput2 events on another client's window would take them from it, so a key is put
-/// down to the focus, and a button to the window under the pointer.
+/// Works out which window received an input event. Selecting XInput2 events on another client's window would take
+/// them away from that client. A key is therefore attributed to the focused window, and a button to the window under
+/// the pointer.
 extension XConnection {
-    /// Deeper than any toolkit nests its windows.
+    /// The most levels of the window tree that are walked. No toolkit nests its windows this deep.
     private static let depthLimit = 32
 
-    /// The window that got it, and the windows that it lies in.
+    /// Returns the window that received a key or a button, and that window's ancestors below the root.
     func recipients(ofKey isKey: Bool) -> [WindowID] {
         guard !isStalled else { return [] }
         guard isKey, let focus = focusedWindow else { return windowsUnderPointer() }
         return ancestry(of: focus)
     }
 
-    /// Whether it went to this window, or to a dialog that names it as its parent.
+    /// True if a key or a button went to `window`, or to a dialog that is transient for `window`.
     package func isRecipient(_ window: WindowID, ofKey isKey: Bool) -> Bool {
         recipients(ofKey: isKey).contains { recipient in
             TransientChain.from(recipient) { property(.transientFor, of: $0)?.numbers.first }.contains(window)
         }
     }
 
-    /// Nil where keys follow the pointer, as they do with no window manager.
+    /// The window that has the input focus. Nil if keys follow the pointer, as they do with no window manager.
     var focusedWindow: WindowID? {
         let followingPointer = [WindowID(None), WindowID(PointerRoot), rootID]
         return reply(to: getFocus()).flatMap { followingPointer.contains($0.focus) ? nil : $0.focus }
     }
 
-    /// From the window up to the root's child.
+    /// Returns the window and its ancestors, from the window itself up to the child of the root.
     func ancestry(of window: WindowID) -> [WindowID] {
         var chain: [WindowID] = []
         var next = window

@@ -1,10 +1,11 @@
 import CX11
 import IdleCore
 
-/// Hears the keys that go to the focused program, on a server that has neither raw events nor an idle counter. A poll
-/// would miss a key that is released at once, as those of a keyboard on a screen are. Which key it was is never read.
+/// Listens for the key presses that go to the focused program, on a server that has neither raw events nor an idle
+/// counter. Polling would miss a key that is released at once, as the keys of an on-screen keyboard are. The listener
+/// never reads which key was pressed.
 final class KeyListener {
-    /// One of its own, since a connection has only one selection on each window.
+    /// A separate connection, because a connection has only one event mask on each window.
     private let connection: XConnection
     private var window: WindowID?
 
@@ -25,7 +26,8 @@ final class KeyListener {
         return wasPressed
     }
 
-    /// A key goes to the innermost window that asks for keys. To ask on any other would take them from the program.
+    /// Selects KeyPress on the window that receives keys at present, which is the innermost window that has selected
+    /// them. Selecting KeyPress on any other window would take the keys away from the program.
     private func follow() {
         let underPointer = Array(connection.windowsUnderPointer().reversed())
         let focus = connection.focusedWindow

@@ -1,19 +1,20 @@
 import CX11
 import IdleCore
 
-/// XInput2 raw events on the root window, which take nothing from any application. Which key was pressed is never read.
+/// Listens for XInput2 raw events on the root window, which takes no input away from any application. It never reads
+/// which key was pressed.
 package final class RawInput {
-    /// What an event was, and whether it went to the focus or to the window under the pointer.
+    /// The kind of an input event, and whether it went to the focused window or to the window under the pointer.
     package struct Heard: Equatable {
         package let input: Input
         package let isKey: Bool
     }
 
-    /// A storm of events must not keep the loop from its other work.
+    /// The most events that are read in one call, so that a flood of events cannot keep the loop from its other work.
     private static let batchLimit = 512
 
     private let connection: XConnection
-    /// Nil where the server has no raw events. Nothing is then selected or heard.
+    /// The major opcode of XInput2. Nil if the server has no raw events, in which case nothing is selected or heard.
     private let opcode: Int32?
     private var selection = InputSelection.nothing
     private var ignored: [Glob] = []
@@ -29,7 +30,7 @@ package final class RawInput {
         for device in devices { select(Self.mask(for: selection), from: device) }
     }
 
-    /// Runs `body` with nothing selected, so that the input that it fakes is not heard.
+    /// Runs `body` with no raw events selected, so that the input that `body` fakes is not heard.
     func whileDeaf(_ body: () -> Void) {
         let before = selection
         select(.nothing)
@@ -37,7 +38,8 @@ package final class RawInput {
         select(before)
     }
 
-    /// An ignored device is not selected at all: it costs nothing, and cannot start a rest that hides a person.
+    /// Ignores the devices whose names match `patterns`. No events are selected on an ignored device, so it costs
+    /// nothing, and it cannot start a rest during which the user's real input would go unheard.
     func ignore(devices patterns: [Glob]) {
         guard patterns != ignored, opcode != nil else { return }
         ignored = patterns
@@ -46,7 +48,7 @@ package final class RawInput {
 
     private func findDevices() {
         whileDeaf {
-            // XIAllDevices also has floating and frozen devices, which the masters lack.
+            // XIAllDevices also covers floating and frozen devices, whose events the master devices do not report.
             select(ignored.isEmpty ? 0 : 1 << XI_HierarchyChanged, from: XIAllDevices)
             devices = [XIAllDevices]
             var count: Int32 = 0
@@ -62,8 +64,8 @@ package final class RawInput {
         }
     }
 
-    /// Takes the queued events: raw input is returned, once for each kind, and the rest goes to `other`. Nil if
-    /// there were none. Some may be left, after a batch and `extra` more.
+    /// Takes the queued events. Returns each kind of raw input once, and passes all other events to `other`. Returns
+    /// nil if no event was queued. One call takes at most `batchLimit + extra` events, so some may be left.
     package func takeQueued(extra: Int = 0, other: (XEvent) -> Void = { _ in }) -> [Heard]? {
         var heard: [Heard]?
         for _ in 0..<Self.batchLimit + extra {
@@ -78,7 +80,7 @@ package final class RawInput {
         return heard
     }
 
-    /// Nil for an event that is not raw input.
+    /// Returns the input that the event reports, or nil if the event is not raw input.
     private func hear(_ event: XEvent) -> Heard? {
         guard event.type == GenericEvent, event.xcookie.extension == opcode else { return nil }
         switch event.xcookie.evtype {
@@ -92,14 +94,14 @@ package final class RawInput {
         return nil
     }
 
-    /// Whether raw input is queued, and not yet heard.
+    /// True if the event queue holds raw input that has not been taken yet.
     var isWaiting: Bool {
         guard let opcode else { return false }
         var found = (opcode: opcode, isWaiting: false)
         var event = XEvent()
         withUnsafeMutableBytes(of: &found) { bytes in
             let argument = bytes.baseAddress?.assumingMemoryBound(to: CChar.self)
-            // The test never accepts an event, so the queue stays as it is.
+            // The predicate never accepts an event, so the queue stays as it is.
             _ = XCheckIfEvent(
                 connection.display, &event,
                 { _, event, argument in
@@ -130,7 +132,8 @@ package final class RawInput {
         return types.reduce(0) { $0 | 1 << $1 }
     }
 
-    /// One device a request: one that has just been unplugged would fail the others too.
+    /// Selects events from one device. Each device gets its own request, because a device that has just been unplugged
+    /// would make a shared request fail for the other devices too.
     private func select(_ types: UInt32, from device: Int32) {
         guard opcode != nil else { return }
         Self.withMask(types, device: device) { _ = XISelectEvents(connection.display, connection.root, $0, 1) }

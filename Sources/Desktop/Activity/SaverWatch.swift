@@ -4,8 +4,9 @@ import Linux
 
 /// Tells why the server's own screensaver has come on, and when a program resets it.
 ///
-/// The server's notice is the same for `xset s activate` and for a monitor that is turned off, and a moving mouse has
-/// turned that on again before one can ask. So where there is DPMS, RECORD tells of the ForceScreenSaver request itself.
+/// The server sends the same ScreenSaverNotify for `xset s activate` as for a monitor that DPMS turns off. Asking DPMS
+/// afterwards is unreliable, because a moving mouse turns the monitor on again first. So if the server has DPMS, this
+/// class watches for the ForceScreenSaver request itself, through RECORD.
 final class SaverWatch {
     private let connection: XConnection
     private let noticeType: Int32
@@ -25,7 +26,8 @@ final class SaverWatch {
         XScreenSaverSelectInput(connection.display, connection.root, UInt(ScreenSaverNotifyMask))
     }
 
-    /// Nil unless the event is the server's own word that its screensaver has come on, or was reset.
+    /// Returns the core's event for a ScreenSaverNotify by which the server itself reports that its screensaver has
+    /// come on or was reset. Returns nil for any other event.
     func meaning(of event: XEvent) -> Event? {
         guard event.type == noticeType else { return nil }
         let notice = withUnsafeBytes(of: event) { $0.load(as: XScreenSaverNotifyEvent.self) }
@@ -33,12 +35,13 @@ final class SaverWatch {
         if notice.state == ScreenSaverOff, notice.forced != 0 { return .saverReset }
         guard notice.state == ScreenSaverOn else { return nil }
         guard notice.forced != 0 else { return .saverActivated(.timeout) }
-        // The server sends what it has recorded when it next writes to anyone.
+        // The server sends recorded data only when it next writes to some client, and this round trip makes it write.
         let isAnswering = connection.isAnswering()
         return .saverActivated(recorderWatch != nil || (isAnswering && isMonitorOff) ? .powerSaving : .request)
     }
 
-    /// The requests that have been recorded since the last call. Nil if nothing has been read.
+    /// Returns `[.request]` if a client has asked to activate the screensaver since the last call, and otherwise an
+    /// empty list. Returns nil if nothing was read from the RECORD connection.
     func takeRequests() -> [SaverCause]? {
         guard let recorder, recorderWatch != nil else { return nil }
         var isRequested = false
@@ -53,7 +56,8 @@ final class SaverWatch {
         return isRequested ? [.request] : []
     }
 
-    /// The server then shows a window of one pixel, beside the screen, as its screensaver.
+    /// Stops the server's screensaver from blanking the screen, or lets it blank again. While `isOn` is true, the
+    /// server's screensaver is an off-screen window of one pixel.
     func setKeepsFromBlanking(_ isOn: Bool) {
         guard isOn else { return XScreenSaverUnsetAttributes(connection.display, connection.root) }
         var attributes = XSetWindowAttributes()
@@ -63,7 +67,7 @@ final class SaverWatch {
             &attributes)
     }
 
-    /// Returns whether the screen was blank.
+    /// Ends the server's screensaver and turns the monitor on. Returns true if the screen was blank.
     func wakeScreen() -> Bool {
         var info = XScreenSaverInfo()
         guard connection.isAnswering(), XScreenSaverQueryInfo(connection.display, connection.root, &info) != 0 else {

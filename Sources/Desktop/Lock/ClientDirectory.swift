@@ -1,11 +1,12 @@
 import IdleCore
 import Linux
 
-/// Tells which program is behind a resource id, and remembers that until it is told to forget.
+/// Tells which program owns a resource id, and caches the answer until it is told to forget.
 struct ClientDirectory {
     private let connection: XConnection
     private let jobOf: (Process) -> JobID?
-    /// On a server in another container or on another machine, a client's pid is that of some other process here.
+    /// True if the pids that the server reports are valid here. If the server is in another container or on another
+    /// machine, a client's pid would name an unrelated local process.
     private let sharesPids: Bool
     private var known: [UInt32: XClient] = [:]
 

@@ -1,9 +1,9 @@
 import CX11
 import IdleCore
 
-/// Looks at the grabs and at the windows on top. What they amount to is the core's to say.
+/// Reads which devices are grabbed and which windows are on top. The core decides what these facts mean.
 struct DisplayProber {
-    /// The requests about an override-redirect window, which go out together.
+    /// The cookies of the requests about an override-redirect window, which are sent together.
     private struct DetailCookies {
         let windowClass: Cookie<Property>
         let type: Cookie<Property>
@@ -11,7 +11,7 @@ struct DisplayProber {
         let tree: Cookie<WindowTree>
     }
 
-    /// A lock screen that has just come up is among this many.
+    /// A lock screen that has just appeared is among this many of the topmost windows.
     private static let topCount = 32
 
     private let connection: XConnection
@@ -24,7 +24,8 @@ struct DisplayProber {
         self.clients = clients
     }
 
-    /// Nil if the server does not answer. `changed` are the windows that have had events under the shield.
+    /// Probes the display. Returns nil if the server does not answer. `changed` holds the windows that have had events
+    /// while the shield was up.
     mutating func probe(_ depth: DisplayProbe.Depth, changed: Set<WindowID>, lastGrantee: UInt32?) -> DisplayProbe? {
         guard let grabbedBefore = connection.grabbedDevices() else { return nil }
         guard depth != .windowsIfGrabbed || !grabbedBefore.isEmpty else { return DisplayProbe(grabbed: []) }
@@ -42,7 +43,7 @@ struct DisplayProber {
             let (top, below) = choose(among: stack, to: depth, changed: changed)
             let part = look(at: top + below)
             guard top.count + below.count < stack.count else { return part }
-            // A lock screen may have been lowered, and then all that lies above it matters.
+            // A lock screen may have been lowered. Every window above it then matters, so the whole stack is read.
             let mayHaveSunk = part.windows.contains {
                 $0.overrideRedirect != nil && part.isMonitorSized($0) && below.contains($0.id)
             }
@@ -51,7 +52,7 @@ struct DisplayProber {
         }
         let managerName = connection.managerName ?? ""
         let saverStatus = connection.property(.saverStatus, of: connection.rootID)?.numbers.first.map { Atom($0) }
-        // A locker may have ended while the windows were looked at.
+        // The grabs are checked again, because a locker may have exited while the windows were being read.
         guard let grabbed = connection.grabbedDevices() else { return nil }
         var probe = DisplayProbe(grabbed: grabbed)
         probe.isKeyDown = connection.isKeyDown ?? false
@@ -67,7 +68,8 @@ struct DisplayProber {
         return probe
     }
 
-    /// The windows to look at, from the top down: an unbroken run, and single ones below that.
+    /// Returns the windows to read, from the top down. `top` is an unbroken run from the top of the stack, and `below`
+    /// holds single windows from further down.
     private func choose(among stack: [WindowID], to depth: DisplayProbe.Depth, changed: Set<WindowID>) -> (
         top: [WindowID], below: [WindowID]
     ) {
@@ -108,7 +110,7 @@ struct DisplayProber {
             guard let attributes = replies[index].attributes, let geometry = replies[index].geometry, let bounds else {
                 continue
             }
-            // A notification is covered before it is shown.
+            // An unmapped notification is included, so that it can be covered before it is shown.
             guard attributes.isViewable || details?.role == .notification else { continue }
             if attributes.isViewable, details != nil {
                 details?.client = clients.client(owning: id)
@@ -135,7 +137,8 @@ struct DisplayProber {
         )
     }
 
-    /// With only the id of its client, which costs more to look up. Nil for a frame: i3's are override-redirect too.
+    /// Returns the details of an override-redirect window. Of its client only the id is filled in, because the rest
+    /// costs more to look up. Returns nil for a window manager's frame, since i3's frames are override-redirect too.
     private func details(of window: WindowID, _ cookies: DetailCookies) -> OverrideRedirect? {
         let className = connection.reply(to: cookies.windowClass)?.classNames.className
         let types = connection.reply(to: cookies.type)?.numbers.map { Atom($0) } ?? []
@@ -153,7 +156,8 @@ struct DisplayProber {
         return details
     }
 
-    /// Some lockers have an alpha channel whatever their colour, so one pixel is looked at. Only a compositor heeds it.
+    /// True if the window's first pixel is translucent and a compositor runs, since only a compositor heeds alpha. The
+    /// depth alone does not tell, because some lockers have an alpha channel even when their colour is opaque.
     private func hasTranslucentPixels(_ window: WindowID, _ geometry: XConnection.Geometry, onScreen number: Int)
         -> Bool
     {

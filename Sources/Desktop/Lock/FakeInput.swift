@@ -2,8 +2,8 @@ import CX11
 import IdleCore
 import Linux
 
-/// Moves the pointer by a pixel, and back a moment later. A pointer hider that finds the pointer where it was grabs
-/// again at once.
+/// Moves the pointer by a pixel, and back a moment later. The delay is needed because a program that hides the pointer
+/// grabs it again at once if it finds the pointer where it was.
 struct PointerNudge {
     private static let length: Duration = .milliseconds(250)
 
@@ -11,7 +11,7 @@ struct PointerNudge {
     private let origin: xcb_query_pointer_reply_t
     let endAt: Instant = .now + length
 
-    /// Nil if the server does not answer.
+    /// Moves the pointer. Returns nil if the server does not answer.
     init?(_ connection: XConnection) {
         guard let origin = connection.reply(to: connection.queryPointer(over: connection.rootID)) else { return nil }
         self.connection = connection
@@ -19,10 +19,11 @@ struct PointerNudge {
         warp(toX: nudgedX)
     }
 
-    /// At the screen's edge, a step outwards would be no motion.
+    /// The x coordinate to move to. The step goes right at the screen's left edge, where a step left would
+    /// be no motion.
     private var nudgedX: Int16 { origin.root_x + (origin.root_x > 0 ? -1 : 1) }
 
-    /// A pointer that somebody has moved meanwhile stays.
+    /// Moves the pointer back, unless something else has moved it meanwhile.
     func finish() {
         let pointer = connection.reply(to: connection.queryPointer(over: connection.rootID))
         if pointer?.root_x == nudgedX, pointer?.root_y == origin.root_y { warp(toX: origin.root_x) }
@@ -35,7 +36,8 @@ struct PointerNudge {
 }
 
 extension XConnection {
-    /// The grab may have ended since the core last saw it, so it is looked at again.
+    /// Fakes a press of Escape if the keyboard is grabbed. The grab is checked again here, because it may have ended
+    /// since the core last saw it.
     func sendEscape() {
         guard hasXTest, isAnswering() else { return }
         let key = XKeysymToKeycode(display, KeySym(XK_Escape))
@@ -46,7 +48,8 @@ extension XConnection {
         _ = isAnswering()
     }
 
-    /// An event with no mask goes only to the client that made the window, and this Escape has no modifiers.
+    /// Sends Escape to the window manager, to end its move, resize or window switcher. An event that is sent with an
+    /// empty mask goes only to the client that created the window. This Escape also carries no modifiers.
     func interruptManager(through frame: WindowID) {
         guard managerClient == owner(of: frame) else { return }
         var event = XEvent()
@@ -55,9 +58,10 @@ extension XConnection {
         event.xkey.root = root
         event.xkey.keycode = UInt32(XKeysymToKeycode(display, KeySym(XK_Escape)))
         event.xkey.same_screen = 1
-        // After one Escape has cancelled a drag, xfwm4 waits for the button's release, or for another.
+        // After one Escape has cancelled a drag, xfwm4 waits for the button's release or for a second Escape.
         for _ in 0..<2 { XSendEvent(display, Window(frame), 0, 0, &event) }
-        // If its switcher closes under the pointer, xfwm4 keeps the keyboard until the pointer enters a frame.
+        // If xfwm4's window switcher closes under the pointer, xfwm4 keeps its keyboard grab until the pointer
+        // enters a frame.
         announcePointer(in: frame)
     }
 }

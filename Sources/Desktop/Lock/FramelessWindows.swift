@@ -2,9 +2,9 @@ import CX11
 import IdleCore
 import Linux
 
-/// Remaps windows that have no frame: all under dwm or bspwm, and under Marco those that draw their own title bar. The
-/// manager forgets one that is unmapped, and treats it as new when it is mapped, so the layout and the focus have to be
-/// put back.
+/// Remaps windows that have no frame. Under dwm and bspwm no window has one, and under Marco a window that draws its
+/// own title bar has none. The window manager forgets such a window when it is unmapped, and treats it as new when it
+/// is mapped again, so the layout and the focus have to be restored.
 final class FramelessWindows {
     private struct Place: Equatable {
         let window: WindowID
@@ -13,7 +13,7 @@ final class FramelessWindows {
     }
 
     private let connection: XConnection
-    /// The windows that the manager has yet to map again. During a drag, dwm drops the request.
+    /// The windows that the window manager has yet to map again. During a drag, dwm drops the map request.
     private var stranded: [WindowID] = []
     private(set) var deadline: Instant?
 
@@ -21,7 +21,7 @@ final class FramelessWindows {
         self.connection = connection
     }
 
-    /// `onceUnmapped` is called before the window is back.
+    /// Remaps `window`, and then activates `active`. `onceUnmapped` is called before the window is mapped again.
     func remap(_ window: WindowID, active: WindowID?, onceUnmapped: () -> Void) {
         guard stranded.isEmpty else { return }
         if KnownManagers.hidingOnRequest.contains(connection.managerName ?? "") {
@@ -35,13 +35,14 @@ final class FramelessWindows {
             PlacementRestorer(connection: connection).keepPlaces(of: [window]) { window in
                 keepingTiles { restorePlacement([window], onceUnmapped: onceUnmapped) }
             }
-            // Marco heeds no request to restack, but raises a window that it activates.
+            // Marco ignores requests to restack, but raises a window when it activates that window.
             let below = connection.stackingOrder.prefix { $0 != window }
             for other in above where below.contains(other) && connection.isViewable(other) && stranded.isEmpty {
                 connection.activate(other)
             }
         }
-        // Marco may have focused the new window, and not have said so yet.
+        // `active` is activated even if it seems active already, because Marco may have focused the remapped window
+        // without having announced that yet.
         guard stranded.isEmpty, let active else { return }
         // dwm ignores a request to activate a window, and follows only the pointer.
         connection.announcePointer(in: active)
@@ -61,7 +62,8 @@ final class FramelessWindows {
         deadline = stranded.isEmpty ? nil : .now + XConnection.managerPatience
     }
 
-    /// A new window goes to the head of the list that is tiled, so the last of those that have moved is readmitted first.
+    /// Runs `remap`, and then restores the order of the tiles by remapping the windows that have moved. A tiling window
+    /// manager puts a new window at the head of its list, so the last of those windows is remapped first.
     private func keepingTiles(_ remap: () -> Void) {
         let before = places()
         remap()

@@ -2,16 +2,18 @@ import CX11
 import IdleCore
 import Linux
 
-/// Ends other clients' grabs. A grab ends when its window stops being viewable, so windows are unmapped and mapped again.
+/// Ends other clients' grabs. A grab ends when its window stops being viewable, so windows are unmapped and
+/// mapped again.
 final class GrabBreaker {
     struct Focus {
         let active: WindowID?
-        /// Mutter's shell has the keyboard, for its menu or its overview, and no remap frees that.
+        /// True if Mutter's shell has the keyboard, for its menu or its overview. No remap frees that grab.
         let isShells: Bool
 
         init(_ connection: XConnection) {
             active = connection.activeWindow
-            // The shell's stage lies inside the compositor's window. With nothing to focus, Mutter takes a root's child.
+            // The shell's stage window lies inside the compositor's window, so its ancestry has several entries. When
+            // there is nothing to focus, Mutter focuses a direct child of the root, which must not count.
             let focused = connection.focusedWindow.map(connection.ancestry) ?? []
             isShells = focused.count > 1 && connection.owner(of: focused[0]) == connection.managerClient
         }
@@ -21,7 +23,8 @@ final class GrabBreaker {
     private let frameless: FramelessWindows
     private let mutter: MutterWindows
     private var nudge: PointerNudge?
-    /// Under Mutter and Marco, no window is active once the shield or a lock screen that was refused has the focus.
+    /// The focus at the start of the lock. It is saved because, under Mutter and Marco, no window is active once the
+    /// focus has gone to the shield or to a lock screen whose grab was refused.
     var focusAtLock: Focus?
 
     init(_ connection: XConnection) {
@@ -44,8 +47,9 @@ final class GrabBreaker {
         nudge = PointerNudge(connection)
     }
 
-    /// Remaps one window after another, with its frame, until the grabs have ended. After each, `takeGrabs` is called
-    /// before the window's program can ask for them again, and returns those that it is sure to have taken.
+    /// Remaps one window after another, each with its frame, until the grabs of `devices` have ended. After each remap,
+    /// `takeGrabs` is called before the window's program can grab again. `takeGrabs` returns the devices that it is
+    /// sure to have grabbed.
     func breakGrabs(_ devices: Devices, trying windows: [WindowID], takeGrabs: (WindowID) -> Devices) {
         var devices = devices
         let isUnderMutter = KnownManagers.isMutter(connection.managerName ?? "")
@@ -70,19 +74,21 @@ final class GrabBreaker {
                     devices.subtract(takeGrabs(window))
                 }
             } else {
-                // KWin would show a remapped frame's last picture for good, and has a wrapper inside the frame.
+                // KWin would show a remapped frame's last picture for ever, so the window's direct parent is remapped.
+                // Under KWin that parent is a wrapper inside the frame.
                 remap(isManaged ? connection.ancestry(of: inner).dropFirst().first ?? top : top)
             }
         }
     }
 
-    /// The window manager is not asked, and so keeps its layout.
+    /// Remaps a window without a request to the window manager, which therefore keeps its layout.
     private func remapUnseen(_ window: WindowID) {
         let focusCookie = connection.getFocus()
-        // Its program may have closed it since it was last looked at.
+        // The window's program may have closed the window since it was last checked.
         let attributes = connection.reply(to: connection.getAttributes(of: window))
         guard let focus = connection.reply(to: focusCookie), let attributes, attributes.isViewable else { return }
-        // During a grab no other client hears the pointer cross, at which a window manager might move the focus.
+        // While xlull holds the pointer grab, no other client gets crossing events. A window manager might move the
+        // focus on such an event.
         _ = connection.grab(.pointer, on: connection.rootID)
         defer { xcb_ungrab_pointer(connection.xcb, 0) }
         xcb_unmap_window(connection.xcb, window)

@@ -1,10 +1,10 @@
 import CX11
 import IdleCore
 
-/// The requests that take and end grabs, and their replies, as they are on the wire.
+/// Decodes the wire format of the requests that take and release grabs, and of their replies.
 struct GrabDecoder {
     enum Request {
-        /// With nil, of a device that no locker needs.
+        /// A request for a grab. The value is nil for a device that no locker needs.
         case grab(Devices?)
         case ungrab(Devices)
     }
@@ -13,13 +13,13 @@ struct GrabDecoder {
         case granted, refused
     }
 
-    /// The XInput2 ids of the master devices that the core protocol speaks of.
+    /// The XInput2 ids of the master devices that are the core protocol's pointer and keyboard.
     private static let coreDevices: [UInt16: Devices] = [2: .pointer, 3: .keyboard]
 
-    /// Zero where the server has no XInput2. RECORD takes a range of zeros for an empty one.
+    /// The major opcode of XInput2, or zero if the server lacks it. RECORD treats a range of zeros as empty.
     let inputOpcode: UInt8
 
-    /// All that is recorded while a lock is pending.
+    /// The RECORD ranges to use while a lock is pending.
     var ranges: [xcb_record_range_t] {
         var pointer = xcb_record_range_t()
         pointer.core_requests = Self.range(X_GrabPointer, X_UngrabPointer)
@@ -36,7 +36,8 @@ struct GrabDecoder {
         return [pointer, keyboard, device, clients]
     }
 
-    /// The answers to requests for the keyboard, and nothing else. XInput2 has one request for both devices.
+    /// The RECORD ranges for only the replies to keyboard grabs. XInput2 has one request for both devices, so its
+    /// replies to pointer grabs are included too.
     var keyboardReplies: [xcb_record_range_t] {
         var replies = xcb_record_range_t()
         replies.core_replies = Self.range(X_GrabKeyboard, X_GrabKeyboard)
@@ -44,7 +45,7 @@ struct GrabDecoder {
         return [replies]
     }
 
-    /// `areSwapped`: the client has the other byte order.
+    /// Returns the grab and ungrab requests in `bytes`. `areSwapped` is true if the client has the opposite byte order.
     func requests(in bytes: [UInt8], areSwapped: Bool) -> [Request] {
         var requests: [Request] = []
         var rest = bytes[...]
@@ -55,10 +56,11 @@ struct GrabDecoder {
         return requests
     }
 
-    /// Nil where the grab failed for a reason other than another client's.
+    /// Decodes the reply to a grab request. Returns nil if the grab failed for a reason other than another
+    /// client's grab.
     func answer(in bytes: [UInt8]) -> Answer? {
         guard bytes.count >= MemoryLayout<xXIGrabDeviceReply>.size else { return nil }
-        // A core reply has its status in the second byte. XInput2 has the request's number there.
+        // A core reply has its status in the second byte. An XInput2 reply has the request's minor opcode there.
         let statusOffset = Int32(bytes[1]) == X_XIGrabDevice ? MemoryLayout.offset(of: \xXIGrabDeviceReply.status) : 1
         switch Int32(bytes[statusOffset ?? 1]) {
         case GrabSuccess: return .granted

@@ -1,27 +1,28 @@
 import CX11
 import IdleCore
 
-/// Sees, through the RECORD extension, which client asks for the keyboard or the pointer, and what it is answered.
+/// Sees, through the RECORD extension, which client asks to grab the keyboard or the pointer, and the server's reply.
 ///
-/// The ranges that it records hold those requests and their replies, and the coming and going of clients. They hold
-/// no event of any kind, so no key, click or motion ever reaches it. While no lock is pending it hears only that the
-/// keyboard has been granted, which is how a locker that the user has started shows itself.
+/// The recorded ranges hold those requests, their replies, and the connecting and disconnecting of clients. They hold
+/// no event of any kind, so no key, click or motion ever reaches the witness. While no lock is pending, the witness
+/// hears only that the keyboard has been granted. That is how xlull notices a locker that the user has started.
 final class GrabWitness {
-    /// No client has this id, which is the server's own.
+    /// The server's own client id, which no client has.
     private static let nobody: UInt32 = 0
 
     let recorder: Recorder
     private let control: XConnection
     private let decoder: GrabDecoder
     private var clients: ClientDirectory
-    /// By client, what its next reply is about.
+    /// For each client id, the devices of the grab request that the client's next reply will answer.
     private var asked: [UInt32: Devices] = [:]
     private var isWitnessing = false
     private var wasKeyboardGranted = false
-    /// The last other client that was granted the keyboard while no lock was pending. Nil if a grab is older than xlull.
+    /// The last other client that was granted the keyboard while no lock was pending. Nil if the keyboard was already
+    /// grabbed when xlull started, and no grant has been seen since.
     private(set) var lastGrantee: UInt32?
 
-    /// Nil if the server lacks the extension.
+    /// Returns nil if the server lacks the RECORD extension.
     init?(_ control: XConnection, clients: ClientDirectory) {
         guard let recorder = Recorder(control) else { return nil }
         self.recorder = recorder
@@ -32,7 +33,8 @@ final class GrabWitness {
         if control.grabbedDevices()?.contains(.keyboard) == false { lastGrantee = Self.nobody }
     }
 
-    /// It is in time: a locker needs many round trips before its first grab, and this needs none.
+    /// Starts to record all grabs. Recording begins in time, because a locker needs many round trips before its first
+    /// grab, and this call needs none.
     func start() {
         isWitnessing = true
         recorder.stop()
@@ -47,18 +49,19 @@ final class GrabWitness {
         listen()
     }
 
-    /// A window manager grabs the keyboard whenever a window is moved, which must cost no wake-up.
+    /// Records only the replies to keyboard grabs. The window manager is left out, because it grabs the keyboard
+    /// whenever a window is moved, and that must not wake the daemon.
     private func listen() {
         recorder.start(decoder.keyboardReplies, except: control.managerClient)
     }
 
-    /// Whether a program has been granted the keyboard since the last call, while nothing was witnessed.
+    /// Returns true if a program has been granted the keyboard since the last call, while no lock was pending.
     func takeKeyboardGrant() -> Bool {
         defer { wasKeyboardGranted = false }
         return wasKeyboardGranted
     }
 
-    /// What has come since the last call, with repeats left out. Nil if nothing has.
+    /// Returns the reports since the last call, without consecutive repeats. Returns nil if nothing was read.
     func takeReports() -> [GrabReport]? {
         var reports: [GrabReport] = []
         let hasRead = recorder.take { piece in
@@ -71,7 +74,7 @@ final class GrabWitness {
         let id = piece.client
         guard isWitnessing else {
             guard piece.category == .fromServer, decoder.answer(in: piece.bytes) == .granted else { return [] }
-            // The manager may have started after xlull.
+            // The window manager may have started after xlull, in which case `listen` could not leave it out.
             guard id != control.managerClient else {
                 recorder.leaveOut(id)
                 return []

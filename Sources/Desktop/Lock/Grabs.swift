@@ -1,21 +1,22 @@
 import CX11
 import IdleCore
 
-/// Other clients' grabs: whether there are any, and what it takes to end them unseen.
+/// Detects other clients' grabs, and has the building blocks for ending them without a visible effect.
 extension XConnection {
-    /// Nil if the server does not answer.
+    /// Returns the devices that other clients have grabbed, or nil if the server does not answer.
     func grabbedDevices() -> Devices? {
-        // On an unmapped window a grab can only fail, so it takes nothing, and how it fails tells. With no window to
-        // confine the pointer to, even a failed grab would free the pointer from another client's confinement.
+        // A grab on an unmapped window always fails, so it takes nothing, and its status tells whether another client
+        // has the device. The request names a confine-to window, because without one even a failed grab would free the
+        // pointer from another client's confinement.
         ask(for: .both, on: WindowID(helper), confining: true, answered: AlreadyGrabbed)
     }
 
-    /// Returns those that were granted.
+    /// Tries to grab `devices`, and returns the devices that were granted.
     func grab(_ devices: Devices, on window: WindowID) -> Devices {
         ask(for: devices, on: window, confining: false, answered: GrabSuccess) ?? []
     }
 
-    /// Returns the grabs that get this answer.
+    /// Requests grabs of `devices`, and returns the devices whose reply has `status`.
     private func ask(for devices: Devices, on window: WindowID, confining: Bool, answered status: Int32) -> Devices? {
         guard !isStalled else { return nil }
         let async = UInt8(GrabModeAsync)
@@ -34,7 +35,7 @@ extension XConnection {
         return isStalled || isLost ? nil : Devices(matching.map { $0.device })
     }
 
-    /// The server serves no other client meanwhile.
+    /// Runs `body` with the server grabbed, so that the server serves no other client meanwhile.
     func whileOthersWait(_ body: () -> Void) {
         xcb_grab_server(xcb)
         body()
@@ -42,8 +43,9 @@ extension XConnection {
         xcb_flush(xcb)
     }
 
-    /// After each window that is mapped, the server looks for the one under the pointer, from the top down. During
-    /// `body` it finds one of xlull's at once. The pointer's events wait meanwhile, and none is lost.
+    /// Runs `body` with a tiny window of xlull's under the pointer, to make mapping many windows fast. After each map,
+    /// the server searches from the top down for the window under the pointer, and it finds the tiny window at once.
+    /// The pointer is frozen meanwhile, so its events are queued and none is lost.
     func withPointerPinned(_ body: () -> Void) {
         let request = xcb_grab_pointer(xcb, 0, rootID, 0, UInt8(GrabModeSync), UInt8(GrabModeAsync), 0, 0, 0)
         xcb_discard_reply(xcb, request.sequence)
@@ -56,7 +58,7 @@ extension XConnection {
         xcb_ungrab_pointer(xcb, 0)
     }
 
-    /// For a window that is not override-redirect.
+    /// Maps a window that is not override-redirect, without the window manager getting a MapRequest.
     func mapBehindManager(_ window: WindowID) {
         setOverrideRedirect(true, of: window)
         xcb_map_window(xcb, window)

@@ -2,21 +2,24 @@ import CX11
 import IdleCore
 import Linux
 
-/// Remaps windows under Mutter, which is a compositor too, and puts right what that does to them.
+/// Remaps windows under Mutter, which is also a compositor, and repairs the side effects of the remap.
 final class MutterWindows {
-    /// A window whose minimum width has been raised above `width`, until Mutter has acted on that.
+    /// A window whose minimum width has been raised above `width`. The record is kept until Mutter has
+    /// resized the window.
     private struct Widening {
         let ownHints: XSizeHints
         let width: Int
         let giveUpAt: Instant
     }
 
-    /// Mutter reads the hints only when it gets to them, which takes seconds on a machine that is swapping.
+    /// The longest wait for Mutter to widen a window. Mutter does not read size hints at once, and can take seconds on
+    /// a machine that is swapping.
     private static let wideningLimit: Duration = .seconds(30)
 
     private let connection: XConnection
     private var widenings: [WindowID: Widening] = [:]
-    /// The windows that have just got their own minimum size back, and when each should have its old width.
+    /// The windows whose own minimum size has just been restored, each with its old width and the time by which it
+    /// should have that width again.
     private var narrowed: [WindowID: (width: Int, at: Instant)] = [:]
     private(set) var deadline: Instant?
 
@@ -24,7 +27,7 @@ final class MutterWindows {
         self.connection = connection
     }
 
-    /// `top` is the window's frame, or the window itself if it draws its own title bar.
+    /// Remaps `window`. `top` is the window's frame, or the window itself if it draws its own title bar.
     func remap(_ window: WindowID, in top: WindowID, focus: GrabBreaker.Focus, by remapUnseen: (WindowID) -> Void) {
         guard window == top else {
             remapUnseen(top)
@@ -36,7 +39,8 @@ final class MutterWindows {
         PlacementRestorer(connection: connection).keepPlaces(of: family) { member in
             XDeleteProperty(connection.display, Window(member), connection.atoms[.netState])
             remapUnseen(member)
-            // Mutter stacks and focuses a new window only when it first shows it, which would undo what is asked next.
+            // Mutter stacks and focuses a new window only when it first shows the window. Without this wait, Mutter
+            // would undo the stacking and the focus that are requested below.
             let signsOfShowing = [connection.atoms[.focused], connection.atoms[.demandsAttention]]
             connection.awaitManager { connection.states(of: member).contains(where: signsOfShowing.contains) }
         }
@@ -46,7 +50,8 @@ final class MutterWindows {
         if let active = focus.active { connection.activate(active) }
     }
 
-    /// Mutter drops a window's dialogs with it, and takes those that have no frame back only when they are mapped.
+    /// Returns `window` and its dialogs that have no frame. Mutter stops managing a window's dialogs together with the
+    /// window, and manages a dialog with no frame again only when that dialog is mapped.
     private func family(of window: WindowID, in stack: [WindowID]) -> [WindowID] {
         var family = [window]
         for other in stack where connection.ancestry(of: other) == [other] && other != window {
@@ -59,7 +64,8 @@ final class MutterWindows {
     /// Gives the windows that Mutter has widened their own minimum size back.
     func narrowIfDue() {
         guard Instant.now.hasReached(deadline), !connection.isStalled else { return }
-        // A terminal may have asked for the width that it was given, which Mutter then takes for its own.
+        // A terminal may itself have requested the larger width that it was given. Mutter then keeps that width, so the
+        // window has to be resized explicitly.
         for (window, (width, time)) in narrowed where widenings[window] == nil && .now >= time {
             narrowed[window] = nil
             guard let size = connection.size(of: window), size.width > width else { continue }
@@ -77,8 +83,9 @@ final class MutterWindows {
         deadline = widenings.isEmpty && narrowed.isEmpty ? nil : .now + XConnection.managerPatience
     }
 
-    /// Mutter does not notice that a frame was remapped, and shows its last picture until its size changes. A larger
-    /// minimum size changes that of a maximised window too, and the old size comes back with the old minimum.
+    /// Makes Mutter take a new picture of a window, by raising the window's minimum width for a moment. Mutter does not
+    /// notice that a frame was remapped, and shows its last picture until its size changes. A larger minimum size
+    /// resizes even a maximised window, and the old size comes back with the old minimum.
     private func renewPicture(of window: WindowID) {
         guard widenings[window] == nil, let before = connection.size(of: window)?.width else { return }
         var own = XSizeHints()

@@ -2,7 +2,8 @@ import CX11
 import IdleCore
 import Linux
 
-/// A window manager takes a window with no frame for a new one when that is remapped. This asks for what it forgets.
+/// Restores what a window manager forgets when a window with no frame is remapped. The manager treats such a window as
+/// new, so the window's size, states and workspace have to be requested again.
 struct PlacementRestorer {
     private struct Place {
         let window: WindowID
@@ -10,12 +11,14 @@ struct PlacementRestorer {
         let states: [Atom]
     }
 
-    /// A toolkit adds its shadow to a window that has its own size again, and so resizes it once more.
+    /// How long a window's width must stay the same to count as final. A toolkit adds its shadow to a window that has
+    /// returned to its normal size, and so resizes the window once more.
     private static let settling: Duration = .milliseconds(150)
 
     let connection: XConnection
 
-    /// Keeps the windows' own sizes, states and workspaces. `remap` returns once one is shown again.
+    /// Calls `remap` for each window, and preserves the window's normal size, states and workspace. `remap` must return
+    /// only once the window is shown again.
     func keepPlaces(of windows: [WindowID], through remap: (WindowID) -> Void) {
         for place in windows.map(place) {
             returnToOwnSize(place)
@@ -29,7 +32,9 @@ struct PlacementRestorer {
         return Place(window: window, workspace: workspace, states: connection.states(of: window))
     }
 
-    /// The manager would take the enlarged size for the window's own. One that is tiled at an edge would lose its tile.
+    /// Takes a window out of its maximised or fullscreen state, because after the remap the window manager would
+    /// treat the enlarged size as the normal one. A window that is tiled at an edge is left alone, since it would
+    /// lose its tile.
     private func returnToOwnSize(_ place: Place) {
         let enlargements = Atoms.enlargements.map { $0.map { connection.atoms[$0] } }
         let states = enlargements.filter { $0.allSatisfy(place.states.contains) }.joined()
@@ -37,7 +42,8 @@ struct PlacementRestorer {
         var width = connection.size(of: place.window)?.width
         var settledAt: Instant?
         for state in states { connection.askToSet(state: state, false, of: place.window) }
-        // On a busy machine GTK takes its time over the shadow, and the window would stay smaller by that much.
+        // On a busy machine GTK is slow to add the shadow. Without these waits, the window would stay smaller by the
+        // size of the shadow.
         connection.awaitManager { connection.size(of: place.window)?.width != width }
         connection.awaitManager {
             connection.property(.shadow, of: place.window)?.numbers.allSatisfy { $0 == 0 } != true

@@ -1,23 +1,26 @@
 import CX11
 import IdleCore
 
-/// Takes the focus for the shield, and leaves it afterwards where the locker alone would have left it.
+/// Takes the focus for the shield, and afterwards leaves the focus where the locker alone would have left it.
 ///
-/// When a lock screen goes, the pointer enters the shield and not the desk. A window manager whose focus follows the
-/// pointer would hear of that late, and undo the focus that the locker has given back. So both are played again.
+/// When a lock screen goes, the pointer enters the shield instead of the user's window. A window manager whose focus
+/// follows the pointer would get its EnterNotify only when the shield goes, and would undo the focus that the locker
+/// has given back. So `leave` replays both the pointer's crossing and the locker's request for the focus.
 struct ShieldFocus {
     private let connection: XConnection
     private var focusBefore: (window: WindowID, revert: UInt32)?
-    /// Window managers ignore a crossing that comes of a grab's end.
+    /// True if the last EnterNotify had the mode NotifyNormal. Window managers ignore a crossing that is caused by the
+    /// end of a grab.
     private var wasEnteredNormally = false
-    /// The window manager's active window when the shield came.
+    /// The window manager's active window at the time when the shield was raised.
     private let activeBefore: WindowID?
-    /// The locker has asked the window manager to activate that window again.
+    /// True if the locker has asked the window manager to activate `activeBefore` again.
     var wasActivationAsked = false
 
     init(_ connection: XConnection) {
         self.connection = connection
-        // Under a dead daemon's shield, only that daemon's helper window tells where the focus was.
+        // While a dead daemon's shield is up, the earlier focus is known only from a property on that daemon's
+        // helper window.
         let inherited = connection.predecessor.flatMap { connection.property(.focusBefore, of: $0) }?.numbers ?? []
         guard inherited.count == 3 else {
             activeBefore = connection.activeWindow
@@ -43,7 +46,8 @@ struct ShieldFocus {
         connection.set(.focusBefore, of: WindowID(connection.helper), toNumbers: numbers)
     }
 
-    /// A focus that has moved on since is the window manager's choice.
+    /// Gives the focus back to the window that had it. If the focus has since moved to another client's window, the
+    /// window manager has chosen that window, and the focus stays there.
     func giveBack() {
         guard let before = focusBefore, let now = connection.reply(to: connection.getFocus()) else { return }
         let isNowhere = now.focus == None || now.focus == PointerRoot
@@ -55,7 +59,8 @@ struct ShieldFocus {
     mutating func leave(by destroyShield: () -> Void) {
         note([])
         giveBack()
-        // A locker that is kept waiting for its grabs takes the focus, which then goes with the locker's window.
+        // A locker that has to wait for its grabs takes the focus, and the focus is then lost when the locker's window
+        // is destroyed.
         if let activeBefore, connection.focusedWindow.map(connection.isOurs) ?? true {
             XSetInputFocus(connection.display, Window(activeBefore), Int32(RevertToPointerRoot), Time(CurrentTime))
         }

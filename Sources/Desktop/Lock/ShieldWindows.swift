@@ -1,24 +1,27 @@
 import CX11
 import IdleCore
 
-/// The shield: a black window on every screen. It belongs to the connection, so it goes if xlull is killed.
+/// The shield: a black window on every screen. The windows belong to the connection, so they go when it closes, as when
+/// xlull is killed.
 final class ShieldWindows {
     private struct Panel {
         let root: WindowID
         let window: Window
-        /// The screen's, when it was last asked.
+        /// The size of the screen when it was last queried.
         var size: (width: Int, height: Int)
     }
 
-    /// With full alpha, for a window that has any. The server cuts it to the window's depth.
+    /// Black with full alpha, in case the window has an alpha channel. The server truncates the pixel value to the
+    /// window's depth.
     private static let black: UInt = 0xff00_0000
-    /// A compositor keeps a copy of all of the window, so it cannot be as large as any screen could become.
+    /// The limit on the width and height to which the shield is oversized. A compositor keeps a copy of the whole
+    /// window, so the shield cannot be as large as any screen could become.
     private static let largestSpareSize = 8192
 
     private let connection: XConnection
     private let keys: KeyBlocker
     private var panels: [Panel] = []
-    /// By the notification that each lies in.
+    /// The covers of notifications, keyed by the notification window that is each cover's parent.
     private var notificationCovers: [WindowID: Window] = [:]
     /// Nil while the shield is down.
     var focus: ShieldFocus?
@@ -37,13 +40,13 @@ final class ShieldWindows {
         panels.contains { $0.window == Window(window) }
     }
 
-    /// The other clients' windows that have come, gone or moved since the last call.
+    /// Returns the other clients' windows that have appeared, disappeared or moved since the last call.
     func takeChanged() -> Set<WindowID> {
         defer { changed = [] }
         return changed
     }
 
-    /// When it returns, the server has carried it out, or has stalled.
+    /// Raises or updates the shield. On return, the server has either carried out the plan or stalled.
     func show(_ plan: ShieldPlan) {
         if !isUp {
             focus = ShieldFocus(connection)
@@ -54,8 +57,8 @@ final class ShieldWindows {
             panels[index].size = connection.size(of: panels[index].root) ?? panels[index].size
             place(panels[index], under: plan.under.dropFirst(index).first ?? nil, isSeeThrough: plan.isSeeThrough)
         }
-        // The focus alone would leave the window manager's bindings working. The newest passive grab wins, and a
-        // manager may have made its own again since the last time.
+        // Taking the focus alone would leave the window manager's key bindings working. The keys are grabbed each time,
+        // because the newest passive grab wins, and the manager may have renewed its own grabs since the last call.
         keys.raise(onRoots: connection.roots)
         if plan.takesFocus, let panel = panels.first(where: { $0.root == connection.rootID }) {
             focus?.take(for: panel.window)
@@ -84,7 +87,7 @@ final class ShieldWindows {
         _ = connection.isAnswering()
     }
 
-    /// For grabs that a dead daemon's were in the way of.
+    /// Makes the passive key grabs again, because a dead daemon's grabs may have blocked the first attempt.
     func raiseKeyGrabsAgain() {
         if isUp { keys.raise(onRoots: connection.roots) }
     }
@@ -99,7 +102,7 @@ final class ShieldWindows {
             wasKeyboardReleased = true
             return true
         case CreateNotify, MapNotify, UnmapNotify, ConfigureNotify, CirculateNotify, DestroyNotify:
-            // All of these name their subject in the same place.
+            // All of these event types have the affected window at the same offset, so `xmap` can read it.
             let subject = WindowID(truncatingIfNeeded: event.xmap.window)
             if event.type == DestroyNotify { notificationCovers[subject] = nil }
             guard panels.contains(where: { Window($0.root) == event.xany.window }), !connection.isOurs(subject) else {
@@ -112,7 +115,7 @@ final class ShieldWindows {
         }
     }
 
-    /// Whether a grab of the keyboard has ended since the last call, also by events that are still queued.
+    /// Returns true if a keyboard grab has ended since the last call. Focus events that are still queued count too.
     func takeKeyboardRelease() -> Bool {
         guard isUp else { return false }
         var event = XEvent()
@@ -127,15 +130,17 @@ final class ShieldWindows {
         attributes.background_pixel = XBlackPixel(display, Int32(number))
         attributes.override_redirect = 1
         attributes.event_mask = FocusChangeMask | EnterWindowMask
-        // To select buttons would grab the pointer at each click, and keep a locker from it.
+        // Selecting button events would start an implicit pointer grab at each click, which would keep a locker from
+        // grabbing the pointer.
         attributes.do_not_propagate_mask = ButtonPressMask | ButtonReleaseMask | KeyPressMask | KeyReleaseMask
         let window = XCreateWindow(
             display, Window(root), -1, -1, 1, 1, 0, Int32(CopyFromParent), UInt32(InputOutput), nil,
             UInt(CWBackPixel | CWOverrideRedirect | CWEventMask | CWDontPropagate), &attributes)
         connection.nameOverlay(window, title: "xlull shield")
-        // xfwm4 stops compositing for a window that fills the screen, and then xsecurelock's would be lost.
+        // The value 2 asks the compositor to keep compositing. Otherwise xfwm4 stops for a window that fills the
+        // screen, and xsecurelock's window would then be lost.
         connection.set(.bypassCompositor, of: WindowID(window), toNumbers: [2])
-        // A compositor may otherwise dim it, as a window that is not the active one.
+        // A compositor may otherwise dim the shield as an inactive window.
         connection.set(.opacity, of: WindowID(window), toNumbers: [.max])
         connection.selectEvents(
             SubstructureNotifyMask | StructureNotifyMask | FocusChangeMask, onRoot: root, for: .shield)
@@ -144,7 +149,8 @@ final class ShieldWindows {
     }
 
     private func place(_ panel: Panel, under neighbour: WindowID?, isSeeThrough: Bool) {
-        // A screen that grows to twice its size shows nothing, even before the shield has followed it.
+        // The shield is oversized, so that a screen that grows to twice its size reveals nothing, even before the
+        // shield has been resized.
         func withSpare(_ length: Int) -> UInt32 { UInt32(max(length, min(2 * length, Self.largestSpareSize))) }
         if isSeeThrough {
             XMoveResizeWindow(connection.display, panel.window, -1, -1, 1, 1)
@@ -164,7 +170,8 @@ final class ShieldWindows {
         XResizeWindow(connection.display, panel.window, withSpare(panel.size.width) + 1, withSpare(panel.size.height))
     }
 
-    /// Returns those that it has now. While the shield is down, it takes none.
+    /// Grabs whichever of the keyboard and the pointer is free, and returns the devices that the shield holds. Grabs
+    /// nothing while the shield is down.
     @discardableResult
     func takeFreeGrabs() -> Devices {
         guard let panel = panels.first else { return [] }
@@ -179,7 +186,8 @@ final class ShieldWindows {
         holdsGrabs = false
     }
 
-    /// Under a compositor a locker is not told that something lies over it, and a notification stays readable.
+    /// Covers these notifications, and uncovers all others. Under a compositor a locker is not told that its window is
+    /// obscured, so a notification on top of it would stay readable.
     private func cover(notifications: [WindowID]) {
         let wanted = Set(notifications)
         for (notification, cover) in notificationCovers where !wanted.contains(notification) {

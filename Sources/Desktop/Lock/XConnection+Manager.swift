@@ -2,9 +2,9 @@ import CX11
 import IdleCore
 import Linux
 
-/// For remaps in which the window manager takes part.
+/// Supports the remaps in which the window manager takes part.
 extension XConnection {
-    /// A manager that takes longer to answer is stopped, or busy with a drag.
+    /// How long to wait for the window manager. A manager that takes longer is stopped, or busy with a drag.
     static let managerPatience: Duration = .milliseconds(500)
 
     /// The managed windows, the lowest first.

@@ -61,7 +61,7 @@ struct Atoms {
         case focusBefore = "_XLULL_FOCUS_BEFORE"
     }
 
-    /// The window types that come with a grab.
+    /// The types of window that normally hold a grab while they are open.
     static let menuTypes: [Name] = [.menu, .popupMenu, .dropdownMenu, .combo, .dragAndDrop]
 
     /// The sets of states in which a window fills the screen.

@@ -2,21 +2,23 @@ import CX11
 import IdleCore
 import Linux
 
-/// One daemon a display. The claim is a selection: only someone who may use the display can hold it, and it goes with
-/// its holder, however that ends.
+/// Keeps each display to one daemon. A daemon claims the display by owning a selection. Only a client that may use the
+/// display can own the selection, and the server releases it however the owner's connection ends.
 extension XConnection {
-    /// The request that frees the server, for a keeper to send if the daemon dies while it has the server grabbed.
+    /// The bytes of an UngrabServer request, for the keeper to send if the daemon dies while it has the server grabbed.
     package static var requestToUngrabServer: [UInt8] {
         withUnsafeBytes(
             of: xcb_ungrab_server_request_t(major_opcode: UInt8(XCB_UNGRAB_SERVER), pad0: 0, length: 1), Array.init)
     }
 
-    /// Returns the pid of the daemon that holds it already, or nil if it is now ours. A keeper runs one daemon at a
-    /// time, so a holder with the same `keeper` is dead. That one keeps the claim until `replacePredecessor`.
+    /// Claims the display. Returns the pid of another daemon that already has the claim, or nil if this daemon may run.
+    ///
+    /// A keeper runs one daemon at a time, so a holder with the same `keeper` is dead. That holder becomes
+    /// `predecessor`, and keeps the claim until `replacePredecessor` is called.
     package func claimDisplay(pid: Int, keeper: String?) -> Int? {
         set(.pid, of: WindowID(helper), toNumbers: [UInt32(pid)])
         if let keeper { set(.keeper, of: WindowID(helper), toTexts: [keeper]) }
-        // Two daemons that start together take turns.
+        // The server is grabbed so that two daemons that start together take turns.
         XGrabServer(display)
         let holder = WindowID(XGetSelectionOwner(display, atoms[.daemon]))
         if holder == 0 { XSetSelectionOwner(display, atoms[.daemon], helper, 0) }
@@ -29,14 +31,17 @@ extension XConnection {
         return Int(property(.pid, of: holder)?.numbers.first ?? 0)
     }
 
-    /// Ends the predecessor's connection, and takes its claim and the selections that it has emptied. Then
-    /// `takeGrabs` is called. No other client acts meanwhile, and keys wait. `handOver` is called first.
+    /// Calls `handOver`, kills the predecessor's connection, takes over its claim and the selections that it has
+    /// emptied, and then calls `takeGrabs`. Meanwhile the server is grabbed and the keyboard is frozen, so no other
+    /// client acts and key events wait.
     ///
-    /// Returns false if the keeper has let the predecessor go already, and another daemon has claimed the display.
+    /// Returns false if the keeper has already closed the predecessor's connection, and another daemon has claimed
+    /// the display.
     func replacePredecessor(handOver: () -> Void, takeGrabs: () -> Void) -> Bool {
         var isOursToClaim = false
         whileOthersWait {
-            // A client's ids go to the next one, but its selections go with it.
+            // The server reuses a closed client's resource ids, but releases its selections. So the owner of the
+            // selection, and not the window id alone, tells whether the predecessor is still connected.
             let claimant = holder(of: atoms[.daemon])
             isOursToClaim = claimant == nil || claimant == predecessor
             guard isOursToClaim, !isStalled else { return }
@@ -44,7 +49,7 @@ extension XConnection {
             freezeKeyboard()
             handOver()
             if let claimant { XKillClient(display, XID(claimant)) }
-            // The predecessor may have held the keyboard.
+            // The first freeze has failed if the predecessor held the keyboard.
             freezeKeyboard()
             predecessor = nil
             for selection in emptied + [atoms[.daemon]] { XSetSelectionOwner(display, selection, helper, 0) }
@@ -58,14 +63,15 @@ extension XConnection {
         xcb_discard_reply(xcb, xcb_grab_keyboard(xcb, 0, rootID, 0, UInt8(GrabModeAsync), UInt8(GrabModeSync)).sequence)
     }
 
-    /// It changes at each `--exit`.
+    /// A number on the root window that changes at each `--exit`.
     package var exitMark: UInt32 { property(.exitMark, of: rootID)?.numbers.first ?? 0 }
 
     func markExit() {
         set(.exitMark, of: rootID, toNumbers: [UInt32(truncatingIfNeeded: Clocks.sinceBoot.wholeMilliseconds)])
     }
 
-    /// Tells those who wait in `awaitDaemon` that requests are taken now, as ICCCM has a selection's manager do.
+    /// Tells the clients that wait in `awaitDaemon` that the daemon accepts requests. The announcement is the MANAGER
+    /// message that ICCCM prescribes for the owner of a manager selection.
     package func announceDaemon() {
         var event = XEvent()
         event.xclient.type = ClientMessage
@@ -76,8 +82,9 @@ extension XConnection {
         for root in roots { XSendEvent(display, Window(root), 0, StructureNotifyMask, &event) }
     }
 
-    /// A daemon has the claim a moment before it takes requests, and a dead one until its successor does. Returns what
-    /// `connect` gives by then, or nil at once if nobody has the claim.
+    /// Retries `connect` for up to two seconds while the display is claimed, and returns its first result. Returns nil
+    /// at once if nobody has the claim. The wait is needed because a daemon has the claim a moment before it accepts
+    /// requests, and a dead daemon keeps the claim until its successor takes over.
     package func awaitClaimant<Peer>(connect: () -> Peer?) -> Peer? {
         let end = Instant.now + .seconds(2)
         while holder(of: atoms[.daemon]) != nil, .now < end {
@@ -87,7 +94,8 @@ extension XConnection {
         return nil
     }
 
-    /// Returns what `connect` gives once that is something, and sleeps in between. Nil if the display has gone.
+    /// Calls `connect` until it returns a value, and sleeps until the next X event between attempts. Returns nil if the
+    /// connection to the display is lost.
     package func awaitDaemon<Peer>(connect: () -> Peer?) -> Peer? {
         XSelectInput(display, root, StructureNotifyMask)
         XSync(display, 0)

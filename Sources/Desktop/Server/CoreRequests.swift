@@ -1,18 +1,19 @@
 import CX11
 import IdleCore
 
-/// A request that is on its way. Its reply must be taken once, or it stays in memory.
+/// A request that has been sent. Its reply must be taken exactly once, or the reply stays in memory.
 struct Cookie<Reply> {
     let sequence: UInt32
 }
 
 struct WindowTree {
     let parent: WindowID
-    /// From the bottom of the stack to the top.
+    /// The children in stacking order, from the bottom to the top.
     let children: [WindowID]
 }
 
-/// The core protocol's requests that have replies. Send many, then take their replies: together they cost one round trip.
+/// The core protocol's requests that have replies. Send many, then take their replies: together they cost
+/// one round trip.
 extension XConnection {
     typealias Attributes = xcb_get_window_attributes_reply_t
     typealias Geometry = xcb_get_geometry_reply_t
@@ -40,7 +41,7 @@ extension XConnection {
         Cookie(sequence: xcb_get_input_focus(xcb).sequence)
     }
 
-    /// Nil if it has no owner.
+    /// Returns the window that owns the selection, or nil if the selection has no owner.
     func holder(of selection: Atom) -> WindowID? {
         let cookie = Cookie<xcb_get_selection_owner_reply_t>(
             sequence: xcb_get_selection_owner(xcb, UInt32(selection)).sequence)
@@ -70,7 +71,8 @@ extension XConnection {
 
     var isKeyDown: Bool? { keysDown.map { $0 > 0 } }
 
-    /// Only how many keys are down leaves this property, and never which. Nil if the server does not answer.
+    /// The number of keys that are down, or nil if the server does not answer. This property never reveals which
+    /// keys they are.
     var keysDown: Int? {
         reply(to: xcb_query_keymap(xcb).sequence) { reply in
             withUnsafeBytes(of: reply.load(as: xcb_query_keymap_reply_t.self).keys) {
@@ -79,7 +81,7 @@ extension XConnection {
         }
     }
 
-    /// Nil for a window that has gone.
+    /// Returns the window's size, or nil if the window has been destroyed.
     package func size(of window: WindowID) -> (width: Int, height: Int)? {
         reply(to: getGeometry(of: window)).map { (Int($0.width), Int($0.height)) }
     }
@@ -88,7 +90,7 @@ extension XConnection {
         reply(to: getGeometry(of: window)).map { Int($0.depth) }
     }
 
-    /// One of its windows, if there is one.
+    /// Returns a window of the screen's compositor, or nil if no compositor runs.
     func compositor(onScreen number: Int) -> WindowID? {
         let name = "_NET_WM_CM_S\(number)"
         let atom = reply(to: xcb_intern_atom(xcb, 1, UInt16(name.utf8.count), name).sequence) {
@@ -98,7 +100,7 @@ extension XConnection {
         return holder(of: Atom(atom))
     }
 
-    /// Of every screen, by its number.
+    /// The root window of every screen, indexed by screen number.
     var roots: [WindowID] { (0..<XScreenCount(display)).map { WindowID(XRootWindow(display, $0)) } }
 
     var defaultScreen: Int { Int(XDefaultScreen(display)) }
@@ -107,7 +109,7 @@ extension XConnection {
 }
 
 extension UnsafeMutableRawPointer {
-    /// A reply, as the type that one of XCB's accessors takes.
+    /// Casts a raw reply to the pointer type that an XCB accessor function takes.
     func typed<Reply>() -> UnsafePointer<Reply> {
         UnsafePointer(assumingMemoryBound(to: Reply.self))
     }

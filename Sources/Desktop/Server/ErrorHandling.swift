@@ -1,10 +1,11 @@
 import CX11
 import Synchronization
 
-/// Keeps Xlib from ending the process over our connections, and leaves a host program's connections as they were.
+/// Keeps Xlib from exiting the process after an error on one of xlull's connections. The connections of a host program
+/// that uses `IdleKit` keep their own error handling.
 enum ErrorHandling {
     private struct Shared: Sendable {
-        /// By address.
+        /// The addresses of the `Display` structures of xlull's connections.
         var displays: [Int] = []
         var hostsHandler: XIOErrorHandler?
         var ourAddress = 0
@@ -13,8 +14,8 @@ enum ErrorHandling {
     private static let shared = Mutex(Shared())
 
     static func install(on display: OpaquePointer) {
-        // Any foreign window can vanish between two requests. An error that is refused here, on its way from the
-        // wire, never reaches the handler that the whole process shares.
+        // Another client's window can vanish between any two requests, so errors are expected. This hook drops an error
+        // as Xlib decodes it, so the error never reaches the handler that the whole process shares.
         for code: Int32 in 1...255 { XESetWireToError(display, code) { _, _, _ in 0 } }
         let survive: XIOErrorExitHandler = { display, _ in
             shim_discard_requests(display)
@@ -22,7 +23,7 @@ enum ErrorHandling {
             XUnlockDisplay(display)
         }
         XSetIOErrorExitHandler(display, survive, nil)
-        // For a lost connection there is only the shared handler, whose default exits.
+        // A lost connection can be caught only by the process-wide I/O error handler, whose default exits.
         let handler: XIOErrorHandler = { display in
             let shared = ErrorHandling.shared.withLock { $0 }
             return shared.displays.contains(Int(bitPattern: display)) ? 0 : shared.hostsHandler?(display) ?? 0
@@ -40,7 +41,7 @@ enum ErrorHandling {
                 shared.displays.remove(at: index)
             }
             guard shared.displays.isEmpty else { return }
-            // A handler that the host has set meanwhile stays.
+            // If the host program has set a handler of its own meanwhile, that handler is kept.
             let current = XSetIOErrorHandler(shared.hostsHandler)
             if unsafeBitCast(current, to: Int.self) != shared.ourAddress { XSetIOErrorHandler(current) }
         }

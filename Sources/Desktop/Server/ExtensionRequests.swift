@@ -1,14 +1,16 @@
 import CX11
 import IdleCore
 
-/// XTEST and X-Resource. Where one is missing, its requests do nothing: XCB would close the connection over them.
+/// The requests of XTEST and X-Resource. If the server lacks an extension, these methods do nothing, because XCB would
+/// close the connection on a request to a missing extension.
 extension XConnection {
-    /// From now on another client's `XGrabServer` holds nothing up.
+    /// Makes the server keep serving this connection during another client's `XGrabServer`.
     package func ignoreServerGrabs() {
         if hasXTest { xcb_test_grab_control(xcb, 1) }
     }
 
-    /// The process that opened a resource's connection. The server takes it from the socket, so it cannot be faked.
+    /// Returns the pid of the process that opened the connection that owns `resource`. The server takes the pid from
+    /// the socket, so a client cannot fake it.
     func pid(of resource: WindowID) -> Int? {
         guard hasXResource, !isStalled else { return nil }
         var wanted = xcb_res_client_id_spec_t(client: resource, mask: XCB_RES_CLIENT_ID_MASK_LOCAL_CLIENT_PID.rawValue)
@@ -20,7 +22,7 @@ extension XConnection {
         return pid.flatMap { $0 > 0 ? Int($0) : nil }
     }
 
-    /// The first resource id of each of the others.
+    /// Returns the base resource id of every other client.
     func clients() -> [WindowID] {
         guard hasXResource, !isStalled else { return [] }
         let clients = reply(to: xcb_res_query_clients(xcb).sequence) { raw in
@@ -31,7 +33,7 @@ extension XConnection {
         return (clients ?? []).filter { !isOurs($0) }
     }
 
-    /// The clients that hold `XScreenSaverSuspend`, which shows nowhere else.
+    /// Returns the clients that hold `XScreenSaverSuspend`. Only a client's list of resources reveals that.
     func saverSuspenders() -> [WindowID] {
         let cookies = clients().map { (client: $0, resources: xcb_res_query_client_resources(xcb, $0)) }
         return cookies.filter { listsSaverSuspend($0.resources) }.map { $0.client }

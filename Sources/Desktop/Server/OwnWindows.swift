@@ -1,13 +1,15 @@
 import CX11
 import IdleCore
 
-/// What covers, overlays and the shield have in common.
+/// Helpers that covers, overlays and the shield share for making their windows.
 extension XConnection {
     static let largestWindowSize: UInt32 = 32767
-    /// The class of xlull's own top-level windows, for compositors' rules, and to tell them from the desk.
+    /// The `WM_CLASS` of xlull's own top-level windows. Compositors' rules can match it, and xlull uses it to tell its
+    /// own windows from the user's.
     static let overlayClass = "xlull"
 
-    /// With any other depth or visual, or a backing store, the server would allocate gigabytes for a large one.
+    /// Creates a child window with its parent's depth and visual, and no backing store. With another depth or visual,
+    /// or with a backing store, the server would allocate gigabytes for a large window.
     func makeChild(of parent: WindowID, pixel: UInt, size: UInt32) -> Window {
         var attributes = XSetWindowAttributes()
         attributes.background_pixel = pixel
@@ -17,7 +19,7 @@ extension XConnection {
             UInt(CWBackPixel | CWOverrideRedirect), &attributes)
     }
 
-    /// A child in the colour of covers.
+    /// Creates a child window in the background colour of covers.
     package func makePanel(in parent: WindowID, depth: Int, size: UInt32) -> Window {
         makeChild(of: parent, pixel: Palette.pixel(Palette.calm, depth: depth), size: size)
     }

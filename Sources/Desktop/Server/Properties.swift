@@ -11,19 +11,20 @@ struct Property {
         }
     }
 
-    /// Programs put UTF-8 in properties of every type, and what is not UTF-8 in a plain string is Latin-1.
+    /// The value as text. Programs put UTF-8 in properties of every type, so UTF-8 is tried first. A STRING property
+    /// that is not valid UTF-8 is read as Latin-1.
     fileprivate var text: String {
         type == Atom(XCB_ATOM_STRING.rawValue) ? String(utf8OrLatin1: bytes) : String(decoding: bytes, as: UTF8.self)
     }
 
-    /// Read as a list, in which each text ends with a NUL.
+    /// The value as a list of NUL-terminated strings.
     var texts: [String] {
         bytes.split(separator: 0, omittingEmptySubsequences: false).dropLast().map {
             String(decoding: $0, as: UTF8.self)
         }
     }
 
-    /// Read as `WM_CLASS`.
+    /// The value as the two names of `WM_CLASS`.
     var classNames: (instance: String, className: String) {
         let names = text.split(separator: "\0", omittingEmptySubsequences: false).map(String.init)
         return (names[0], names.dropFirst().first ?? "")
@@ -31,8 +32,8 @@ struct Property {
 }
 
 extension XConnection {
-    /// In units of four bytes. Another program's property may have any length, and xlull's own lists come from files
-    /// of at most a megabyte.
+    /// Returns how much of a property to read, in units of four bytes. Another program's property may have any length,
+    /// so it is cut short. xlull's own lists are read in full, since they come from files of at most a megabyte.
     private static func lengthLimit(of name: Atoms.Name) -> UInt32 {
         [.sealedRules, .matchedTitles, .heldUnder].contains(name) ? 1 << 20 : 1024
     }
@@ -42,7 +43,7 @@ extension XConnection {
             sequence: xcb_get_property(xcb, 0, window, UInt32(atoms[name]), 0, 0, Self.lengthLimit(of: name)).sequence)
     }
 
-    /// Nil too where the window has no such property.
+    /// Returns the property, or nil if the request failed or the window has no such property.
     func reply(to cookie: Cookie<Property>) -> Property? {
         let property = reply(to: cookie.sequence) { raw in
             let reply: UnsafePointer<xcb_get_property_reply_t> = raw.typed()

@@ -1,15 +1,16 @@
 import CX11
 
-/// A connection on which the RECORD extension tells what other clients ask of the server. It can do nothing else.
+/// A connection on which the RECORD extension reports other clients' requests to the server. The connection can be used
+/// for nothing else.
 ///
-/// It is opened at the start, because opening one waits without limit for a server that is stopped or grabbed.
+/// It is opened at startup, because opening a connection blocks without limit while the server is stopped or grabbed.
 final class Recorder {
-    /// Some of what one client has done.
+    /// A chunk of the recorded data of one client.
     struct Piece {
         let category: Category
         let client: UInt32
         let bytes: [UInt8]
-        /// The client has the other byte order.
+        /// True if the client has the opposite byte order.
         let isSwapped: Bool
     }
 
@@ -22,16 +23,17 @@ final class Recorder {
         let sequence: UInt32
     }
 
-    /// A blocked i3lock asks ten thousand times, and must leave the loop room for its other work.
+    /// The most replies that are read in one call. An i3lock whose grab is refused retries ten thousand times, and the
+    /// loop must still have time for its other work.
     private static let batchLimit = 2048
 
     private let control: XConnection
     private let data: OpaquePointer
-    /// All but the last have been told to stop.
+    /// The recordings that have not ended yet, oldest first. All but the last have been told to stop.
     private var recordings: [Recording] = []
     private var wanted: xcb_record_context_t?
 
-    /// Nil if the server lacks the extension.
+    /// Returns nil if the server lacks the RECORD extension.
     init?(_ control: XConnection) {
         guard shim_has_record(control.xcb) != 0, let data = xcb_connect(XDisplayString(control.display), nil) else {
             return nil
@@ -52,7 +54,7 @@ final class Recorder {
     var descriptor: Int32 { xcb_get_file_descriptor(data) }
     var isLost: Bool { xcb_connection_has_error(data) != 0 }
 
-    /// Nothing is waited for.
+    /// Starts to record `ranges` for every client except `client`, without waiting for the server.
     func start(_ ranges: [xcb_record_range_t], except client: UInt32? = nil) {
         var everyClient = xcb_record_client_spec_t(XCB_RECORD_CS_ALL_CLIENTS.rawValue)
         let context = xcb_generate_id(data)
@@ -74,9 +76,10 @@ final class Recorder {
         wanted = nil
     }
 
-    /// Hands over what has come since the last call. Returns whether anything was read, after which more may wait.
+    /// Passes the data that has arrived since the last call to `use`. Returns true if anything was read, in which case
+    /// more data may be waiting.
     func take(_ use: (Piece) -> Void) -> Bool {
-        // Every client is sent MappingNotify.
+        // Events have to be drained even here, because the server sends MappingNotify to every client.
         while let event = xcb_poll_for_event(data) { free(event) }
         for count in 0..<Self.batchLimit {
             var reply: UnsafeMutableRawPointer?
@@ -99,7 +102,8 @@ final class Recorder {
             return nil
         }
         guard recording.context == wanted else {
-            // The order to stop, on the other connection, has overtaken the one to start.
+            // The request to stop, which goes over the control connection, has overtaken the request to start, so it
+            // has to be sent again.
             if category == .startOfData { discard(recording.context) }
             return nil
         }

@@ -2,17 +2,19 @@ import CX11
 import IdleCore
 
 extension XConnection {
-    /// The source of a request that the user has made, through a task bar or a pager.
+    /// The EWMH source indication for a request that the user has made through a task bar or a pager.
     private static let fromPager = 2
 
-    /// As the window manager's close button does. A program that does not take such requests stays.
+    /// Sends `WM_DELETE_WINDOW`, as the window manager's close button does. A window that does not support that
+    /// protocol stays open.
     func askToClose(_ window: WindowID) {
         guard property(.protocols, of: window)?.numbers.contains(UInt32(atoms[.deleteWindow])) == true else { return }
         var event = message(.protocols, about: window, value: Int(atoms[.deleteWindow]))
         XSendEvent(display, Window(window), 0, 0, &event)
     }
 
-    /// As a click in a task bar does, which a window manager does not take for stealing the focus.
+    /// Asks the window manager to activate a window, as a click in a task bar does. A window manager does not treat
+    /// such a request as focus stealing.
     func activate(_ window: WindowID) {
         sendToManager(message(.activeWindow, about: window, value: Self.fromPager))
     }
@@ -39,7 +41,7 @@ extension XConnection {
         XSendEvent(display, root, 0, SubstructureRedirectMask | SubstructureNotifyMask, &event)
     }
 
-    /// Says that the pointer has entered a window, though it has not moved.
+    /// Sends a synthetic EnterNotify for the window, without moving the pointer.
     func announcePointer(in window: WindowID) {
         var event = XEvent()
         event.xcrossing.type = EnterNotify

@@ -1,32 +1,34 @@
 import CX11
 import IdleCore
 
-/// Takes the keyboard from covered windows that have grabbed it, since the keys of a grab pass any cover.
+/// Takes the keyboard from covered windows that have grabbed it, since a grab delivers keys past any cover.
 ///
-/// A viewer asks for the keyboard again when its window is back, so xlull holds that for a moment. A viewer that then
-/// takes it all the same loses the focus to a window of xlull's, and is kept from the keyboard for longer each time.
+/// A viewer of a virtual machine or a remote desktop grabs the keyboard again when its window is remapped, so xlull
+/// holds the keyboard for a moment. If the viewer still grabs afterwards, it loses the focus to a window of xlull's,
+/// and xlull holds the keyboard for longer each time.
 final class CoveredGrabs {
     private struct Hold {
         let window: WindowID
         let length: Duration
         let end: Instant
-        /// If the user moves the focus, the keys are for another window.
+        /// The focus at the start of the hold. If the user moves the focus, the keys are meant for another window, and
+        /// the hold ends.
         let focus: WindowID?
     }
 
     private static let shortestHold: Duration = .milliseconds(100)
     private static let longestHold: Duration = .seconds(100)
-    /// A program that asks by a timer has asked this soon after a hold.
+    /// A program that retries its grab on a timer does so within this time after a hold ends.
     private static let relapse: Duration = .milliseconds(600)
 
     private let connection: XConnection
     private let covers: Covers
     private let breaker: GrabBreaker
-    /// The covered windows on which a grab has begun. It may be one of xlull's own passive grabs.
+    /// The covered windows on which a keyboard grab has begun. The grab may be one of xlull's own passive grabs.
     private var grabbedWindows: Set<WindowID> = []
     private var lastHold: Hold?
     private var isHolding = false
-    /// A window beside the screen, which has the keyboard or the focus in place of the last hold's window.
+    /// An off-screen window that takes the keyboard grab or the focus in place of the window of `lastHold`.
     private var standIn: WindowID?
 
     init(_ connection: XConnection, covers: Covers, breaker: GrabBreaker) {
@@ -37,7 +39,7 @@ final class CoveredGrabs {
 
     var deadline: Instant? { isHolding ? lastHold?.end : nil }
 
-    /// The covered window that a key on this one was meant for.
+    /// Returns the window that a key on `window` was meant for. A key on the stand-in was meant for the covered window.
     func addressee(ofKeyOn window: WindowID) -> WindowID {
         window == standIn ? lastHold?.window ?? window : window
     }
@@ -54,7 +56,7 @@ final class CoveredGrabs {
         var wantsKeyboard = covers.keys.isKeyboardAnothers
         var holder: WindowID?
         breaker.breakGrabs(wantsKeyboard ? .both : .pointer, trying: windows) { window in
-            // Only a managed window gets the focus back, which is what makes a viewer ask.
+            // A viewer grabs again when it gets the focus back, and only a managed window gets the focus back.
             let mayAskAgain = isRepeated || connection.property(.wmState, of: window) != nil
             guard wantsKeyboard, mayAskAgain, covers.keys.takeKeyboard(on: makeStandIn()) else { return [] }
             wantsKeyboard = false
@@ -69,13 +71,14 @@ final class CoveredGrabs {
         isHolding = true
     }
 
-    /// Acts on the events so far, and on the time.
+    /// Ends a hold that is over, and frees the grabs that covered windows have begun since the last call.
     func advance() {
         guard !connection.isStalled else { return }
         if let hold = lastHold, isHolding, .now >= hold.end || connection.focusedWindow != hold.focus {
             covers.keys.releaseKeyboard()
             isHolding = false
-            // A viewer asks for the pointer a moment after the keyboard, which may have been just after the remap.
+            // A viewer grabs the pointer a moment after the keyboard, so its pointer grab may have come just
+            // after the remap.
             if covers.contains(hold.window) { breaker.breakGrabs(.pointer, trying: [hold.window]) { _ in [] } }
         }
         if let window = standIn, lastHold.map({ covers.contains($0.window) }) != true { remove(standIn: window) }

@@ -1,15 +1,17 @@
 import CX11
 import IdleCore
 
-/// Covers windows from inside. The covers and grabs belong to the connection, so they go if xlull is killed.
+/// Covers windows with child windows. The covers and grabs belong to the connection, so they go when it closes, as when
+/// xlull is killed.
 ///
-/// The inner cover is larger than any window can become, so a resize never shows anything. A second one lies over
-/// the window in its frame, and hides children that the application adds later, and what it draws through them.
+/// The inner cover is larger than any window can become, so a resize never reveals anything. The outer cover lies above
+/// the window, inside the window's frame. It hides the children that the application adds later, and whatever the
+/// application draws through its children.
 package final class Covers {
     private struct Entry {
         let inner: Window
         var outer: Window?
-        /// Nil until the window is wholly covered.
+        /// The cover's caption. Nil until the window is wholly covered.
         var caption: Caption?
 
         var covers: [Window] { [outer, inner].compactMap { $0 } }
@@ -40,7 +42,7 @@ package final class Covers {
 
     package var allCaptions: [Label] { entries.keys.flatMap(captions) }
 
-    /// Those that have changed since the last call.
+    /// Returns the captions that have changed since the last call.
     package func takeNewCaptions() -> [Label] {
         defer { recaptioned = [] }
         return recaptioned.flatMap(captions)
@@ -50,12 +52,13 @@ package final class Covers {
         entries[window] != nil
     }
 
-    /// Whether its titles and keys are taken care of too.
+    /// True if the window is wholly covered: its titles are hidden and its keys are blocked too.
     func isFinished(_ window: WindowID) -> Bool {
         entries[window]?.caption != nil
     }
 
-    /// When it returns, the server has carried it all out. The contents go first, then titles, keys and captions.
+    /// Covers windows. On return the server has carried out all of the work, unless it has stalled. The contents are
+    /// hidden first, and then come the titles, the keys and the captions.
     package func cover(_ covers: [Cover]) {
         let new = covers.map { $0.window }.filter { !contains($0) }
         let geometries = new.map(connection.getGeometry).map { connection.reply(to: $0) }
@@ -64,7 +67,7 @@ package final class Covers {
                 connection.display, Window(window), WindowWatcher.mask | SubstructureNotifyMask | FocusChangeMask)
             entries[window] = Entry(inner: makeInner(in: window, depth: geometry.depth))
         }
-        // After a stall the same order comes again, and finishes what was begun.
+        // After a stall the same order is carried out again, and finishes the windows that were only partly covered.
         let bare = covers.map { $0.window }.filter { contains($0) && !isFinished($0) }
         if !bare.isEmpty { titles.mark(anyHidden: true) }
         coverFrames(of: bare)
@@ -89,7 +92,7 @@ package final class Covers {
         _ = connection.isAnswering()
     }
 
-    /// For grabs that a dead daemon's were in the way of.
+    /// Makes the passive key grabs again, because a dead daemon's grabs may have blocked the first attempt.
     func raiseKeyGrabsAgain() {
         keys.raise(on: Array(entries.keys))
     }
@@ -105,18 +108,18 @@ package final class Covers {
         uncover(Array(entries.keys))
     }
 
-    /// A key has gone to one of xlull's passive grabs, which now holds the keyboard.
+    /// True if xlull may hold the keyboard, as it does after a key has activated one of its passive grabs.
     var mayHoldKeyboard: Bool { keys.mayHoldKeyboard }
 
-    /// Lets go of a key or a button that is held down on a cover.
+    /// Releases the grabs that come from a key or a button being held down on a cover.
     func releaseGrabs() {
         keys.releaseKeyboard()
         if pressedCover != nil { XUngrabPointer(connection.display, 0) }
         pressedCover = nil
     }
 
-    /// Returns the window whose cover was clicked, or got Enter or Space, if that is what the event completes.
-    /// `addressee` tells which window a key was meant for.
+    /// Handles an event. If the event completes a click on a cover, or a press of Enter or Space, returns the covered
+    /// window. `addressee` tells which window a key was meant for.
     func notice(_ event: XEvent, addressee: (WindowID) -> WindowID = { $0 }) -> WindowID? {
         if let window = keys.notice(event).map(addressee), contains(window) { return window }
         let window = WindowID(truncatingIfNeeded: event.xany.window)
@@ -124,7 +127,7 @@ package final class Covers {
         case ButtonPress where event.xbutton.button <= 3:
             pressedCover = event.xany.window
         case ButtonRelease where pressedCover == event.xany.window && event.xbutton.button <= 3:
-            // Not at the press, or the application would get the release.
+            // A click counts at the release. If the cover went at the press, the application would get the release.
             pressedCover = nil
             return entries.first { $0.value.inner == event.xany.window }?.key
         case PropertyNotify where contains(window) && titles.isTitle(event.xproperty.atom):
@@ -155,7 +158,7 @@ package final class Covers {
 
     private func follow(_ event: XEvent, of window: WindowID) {
         guard let entry = entries[window] else { return }
-        // All of these events name their subject in the same place.
+        // All of these event types have the affected window at the same offset, so `xmap` can read it.
         let subject = event.xmap.window
         if subject != Window(window) {
             if subject != entry.inner, event.type != DestroyNotify { XRaiseWindow(connection.display, entry.inner) }
@@ -208,7 +211,8 @@ package final class Covers {
                 let depth = depths[index]
             else { continue }
             let cover = connection.makePanel(in: places[index].frame, depth: Int(depth), size: 1)
-            // The pointer goes through it, or the window manager's click to focus would stop working.
+            // The outer cover lets pointer events through, because the window manager's click-to-focus would otherwise
+            // stop working.
             connection.makeTransparentToInput(cover)
             lay(
                 cover, over: window, x: Int32(place.x), y: Int32(place.y), width: Int32(place.width),

@@ -2,12 +2,12 @@ import CX11
 import IdleCore
 
 /// Keeps keys from covered windows, by passive grabs on every key that is not a modifier. A grab on a modifier would
-/// take the window manager's bindings too.
+/// also swallow the window manager's key bindings.
 final class KeyBlocker {
     private let connection: XConnection
-    /// The keyboard on which one of the grabs may be active.
+    /// The id of the keyboard device on which one of xlull's grabs may be active.
     private var grabbedDevice: Int32?
-    /// The keys that have gone down during the grab, and are still down. The first has made it active.
+    /// The keys that were pressed during the grab and are still down. The first of them activated the grab.
     private var keysDown: [Int32] = []
 
     init(_ connection: XConnection) {
@@ -27,7 +27,8 @@ final class KeyBlocker {
         }
     }
 
-    /// For the shield, which takes the modifiers and the manager's bindings too.
+    /// Grabs every key on the root windows. The shield uses this method, because it blocks the modifiers and the window
+    /// manager's bindings too.
     func raise(onRoots roots: [WindowID]) {
         guard connection.isAnswering() else { return }
         connection.chooseProtocolOfKeyGrabs()
@@ -46,7 +47,8 @@ final class KeyBlocker {
         if !key.isRepeat {
             keysDown.append(Int32(key.event.keycode))
         } else if keysDown.isEmpty {
-            // It was down before the cover came, so the application waits for its release, which a grab would take.
+            // The key was down before the cover appeared, so the application is waiting for its release. An active grab
+            // would swallow that release.
             connection.ungrab(keyboard: key.device)
         }
         return nil
@@ -58,12 +60,13 @@ final class KeyBlocker {
             if key.window != key.root { passOn(key) }
             return nil
         }
-        // The grab ends with its first key.
+        // A passive grab ends when the key that activated it is released.
         keysDown = index == 0 ? [] : keysDown.filter { $0 != code }
         return isEnterOrSpace(code) ? WindowID(key.window) : nil
     }
 
-    /// The application got this key's press, and would think that it is still down.
+    /// Forwards a key release to the application. The application got the press, and would otherwise think that the key
+    /// is still down.
     private func passOn(_ release: XKeyEvent) {
         var event = XEvent(xkey: release)
         event.xkey.window = connection.focusedWindow.map { Window($0) } ?? release.window
@@ -88,7 +91,8 @@ final class KeyBlocker {
         return true
     }
 
-    /// A key that is held down on a covered window keeps the keyboard grabbed, and would keep the locker from it.
+    /// Releases xlull's keyboard grab. A key that is held down on a covered window keeps the grab active, which would
+    /// keep a locker from grabbing the keyboard.
     func releaseKeyboard() {
         if let grabbedDevice { connection.ungrab(keyboard: grabbedDevice) }
         grabbedDevice = nil

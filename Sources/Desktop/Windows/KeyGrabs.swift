@@ -1,8 +1,9 @@
 import CX11
 import IdleCore
 
-/// Grabs of keys. They clash with the window manager's grabs of the same protocol, so they use the other one: XInput2,
-/// or the core protocol under Mutter and where the server has no other.
+/// Passive key grabs. They would clash with the window manager's grabs if both used the same protocol, so xlull
+/// uses the other protocol. That is normally XInput2. It is the core protocol under Mutter, and on a server that
+/// lacks XInput2.
 extension XConnection {
     /// The server gives its first master keyboard this id.
     static let coreKeyboard: Int32 = 3
@@ -28,7 +29,8 @@ extension XConnection {
         }
     }
 
-    /// One clash fails a whole request, so there is one for each key, and more for the ways in which it types.
+    /// Grabs every key through the core protocol. One clash with another client's grab fails a whole request, so each
+    /// key gets its own request. Further requests cover the modifier combinations with which the key types text.
     private func grabEveryCoreKey(on window: WindowID) {
         let setup = xcb_get_setup(xcb).pointee
         for key in setup.min_keycode...setup.max_keycode {
@@ -38,15 +40,16 @@ extension XConnection {
         }
     }
 
-    /// Zero is any key, in both protocols.
+    /// Removes the passive grab of a key. In both protocols, a `key` of zero means every key.
     func ungrab(key: Int32, on window: WindowID) {
         var any = Self.anyModifiers
         if usesCoreKeyGrabs { XUngrabKey(display, key, UInt32(AnyModifier), Window(window)) }
-        // The grab may be from before Mutter started.
+        // Even under Mutter there may be an XInput2 grab, from before Mutter started.
         if inputOpcode != nil { XIUngrabKeycode(display, XIAllMasterDevices, key, Window(window), 1, &any) }
     }
 
-    /// Returns the server's answer. A core request would be refused during one of xlull's own XInput2 grabs too.
+    /// Tries to grab the keyboard, and returns the server's status. The request uses the same protocol as the key
+    /// grabs, because a core request would also be refused during one of xlull's own XInput2 grabs.
     func askForKeyboard(on window: Window) -> Int32? {
         guard isAnswering() else { return nil }
         guard !usesCoreKeyGrabs else { return XGrabKeyboard(display, window, 0, GrabModeAsync, GrabModeAsync, 0) }
@@ -62,11 +65,12 @@ extension XConnection {
     }
 }
 
-/// A key that one of those grabs has brought, in the core protocol's form.
+/// A key event that one of xlull's key grabs has delivered, converted to the core protocol's form.
 struct GrabbedKey {
     private(set) var event = XKeyEvent()
     private(set) var device = XConnection.coreKeyboard
-    /// The core protocol does not tell.
+    /// True if the event is an auto-repeat. Always false for a core event, because the core protocol does not
+    /// mark repeats.
     private(set) var isRepeat = false
 
     var isPress: Bool { event.type == KeyPress }

@@ -2,10 +2,10 @@ import CX11
 import IdleCore
 import Linux
 
-/// The part of the desktop that is about other programs' windows: their events, and the core's orders for them.
+/// The part of `DesktopAdapter` that deals with other programs' windows: their events, and the core's orders for them.
 final class ProtectedWindows {
-    /// For each window that is mapped or unmapped, the server walks through the others. More than this many are a
-    /// crowd, for which that would take most of the time.
+    /// The number of windows above which a batch needs special handling. Each time a window is mapped or unmapped, the
+    /// server walks through the other windows, and for a larger batch that walk would take most of the time.
     private static let crowd = 256
 
     let covers: Covers
@@ -15,7 +15,8 @@ final class ProtectedWindows {
     private let thumbnails: Thumbnails
     /// Orders that wait for a stalled server.
     private var deferred: [WindowEffect] = []
-    /// They are covered, so a crowd of them can wait for later turns of the loop.
+    /// The menus that have yet to be unmapped. They are already covered, so a large number of them can be spread over
+    /// several turns of the loop.
     private var menusToClose: [WindowID] = []
 
     init(_ connection: XConnection, breaker: GrabBreaker, jobOf: @escaping (Process) -> JobID?) {
@@ -34,7 +35,8 @@ final class ProtectedWindows {
         watcher.wantsProcesses = isWanted
     }
 
-    /// An order that a stall cuts short is carried out again afterwards, and those after it wait.
+    /// Carries out an order. If a stall cuts the order short, it is carried out again after the stall, and later orders
+    /// wait behind it.
     func perform(_ order: WindowEffect) -> [Event] {
         let isInTurn = deferred.isEmpty && !connection.isStalled
         let seen = isInTurn ? carryOut(order) : []
@@ -55,7 +57,7 @@ final class ProtectedWindows {
         return covers.notice(event, addressee: grabs.addressee).map { [.coverClicked($0)] } ?? []
     }
 
-    /// What the events so far add up to.
+    /// Finishes pending work, and returns the window changes that the X events so far add up to.
     func takeChanges() -> [Event] {
         covers.hideNewTitles()
         thumbnails.finishIfDue()
@@ -63,12 +65,12 @@ final class ProtectedWindows {
         return watcher.takeChanges()
     }
 
-    /// The followed windows that a key or a button goes to now.
+    /// Returns the watched windows that a key or a button would go to at present.
     func recipients(ofKey isKey: Bool) -> [WindowID] {
         connection.recipients(ofKey: isKey).filter(watcher.contains)
     }
 
-    /// Unmapping a menu also ends its grab.
+    /// Unmaps at most `crowd` of the menus that are waiting. Unmapping a menu also ends its grab.
     private func closeSomeMenus() {
         guard !connection.isStalled else { return }
         for menu in menusToClose.suffix(Self.crowd) where covers.contains(menu) {
@@ -77,7 +79,7 @@ final class ProtectedWindows {
         menusToClose.removeLast(min(menusToClose.count, Self.crowd))
     }
 
-    /// Returns the windows that it has looked at.
+    /// Carries out an order. Returns the descriptions of all windows for `.watch(true)`, and nothing for other orders.
     private func carryOut(_ order: WindowEffect) -> [WindowInfo] {
         switch order {
         case .watch(true): return watcher.start()

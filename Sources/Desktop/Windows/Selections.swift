@@ -1,14 +1,15 @@
 import CX11
 import IdleCore
 
-/// PRIMARY and CLIPBOARD. A clipboard manager puts the text back when a selection loses its owner, so an emptied one
-/// stays xlull's until someone copies again.
+/// Empties the PRIMARY and CLIPBOARD selections. A clipboard manager restores the text when a selection loses its
+/// owner, so xlull goes on owning an emptied selection until someone copies again.
 struct Selections {
     let connection: XConnection
 
     var all: [Atom] { [Atom(XCB_ATOM_PRIMARY.rawValue), connection.atoms[.clipboard]] }
 
-    /// Empties those that these windows' programs own, or that a manager has taken over from whichever program.
+    /// Empties the selections that the programs of `windows` own. Also empties a selection that a clipboard manager has
+    /// taken over, whichever program the text came from.
     func empty(ownedWith windows: [WindowID]) {
         let owners = Set((windows + [connection.clipboardManager].compactMap { $0 }).map(connection.owner))
         for selection in all {
@@ -17,8 +18,8 @@ struct Selections {
         }
     }
 
-    /// Whoever pastes is told at once that there is no text. The list of formats is given, since parcellite takes a
-    /// refusal of that for a lost owner.
+    /// Answers a SelectionRequest, so that a program that pastes learns at once that there is no text. A request for
+    /// TARGETS does get a list, because parcellite takes a refusal of TARGETS to mean that the owner has gone.
     func notice(_ event: XEvent) {
         guard event.type == SelectionRequest else { return }
         let request = event.xselectionrequest
@@ -46,6 +47,6 @@ struct Selections {
 }
 
 extension XConnection {
-    /// The window of the program that keeps the clipboard for those that exit.
+    /// The window of the clipboard manager, which keeps the clipboard's contents when their owner exits.
     package var clipboardManager: WindowID? { holder(of: atoms[.clipboardManager]) }
 }

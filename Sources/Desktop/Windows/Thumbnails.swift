@@ -1,14 +1,16 @@
 import CX11
 import IdleCore
 
-/// A window manager that composites keeps the last picture of a window that is minimised or on another workspace, and
-/// shows it in its switcher. To replace that picture, the covered frame is mapped for a moment behind its back.
+/// Replaces the thumbnails of covered windows. A compositing window manager keeps the last picture of a window that is
+/// minimised or on another workspace, and shows that picture in its switcher. To replace the picture, the covered
+/// window's frame is mapped for a moment, bypassing the window manager.
 final class Thumbnails {
-    /// Time for a compositor to draw the frame, even in software. xfwm4 4.18 drops the old picture without that.
+    /// How long a frame stays mapped. It is enough for a compositor to draw the frame, even with software rendering.
+    /// xfwm4 4.18 drops the old picture even without drawing the frame.
     private static let exposure: Duration = .milliseconds(250)
 
     private let connection: XConnection
-    /// The frames that are mapped, by their windows.
+    /// The frames that this class has mapped, keyed by the window that each contains.
     private var frames: [WindowID: WindowID] = [:]
     private(set) var endAt: Instant?
 
@@ -16,7 +18,7 @@ final class Thumbnails {
         self.connection = connection
     }
 
-    /// For windows that have just been covered.
+    /// Starts to replace the thumbnails of windows that have just been covered.
     func replace(of windows: [WindowID]) {
         guard !windows.isEmpty, let compositor = connection.compositor(onScreen: connection.defaultScreen) else {
             return
@@ -37,7 +39,7 @@ final class Thumbnails {
         if Instant.now.hasReached(endAt) { finish() }
     }
 
-    /// A frame whose window the manager has brought back meanwhile stays.
+    /// Unmaps the frames again. A frame stays mapped if the window manager has shown its window meanwhile.
     func finish() {
         guard endAt != nil, !connection.isStalled else { return }
         connection.whileOthersWait {

@@ -4,11 +4,12 @@ import Linux
 
 /// Hides a window's titles, and keeps the real ones in properties of the same window, where they outlive xlull.
 ///
-/// The two are swapped in one request, so no change that the application makes can be lost in between, and a title
-/// of any length costs the same.
+/// The real title and the placeholder are swapped in one RotateProperties request. So no change that the application
+/// makes can be lost in between, and a title of any length costs the same.
 struct Titles {
     private static let english = "Hidden by xlull"
-    /// These are model-translated. gettext would cost the daemon memory, and could wait for a file.
+    /// The placeholder title in each language, as translated by a language model. The table is built in because gettext
+    /// would cost the daemon memory, and could block on a file.
     private static let placeholders = [
         "en": english, "de": "Von xlull verborgen", "es": "Oculta por xlull", "fr": "Masquée par xlull",
         "ja": "xlull により非表示", "pt": "Oculta pelo xlull",
@@ -51,7 +52,8 @@ struct Titles {
         }
     }
 
-    /// A mark on the root spares the next xlull a look at every window, unless this one was killed with titles hidden.
+    /// Sets or removes the root window's mark that some titles are hidden. The next daemon has to check every window
+    /// only if it finds the mark, which means that this daemon was killed with titles hidden.
     func mark(anyHidden: Bool) {
         if anyHidden {
             connection.set(.titlesHidden, of: connection.rootID, toNumbers: [1])
@@ -68,7 +70,8 @@ struct Titles {
         let pairs = Self.pairs
         let cookies = windows.flatMap { window in pairs.map { connection.getProperty($0.shown, of: window) } }
         let replies = cookies.map { connection.reply(to: $0) }
-        // With no answer, a hidden title would look like a missing one, and the real one would be deleted.
+        // If the server has not answered, a hidden title would look like a missing one, and the real title
+        // would be deleted.
         guard !connection.isStalled else { return }
         for (index, shown) in replies.enumerated() {
             body(windows[index / pairs.count], pairs[index % pairs.count], shown)

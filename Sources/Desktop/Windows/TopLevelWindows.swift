@@ -2,10 +2,10 @@ import IdleCore
 
 /// Finds other programs' windows.
 extension XConnection {
-    /// No window manager nests its frames deeper.
+    /// The most levels that are searched inside a frame. No window manager nests its frames deeper.
     private static let frameDepthLimit = 4
 
-    /// Those that a person would call windows, with their pids.
+    /// Returns the open windows that a user would recognise as windows, with their pids.
     package func openWindows() -> [WindowInfo] {
         var reader = WindowReader(self, clients: ClientDirectory(self, jobOf: { _ in nil }))
         return reader.describe(topLevelWindows()).windows.filter { window in
@@ -14,11 +14,11 @@ extension XConnection {
         }
     }
 
-    /// The names that a daemon has left on the root window.
+    /// The names of the sealed rules that a daemon has left on the root window.
     var sealedRules: [String] { property(.sealedRules, of: rootID)?.texts ?? [] }
 
-    /// Those under a sealed rule. The rules given may not be the daemon's, so while any is sealed, all that the daemon
-    /// has hidden counts too.
+    /// Returns the windows that fall under a sealed rule. `rules` may differ from the daemon's rules, so while any rule
+    /// is sealed, every window whose titles the daemon has hidden is included too.
     package func sealedWindows(among windows: [WindowInfo], rules: (WindowInfo) -> [Rule]) -> Set<WindowID> {
         let names = sealedRules
         guard !names.isEmpty else { return [] }
@@ -29,7 +29,8 @@ extension XConnection {
         return Set(sealed.map { $0.id })
     }
 
-    /// The client that is the window manager. One that has died leaves its mark on the root.
+    /// The client id of the window manager, or nil if none runs. A manager that has died leaves
+    /// `_NET_SUPPORTING_WM_CHECK` on the root, so the window that it names is checked too.
     var managerClient: UInt32? {
         guard let window = property(.managerCheck, of: rootID)?.numbers.first else { return nil }
         return property(.managerCheck, of: window)?.numbers.first == window ? owner(of: window) : nil
@@ -39,18 +40,19 @@ extension XConnection {
         property(.managerCheck, of: rootID)?.numbers.first.flatMap { property(.netName, of: $0) }.map(text)
     }
 
-    /// The window that the manager has given the focus, which it may have lost since to one that is not managed.
+    /// The window to which the window manager has given the focus. An unmanaged window may have taken the focus since.
     var activeWindow: WindowID? {
         property(.activeWindow, of: rootID)?.numbers.first.flatMap { $0 == 0 ? nil : $0 }
     }
 
-    /// The windows that programs made on the root. A window manager may have put them into frames since, where they
-    /// are told by `WM_STATE`.
+    /// Returns the windows that programs created as children of the root. A window manager may have reparented them
+    /// into frames since, and there they are recognised by `WM_STATE`.
     func topLevelWindows() -> [WindowID] {
         programsWindows(in: reply(to: queryTree(of: rootID))?.children.filter { !isOurs($0) } ?? [])
     }
 
-    /// For each of these children of the root, the window in it if it is a frame, or else itself.
+    /// For each of these children of the root, returns the program's window inside it if the child is a frame, and
+    /// otherwise the child itself.
     func programsWindows(in outermost: [WindowID]) -> [WindowID] {
         var isFrame = [Bool](repeating: false, count: outermost.count)
         var found: [WindowID] = []
@@ -65,7 +67,8 @@ extension XConnection {
                     // A window that has only just been put into its frame has no WM_STATE yet.
                     if owner(of: entry.window) != owner(of: outermost[entry.top]) { found.append(entry.window) }
                     let children = (tree?.children ?? []).filter { !isOurs($0) }
-                    // A frame has many parts of its own, and the window inside it is another client's.
+                    // A frame has many subwindows of its own, but the program's window belongs to another client, so
+                    // the search prefers other clients' windows.
                     let foreign = children.filter { owner(of: $0) != owner(of: entry.window) }
                     next += (foreign.isEmpty ? children : foreign).map { ($0, entry.top) }
                 } else if depth > 0 {

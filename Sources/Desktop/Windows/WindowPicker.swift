@@ -12,7 +12,8 @@ package struct WindowPicker {
     }
 
     package static let patience: Duration = .seconds(30)
-    /// The shortcut that started this may still be held.
+    /// How long to retry the grabs. The keyboard shortcut that started the picker may still be held down, and so
+    /// hold a grab.
     private static let grabPatience: Duration = .seconds(2)
     private static let grabPause: Duration = .milliseconds(50)
     private static let crosshair: UInt32 = 34
@@ -23,7 +24,8 @@ package struct WindowPicker {
         self.connection = connection
     }
 
-    /// The grabs are on a window of its own, so that a lock can clear them out of its way.
+    /// Waits for a click, and returns the window that was clicked. The grabs are made on a window of the picker's own,
+    /// so that a lock can free them by unmapping that window.
     package func pick() throws(Failure) -> WindowInfo {
         let holder = connection.helper
         XSelectInput(connection.display, holder, StructureNotifyMask)
@@ -49,7 +51,7 @@ package struct WindowPicker {
             let pointer = XGrabPointer(display, holder, 0, buttons, GrabModeAsync, GrabModeAsync, 0, cursor, 0)
             let keyboard = XGrabKeyboard(display, holder, 0, GrabModeAsync, GrabModeAsync, 0)
             if pointer == GrabSuccess, keyboard == GrabSuccess { return }
-            // Half of the two would keep a locker out.
+            // Holding just one of the two grabs while waiting would keep a locker out.
             XUngrabPointer(display, 0)
             XUngrabKeyboard(display, 0)
             XSync(display, 1)

@@ -5,9 +5,9 @@ import IdleCore
 struct WindowReader {
     struct Findings {
         var windows: [WindowInfo] = []
-        /// They have been destroyed, or can never show anything.
+        /// The windows that have been destroyed, or can never show anything.
         var gone: [WindowID] = []
-        /// They count as closed only for their size or their place, which may change.
+        /// The windows that count as closed only because of their size or position, which may change.
         var outOfSight: [WindowID] = []
     }
 
@@ -25,22 +25,24 @@ struct WindowReader {
         .windowClass, .netName, .name, .realNetName, .realName, .pid, .transientFor, .windowType, .wmState,
         .matchedTitles, .heldUnder,
     ]
-    /// So that thousands of windows never have all their replies in memory.
+    /// The number of windows that are queried at once, so that the replies for thousands of windows are never
+    /// all in memory.
     private static let batchSize = 64
 
     private let connection: XConnection
-    /// Nil where no process is asked about.
+    /// Looks up the processes of windows. Nil if the caller does not need them.
     private var clients: ClientDirectory?
     private lazy var managerClient = connection.managerClient
     private lazy var focusPath = connection.recipients(ofKey: true)
 
-    /// For one look: what it learns of clients and of the focus soon stops being true.
+    /// Creates a reader for a single use. The reader caches facts about clients and the focus, which soon go stale.
     init(_ connection: XConnection, clients: ClientDirectory?) {
         self.connection = connection
         self.clients = clients
     }
 
-    /// The window manager's frames and helpers are left out, and so is xlull's own text.
+    /// Describes `windows`. The window manager's frames and helper windows are left out, and so are xlull's
+    /// own overlays.
     mutating func describe(_ windows: [WindowID]) -> Findings {
         var findings = Findings()
         for start in stride(from: 0, to: windows.count, by: Self.batchSize) {
@@ -67,7 +69,8 @@ struct WindowReader {
         return findings
     }
 
-    /// A window has few of the properties, and asking which is cheaper than asking for all.
+    /// Fetches the attributes, geometry and properties of `windows`. A window has few of the wanted properties, so
+    /// listing its properties first is cheaper than requesting them all.
     private func ask(about windows: ArraySlice<WindowID>) -> [Replies?] {
         let atoms = Self.names.map { connection.atoms[$0] }
         let lists = windows.map(connection.listProperties).map { connection.reply(to: $0) ?? [] }
@@ -97,13 +100,14 @@ struct WindowReader {
         info.matchedTitles = replies[.matchedTitles]?.texts ?? []
         info.heldUnder = replies[.heldUnder]?.texts ?? []
         info.owner = connection.owner(of: window)
-        // In a sandbox a program does not know its real pid, so its word counts only where the server has none.
+        // A sandboxed program does not know its real pid, so `_NET_WM_PID` is used only if the server gives no pid.
         let client = clients?.client(owning: window)
         info.pid = client?.pid ?? replies[.pid]?.numbers.first.map { Int($0) }
         info.job = client?.job
         info.transientFor = replies[.transientFor]?.numbers.first.flatMap { $0 == 0 || $0 == window ? nil : $0 }
         info.kind = kind(replies)
-        // The value of WM_STATE is no guide: i3 calls the windows of other workspaces withdrawn.
+        // Only the presence of WM_STATE counts and not its value, because i3 marks the windows of other workspaces
+        // as withdrawn.
         info.isOpen = Int32(replies.attributes.map_state) != IsUnmapped || replies[.wmState] != nil
         if info.kind == .menu, info.isOpen, info.transientFor == nil { info.focusPath = focusPath }
         return info
@@ -123,7 +127,8 @@ struct WindowReader {
 }
 
 extension XConnection.Geometry {
-    /// Toolkits map windows of one pixel, or beyond the top left corner, to hold a grab or a selection.
+    /// True if the window has one pixel, or lies wholly beyond the top or left edge of the screen. Toolkits map such
+    /// windows to hold a grab or a selection.
     fileprivate var isOutOfSight: Bool {
         let isDot = width == 1 && height == 1
         return isDot || Int(x) + Int(width) <= 0 || Int(y) + Int(height) <= 0

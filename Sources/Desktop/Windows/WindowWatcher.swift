@@ -2,7 +2,7 @@ import CX11
 import IdleCore
 import Linux
 
-/// Follows every top-level window from its creation, so that one can be covered before it is first shown.
+/// Watches every top-level window from its creation, so that a window can be covered before it is first shown.
 final class WindowWatcher {
     static let mask = PropertyChangeMask | StructureNotifyMask
 
@@ -10,7 +10,7 @@ final class WindowWatcher {
     private let covers: Covers
     private let jobOf: (Process) -> JobID?
     private var windows: Set<WindowID> = []
-    /// Since they were last described.
+    /// The windows that have changed since they were last described.
     private var changed: Set<WindowID> = []
     private var closed: [WindowID] = []
     private var outOfSight: Set<WindowID> = []
@@ -29,7 +29,7 @@ final class WindowWatcher {
         windows.contains(window)
     }
 
-    /// Returns all windows. It may be called again, to look at them all afresh.
+    /// Starts watching, and returns a description of every window. It may be called again, to read all windows afresh.
     func start() -> [WindowInfo] {
         isOn = true
         connection.selectEvents(SubstructureNotifyMask, onRoot: connection.rootID, for: .windowWatcher)
@@ -70,19 +70,21 @@ final class WindowWatcher {
         }
     }
 
-    /// What the events so far add up to.
+    /// Returns the window changes that the X events since the last call add up to.
     func takeChanges() -> [Event] {
         let seen = changed.isEmpty || connection.isStalled ? [] : describeChanged()
         defer { closed = [] }
         return (closed.isEmpty ? [] : [.windowsClosed(closed)]) + (seen.isEmpty ? [] : [.windowsSeen(seen)])
     }
 
-    /// It selects each time: an id that is known may have been that of a window which had gone before it was selected.
+    /// Starts to watch a window. Events are selected even if the id is already known, because the id may have belonged
+    /// to an earlier window that was destroyed before its events could be selected.
     private func follow(_ window: WindowID) {
         guard !connection.isOurs(window) else { return }
         windows.insert(window)
         changed.insert(window)
-        // A covered window has these events selected, and more.
+        // `Covers` has already selected these events and more on a covered window, and this mask would
+        // replace that one.
         if !covers.contains(window) { XSelectInput(connection.display, Window(window), Self.mask) }
     }
 
@@ -90,7 +92,7 @@ final class WindowWatcher {
         if contains(WindowID(window)) { changed.insert(WindowID(window)) }
     }
 
-    /// Its id can be used again at once.
+    /// Drops all state about a window, because its id can be reused at once.
     private func forget(_ window: WindowID) {
         if windows.remove(window) != nil { closed.append(window) }
         changed.remove(window)
