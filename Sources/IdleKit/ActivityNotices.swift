@@ -25,9 +25,10 @@ final class ActivityNotices {
         end()
     }
 
-    /// When activity that had to wait is told.
+    /// The next time at which a stream's interval ends, so that a notice that was held back can be sent.
     var deadline: Instant? { subscribers.compactMap { $0.quietUntil }.min() }
-    /// How often to look for activity that wakes nobody.
+    /// The shortest interval of any stream. The engine polls this often for calls of `handleEvent()`, which do not wake
+    /// its thread.
     var shortestInterval: Duration? { subscribers.map { $0.interval }.min() }
 
     func addStream(every interval: Duration) -> AsyncStream<Void> {
@@ -40,7 +41,8 @@ final class ActivityNotices {
         return stream
     }
 
-    /// A timer that is disabled or timed out is not in use, and owes no notice.
+    /// Sends the notices that are due. `isInUse` is false while the timer is disabled or timed out, and any notice that
+    /// was held back is then dropped.
     func advance(to now: Instant, sawActivity: Bool, isInUse: Bool) {
         subscribers = subscribers.compactMap { subscriber in
             guard !subscriber.gone.isSet.load(ordering: .relaxed) else { return nil }

@@ -5,15 +5,16 @@ internal import Synchronization
 
 /// The times of the application's own input, written from any thread without a lock.
 ///
-/// One time would not do: input just after a deadline would hide whether there was any before it. So input that
-/// keeps the count alive and input that ends an absence are kept apart.
+/// A single timestamp is not enough, because input just after the timeout would overwrite the evidence of input just
+/// before it. So `timely` holds the latest input that came before the timeout, and `late` the latest that came after.
 final class ActivityStamp: Sendable {
     private let time: TimeSource?
-    /// All in nanoseconds.
+    /// `timely`, `late` and `timeout` are in nanoseconds.
     private let timely = Atomic(0)
     private let late = Atomic(0)
     private let timeout = Atomic(0)
-    /// The times cannot show input at the very instant at which a count began, as is usual with a test's clock.
+    /// True if there was input since the last `takeMark()`. The timestamps cannot show input at the very instant at
+    /// which a count began, which is common with a test's clock.
     private let isMarked = Atomic(false)
 
     init(_ time: TimeSource?) {
@@ -32,7 +33,7 @@ final class ActivityStamp: Sendable {
         isMarked.store(true, ordering: .releasing)
     }
 
-    /// Whether there was input since the last call.
+    /// Returns true if there was input since the last call.
     func takeMark() -> Bool {
         isMarked.exchange(false, ordering: .acquiring)
     }
@@ -44,8 +45,8 @@ final class ActivityStamp: Sendable {
         )
     }
 
-    /// Tells it of the count as the timer has it. The late input that the timer has seen is forgotten, so that input
-    /// which was ignored cannot count afterwards.
+    /// Takes over the timer's last input and timeout, which `mark()` needs to tell timely input from late input. Also
+    /// clears `late` if the timer has seen that value, so that input which the timer ignored cannot count afterwards.
     func follow(_ reading: Reading, havingSeen seen: Instant) {
         timely.max(reading.lastInput.sinceBoot.nanoseconds, ordering: .relaxed)
         timeout.store(reading.hasTimedOut ? 0 : reading.timeout.nanoseconds, ordering: .relaxed)

@@ -1,8 +1,9 @@
 internal import IdleCore
 
-/// The daemon's timeline and listener, with no lock after the timeout. Events collect in `outbox`.
+/// The timer's state machine. It uses the daemon's `Timeline` and `Listener`, but no lock follows the timeout. Events
+/// for the subscribers collect in `outbox`.
 struct Countdown {
-    /// The idle counter has no finer step.
+    /// The X server's idle counter has a resolution of one millisecond.
     private static let shortestTimeout: Duration = .milliseconds(1)
 
     private var timeline: Timeline
@@ -10,11 +11,11 @@ struct Countdown {
     private let warning: Duration
     private let sleepMode: IdleTimer.SleepMode
     private(set) var isEnabled = false
-    /// The idle counter can be asked, so the listener may rest.
+    /// True if the X server's idle counter can be queried. Only then may the listener rest.
     var hasCounter = false
     var staysTimedOut = false
     var outbox: [IdleTimer.Event] = []
-    /// There was input or a reset since this was last cleared. The start of a count is neither.
+    /// True if there was input or a reset since the engine last cleared this flag. Enabling the timer does not set it.
     var sawActivity = false
 
     init(timeout: Duration, warning: Duration, sleepMode: IdleTimer.SleepMode, at now: Instant) {
@@ -35,7 +36,7 @@ struct Countdown {
 
     var lastInput: Instant { timeline.lastInput }
     var hasTimedOut: Bool { timeline.isInGrace }
-    /// No input can change anything.
+    /// True if input is ignored, because the timer is disabled or is staying timed out.
     private var isDeaf: Bool { !isEnabled || (staysTimedOut && hasTimedOut) }
     var awaitsInput: Bool { !isDeaf && timeline.phase != .active }
     var selection: InputSelection { isDeaf ? .nothing : listener.selection }
@@ -75,14 +76,14 @@ struct Countdown {
         if !(staysTimedOut && hasTimedOut) { reset(at: moment) }
     }
 
-    /// For input that ends neither a warning nor an absence.
+    /// Moves the time of the last input forward, without ending a warning or a timeout.
     private mutating func credit(inputAt moment: Instant) {
         guard !isDeaf, moment > lastInput else { return }
         timeline.credit(inputAt: moment)
         if lastInput == moment { sawActivity = true }
     }
 
-    /// The application's own input, which is learnt of afterwards.
+    /// Applies the input that the application reported through `ActivityStamp`, which the timer sees only afterwards.
     mutating func credit(timely: Instant, late: Instant) {
         if timely > lastInput { hear(at: timely) }
         guard late > lastInput else { return }
@@ -111,7 +112,8 @@ struct Countdown {
     private mutating func advance(to now: Instant) {
         guard isEnabled else { return }
         while let transition = timeline.advance(to: now) { record(transition, at: now) }
-        // Nobody may ask the counter for a reader, so rests are always short.
+        // Reading `IdleTimer.idleTime` never queries the X server, so rests are always short to keep that value
+        // accurate.
         let pace = Listener.Pace(timeout: timeout, firstDeadline: timeout - timeline.warn, isExpectant: true)
         listener.advance(to: now, at: pace)
     }

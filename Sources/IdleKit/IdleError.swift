@@ -6,7 +6,7 @@ internal import Linux
 public enum IdleError: Error, Equatable, Sendable {
     /// The display could not be opened, or `DISPLAY` is not set.
     case displayUnavailable
-    /// The display lacks something that is needed, which the text names. A Wayland session is one such.
+    /// The display lacks something that IdleKit needs, and the text says what. A Wayland session gives this error.
     case displayUnsupported(String)
     /// The X server has gone, or does not answer.
     case displayLost
@@ -40,7 +40,7 @@ extension IdleError: CustomStringConvertible, LocalizedError {
     public var errorDescription: String? { description }
 }
 
-/// Runs a call into the daemon's modules, and gives its error a public form.
+/// Runs a call into the daemon's modules, and converts any error that it throws to an `IdleError`.
 func translating<Value>(_ body: () throws -> Value) throws(IdleError) -> Value {
     do {
         return try body()

@@ -1,10 +1,10 @@
 internal import IdleCore
 internal import Synchronization
 
-/// What can be read of a timer, as it was when its thread last looked.
+/// A snapshot of a timer's state, as of the engine's last update.
 struct Reading {
     var isEnabled: Bool
-    /// No input counts.
+    /// True if input is ignored, because the timer is disabled or is staying timed out.
     var isDeaf: Bool
     var staysTimedOut: Bool
     var hasTimedOut: Bool
@@ -20,7 +20,7 @@ struct Reading {
         return hasTimedOut ? .zero : max(lastInput + timeout - now, .zero)
     }
 
-    /// With the application's input that the thread has not seen yet.
+    /// Returns this reading, updated with the application's input that the timer's thread has not seen yet.
     func including(timely: Instant, late: Instant) -> Reading {
         let latest = staysTimedOut ? timely : max(timely, late)
         guard !isDeaf, latest > lastInput else { return self }
@@ -31,7 +31,8 @@ struct Reading {
     }
 }
 
-/// Where the timer's thread leaves its readings. That thread may be waiting for the X server, and a reader must not.
+/// Holds the timer's latest reading under a lock of its own. The timer's thread may be waiting for the X server, and a
+/// caller that only reads must not have to wait too.
 final class Dial: Sendable {
     private let latest: Mutex<Reading>
     private let stamp: ActivityStamp

@@ -1,7 +1,7 @@
 internal import Dispatch
 internal import Synchronization
 
-/// A closure's subscription to an ``IdleTimer``. Dropping it does not cancel it.
+/// A closure's subscription to an ``IdleTimer``. Releasing this object does not cancel the subscription.
 public final class Subscription: Sendable {
     private let queue = DispatchQueue(label: "IdleKit.subscription")
     private let handler: Mutex<(@Sendable (IdleTimer.Event) -> Void)?>
@@ -10,30 +10,32 @@ public final class Subscription: Sendable {
         self.handler = Mutex(handler)
     }
 
-    /// No call starts after this returns. One that is under way goes on to its end.
+    /// Ends the subscription. No call of the handler starts after this method returns, but a call that is already under
+    /// way runs to its end.
     public func cancel() {
         // The handler is released outside the lock: it may hold the last reference to anything.
         _ = handler.withLock { $0.take() }
     }
 
-    /// Returns whether it still wants events.
+    /// Queues a call of the handler. Returns false if the subscription has been cancelled.
     fileprivate func deliver(_ event: IdleTimer.Event) -> Bool {
         guard handler.withLock({ $0 != nil }) else { return false }
         queue.async { self.handler.withLock { $0 }?(event) }
         return true
     }
 
-    /// Lets go of the handler once it has had its events, and on its own queue: it may hold the timer.
+    /// Releases the handler after the queued events have been delivered. The release happens on the subscription's
+    /// queue, because the handler may hold the last reference to the timer.
     fileprivate func finish() {
         queue.async { self.cancel() }
     }
 }
 
-/// All who listen to one timer. Handing one an event never waits for it.
+/// The streams and closures that are subscribed to one timer. Publishing an event never waits for a subscriber.
 final class Subscribers {
     private var streams: [AsyncStream<IdleTimer.Event>.Continuation] = []
     private var closures: [Subscription] = []
-    /// Those who subscribe after a failure are told of it too.
+    /// The failure that ended the subscriptions, if any. It is kept so that later subscribers are told of it too.
     private var last: IdleTimer.Event?
 
     deinit {

@@ -1,6 +1,6 @@
 internal import IdleCore
 
-/// An injected clock, in the core's terms.
+/// Adapts an injected `Clock` to the core's `Instant` type.
 struct TimeSource: Sendable {
     let now: @Sendable () -> Instant
     let sleep: @Sendable (Instant) async throws -> Void

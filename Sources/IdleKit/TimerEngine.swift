@@ -4,7 +4,8 @@ internal import Linux
 
 /// Feeds a countdown from its source and its clock, and hands its events to the subscribers.
 final class TimerEngine: Serviced {
-    /// How late `IdleTimer.Event.active` may follow `handleEvent()`, as its documentation says.
+    /// How often the stamp is polled during a warning or a timeout. This is the documented limit on the delay from
+    /// `handleEvent()` to `IdleTimer.Event.active`.
     private static let stampInterval: Duration = .milliseconds(250)
 
     let subscribers = Subscribers()
@@ -18,7 +19,7 @@ final class TimerEngine: Serviced {
     private let window: WindowID?
     private var display: (connection: XConnection, activity: Activity)?
     private var selection = InputSelection.nothing
-    /// One of the two keeps the time.
+    /// Exactly one of `driver` and `time` is set: `driver` for real time, and `time` for an injected clock.
     private let driver: ActivityDriver?
     private let time: TimeSource?
     private let wake: @Sendable () -> Void
@@ -39,7 +40,8 @@ final class TimerEngine: Serviced {
         }
         usesDisplay = source.usesDisplay
         self.countdown = countdown
-        // The counter runs on real time, and for the whole display.
+        // The X server's idle counter measures real time and the whole display, so it is of no use with an injected
+        // clock or for a single window.
         let isWholeDisplay = source.usesDisplay && source.window == nil
         self.countdown.hasCounter = isWholeDisplay && time == nil
         driver = time == nil ? try ActivityDriver(self.countdown.hasCounter ? display?.activity : nil, on: loop) : nil
@@ -60,7 +62,8 @@ final class TimerEngine: Serviced {
 
     func change(_ body: (inout Countdown, Instant) -> Void) {
         body(&countdown, stamp.now)
-        // With no source, it would count towards a timeout that nobody hears of.
+        // Once the display is lost the timer must stay disabled, or it would count towards a timeout that no subscriber
+        // would receive.
         if usesDisplay, display == nil { countdown.setEnabled(false, at: stamp.now) }
     }
 
@@ -81,7 +84,8 @@ final class TimerEngine: Serviced {
         let isLost = display?.connection.isLost == true
         if isLost { countdown.setEnabled(false, at: stamp.now) }
         countdown.outbox = []
-        // Whoever hears of an event finds it in the reading.
+        // The reading is updated first, so that a subscriber who receives an event finds the timer in the matching
+        // state.
         dial.show(countdown.reading)
         stamp.follow(countdown.reading, havingSeen: marks.late)
         for event in events { subscribers.publish(event) }
@@ -99,14 +103,15 @@ final class TimerEngine: Serviced {
         notices.end()
     }
 
-    /// `handleEvent()` cannot wake this thread without entering the kernel, so its stamp is looked at.
+    /// Returns when to poll the stamp next, or nil if there is no need. Polling is necessary because `handleEvent()`
+    /// could not wake this thread without a system call.
     private func nextLook(isInUse: Bool) -> Instant? {
         guard !usesDisplay else { return nil }
         if countdown.awaitsInput { return stamp.now + Self.stampInterval }
         return isInUse ? notices.shortestInterval.map { stamp.now + $0 } : nil
     }
 
-    /// Returns whether there were any X events.
+    /// Selects the raw input that is wanted, and handles the queued X events. Returns true if there were any events.
     private func listen() -> Bool {
         guard let (connection, activity) = display else { return false }
         let wanted = window != nil && countdown.isEnabled ? .presses : countdown.selection

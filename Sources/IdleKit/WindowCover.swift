@@ -2,7 +2,8 @@ internal import Desktop
 internal import IdleCore
 internal import Linux
 
-/// Hides an X window's contents and titles, and keeps keys and the pointer from it, until it is restored or dropped.
+/// Hides an X window's contents and titles, and keeps keys and the pointer from reaching the window, until
+/// ``restore()`` is called or the cover is deallocated.
 ///
 /// The window stays where it is. Its dialogs are left alone, so one of them can ask for a login. A cover hides a
 /// window from people, not from programs: any X client can remove it.
@@ -26,11 +27,11 @@ public final class WindowCover: Sendable {
 
     private let worker: Worker<Engine>
 
-    /// Covers a window. When it returns, the X server has done so.
+    /// Covers a window. The X server has put the cover in place by the time this initialiser returns.
     ///
     /// - Parameters:
     ///   - window: The window's id.
-    ///   - display: The display's name; nil is `$DISPLAY`.
+    ///   - display: The display's name, or nil for `$DISPLAY`.
     /// - Throws: ``IdleError`` if the display or the window cannot be used.
     public init(window: UInt32, display: String? = nil) throws(IdleError) {
         worker = try Worker { loop, _ in try Engine(display: display, on: loop) }

@@ -6,15 +6,15 @@ internal import Synchronization
     protocol SendableMetatype {}
 #endif
 
-/// Something with descriptors in an event loop.
+/// An object that has file descriptors in an event loop, and that a `Worker` keeps up to date.
 protocol Serviced: AnyObject, SendableMetatype {
-    /// Deals with all that has happened. It must not wait.
+    /// Handles everything that has happened since the last call. It must not block.
     func service()
 }
 
-/// Keeps a state up to date from a thread of its own, and lends it to callers under the same lock.
+/// Services a state object from a thread of its own. Callers reach the object through `use`, under the same lock.
 final class Worker<State: Serviced>: Sendable {
-    /// Nothing in it is touched, or leaves it, except under the lock.
+    /// The fields are used only under the lock, and no reference to them escapes it, which makes `@unchecked` safe.
     private struct Contents: @unchecked Sendable {
         let loop: EventLoop
         let doorbellWatch: EventLoop.Watch
@@ -22,7 +22,7 @@ final class Worker<State: Serviced>: Sendable {
         var isWanted = true
     }
 
-    /// What the thread holds. It must not hold the worker, whose end is what ends the thread.
+    /// The data that the thread retains. The thread must not retain the worker, whose `deinit` is what ends the thread.
     private final class Shared: Sendable {
         let contents: Mutex<Contents>
 
@@ -35,7 +35,7 @@ final class Worker<State: Serviced>: Sendable {
     private let doorbell: Doorbell
     private let thread: Thread
 
-    /// `make` is given the loop, and a way to have `service()` called from any thread.
+    /// `make` receives the event loop, and a closure that any thread can call to have `service()` run.
     init(_ make: (EventLoop, @escaping @Sendable () -> Void) throws -> State) throws(IdleError) {
         let loop = try translating { try EventLoop() }
         let doorbell = try translating { try Doorbell() }

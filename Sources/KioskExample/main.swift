@@ -6,7 +6,7 @@ import CX11
 import Foundation
 import IdleKit
 
-/// Stands in for the application's own toolkit: a white window, and its X id.
+/// Opens a white window and returns its X id. A real application would use its own toolkit here.
 func openRecordWindow() -> UInt32? {
     guard let display = XOpenDisplay(nil) else { return nil }
     let white = XWhitePixel(display, XDefaultScreen(display))

@@ -1,16 +1,16 @@
 import Control
 import IdleCore
 
-/// What some audit logs show, and what they cannot show.
+/// The findings from a set of audit logs, with notes on what those logs cannot show.
 package struct Report {
     package let desks: [Desk]
-    /// From the first event to the last, in milliseconds since 1970.
+    /// The time from the first event to the last, in milliseconds since 1970.
     let period: ClosedRange<Int>
     let limit: Int?
     package let skippedLines: Int
     let barrenLogs: [String]
 
-    /// Nil if no line is an event. `now` is in milliseconds since 1970.
+    /// Reads the logs and returns their report, or nil if no line is an event. `now` is in milliseconds since 1970.
     package static func read(_ sources: [any LogSource], for request: ReportRequest, now: Int) throws(ReadError)
         -> Report?
     {
@@ -22,7 +22,7 @@ package struct Report {
 
     package var hasFindings: Bool { desks.contains { !$0.findings.isEmpty } }
 
-    /// The output comes in pieces, so that a long report is never held as a whole.
+    /// Passes the report to `output` in pieces, so that a long report is never held in memory as a whole.
     package func write(as form: ReportRequest.Form, to output: (String) -> Void) {
         switch form {
         case .text: writeText(to: output)
@@ -67,7 +67,7 @@ package struct Report {
 }
 
 extension Desk {
-    /// Under `Report.headings`.
+    /// The desk's row in the summary table, in the order of `Report.headings`.
     var cells: [String] {
         [host ?? "?", user, "\(locks)", "\(provenLocks)", longestOpenIdle.map(lengthText) ?? "?", "\(findings.count)"]
     }

@@ -5,13 +5,14 @@ import Desktop
 /// A sign on each monitor, above all other windows. It never takes the focus or a key.
 final class BannerWindows {
     enum Kind {
-        /// At the top.
+        /// The countdown, at the top of the monitor.
         case warning
-        /// Under the warning's place. It takes the click that dismisses it, and the others let clicks through.
+        /// An error message, below the place of the warning. It takes the click that dismisses it, whereas the other
+        /// kinds let clicks through.
         case alarm
-        /// In the middle of the shield.
+        /// The message that the lock has failed closed, in the middle of the shield.
         case shieldNotice
-        /// At the bottom.
+        /// The message that automatic locking was switched on or off, near the bottom of the monitor.
         case switchWord
 
         fileprivate var title: String {
@@ -30,7 +31,8 @@ final class BannerWindows {
             }
         }
 
-        /// `spare` is the monitor's height less the window's.
+        /// Returns the window's distance from the top of the monitor. `spare` is the monitor's height less the
+        /// window's.
         fileprivate func top(spare: Int, line: Int) -> Int {
             switch self {
             case .warning: min(2 * line, spare / 2)
@@ -56,7 +58,8 @@ final class BannerWindows {
         self.kind = kind
         self.connection = connection
         self.typesetter = typesetter
-        // The root is told of every change to the monitors, also of one that leaves its size alone.
+        // The root window gets a ConfigureNotify for every change to the monitors, even if the root's size stays the
+        // same.
         XSelectInput(connection.display, connection.root, StructureNotifyMask)
         placePanels()
     }
@@ -124,7 +127,7 @@ final class BannerWindows {
         return window
     }
 
-    /// Without RandR, the screen is one monitor.
+    /// Returns the monitors. Without RandR, the whole screen counts as one monitor.
     private static func monitors(of connection: XConnection) -> [XRRMonitorInfo] {
         var count: Int32 = 0
         if connection.has(extension: "RANDR"), let list = XRRGetMonitors(connection.display, connection.root, 1, &count)

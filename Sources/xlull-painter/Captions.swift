@@ -2,7 +2,7 @@ import CX11
 import Desktop
 import IdleCore
 
-/// The signs on covers, which are the daemon's windows.
+/// Draws the signs on covers. The cover windows themselves belong to the daemon.
 final class Captions {
     private struct Entry {
         /// The window that the cover hides. A cover may be far larger.
@@ -10,7 +10,8 @@ final class Captions {
         let sign: Sign
     }
 
-    /// mutter can miss what is drawn just after a cover has appeared, and then shows the cover without it.
+    /// The delay after which a new caption is drawn a second time. Mutter can miss what is drawn just after a cover has
+    /// appeared, and then shows the cover without its caption.
     private static let secondCoatDelay: Duration = .milliseconds(300)
 
     private let connection: XConnection
@@ -19,7 +20,8 @@ final class Captions {
     private var coversByWindow: [WindowID: Set<WindowID>] = [:]
     private var staleCovers: Set<WindowID> = []
     private var secondCoats: [WindowID: Instant] = [:]
-    /// Many covers are alike, and laying a sign out takes longer than drawing it.
+    /// The last layout, which is cached because many covers are alike and laying a sign out takes longer than drawing
+    /// it.
     private var last: (sign: Sign, size: (width: Int, height: Int), card: Card)?
 
     init(_ connection: XConnection, _ typesetter: Typesetter) {
@@ -53,7 +55,7 @@ final class Captions {
         }
     }
 
-    /// Returns whether there were any.
+    /// Draws the captions that are out of date or due for their second drawing. Returns true if there were any.
     func drawStale() -> Bool {
         let now = Instant.now
         let covers = staleCovers.union(secondCoats.filter { now >= $0.value }.keys)

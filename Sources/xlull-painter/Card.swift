@@ -15,12 +15,12 @@ struct Card {
         var y = 0
     }
 
-    /// How much of a sign a column has, from all of it to the least.
+    /// How much of a sign is shown: the padlock and all the text, only the text, or only the headline.
     private enum Extent {
         case whole, text, headline
     }
 
-    /// In lines. Longer ones are hard to read.
+    /// The greatest width of a line of text, as a multiple of the line height. Longer lines are hard to read.
     private static let longestLine = 30.0
     private static let headlinePoints = 13.0
 
@@ -30,7 +30,7 @@ struct Card {
 
     private init() {}
 
-    /// The padlock beside the text, for banners.
+    /// Lays out a sign with the padlock beside the text, as for a banner.
     init(row sign: Sign, within room: Int, _ typesetter: Typesetter) {
         let line = typesetter.line
         let hasPadlock = room >= 12 * line
@@ -51,9 +51,10 @@ struct Card {
                 y: (height - padlock.size) / 2))
     }
 
-    /// The padlock over the text, as large as suits an area. A small one gets less of the sign.
+    /// Lays out a sign with the padlock above the text, as large as suits the area. A small area shows less of the
+    /// sign.
     init(column sign: Sign, width: Int, height: Int, _ typesetter: Typesetter) {
-        // The share of the height that each may take.
+        // The first layout that fits is used. `share` is the fraction of the area's height that a layout may take.
         let choices: [(extent: Extent, scale: Double, share: Double)] = [
             (.whole, 1.4, 0.4), (.whole, 1.15, 0.5), (.whole, 1, 0.85), (.text, 0.85, 0.95), (.text, 0.7, 1),
             (.headline, 0.8, 1),
@@ -96,7 +97,8 @@ struct Card {
             height += Int(gap * line)
             self.add(.text(paragraph), color: color, width: paragraph.width, height: paragraph.height)
         }
-        // In a column, a headline that would break a word gives way to a smaller one.
+        // In a column the headline never breaks inside a word. A long word makes the card too wide instead, so that a
+        // smaller layout is chosen.
         let bold = Typesetter.Style(
             points: Self.headlinePoints * scale, isBold: true, isCentred: isCentred, breaksWords: !isCentred)
         let plain = Typesetter.Style(

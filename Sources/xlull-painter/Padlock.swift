@@ -1,15 +1,15 @@
-/// The lock symbol, worked out at any size, so that it needs no font.
+/// The padlock symbol. It is computed from its geometry at any size, so it needs no font.
 struct Padlock: Hashable {
-    /// Its width and its height, in pixels.
+    /// The symbol's width and height, in pixels.
     let size: Int
     let isShut: Bool
 
     private static let samplesAcross = 4
 
-    /// Bytes in a row, which X pads to four.
+    /// The number of bytes in a row of the image, which X pads to a multiple of four.
     var stride: Int { (size + 3) / 4 * 4 }
 
-    /// How much of each pixel it fills, row by row.
+    /// The alpha mask: how much of each pixel the symbol covers, row by row.
     var coverage: [UInt8] {
         (0..<size * stride).map { index in
             let (row, column) = index.quotientAndRemainder(dividingBy: stride)
@@ -26,7 +26,8 @@ struct Padlock: Hashable {
         (Double(pixel) + (Double(sample) + 0.5) / Double(Self.samplesAcross)) / Double(size)
     }
 
-    /// In a square of 1 by 1. Each part is all that lies within some distance of a rectangle or a point.
+    /// True if a point of the unit square lies in the symbol. Each part of the symbol is defined by its distance from a
+    /// rectangle or a point.
     private func contains(x: Double, y: Double) -> Bool {
         func distance(from across: ClosedRange<Double>, _ down: ClosedRange<Double>) -> Double {
             let dx = max(across.lowerBound - x, x - across.upperBound, 0)

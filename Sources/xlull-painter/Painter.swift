@@ -6,7 +6,7 @@ import Linux
 
 /// Shows the overlays that come over a socket, and keeps them drawn.
 final class Painter {
-    /// The longest line that the daemon sends is far shorter.
+    /// The limit on the length of a line, in bytes. The daemon's longest line is far shorter.
     private static let lineLimit = 65536
 
     private let connection: XConnection
@@ -17,7 +17,7 @@ final class Painter {
     private let captions: Captions
     private let strips: WarningStrips
     private var banner: BannerWindows?
-    /// What the banner shows, if it counts.
+    /// The countdown that the banner shows, if there is one.
     private var countdown: LockCountdown?
     private var siteNotice = ""
     private var isWanted = true
@@ -70,7 +70,8 @@ final class Painter {
         }
     }
 
-    /// Returns when the text next changes.
+    /// Updates the banner's countdown. Returns the time at which its text next changes, or nil if it does not change
+    /// again.
     private func countDown() -> Instant? {
         guard let countdown else { return nil }
         if let hidingAt = countdown.hidingAt, .now < hidingAt {

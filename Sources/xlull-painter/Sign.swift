@@ -3,14 +3,14 @@ import Glibc
 import IdleCore
 import Linux
 
-/// All that xlull says on the screen: a padlock, a headline, and quieter lines under it.
+/// The content of anything that xlull shows on the screen: a padlock, a headline, and fainter lines of detail below.
 struct Sign: Equatable {
     var isPadlockShut = true
     var padlockColor = Palette.symbol
     var headline: String
     var details: [String]
     var detailColor = Palette.quietInk
-    /// The site's own line. Empty is none.
+    /// An extra line of text that the site has configured, or the empty string if there is none.
     var notice = ""
 }
 
@@ -117,7 +117,8 @@ extension Sign {
             details: [limit])
     }
 
-    /// With the date, where the time alone could be taken for today's.
+    /// Formats the local time of an instant. The date is added if the instant is 12 hours or more away, since the time
+    /// alone could then be taken for today's.
     private static func clockTime(of instant: Instant) -> String {
         let left = instant - .now
         var time = time_t((Clocks.since1970 + left).components.seconds)

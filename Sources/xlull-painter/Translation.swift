@@ -3,19 +3,21 @@ import Glibc
 import IdleCore
 import Linux
 
-/// The user's language, through gettext. The catalogs are made from the files in `po`.
+/// Translates text into the user's language with gettext. The catalogues are built from the files in `po`.
 enum Translation {
     private static let domain = "xlull"
 
     static func start() {
         setlocale(LC_ALL, "")
-        // Beside the painter in a build folder or a tarball, and otherwise where it is installed.
+        // In a build folder or a tarball the catalogues are beside the painter. Otherwise they are in the
+        // installation's share/locale.
         let folder = Process.programFolder ?? ""
         bindtextdomain(domain, Files.exists(folder + "/locale") ? folder + "/locale" : folder + "/../../share/locale")
         bind_textdomain_codeset(domain, "UTF-8")
     }
 
-    /// A catalog has its header as the translation of the empty sentence.
+    /// True if no catalogue is in use. gettext translates the empty string to the header of the catalogue, if it has
+    /// one.
     static var isEnglish: Bool { translated("").isEmpty }
 
     fileprivate static func of(_ sentence: String) -> String {
@@ -28,7 +30,7 @@ func translated(_ sentence: String) -> String {
 }
 
 extension String {
-    /// The sentence with this value in the place of `{}`.
+    /// Returns the string with `value` in place of `{}`.
     func with(_ value: String) -> String {
         guard let (before, rest) = splitOnce(at: "{"), let (_, after) = rest.splitOnce(at: "}") else { return self }
         return before + value + after

@@ -2,7 +2,8 @@ import CPango
 import CX11
 import Desktop
 
-/// Text in any script through Pango, at a size that follows `Xft.dpi`. It is never taken for markup.
+/// Lays out and draws text in any script with Pango, at a size that follows `Xft.dpi`. The text is never parsed as
+/// Pango markup.
 final class Typesetter {
     /// Text that is broken into lines, and its size in pixels.
     final class Paragraph {
@@ -22,7 +23,8 @@ final class Typesetter {
 
         var width: Int { Int(extents.width) }
         var height: Int { Int(extents.height) }
-        /// Lines that are centred, or run from the right, start this far into the width that they were allowed.
+        /// The offset of the text within the width that it was allowed. Centred and right-to-left lines have such an
+        /// offset.
         fileprivate var indent: Int { Int(extents.x) }
     }
 
@@ -30,13 +32,13 @@ final class Typesetter {
         var points: Double
         var isBold = false
         var isCentred: Bool
-        /// Or else a long word sticks out.
+        /// True if a line may break inside a word. Otherwise a long word overflows the width.
         var breaksWords = true
     }
 
     static let usualPoints = 11.0
 
-    /// The height of a line of the usual size. All other lengths are measured in it.
+    /// The height in pixels of a line of text of the usual size. All other lengths are expressed in this unit.
     private(set) var line = 0
     private let connection: XConnection
     private let context: OpaquePointer?
@@ -62,7 +64,7 @@ final class Typesetter {
         return Paragraph(layout)
     }
 
-    /// Wipes a window, and draws the card in the middle of an area at its top left.
+    /// Clears a window, and draws the card in the middle of the `width` by `height` area at the window's top left.
     func draw(_ card: Card, on window: Window, width: Int, height: Int) {
         var attributes = XWindowAttributes()
         guard XGetWindowAttributes(connection.display, window, &attributes) != 0,

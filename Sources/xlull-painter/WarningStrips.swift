@@ -3,13 +3,13 @@ import Desktop
 import IdleCore
 
 /// A countdown along the top of each window that is about to be cleared. A strip is a child of its window, so it moves
-/// and goes with it. It lets all input through.
+/// with the window and is destroyed with it. A strip lets all input through.
 final class WarningStrips {
     private struct Strip {
         let id: Window
         let warning: WindowWarning
         let notice: String
-        /// As it is drawn.
+        /// The sign that is currently drawn, or nil if the strip needs to be drawn again.
         var sign: Sign?
     }
 
@@ -39,10 +39,10 @@ final class WarningStrips {
         byWindow[windowsByStrip[event.xany.window] ?? WindowID(event.xany.window)]?.sign = nil
     }
 
-    /// When a number next changes.
+    /// The next time at which the number in any strip changes.
     var deadline: Instant? { byWindow.values.compactMap { SecondsLeft(until: $0.warning.end).nextChange }.min() }
 
-    /// Returns whether there were any.
+    /// Redraws the strips that are out of date. Returns true if there were any.
     func drawStale() -> Bool {
         var hasDrawn = false
         for (window, strip) in byWindow {
@@ -59,7 +59,8 @@ final class WarningStrips {
         guard let (width, windowHeight) = connection.size(of: window) else { return }
         var card = Card(row: sign, within: width - typesetter.line, typesetter)
         var height = card.height + typesetter.line
-        // The window is still in use, so a small one gets little more than the headline.
+        // The user can still be working in the window, so a small window gets a low strip with little more than the
+        // headline.
         if height > windowHeight / 3 {
             height = min(2 * typesetter.line, windowHeight)
             card = Card(column: sign, width: width, height: height, typesetter)

@@ -1,7 +1,7 @@
-// Draws what the daemon asks for, on the socket that it was started with, until the daemon hangs up.
+// Draws what the daemon asks for over the inherited socket, until the daemon closes that socket.
 //
-// As a process of its own, which runs only while there is something to show, it keeps fonts out of the waiting
-// daemon's memory, and a slow or crashing font library delays no cover and no lock.
+// The painter is a separate process, which runs only while there is something to show. This keeps fonts out of the
+// daemon's memory, and a slow or crashing font library cannot delay a cover or a lock.
 
 import CX11
 import Desktop
@@ -13,9 +13,10 @@ guard let socket = try? Descriptor.handed(), socket.peer != nil else {
 }
 Process.dieWithParent()
 Translation.start()
-// The daemon reports a painter that cannot be kept running, and a display that has gone.
+// These failures print nothing, because the daemon itself reports a painter that keeps exiting and a lost display.
 guard let connection = try? XConnection(to: nil) else { Process.exit(1) }
-// Xft would draw on after the server has gone, until Xlib's buffer is full and it crashes.
+// The painter exits as soon as the server has gone. Otherwise Xft would go on drawing until Xlib's buffer is full, and
+// then crash.
 XSetIOErrorExitHandler(connection.display, { _, _ in Process.exit(0) }, nil)
 guard let painter = try? Painter(connection, serving: socket) else { Process.exit(1) }
 painter.run()

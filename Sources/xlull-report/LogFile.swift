@@ -24,7 +24,7 @@ struct LogFile: LogSource {
         private var pid: Int?
 
         init(_ path: String, into pipe: Descriptor) throws(SystemError) {
-            // gzip needs a pipe that blocks, which it is once it has been opened anew.
+            // gzip needs a blocking descriptor. The shell gets one by opening the pipe again through /dev/fd.
             let words = ["sh", "-c", "exec gzip -dc <\"$0\" >/dev/fd/\(Children.handedDescriptor)", path]
             pid = try Children.start("/bin/sh", arguments: words, environment: Process.environment, handing: pipe)
         }

@@ -8,7 +8,7 @@ func run(_ request: ReportRequest) throws(ReadError) -> ExitStatus {
     guard !request.paths.isEmpty || isatty(STDIN_FILENO) == 0 else {
         throw ReadError("--report needs a log: name its files, or pipe in journalctl -t xlull")
     }
-    // Each desk may have a file of its own, and all of those are read at once.
+    // The limit on open files is raised, because each desk may have a log of its own and all are read at the same time.
     var descriptors = rlimit()
     getrlimit(Int32(RLIMIT_NOFILE.rawValue), &descriptors)
     descriptors.rlim_cur = descriptors.rlim_max

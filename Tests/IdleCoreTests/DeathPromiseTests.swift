@@ -5,7 +5,7 @@ import Testing
 
 /// Promise 11 of docs/architecture.md. One seeded story is played in two worlds, and in one the daemon keeps dying.
 struct DeathPromiseTests {
-    /// What a person at the desk can tell.
+    /// Everything that a person at the desk can observe.
     private struct Look: Equatable {
         let covered: [WindowID: Caption]
         let isLocked: Bool
@@ -21,7 +21,7 @@ struct DeathPromiseTests {
         }
     }
 
-    /// Every lock has been proven or has failed by then.
+    /// The time within which every lock is either proven or has failed.
     private static let settlingTime = 15.s
 
     private static func world(seed: Int) -> World {
@@ -73,7 +73,7 @@ struct DeathPromiseTests {
         }
     }
 
-    /// Returns the step at which the worlds differ, if they do.
+    /// Plays a story in both worlds. Returns the step at which they differ, if they do, and the number of proven locks.
     private static func play(seed: Int, killing kill: (World) -> Void) -> (difference: String?, locks: Int) {
         let (calm, cursed) = (world(seed: seed), world(seed: seed))
         var story = Seeded(seed)
@@ -84,7 +84,7 @@ struct DeathPromiseTests {
             act(in: calm, &story)
             act(in: cursed, &twin)
             let end = calm.now + settlingTime + story.pick([0.s, 50.s, 3.m, 11.m, 25.m]) + 7.ms
-            // Deaths come just after the act, just round the next deadline, and at any time.
+            // The daemon is killed just after the action, close to its next deadline, and at a random time.
             let near = (cursed.machine.deadline?.sinceBoot ?? end) + fate.number(-5...40).ms
             let early = cursed.now + fate.pick([0, 10, 22, 2000]).ms
             for time in [early, near, cursed.now + (end - cursed.now) * fate.number(0...99) / 100].sorted()
@@ -107,7 +107,8 @@ struct DeathPromiseTests {
         return (nil, locks)
     }
 
-    /// A successor cannot know that a password was given which its predecessor had not yet concluded from.
+    /// True if the locker has ended but the daemon has not yet concluded that this was an unlock. The daemon is not
+    /// killed then, because its successor could not know that a password was given.
     private static func isUnlocking(_ world: World) -> Bool {
         world.state == .locked && world.display.holdingLocker == nil
     }

@@ -2,7 +2,8 @@ import Testing
 
 @testable import IdleCore
 
-/// The desktops' own lock screens: ask, listen, and hands off.
+/// Tests the desktops' own lock screens. xlull asks the desktop to lock, listens for the result, and does not
+/// interfere.
 struct DesktopTests {
     private let world = World.with(.stays) { $0.prefersDesktop = true }
 

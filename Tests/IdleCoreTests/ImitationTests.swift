@@ -2,7 +2,7 @@ import Testing
 
 @testable import IdleCore
 
-/// What the lines of xautolock and xss-lock need.
+/// Tests the behaviour that the command lines of xautolock and xss-lock rely on.
 struct ImitationTests {
     private func xautolock(_ locker: World.Locker = .stays, _ configure: (inout Configuration) -> Void = { _ in })
         -> World

@@ -99,7 +99,7 @@ struct InhibitorTests {
     @Test func aJumpJustAfterARestsSampleCounts() {
         let world = World { $0.ignoredMotion = 5 }
         world.input(.motion, at: 1.m)
-        // It comes after the sample, and before the order to listen again.
+        // The pointer jumps after the sample, and before the order to listen again is carried out.
         world.inspect = { [unowned world] in if $0 == .desktop(.selectInput(.everything)) { world.pointer.x = 900 } }
         world.wait(5.s)
         #expect(world.status.idle < 5.s)

@@ -3,7 +3,7 @@ import Testing
 
 @testable import IdleCore
 
-/// A change to a popup or a title is planned alone, with the result that a plan of all windows would have.
+/// Tests that planning a change to a popup or a title alone gives the same result as planning all windows.
 struct LeafTests {
     private static func randomWindow(_ random: inout Seeded) -> WindowInfo {
         .make(random.pick([10, 11, 12, 13, 20, 21, 22, 30]), random.pick(["emr", "browser", "browser", ""])) {

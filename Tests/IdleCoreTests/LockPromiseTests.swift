@@ -7,7 +7,7 @@ import Testing
 struct LockPromiseTests {
     /// Keeps its own account of who holds the grabs and whether the owner has given a password.
     private final class Referee {
-        /// The core hears of a change with its next probe.
+        /// How long the core may take to notice a change, which it sees only with its next probe.
         private static let reactionTime = LockTiming.shortestProbeGap * 2
 
         private(set) var broken: Set<Int> = []
@@ -28,7 +28,8 @@ struct LockPromiseTests {
 
         private var isReallyLocked: Bool { world.display.holdingLocker != nil }
 
-        /// A locker that the user has started, or has chosen, is not the policy's.
+        /// Records that the owner has typed the password. The seal is not lifted by a locker that the user has started
+        /// or chosen, because that locker is not the policy's.
         func ownerAuthenticates() {
             let locker = world.display.holdingLocker
             let isResident = locker?.name == "xscreensaver" || locker === world.desktop?.program
@@ -37,7 +38,8 @@ struct LockPromiseTests {
         }
 
         func lockerCrashes() {
-            // An old kernel does not tell of a crash inside a script. Only the seal is left then.
+            // An old kernel does not report a locker's crash inside a script. The desk may then show, and only the seal
+            // holds.
             if !world.tellsExitStatus { mustHideDesk = false }
             if mustHideDesk { crashesHidden += 1 }
         }
@@ -50,7 +52,8 @@ struct LockPromiseTests {
             case .run(let job) where job.isLocker && job.command != LockPromiseTests.usersLocker:
                 policysJobs.insert(job.id)
             case .report(.cleared(_, _, let reason), _):
-                // As in the grace, input brings back what a hint or a blank screen has cleared.
+                // These two reasons do not seal. As in the grace, input brings back the windows that were cleared
+                // because of `LockedHint` or a blank screen.
                 if reason != "timeout", reason != "lock" { isSealed = true }
             case .report(.locking, _):
                 isSealed = true
@@ -74,12 +77,13 @@ struct LockPromiseTests {
         }
     }
 
-    /// What else there is in a world, besides lying hints and a kernel that may not tell how a process has ended.
+    /// The variants of the world. All of them have a `LockedHint` that may be wrong, and a kernel that may not report
+    /// how a process has ended.
     enum Setting: CaseIterable {
         case plain
         /// The policy has only its rule, so the user has chosen the locker.
         case usersLocker
-        /// Another display of the same session has a daemon too, and the two share the hint.
+        /// Another display of the same session has a daemon too, and the two daemons share `LockedHint`.
         case twoDisplays
         case desktop
     }
@@ -150,7 +154,8 @@ struct LockPromiseTests {
             world.locker = random.pick(World.Locker.working + World.Locker.allCases)
         case 7, 8:
             world.removeObstacles()
-            // Whatever covers the screen and takes both grabs just after a command has handed over counts as a lock.
+            // The game is left out. Any program that covers the screen and takes both grabs just after a command has
+            // handed over counts as a lock.
             world.obstruct(with: random.pick(World.Obstacle.allCases.filter { $0 != .game }))
         case 9:
             world.removeObstacles()
@@ -163,7 +168,7 @@ struct LockPromiseTests {
             world.wait(5.s)
             world.sleep(60.m)
         case 13:
-            // Any program may set it, and so does the daemon of another display in the same session.
+            // Any program may set `LockedHint`, and the daemon of another display in the same session does so.
             world.send(.lockedHintChanged(random.oneIn(2)))
         case 14:
             referee.isUnlockAskedFor = true

@@ -2,7 +2,7 @@ import Testing
 
 @testable import IdleCore
 
-/// What the core says for the sake of the audit log.
+/// Tests the notices that the core gives for the sake of the audit log.
 struct LogTests {
     private func alives(in world: World) -> [Duration] {
         world.reports.filter { if case .alive = $0.notice { true } else { false } }.map(\.at)

@@ -8,7 +8,8 @@ struct LoginTests {
         $0.login = .shell("ask")
     }
 
-    /// The records are cleared, and the login takes ten seconds. With no status it hangs.
+    /// Returns a world in which the records are cleared. The login exits with `status` after ten seconds, or hangs if
+    /// `status` is nil.
     private func cleared(status: Int?, rules: [Rule] = [rule]) -> World {
         let world = World(windows: [.page(10, "Records 1"), .page(20, "Records 2")]) {
             $0.timeout = 600.m

@@ -2,11 +2,11 @@ import Testing
 
 @testable import IdleCore
 
-/// `reveal = password`.
+/// Tests rules with `reveal = password`.
 struct PasswordTests {
     private static let rule = Rule.clinic { $0.reveal = .password }
 
-    /// The records are cleared and clicked, and polkit answers after ten seconds.
+    /// Returns a world in which the records are cleared and a cover has been clicked. polkit answers after ten seconds.
     private func asking(status: Int, rules: [Rule] = [rule]) -> World {
         let world = World(windows: [.page(10, "Records 1"), .page(20, "Records 2")]) {
             $0.timeout = 600.m

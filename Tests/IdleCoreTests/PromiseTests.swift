@@ -25,7 +25,7 @@ struct PromiseTests {
         return random.number(5...longest).ms
     }
 
-    /// Anything but a person.
+    /// Makes something random happen that is not input from a person.
     private static func disturb(_ world: World, _ random: inout Seeded) {
         switch random.number(0...4) {
         case 0: world.send(.inhibitorsChanged(.dbus, random.pick([[], [.film]])))
@@ -44,7 +44,7 @@ struct PromiseTests {
         let world = Self.randomWorld(&random)
         let settings = world.machine.configuration
         let isDisturbed = seed % 2 == 1
-        // A reset in a rest cannot be told from a person.
+        // During a rest, a reset of the idle counter looks like a person's input, so it can delay the lock by one rest.
         let latest =
             isDisturbed
             ? max(settings.timeout, settings.maxInhibit ?? .zero) + settings.timeout / 10 : settings.timeout + 3.ms
@@ -53,7 +53,7 @@ struct PromiseTests {
         world.inspect = { [unowned world] effect in
             guard case .run(let job) = effect, job.isLocker else { return }
             locks += 1
-            // A reset also hides the input in the same rest.
+            // A reset of the idle counter also hides real input in the same rest, so the lock can be one rest early.
             let hiddenByReset = isDisturbed ? settings.timeout / 10 : .zero
             #expect(world.now >= lastInput + settings.timeout + settings.grace - hiddenByReset)
         }
@@ -139,7 +139,7 @@ struct PromiseTests {
         private(set) var steps: [String] = []
         private(set) var hasBanner = false
         private(set) var locks = 0
-        /// Since the last timeout.
+        /// True if a lock command has run since the last timeout.
         private(set) var hasRunLocker = false
 
         init(_ world: World) {
@@ -149,7 +149,8 @@ struct PromiseTests {
                     locks += 1
                     #expect(world.covered[10] != nil)
                     hasRunLocker = true
-                    // A locker that xlull cannot name is no lock that it knows of.
+                    // A lock command may start under a nameless locker, because xlull cannot recognise that locker as a
+                    // lock.
                     #expect(world.display.holdingLocker?.isNameless != false)
                 case .report(.timeout, _):
                     hasRunLocker = false

@@ -5,18 +5,19 @@ import Testing
 
 @testable import IdleCore
 
-/// Promise 13 of docs/architecture.md. Seeded days go through the log into the report, and a referee that has watched the
-/// desk must agree.
+/// Promise 13 of docs/architecture.md. Seeded days go through the log into the report, and a referee that has watched
+/// the desk must agree with the report.
 struct ReportPromiseTests {
     private typealias Kind = Desk.Finding.Kind
 
-    /// It knows what the person did, when the machine slept, and what held the keyboard. It reads no notice.
+    /// Keeps its own account of what the person did, when the machine slept, and what held the keyboard. It reads none
+    /// of the core's notices.
     private final class Referee {
         private(set) var findings: [(kind: Kind, at: Duration)] = []
         private(set) var longest = Duration.zero
         private(set) var provenLocks = 0
         private let limit: Duration?
-        /// Nil while the desk is locked.
+        /// When the current absence began, or nil while the desk is locked.
         private var openSince: Duration? = .zero
         private var slept = Duration.zero
         private var wasHeld = false
@@ -35,7 +36,7 @@ struct ReportPromiseTests {
                 guard case .run(let job) = effect else { return }
                 if job.isLocker, world.locker == .locksNothing { note(.unproven, at: world.now) }
                 guard job.role == "on-lock-failure" else { return }
-                // Before a sleep, a command that locks nothing has failed.
+                // Before a sleep, a command that locks nothing counts as a failure and not as an unproven lock.
                 if world.locker == .locksNothing, findings.last?.kind == .unproven { findings.removeLast() }
                 note(.failed, at: world.now)
             }
@@ -64,7 +65,7 @@ struct ReportPromiseTests {
     enum Story: CaseIterable {
         /// Anything happens, and the report is given a limit.
         case givenLimit
-        /// The daemon is held up, and its locker is missing at times.
+        /// The daemon stalls at times, or its locker is missing. The report uses the daemon's own limit.
         case ownLimit
         /// Films and pauses keep the desk open, as the settings allow.
         case allowedDelays

@@ -2,7 +2,7 @@ import Testing
 
 @testable import IdleCore
 
-/// `clock = rule`, and `any`.
+/// Tests the rule settings `clock = rule` and `any`.
 struct RuleTests {
     private static let shared = Rule.emr {
         $0.timeout = 2.m

@@ -90,7 +90,7 @@ struct SealPromiseTests {
             world.wait(5.s)
             authenticate(in: world, referee)
         case 11:
-            // A rule that is not sealed starts its count again.
+            // The daemon restarts only under a seal, because a restart resets the count of a rule that is not sealed.
             if !world.status.sealed.isEmpty { world.restartDaemon() }
         default:
             world.request(random.pick([.enable, .reset]))

@@ -2,7 +2,7 @@ import Testing
 
 @testable import IdleCore
 
-/// What the banner, the word of a switch and a status bar say.
+/// Tests what is shown by the banner, by the message that locking was switched on or off, and by a status bar.
 struct SignTests {
     private static func at(_ time: Duration) -> Instant { Instant(sinceBoot: time) }
 

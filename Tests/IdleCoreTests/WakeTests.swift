@@ -2,7 +2,7 @@ import Testing
 
 @testable import IdleCore
 
-/// The commands round a sleep, wakes with nobody there, and idleness under the lock.
+/// Tests the commands that run before and after a sleep, wakes with nobody there, and idleness under the lock.
 struct WakeTests {
     private func world(_ more: (inout Configuration) -> Void = { _ in }) -> World {
         let world = World {

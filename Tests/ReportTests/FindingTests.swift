@@ -4,7 +4,7 @@ import Report
 import TestSupport
 import Testing
 
-/// What the seeded stories of `ReportPromiseTests` do not reach.
+/// Tests the cases that the seeded stories of `ReportPromiseTests` do not reach.
 struct FindingTests {
     private let start = line(0, "started", "'timeout_ms':300000,'policy':null")
 

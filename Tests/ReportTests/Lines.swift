@@ -4,7 +4,8 @@ import Report
 import TestSupport
 import Testing
 
-/// A line of the log, some seconds after 2026-03-02 00:00 UTC. `more` is JSON with single quotes.
+/// Returns a log line with a time of `seconds` after 2026-03-02 00:00 UTC. `more` holds further JSON fields, written
+/// with single quotes.
 func line(_ seconds: Double, _ event: String, _ more: String = "", host: String? = "pc1", user: String = "u") -> String
 {
     let time = Date(timeIntervalSince1970: 1_772_409_600.0001 + seconds)
@@ -15,7 +16,7 @@ func line(_ seconds: Double, _ event: String, _ more: String = "", host: String?
     return "{" + fields.filter { !$0.isEmpty }.joined(separator: ",").replacing("'", with: "\"") + "}"
 }
 
-/// A start, a lock that is ten minutes late, and an exit.
+/// Returns the log of a daemon that starts, locks ten minutes late, and exits.
 func lateDay(host: String? = "pc1", user: String = "u", policy: String = "null") -> [String] {
     [
         (0, "started", "'timeout_ms':300000,'policy':\(policy)"),

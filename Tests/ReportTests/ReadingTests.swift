@@ -3,7 +3,7 @@ import Report
 import TestSupport
 import Testing
 
-/// Logs as they are really kept.
+/// Tests the reading of logs in the forms in which real systems keep them.
 struct ReadingTests {
     private func journalLine(_ message: String, tag: String = "xlull") throws -> String {
         let fields = ["__CURSOR": "s=1", "_HOSTNAME": "pc1", "SYSLOG_IDENTIFIER": tag, "MESSAGE": message]

@@ -2,7 +2,7 @@ import Control
 import IdleCore
 
 extension Report {
-    /// One long name must not push every other row apart.
+    /// The limit on a column's width, so that one long name does not widen all the other rows.
     private static let widestColumn = 40
 
     func writeText(to output: (String) -> Void) {

@@ -4,7 +4,7 @@ import Control
 struct TimeLinePicture {
     private static let labelWidth = 76
     private static let rowHeight = 15
-    /// A printer does not split a picture, so a long period gets several.
+    /// The most days in one picture. A picture is not split across printed pages, so a long period gets several.
     private static let mostRows = 31
     private static let hoursPerLabel = 3
     private static let findingMark = "m-4-7h8l-4 8z"

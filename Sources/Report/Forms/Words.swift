@@ -6,7 +6,7 @@ import IdleCore
 struct LocalTime {
     static let dayLength = 86_400_000
 
-    /// Milliseconds, as if the zone were UTC.
+    /// The local time in milliseconds since 1970, which is the UTC time plus the zone's offset.
     let sinceLocalEpoch: Int
     let zone: String
 
@@ -18,19 +18,19 @@ struct LocalTime {
         zone = String(cString: calendar.tm_zone)
     }
 
-    /// As in `2026-03-02 09:15:00`.
+    /// The date and time, as in `2026-03-02 09:15:00`.
     var text: String {
         let stamp = Timestamp(millisecondsSince1970: sinceLocalEpoch).text
         return "\(stamp.prefix(10)) \(stamp.dropFirst(11).prefix(8))"
     }
 }
 
-/// As in `1 lock` and `2 locks`.
+/// Returns the count with the noun in the singular or plural, as in `1 lock` and `2 locks`.
 func counted(_ count: Int, _ noun: String) -> String {
     "\(count) \(noun)\(count == 1 ? "" : "s")"
 }
 
-/// Milliseconds are left out from ten seconds on.
+/// Formats a duration. From ten seconds on, the duration is rounded down to whole seconds.
 func lengthText(_ milliseconds: Int) -> String {
     Duration.milliseconds(milliseconds < 10_000 ? milliseconds : milliseconds / 1000 * 1000).text
 }

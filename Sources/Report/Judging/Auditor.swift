@@ -3,21 +3,22 @@ struct Auditor {
     private struct Place: Hashable {
         let host: String?
         let user: String
-        /// Nil for the desk as a whole.
+        /// The display's name, or nil for the desk as a whole.
         var display: String?
     }
 
     private struct Display {
         let desk: Int
         var history: DisplayHistory
-        /// The lines with the time of the last one, and the log that each came from.
+        /// The latest lines that share one timestamp, and the log that each came from. They are kept to detect
+        /// duplicates.
         var lastLines: [(entry: Entry, log: Int)] = []
         var newestTime = 0
-        /// As the newest line has left it.
+        /// The value of `history.awaitedSince` after the newest line. Lines that are far out of order do not change it.
         var awaitedSince: Int?
     }
 
-    /// A clock that is corrected moves by less than this. A longer step back starts a new history.
+    /// The longest step back in time that is taken for a correction of the clock. A longer step starts a new history.
     private static let longestStepBack = 60_000
     private static let mostLinesAtOnce = 64
 
@@ -25,9 +26,9 @@ struct Auditor {
     private let drawsDays: Bool
     private var desks: [Desk] = []
     private var displays: [Display] = []
-    /// Into `desks` or `displays`.
+    /// The index of each place: in `displays` if the place names a display, and otherwise in `desks`.
     private var indices: [Place: Int] = [:]
-    /// By desk.
+    /// Whether each desk's daemon last reported a policy, keyed by the index in `desks`.
     private var hasPolicy: [Int: Bool] = [:]
     private var hasSeenPolicy = false
     private var period: ClosedRange<Int>?
@@ -69,7 +70,8 @@ struct Auditor {
         }
     }
 
-    /// Nil if there has been no event. No line is expected after `now`, whatever some host's clock says.
+    /// Returns the report, or nil if there has been no event. No line is expected after `now`, even if a host with a
+    /// wrong clock has logged a later time.
     mutating func finish(skippedLines: Int, barrenLogs: [String], now: Int) -> Report? {
         guard let period else { return nil }
         let end = min(period.upperBound, now)

@@ -1,4 +1,4 @@
-/// A desk's time line: what held in each few minutes of each local day.
+/// A desk's time line: the state of the desk in each two-minute slot of each local day.
 struct Days {
     enum Shade: String, CaseIterable {
         case nothing, open, locked, asleep, unproven, disabled, late
@@ -6,13 +6,13 @@ struct Days {
 
     static let slotsPerDay = 720
     static let slotLength = LocalTime.dayLength / slotsPerDay
-    /// A line with a wild time must not add years to the page.
+    /// The longest stretch that is painted, so that a line with a wrong timestamp cannot add years to the page.
     private static let longestStretch = 62 * LocalTime.dayLength
 
-    /// By the number of the day since 1970.
+    /// The slots of each day, keyed by the number of days since 1970.
     private(set) var slots: [Int: [Shade]] = [:]
 
-    /// A later stretch is painted over an earlier one, except over one that is late.
+    /// Sets the shade of the slots from `start` to `end`. It overwrites any earlier shade except `.late`.
     mutating func paint(_ shade: Shade, from start: Int, to end: Int) {
         guard shade != .nothing, start <= end else { return }
         var slot = LocalTime(max(start, end - Self.longestStretch)).sinceLocalEpoch / Self.slotLength

@@ -15,16 +15,17 @@ package struct Desk {
         package let text: String
     }
 
-    /// Nil if no line names it.
+    /// The host's name, or nil if no line names the host.
     package let host: String?
     package let user: String
     package internal(set) var locks: Int = 0
     package internal(set) var provenLocks: Int = 0
-    /// In milliseconds. Nil if no line tells an idle time.
+    /// The longest time, in milliseconds, for which the desk was unlocked and idle, or nil if no line gives an idle
+    /// time.
     package internal(set) var longestOpenIdle: Int?
     package internal(set) var findings: [Finding] = []
     package internal(set) var blindSpots: Set<BlindSpot> = []
-    /// Nil unless a page is to be drawn.
+    /// The time line, which is kept only for an HTML report.
     var days: Days?
 
     var name: String { "\(user)@\(host ?? "?")".printable }

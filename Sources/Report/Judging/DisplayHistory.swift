@@ -4,25 +4,28 @@ import IdleCore
 /// Folds the events of one display, in order, into its desk's counts and findings.
 struct DisplayHistory {
     private enum Screen: Equatable {
-        /// A log can begin in the middle of a lock.
+        /// No line has shown the state yet. A log can begin in the middle of a lock.
         case unknown
         case open
         case locked(since: Int, isProven: Bool)
     }
 
-    /// A daemon writes a line every hour, and syslog may be a little behind.
+    /// The longest normal gap between two lines. A daemon writes a line every hour, and syslog may be a little behind.
     static let longestSilence = 65 * 60_000
-    /// A daemon's own settings do not count the time that a locker takes to come up.
+    /// The time that a locker is allowed for coming up. The limit in a daemon's own settings does not include this
+    /// time.
     private static let lockingTime = 5000
 
-    /// Nil leaves it to the daemon's own settings.
+    /// The limit that was given for the report, or nil to judge each daemon by its own settings.
     private let givenLimit: Int?
     private var last: Entry?
     private var screen = Screen.unknown
-    /// The locker of the present lock has failed, and the next `locked` belongs to the same lock.
+    /// True if the locker of the current lock has failed and is being retried, so that the next `locked` event belongs
+    /// to the same lock.
     private var isRelocking = false
     private var hasBeenProven = false
-    /// When a lock was begun that has neither come up nor failed. A command that locks nothing leaves no other line.
+    /// The start time of a lock that has neither come up nor failed yet. If the lock command locks nothing, the
+    /// `locking` line is the only trace of it.
     private var lockingSince: Int?
     private var openIdleTime = OpenIdleTime()
     private var switches = Switches()
@@ -32,7 +35,7 @@ struct DisplayHistory {
         givenLimit = limit
     }
 
-    /// The time of the last line, if another must follow it within the hour.
+    /// The time of the last line if the daemon must write another within the hour, and otherwise nil.
     var awaitedSince: Int? {
         last.flatMap { $0.isStop || $0.isOfOldRelease || isAsleep ? nil : $0.time }
     }
@@ -40,7 +43,7 @@ struct DisplayHistory {
     /// True if a lock was begun, and the log does not tell what came of it.
     var isLocking: Bool { lockingSince != nil }
 
-    /// A lock that is not proven may be none.
+    /// True if the screen is unlocked, or if its lock was never proven and so may not be a lock at all.
     private var mayBeOpen: Bool {
         if case .locked(_, let isProven) = screen { !isProven && !hasBeenProven } else { screen == .open }
     }
@@ -65,7 +68,7 @@ struct DisplayHistory {
 
     private mutating func passTime(from last: Entry, to entry: Entry, _ desk: inout Desk) {
         if case .started = entry.event, entry.time - last.time > Self.longestSilence { return }
-        // A sleep that logind has not announced is logged after the wake.
+        // A gap before a `sleep` line is normal: a sleep that logind has not announced is logged only after the wake.
         if entry.time - last.time > Self.longestSilence, awaitedSince != nil, entry.event != .sleep {
             desk.blindSpots.insert(.silence)
         } else {
@@ -90,7 +93,7 @@ struct DisplayHistory {
             finish(&desk)
             if !isSessionOver { desk.blindSpots.insert(.stopped) }
         case .timeout, .locking, .absence:
-            // After a proven lock, `unlocked` has been lost.
+            // These events do not occur under a proven lock, so the `unlocked` line must have been lost.
             if !mayBeOpen { endLock(at: last?.time ?? entry.time, &desk) }
             measure(entry, &desk)
             if entry.event == .absence { return endAbsence(&desk) }
@@ -105,11 +108,11 @@ struct DisplayHistory {
         case .unlocked:
             endLock(at: entry.time, &desk)
             guard hasBeenProven else { break }
-            // The daemon counts from the unlock.
+            // The daemon restarts its idle time at the unlock, so the measurement starts afresh too.
             endAbsence(&desk)
             openIdleTime = OpenIdleTime()
         case .active:
-            // The user has come back to a lock command that locked nothing.
+            // The user is back, and the lock command had not locked anything.
             if case .locked(_, isProven: false) = screen { endLock(at: entry.time, &desk) }
             giveUpLocking(at: .max, &desk)
         case .lockFailed(_, isRetrying: true):
@@ -202,7 +205,7 @@ struct DisplayHistory {
     private func record(_ absence: OpenIdleTime.Absence, _ desk: inout Desk) {
         desk.longestOpenIdle = max(desk.longestOpenIdle ?? 0, absence.length)
         guard let limit = absence.brokenLimit else { return }
-        // Whole seconds could make the two look the same.
+        // Rounding to whole seconds could make the length and the limit look the same.
         let length =
             absence.length - limit < 1000 ? Duration.milliseconds(absence.length).text : lengthText(absence.length)
         desk.note(

@@ -1,13 +1,13 @@
-/// Follows how long one display stands open with nobody there.
+/// Measures how long one display stays unlocked with nobody there.
 ///
-/// A line's idle time counts from the last input, through sleep and through a lock that has ended with no password. Those
-/// times are taken off.
+/// The idle time in a log line counts from the last input. It includes sleep, and any lock that has ended without a
+/// password, so those periods are subtracted.
 struct OpenIdleTime {
     /// An absence, from the last input to the last line that tells of it.
     struct Absence {
         let end: Int
         let length: Int
-        /// Nil unless the absence went past it.
+        /// The limit that the absence exceeded, or nil if it exceeded none.
         let brokenLimit: Int?
     }
 
@@ -15,16 +15,16 @@ struct OpenIdleTime {
         let time: Int
         let idle: Int
         let limit: Int?
-        /// The limit may be passed by this much.
+        /// How far the limit may be exceeded before that counts as late.
         let slack: Int
     }
 
-    /// Only a machine that wakes again and again with nobody there has more in one absence.
+    /// The most pauses that are kept. One absence has more only if the machine wakes again and again with nobody there.
     private static let mostPauses = 4096
 
     private var latest: Reading?
     private var latestOverLimit: Reading?
-    /// When the machine slept or the screen was locked. They are in order, and do not overlap.
+    /// The periods in which the machine slept or the screen was locked. They are in order, and do not overlap.
     private var pauses: [Range<Int>] = []
 
     mutating func leaveOut(from start: Int, to end: Int) {
@@ -37,7 +37,7 @@ struct OpenIdleTime {
         pauses.append(pause)
     }
 
-    /// Returns the earlier absence, if this reading shows that there has been input since.
+    /// Records a line's idle time. Returns the previous absence if that idle time shows that input has ended it.
     mutating func read(idle: Int, at time: Int, limit: Int?, slack: Int) -> Absence? {
         let hasHadInput = latest.map { idle < $0.idle || idle < time - $0.time } ?? false
         let ended = hasHadInput ? end() : nil
@@ -51,7 +51,8 @@ struct OpenIdleTime {
     mutating func end() -> Absence? {
         defer { (latest, latestOverLimit) = (nil, nil) }
         guard let latest else { return nil }
-        // A sleep may have been logged only after the reading.
+        // The limit is checked again, because a sleep that must be subtracted may have been logged only after the
+        // reading.
         let brokenLimit = latestOverLimit.flatMap { isOverLimit($0) ? $0.limit : nil }
         return Absence(end: latest.time, length: openTime(latest), brokenLimit: brokenLimit)
     }

@@ -1,6 +1,7 @@
 import IdleCore
 
-/// Follows the three ways in which a daemon can be told not to lock, and notes each as a finding.
+/// Tracks the three ways in which a daemon can be told not to lock: it is disabled, its timeout is off, or its locker
+/// is `none`. Each is noted as a finding.
 struct Switches {
     private(set) var timeout = Entry.Limit.untold
     private var isDisabled = false
@@ -12,7 +13,7 @@ struct Switches {
         switch entry.event {
         case .enabled:
             isDisabled = false
-        // A daemon repeats this event at its start, with nobody's name.
+        // A disabled daemon repeats this event when it starts, without a user's name. The repeat is not a new finding.
         case .disabled(let user, let duration) where user != nil || !isDisabled:
             isDisabled = true
             let how = (user.map { " by \($0)" } ?? "") + (duration.map { " for \(lengthText($0))" } ?? "")

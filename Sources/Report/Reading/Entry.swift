@@ -1,10 +1,10 @@
 import FoundationEssentials
 
-/// What the report needs of one line of the audit log. Times and durations are in milliseconds.
+/// The fields that the report needs from one line of the audit log. Times and durations are in milliseconds.
 struct Entry: Equatable {
     enum Event: Equatable {
         case started(isSuccessor: Bool)
-        /// The session is over if its display has closed.
+        /// `isSessionOver` is true if the daemon stopped because its display closed.
         case stopped(isSessionOver: Bool)
         case timeout
         case locking
@@ -20,22 +20,23 @@ struct Entry: Equatable {
         case sleep
         case resume(slept: Int)
         case alive(mayBeLocked: Bool, isEnabled: Bool)
-        /// `--set` has a log of its own in force.
+        /// `audit-log` has been changed with `--set`, so the daemon's later lines may be in another log.
         case logMoved
-        /// It shows only that the daemon ran, and perhaps its settings.
+        /// Any other event. Such a line shows only that the daemon was running, and perhaps its settings.
         case other
     }
 
-    /// A field that may be missing, or say that there is none.
+    /// The value of a duration field: `untold` if the line lacks the field, and `off` if the field is null.
     enum Limit: Equatable {
         case untold, off
         case of(Int)
     }
 
     var event: Event
-    /// Since 1970.
+    /// The time of the event, in milliseconds since 1970.
     var time: Int
-    /// Releases before 0.3.0 write none, and then it is syslog's or nil.
+    /// The host's name. Releases before 0.3.0 do not log it, so for their lines it comes from syslog or the journal, or
+    /// is nil.
     var host: String?
     var isOfOldRelease: Bool
     var user: String
@@ -68,7 +69,8 @@ extension Entry: Decodable {
     private typealias Fields = KeyedDecodingContainer<Key>
 
     private static let timeFormat = Date.ISO8601FormatStyle(includingFractionalSeconds: true)
-    /// About three hundred years. No sum of such numbers overflows.
+    /// The range that a time or a duration must lie in. The maximum is about three hundred years, which is small enough
+    /// that sums cannot overflow.
     private static let numbers = 0...10_000_000_000_000
 
     init(from decoder: any Decoder) throws {

@@ -23,8 +23,8 @@ struct LineDecoder {
 
     private let decoder = JSONDecoder()
 
-    /// Leaves out the lines that are another program's, or are broken. Decoding takes most of a report's time, so all
-    /// cores share it.
+    /// Decodes the lines, and leaves out those that are malformed or come from another program. Decoding takes most of
+    /// a report's time, so the work is spread over all cores.
     static func entries(in lines: [ArraySlice<UInt8>]) -> [Entry] {
         let starts = Array(stride(from: 0, to: lines.count, by: linesPerBatch))
         let batches = Mutex([[Entry]](repeating: [], count: starts.count))
@@ -54,11 +54,12 @@ struct LineDecoder {
         return entry
     }
 
-    /// Nil unless the prefix is that of a line of xlull's. Another program's line may quote a stranger's text, as sshd's
-    /// does a user name, so the first tag in the prefix counts.
+    /// Returns the host that a syslog prefix names, `.some(nil)` if it names none, or nil if the line is not xlull's.
+    /// Only the first tag in the prefix counts, because another program's line may quote untrusted text, as sshd does
+    /// with a user name.
     private static func host(inSyslogPrefix prefix: ArraySlice<UInt8>) -> String?? {
         let words = prefix.split(separator: UInt8(ascii: " ")).map { String(decoding: $0, as: UTF8.self) }
-        // RFC 5424 has the version, time, host, tag, pid, message id and data.
+        // An RFC 5424 prefix consists of the version, time, host, tag, pid, message id and structured data.
         if words.count >= 7, words[0].hasSuffix(">1"), words[3] == tag { return words[2] }
         guard let index = words.firstIndex(where: { $0.hasSuffix(":") }), index == words.count - 1,
             words[index].prefix(while: { $0 != "[" && $0 != ":" }) == tag

@@ -1,9 +1,11 @@
-/// Gives the events of many logs in the order of their times. Each log's own order stays, since a clock can be set back.
+/// Merges the events of many logs by time. The events of one log keep their order even where their times go backwards,
+/// since a clock can be set back.
 struct LogMerger {
     private final class Log {
         let number: Int
         let source: any LogSource
-        /// Nil while the log waits for its turn. Years of rotated files are then never open at once.
+        /// The open reader, or nil while a file waits for its turn, so that years of rotated files are never open at
+        /// once.
         var reader: LogReader?
         var head: Entry
 
@@ -18,7 +20,7 @@ struct LogMerger {
     private(set) var skippedLines = 0
     /// The paths of the logs that have lines, and no event.
     private(set) var barrenLogs: [String] = []
-    /// The log with the earliest head is the last.
+    /// The logs that have events left, sorted so that the last log has the earliest next event.
     private var logs: [Log] = []
 
     init(_ sources: [any LogSource]) throws(ReadError) {
@@ -34,7 +36,7 @@ struct LogMerger {
         logs.sort { ($0.head.time, $0.number) > ($1.head.time, $1.number) }
     }
 
-    /// The next event, and the number of its log.
+    /// Returns the next event and the number of its log, or nil when all logs have been read.
     mutating func next() throws(ReadError) -> (entry: Entry, log: Int)? {
         guard let log = logs.popLast() else { return nil }
         let entry = log.head
@@ -44,7 +46,7 @@ struct LogMerger {
         }
         if let head = try log.reader?.next() {
             log.head = head
-            // Of two logs with the same time, the one that was being read goes on.
+            // If the next events of two logs have the same time, the log that was just read goes first.
             logs.insert(log, at: logs.lastIndex { $0.head.time >= head.time }.map { $0 + 1 } ?? 0)
         } else {
             skippedLines += log.reader?.skippedLines ?? 0

@@ -7,7 +7,7 @@ package protocol LogSource {
 }
 
 package protocol LogStream {
-    /// Less than a megabyte at a time, and nothing at the end.
+    /// Returns the next bytes, less than a megabyte at a time. An empty array marks the end of the log.
     mutating func read() throws(ReadError) -> [UInt8]
 }
 
@@ -19,13 +19,13 @@ package struct ReadError: Error {
     }
 }
 
-/// Gives the events of one log, and holds no more of it than one read and the line that it cuts.
+/// Reads the events of one log. It keeps in memory only one chunk of the log, and the line that the chunk ends in.
 final class LogReader {
-    /// In bytes.
+    /// The length in bytes above which a line is skipped.
     private static let longestLine = 1_000_000
     private static let newline = UInt8(ascii: "\n")
 
-    /// The lines so far that were neither empty nor an event.
+    /// The number of lines so far that were neither blank nor an event.
     private(set) var skippedLines = 0
     private var stream: (any LogStream)?
     private var entries: ArraySlice<Entry> = []

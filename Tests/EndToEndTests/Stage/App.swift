@@ -37,7 +37,7 @@ final class App {
         window = found[0]
     }
 
-    /// The input that reached it: `key a`, `click` or `scroll`.
+    /// The input that reached the application. Each element is like `key a`, `click` or `scroll`.
     var input: [String] {
         guard kind == .xterm else {
             return process.output.split(separator: "\n").filter { !$0.hasPrefix("did") && !$0.contains("Super") }.map(
@@ -48,7 +48,7 @@ final class App {
         }
     }
 
-    /// Clicks in it and types a key, and waits for both to arrive.
+    /// Clicks in the application and types a key, and waits for both to arrive.
     func use(with x: Eyes) throws {
         let before = input
         x.click()
@@ -70,7 +70,7 @@ final class App {
 }
 
 extension Stage {
-    /// A GTK program whose open menu holds the keyboard.
+    /// Starts a GTK program and opens its menu, which grabs the keyboard.
     func openMenu() throws -> App {
         let app = try App(.gtk, on: self)
         try app.tell("menu")

@@ -9,7 +9,7 @@ extension Stage {
         return "http://127.0.0.1:" + site.output.trimmingCharacters(in: .newlines)
     }
 
-    /// It can reach no other machine.
+    /// Starts Chromium with flags that keep it from reaching any other machine.
     func startChromium(_ arguments: [String]) throws {
         let flags = [
             "--no-sandbox", "--test-type", "--no-first-run", "--disable-gpu", "--disable-dev-shm-usage",
@@ -21,7 +21,7 @@ extension Stage {
         try start(["chromium"] + flags + arguments)
     }
 
-    /// Nor can this, and a page may play and record without asking.
+    /// Starts Firefox so that it can reach no other machine, and so that a page may play and record without asking.
     func startFirefox(_ page: String) throws {
         try write("firefox/user.js", contents(of: "\(Self.fixtures)/firefox.js"))
         try start("firefox-esr", "--offline", "--no-remote", "--profile", "\(folder)/firefox", page)
@@ -38,7 +38,7 @@ final class Browser {
     private let site: String
     private(set) var window = Window()
 
-    /// `programs` are started first.
+    /// Starts `programs` and then the browser, and waits until the records show.
     init(beside programs: [[String]] = []) throws {
         stage = try Stage(.xfwm4)
         x = try stage.x
@@ -60,7 +60,7 @@ final class Browser {
         try stage.startChromium(pages.map { site + $0 })
     }
 
-    /// Gives the records the keyboard, with a click on the page.
+    /// Gives the keyboard focus to the records page, by clicking on it.
     func focus() throws {
         try stage.run("wmctrl", "-ia", "\(window)")
         try until("the focus") { x.focus == window }
@@ -69,7 +69,7 @@ final class Browser {
         x.click()
     }
 
-    /// A page that is still loading misses a key, so it is pressed until it has had its effect.
+    /// Presses a key repeatedly until `isDone` returns true, because a page that is still loading misses keys.
     func press(_ key: String, until what: String, _ isDone: () throws -> Bool) throws {
         var next = Date()
         try until(what, limit: 60) {
@@ -82,7 +82,7 @@ final class Browser {
         }
     }
 
-    /// The titles that `--windows` lists, which are the real ones unless they are sealed.
+    /// The titles that `--windows` lists. They are the real titles, except for windows that are sealed.
     var titles: [String] {
         get throws { try stage.listedWindows.map(\.title) }
     }

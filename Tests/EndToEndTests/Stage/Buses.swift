@@ -1,7 +1,8 @@
 import Foundation
 
 extension Stage {
-    /// Starts a private bus at the address that the stage already has for it. It can start no services.
+    /// Starts a private bus at the address that the stage's environment already names. The bus cannot activate
+    /// services.
     @discardableResult
     func startBus(_ name: String) throws -> Child {
         let settings = """
@@ -28,7 +29,7 @@ final class Logind {
     let process: Child
     private unowned let stage: Stage
 
-    /// `limit` is how long it says that it will wait before sleep.
+    /// `limit` is the longest time, in seconds, for which the mock claims that an inhibitor can delay sleep.
     init(on stage: Stage, limit: Int = 60) throws {
         self.stage = stage
         if access("\(stage.folder)/system", F_OK) != 0 { try stage.startBus("system") }
@@ -37,16 +38,17 @@ final class Logind {
         try until("logind (python3-dbusmock): \(process.errors)") { (try? hint("LockedHint")) != nil }
     }
 
-    /// The calls that `systemctl suspend` and `loginctl` make. Those two refuse to run where systemd is not pid 1.
+    /// Shell commands that make the same D-Bus calls as `systemctl suspend` and `loginctl`. Those two programs refuse
+    /// to run where systemd is not pid 1.
     static let suspend = "\(manager) Suspend b false"
     static let lock = "\(manager) LockSession s c1"
     static let unlock = "\(manager) UnlockSession s c1"
     private static let manager = "busctl call \(name) /org/freedesktop/login1 \(name).Manager"
 
-    /// What a switch to a console does.
+    /// A shell command that makes the session inactive, as a switch to a console does.
     static let switchAway = setting("Active", to: "b false")
 
-    /// A command that changes a session's property. The value starts with its type.
+    /// Returns a shell command that changes a session's property. `value` starts with its D-Bus type, as in `b false`.
     static func setting(_ property: String, to value: String, of id: String = "c1") -> String {
         "busctl call \(name) \(sessions)/\(id) org.freedesktop.DBus.Mock UpdateProperties 'sa{sv}' \(name).Session "
             + "1 \(property) \(value)"
@@ -59,7 +61,7 @@ final class Logind {
         try stage.run("sh", "-c", Self.setting("Display", to: "s \(display)", of: id))
     }
 
-    /// Whose the inhibitors are that are taken from now on.
+    /// Sets the user who will own the inhibitors that are taken from now on.
     func setCaller(uid: uid_t) throws {
         try stage.run(
             "busctl", "call", Self.name, "/org/freedesktop/login1", "org.freedesktop.DBus.Mock", "SetCaller", "u",

@@ -17,7 +17,7 @@ final class Child {
     var output: String { contents(of: files + ".out") }
     var errors: String { contents(of: files + ".err") }
 
-    /// As a shell reports it. Nil while it runs.
+    /// The exit status as a shell reports it, or nil while the process runs.
     var status: Int32? {
         var raw: Int32 = 0
         if endStatus == nil, waitpid(pid, &raw, WNOHANG) == pid {
@@ -36,7 +36,7 @@ final class Child {
         if status == nil { kill(pid, number) }
     }
 
-    /// Returns when SIGSTOP has taken effect.
+    /// Sends SIGSTOP, and waits until the process has stopped.
     func stop() throws {
         signal(SIGSTOP)
         try until("process \(pid) to stop") { isStopped(pid) }
@@ -51,7 +51,7 @@ func isStopped(_ pid: pid_t) -> Bool {
     contents(of: "/proc/\(pid)/status").contains("State:\tT")
 }
 
-/// Empty if there is no such file.
+/// Returns the text of a file, or the empty string if there is no such file.
 func contents(of path: String) -> String {
     let descriptor = open(path, O_RDONLY | O_CLOEXEC)
     guard descriptor >= 0 else { return "" }

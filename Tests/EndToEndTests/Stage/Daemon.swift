@@ -25,7 +25,8 @@ struct Record: Decodable {
         self = try decoder.decode(Record.self, from: Data(line.utf8))
     }
 
-    /// The stamp is cut to the millisecond, so this is the end of that millisecond.
+    /// The latest time at which the event can have happened. The timestamp is truncated to the millisecond, so this is
+    /// the end of that millisecond.
     var date: Date {
         get throws { try Date(time ?? "", strategy: Date.ISO8601FormatStyle(includingFractionalSeconds: true)) + 0.001 }
     }
@@ -46,7 +47,7 @@ final class Daemon {
     private let log: String
     private var cursor = 0
 
-    /// `launcher` is what comes before the flags.
+    /// `launcher` is the part of the command line that comes before the flags.
     init(on stage: Stage, _ flags: [String], launcher: [String] = ["xlull"]) throws {
         self.stage = stage
         log = "\(stage.folder)/audit-\(UUID().uuidString.prefix(8))"
@@ -57,7 +58,7 @@ final class Daemon {
     var events: [Record] { contents(of: log).split(separator: "\n").compactMap { try? Record($0) } }
     var status: Record { get throws { try Record(stage.run("xlull", "--status", "--json")) } }
 
-    /// Under `xlull-start`. Returns the pid that it had.
+    /// Kills a daemon that runs under `xlull-start`, and returns the killed daemon's pid.
     @discardableResult
     func kill(with number: Int32 = SIGKILL) throws -> Int {
         guard let pid = try status.pid else { throw Trouble(description: "the status has no pid") }
@@ -69,12 +70,12 @@ final class Daemon {
         events.count { $0.event == name }
     }
 
-    /// How many times it has said that a lock is proven.
+    /// The number of times that the daemon has logged a lock as proven.
     var proofs: Int {
         events.count { $0.event == "confirmed" || ($0.event == "locked" && $0.confirmed == true) }
     }
 
-    /// Waits for the first proof, or for a later one, however many tries it takes.
+    /// Waits until the daemon has proven `number` locks in all, however many tries that takes.
     func awaitProof(number: Int = 1, line: Int = #line, file: String = #fileID) throws {
         try until(
             "proof \(number), after \(events.compactMap(\.event)); stderr: \(process.errors)", line: line, file: file
@@ -112,7 +113,7 @@ final class Daemon {
 }
 
 extension Stage {
-    /// The locker is i3lock, unless the flags name another.
+    /// Starts a daemon. Its locker is i3lock, unless the flags name another.
     func daemon(_ flags: String..., launcher: [String] = ["xlull"]) throws -> Daemon {
         try Daemon(
             on: self, (flags.contains("--") ? [] : ["--locker", "i3lock -n -c 0000ff"]) + flags, launcher: launcher)
@@ -124,7 +125,8 @@ extension Stage {
         }
     }
 
-    /// A launcher under which SIGUSR1 is an hour's sleep, and SIGUSR2 sets the wall clock ahead.
+    /// Returns a launcher that preloads a library into xlull. SIGUSR1 then simulates an hour's sleep, and SIGUSR2 sets
+    /// the wall clock ahead.
     func sleepy() throws -> [String] {
         try run("gcc", "-shared", "-fPIC", "-o", "\(folder)/sleep.so", "\(Self.fixtures)/sleep.c")
         return ["env", "LD_PRELOAD=\(folder)/sleep.so", "xlull"]

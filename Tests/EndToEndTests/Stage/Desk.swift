@@ -6,7 +6,7 @@ final class Desk {
     let stage: Stage
     let x: Eyes
     let app: App
-    /// A cover, unlike a lock, leaves the window manager's bindings working.
+    /// True if prying also tries the window manager's key binding. A cover, unlike a lock, leaves the bindings working.
     var triesBinding = true
     private var hasShown = false
 
@@ -31,7 +31,8 @@ final class Desk {
         try awaitHidden()
     }
 
-    /// A compositor draws a little later than the server.
+    /// Waits until the application is hidden. The wait is needed because a compositor draws a little later than the
+    /// server.
     func awaitHidden(line: Int = #line, file: String = #fileID) throws {
         try until("the desk to be hidden", line: line, file: file) { !x.shows(Eyes.red) }
     }
@@ -42,7 +43,8 @@ final class Desk {
 
     // MARK: The passer-by
 
-    /// Looks, types a Z, and tries the window manager's binding.
+    /// Acts as a passer-by: looks for the application on the screen, types a Z, and tries the window manager's key
+    /// binding.
     private func pry() {
         if x.shows(Eyes.red) { hasShown = true }
         x.tap("z")
@@ -60,7 +62,8 @@ final class Desk {
         }
     }
 
-    /// Once the desk is open again: the focus is back with no click, and prying came to nothing.
+    /// Waits for the desk to show again. Then checks that the application has the focus back without a click, and that
+    /// prying had no effect.
     func expectFocusBackAndNothingLeaked(sourceLocation: SourceLocation = #_sourceLocation) throws {
         try awaitShown()
         try until("the keyboard to be free") { !x.isKeyboardGrabbed }

@@ -21,8 +21,8 @@ extension Eyes {
         return window
     }
 
-    /// Returns when the window manager has dealt with all that has happened so far. It takes requests in order, and may
-    /// act only at the end of a batch, so it is asked twice.
+    /// Waits until the window manager has handled everything so far, by having it resize a window. A manager takes
+    /// requests in order but may act only at the end of a batch, so the window is resized twice.
     func awaitManager(line: Int = #line, file: String = #fileID) throws {
         let window = XCreateSimpleWindow(display, root, 0, 0, 1, 1, 0, 0, 0)
         defer { XDestroyWindow(display, window) }
@@ -35,13 +35,13 @@ extension Eyes {
         }
     }
 
-    /// As `xkill` on one of its windows does.
+    /// Closes the daemon's X connection, as `xkill` on one of its windows would.
     func killDaemonsConnection() {
         XKillClient(display, XGetSelectionOwner(display, XInternAtom(display, "_XLULL_DAEMON", 0)))
         sync()
     }
 
-    /// As a click in a task bar does.
+    /// Asks the window manager to activate a window, as a click in a task bar does.
     func activate(_ window: Window) {
         tellManager("_NET_ACTIVE_WINDOW", about: window, (2, 0, 0, 0, 0))
     }
@@ -57,12 +57,12 @@ extension Eyes {
         sync()
     }
 
-    /// The root's child that a window lies in.
+    /// Returns the child of the root that is the window's parent, or the window itself if there is none.
     func frame(of window: Window) -> Window {
         children(of: root).first { children(of: $0).contains(window) } ?? window
     }
 
-    /// Those of all clients.
+    /// The number of RECORD contexts that all clients hold together.
     var recordContexts: Int {
         let xcb = XGetXCBConnection(display)
         let type = xcb_atom_t(XInternAtom(display, "RecordContext", 0))
@@ -80,7 +80,8 @@ extension Eyes {
         }
     }
 
-    /// Makes the wallpaper red, so that every pixel of that screen counts as the desk. Returns its root.
+    /// Makes the wallpaper red, so that every pixel of that screen counts as the desk. Returns the screen's root
+    /// window.
     @discardableResult
     func paintRoot(ofScreen number: Int32 = 0) -> Window {
         let root = XRootWindow(display, number)

@@ -1,6 +1,6 @@
 import CX11
 
-/// Red windows of the test's own.
+/// Red windows that the test creates on its own connection.
 extension Eyes {
     @discardableResult
     func makeWindow(class name: String? = "records", title: [UInt8] = Array("Record".utf8), x: Int32 = 20) -> Window {
@@ -17,7 +17,7 @@ extension Eyes {
         return window
     }
 
-    /// One that bypasses the window manager, and names no parent.
+    /// Maps an override-redirect window that has no `WM_TRANSIENT_FOR`.
     func makePopup(type: String?) -> Window {
         let window = XCreateSimpleWindow(display, root, 600, 20, 100, 100, 0, 0, Self.red)
         var attributes = XSetWindowAttributes()

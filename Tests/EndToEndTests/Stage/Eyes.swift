@@ -10,7 +10,7 @@ struct Place: Equatable {
     let width: Int32
     let height: Int32
 
-    /// A point inside it, clear of its title and its border.
+    /// A point inside the window, clear of its title and its border.
     var target: (x: Int32, y: Int32) { (left + width - 20, top + height - 20) }
 
     func contains(_ point: (x: Int32, y: Int32)) -> Bool {
@@ -31,13 +31,15 @@ final class Eyes {
     let root: Window
     private let probe: Window
 
-    /// A test may end its server before it lets go of this connection, and Xlib's default is then to exit.
+    /// Keeps the test process alive when a connection breaks. A test may end its X server before it closes the
+    /// connection, and by default Xlib then exits.
     private static let survivesServers: Void = {
         signal(SIGPIPE, SIG_IGN)
         XSetIOErrorHandler { _ in 0 }
     }()
 
-    /// An extension's library remembers the last display that it served, which another thread may be closing.
+    /// Serialises XTEST calls and the closing of displays. An extension's library caches the last display that it
+    /// served, and another thread may be closing that display.
     private static let extensions = NSLock()
 
     init(_ name: String) throws {
@@ -97,7 +99,7 @@ final class Eyes {
         move(toX: target.x, y: target.y)
     }
 
-    /// A key from Xvfb's own keyboard, which is another device than XTEST's.
+    /// Presses and releases a key on Xvfb's own keyboard, which is a different device from XTEST's.
     func tapSecondKeyboard() throws {
         var count: Int32 = 0
         let list = XIQueryDevice(display, XIAllDevices, &count)
@@ -137,7 +139,8 @@ final class Eyes {
         XGetSelectionOwner(display, XInternAtom(display, selection, 0)) != 0
     }
 
-    /// Every fourth pixel each way, of the screen or of one window as a compositor would get it.
+    /// Returns a sample of the pixels, by default every fourth in each direction. The sample is of the screen, or of
+    /// one window as a compositor would get it.
     func pixels(of window: Window? = nil, stride step: Int = 4) -> [UInt] {
         let size = place(of: window ?? root)
         let area = Place(left: 0, top: 0, width: size.width, height: size.height)
@@ -152,7 +155,7 @@ final class Eyes {
         let width = UInt32(area.width)
         let height = UInt32(area.height)
         guard let image = XGetImage(display, window, area.left, area.top, width, height, ~0, ZPixmap) else {
-            // No pixels would pass for proof that something is hidden.
+            // The test must fail here, because an empty result would pass for proof that something is hidden.
             Issue.record("the pixels of window \(window) cannot be read")
             return []
         }
@@ -208,7 +211,7 @@ final class Eyes {
         return String(decoding: UnsafeBufferPointer(start: text.value, count: Int(text.nitems)), as: UTF8.self)
     }
 
-    /// Those that are on the screen.
+    /// Returns the viewable windows that have this title.
     func windows(titled title: String, under top: Window? = nil) -> [Window] {
         children(of: top ?? root).flatMap { window in
             guard isViewable(window) else { return [Window]() }

@@ -3,7 +3,7 @@ import Foundation
 
 /// A program that holds a grab and is no locker. Its process is named `holder`.
 struct Holder {
-    /// Fixtures/holder.c says what each does.
+    /// Fixtures/holder.c says what each kind does.
     enum Kind: String {
         case menu, viewer, remote, greedy, prompt, cover, keyboard, pointer
     }
@@ -11,7 +11,7 @@ struct Holder {
     let process: Child
     private let x: Eyes
 
-    /// Returns when it has its grab, or for `remote` when it has the focus.
+    /// Starts the program and waits until it has its grab, or for `remote` until it has the focus.
     init(_ kind: Kind, on stage: Stage) throws {
         x = try stage.x
         if !stage.has("bin/holder") { try stage.build("holder", as: "holder") }
@@ -28,7 +28,7 @@ struct Holder {
         process.output.contains("key \(key)\n")
     }
 
-    /// Clicks in its window and types, and waits for the key to arrive.
+    /// Clicks in the holder's window and types a key, and waits for the key to arrive.
     func type(_ key: String) throws {
         try until("the holder's window to have the focus") {
             guard let window = x.windows(titled: "Holder").first else { return false }

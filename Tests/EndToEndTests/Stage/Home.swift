@@ -51,7 +51,8 @@ class Home {
         try? FileManager.default.removeItem(atPath: folder)
     }
 
-    /// Those that this test started, or that they did. A policy's commands inherit only `HOME`.
+    /// Returns the processes that this test started, and their descendants. They are recognised by `XLULL_TEST` or
+    /// `HOME` in their environment, since a policy's commands inherit only `HOME`.
     func processes(named name: String? = nil) -> [pid_t] {
         let all = (try? FileManager.default.contentsOfDirectory(atPath: "/proc")) ?? []
         return all.compactMap { pid_t($0) }.sorted().filter { pid in
@@ -60,7 +61,7 @@ class Home {
         }
     }
 
-    /// Signals every process of a program. They are stopped first, or one could fork after it was listed.
+    /// Signals every process of a program. The processes are stopped first, so that none can fork after being listed.
     func signal(_ number: Int32, toAll name: String) throws {
         var pids: [pid_t] = []
         try until("\(name) to run, and to stop") {
@@ -105,7 +106,7 @@ class Home {
         try start(["xlull"] + words).wait()
     }
 
-    /// Returns its full path.
+    /// Writes a file in the home folder, and returns the file's full path.
     @discardableResult
     func write(_ name: String, _ text: String, mode: mode_t = 0o644) throws -> String {
         let path = "\(folder)/\(name)"
@@ -124,7 +125,7 @@ class Home {
         unlink("\(folder)/\(name)")
     }
 
-    /// Compiles an X client among the fixtures, and puts it on the PATH under a name.
+    /// Compiles one of the fixtures as an X client, and puts the program on the PATH as `name`.
     func build(_ fixture: String, as name: String) throws {
         mkdir("\(folder)/bin", 0o755)
         try run("gcc", "-Wall", "-Werror", "-o", "\(folder)/bin/\(name)", "\(Self.fixtures)/\(fixture).c", "-lX11")

@@ -1,7 +1,7 @@
 import Foundation
 
 enum Kernel {
-    /// Linux 6.15 began to tell the wait status of a process that is not one's own child.
+    /// True if the kernel reports the wait status of a process that is not the caller's child, as Linux does from 6.15.
     static let tellsHowAnyProcessEnded: Bool = {
         guard ProcessInfo.processInfo.environment["XLULL_OLD_KERNEL"] == nil else { return false }
         let version = contents(of: "/proc/sys/kernel/osrelease").split { !$0.isNumber }.compactMap { Int($0) }
@@ -9,16 +9,16 @@ enum Kernel {
     }()
 }
 
-/// Holds a lock command back, so that a test has the time before the lock to itself.
+/// Delays a lock command, so that a test can act between the start of the command and the start of the locker.
 struct Gate {
     private let stage: Stage
 
-    /// It starts open.
+    /// Makes a gate that is open.
     init(on stage: Stage) {
         self.stage = stage
     }
 
-    /// A lock command that waits while the gate is shut, and then becomes the locker.
+    /// Returns a lock command that waits while the gate is shut, and then execs `locker`.
     func before(_ locker: String) -> String {
         "ulimit -c 0; while test -e ~/gate; do touch ~/waiting; sleep 0.05; done; exec \(locker)"
     }
@@ -39,18 +39,20 @@ struct Gate {
 }
 
 extension Stage {
-    /// A policy under which only the unlock of this locker reveals the red windows.
+    /// Writes a policy under which only unlocking this locker reveals the red windows, and returns the policy's path.
     func sealingPolicy(locker: String) throws -> String {
         try write("policy.conf", "locker = \(locker)\n[protect records]\nclass = records\nreveal = unlock\n")
     }
 
-    /// A command for i3lock, which then takes any password. A signal would end it before it gives the focus back.
+    /// Returns a command for an i3lock that accepts any password. Ending i3lock with a signal is no substitute, because
+    /// it would exit before it gives the focus back.
     func lenientI3lock() throws -> String {
         try run("gcc", "-shared", "-fPIC", "-o", "\(folder)/password.so", "\(Self.fixtures)/password.c")
         return "env LD_PRELOAD=\(folder)/password.so i3lock -n -c 0000ff"
     }
 
-    /// i3lock forgets a password that it has taken before its event loop began, which shows as a watch of epoll's.
+    /// Waits for i3lock's event loop to start, and types a password. i3lock forgets a password that it has accepted
+    /// before then. The loop has started once /proc shows an epoll watch among i3lock's descriptors.
     func typePassword() throws {
         try until("i3lock's event loop") {
             processes(named: "i3lock").contains { pid in

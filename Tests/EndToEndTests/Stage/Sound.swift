@@ -5,7 +5,7 @@ extension Stage {
         case pulseAudio, pipeWire
     }
 
-    /// With a sink named `out`, and a source named `mic` that is no monitor.
+    /// Starts a sound server with a sink named `out`, and a source named `mic` that is not a monitor source.
     func startSound(_ server: SoundServer = .pulseAudio) throws {
         environment["PULSE_SERVER"] = "unix:\(folder)/pulse/native"
         mkdir("\(folder)/pulse", 0o700)

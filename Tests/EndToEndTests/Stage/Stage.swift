@@ -6,9 +6,9 @@ final class Stage: Home {
         case none, openbox, i3, awesome
         /// openbox, with a compositor.
         case picom
-        /// With its own compositor.
+        /// xfwm4, with its built-in compositor.
         case xfwm4
-        /// These put no frames round windows.
+        /// dwm and bspwm do not reparent windows into frames.
         case dwm, bspwm
 
         /// One of each kind: none, stacking, tiling and composited.
@@ -37,7 +37,7 @@ final class Stage: Home {
         try startManager(manager)
     }
 
-    /// From now on the stage's programs, and its eyes, are on another server.
+    /// Switches to another X server, for the stage's `Eyes` and for the programs that are started from now on.
     func move(to display: String) throws {
         try until("the server of \(display)") {
             eyes = try? Eyes(display)
@@ -59,7 +59,7 @@ final class Stage: Home {
         try x.awaitManager()
     }
 
-    /// With the session bus that it needs.
+    /// Starts xfconfd, and the session bus that it needs.
     func startXfconf() throws {
         try startBus("session")
         try start("sh", "-c", "exec /usr/lib/*/xfce4/xfconf/xfconfd")
@@ -72,7 +72,7 @@ final class Stage: Home {
         try until("xfwm4's compositor") { try x.isOwned(selection: "_NET_WM_CM_S0") }
     }
 
-    /// Super+D makes the file `bound`.
+    /// Starts a window manager in which Super+D creates the file `bound`.
     private func startManagerWithBinding(_ manager: Manager) throws {
         let ready = "touch \(folder)/managed"
         if manager == .i3 {

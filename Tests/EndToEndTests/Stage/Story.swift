@@ -1,10 +1,13 @@
 import Foundation
 
-/// A stage on which one program or another gets a line, and the commands that it runs are noted.
+/// A stage on which xautolock, xss-lock or xlull is started with a given command line. The commands that the program
+/// runs record themselves in the file `notes`.
 final class Story {
-    /// xautolock's least times are minutes, so its clock runs this much faster, and xlull gets shorter times.
+    /// The factor by which xautolock's clock is sped up, since its shortest times are minutes. xlull's times are
+    /// divided by the same factor.
     private static let haste = 30
-    /// The `faketime` command is no use here: it fails if a killed one has left its files under the same pid.
+    /// libfaketime is preloaded directly, because the `faketime` command fails if an earlier run with the same pid was
+    /// killed and left its files behind.
     private static let fastClock = [
         "env", "LD_PRELOAD=/usr/$LIB/faketime/libfaketime.so.1", "FAKETIME=+0 x\(haste)",
         "FAKETIME_ONLY_CMDS=xautolock",
@@ -14,7 +17,8 @@ final class Story {
     let logind: Logind
     private var hastened: [pid_t] = []
 
-    /// In a line, `note NAME [COMMAND]` notes the name and becomes the command. `dim` notes the signal that ends it.
+    /// Installs two scripts for use in command lines. `note NAME [COMMAND]` records the name and then execs the
+    /// command. `dim` runs until a signal ends it, and records that signal.
     init() throws {
         stage = try Stage()
         logind = try Logind(on: stage)
@@ -32,13 +36,13 @@ final class Story {
 
     var notes: [String] { stage.lines(of: "notes") }
 
-    /// Waits for that many.
+    /// Waits until there are `count` notes, and returns them.
     func notes(_ count: Int, line: Int = #line, file: String = #fileID) throws -> [String] {
         try until("\(count) notes, after \(notes)", limit: 90, line: line, file: file) { notes.count >= count }
         return Array(notes.prefix(count))
     }
 
-    /// Returns once it takes messages.
+    /// Starts a program with xautolock's flags, and waits until the program accepts messages.
     @discardableResult
     func startXAutolocksLine(_ program: String, _ flags: String...) throws -> Child {
         let isReal = program == "xautolock"
@@ -54,7 +58,8 @@ final class Story {
         return child
     }
 
-    /// The server's time must not run out before the program is there to hear of it.
+    /// Starts a program with xss-lock's arguments. The X server's screensaver times are set to `times` only afterwards,
+    /// so that the screensaver cannot activate before the program is listening.
     @discardableResult
     func startXSSLocksLine(_ program: String, saver times: [String] = ["600"], _ words: String...) throws -> Child {
         try stage.run("xset", "s", "600")

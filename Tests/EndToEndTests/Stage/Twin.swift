@@ -3,16 +3,16 @@ import Foundation
 
 /// One of two desks that live through the same story. One is locked by i3lock alone, and the other by xlull.
 final class Twin {
-    /// What the owner has left going when the lock comes.
+    /// What the owner has open or in progress when the lock comes.
     enum StepSituation: CaseIterable {
         case nothing, menu, launcher, prompt, viewer, drag, heldShortcut
     }
 
-    /// All that the owner could tell the two desks apart by. Windows are known by their place in `windows`.
+    /// Everything by which the owner could tell the two desks apart. A window is identified by its index in `windows`.
     struct Look: Equatable {
         var focus: Int?
         var places: [Place]
-        /// Of each two windows that overlap, the lower and the upper.
+        /// A `[lower, upper]` pair for every two windows that overlap.
         var overlaps: [[Int]]
         var processes: [String]
         var input: [[String]]
@@ -34,7 +34,7 @@ final class Twin {
         let i3lock = try stage.lenientI3lock()
         lockCommand = hasXlull ? "xlull --lock" : i3lock
         try Self.bindShortcuts(on: stage, lockCommand: hasXlull ? lockCommand : "true")
-        // The oldest window is the last in a tiling manager's list, where a remap shows most.
+        // The viewer is opened first. The oldest window is last in a tiling manager's list, where a remap shows most.
         viewer = try Holder(.remote, on: stage)
         windows = x.windows(titled: "Holder")
         apps = try [(App.Kind.xterm, "Record"), (.xterm, "Notes"), (.gtk, "Calendar")].map { [stage] in
@@ -48,7 +48,7 @@ final class Twin {
         daemon = hasXlull ? try stage.daemon("--locker", i3lock, "--protect", "title=Record") : nil
     }
 
-    /// Ctrl+Alt+L locks, and Ctrl+Alt+Escape is bound too, as it is to xkill on Xfce.
+    /// Binds Ctrl+Alt+L to the lock command. Ctrl+Alt+Escape gets a binding too, because Xfce binds it to xkill.
     private static func bindShortcuts(on stage: Stage, lockCommand: String) throws {
         let commands = ["l": lockCommand, "Escape": "echo xkill >>~/bindings", "r": "touch ~/listening"]
         let settings = commands.map { "\"\($1)\"\n  control + alt + \($0)\n" }.joined()
@@ -70,7 +70,7 @@ final class Twin {
         }
         let focus = x.focus
         let names = stage.processes().map { contents(of: "/proc/\($0)/comm") }
-        // F12 is how the owner frees a grab for the plain locker.
+        // F12 is left out, because the owner presses it to release a grab on the desk that has only i3lock.
         let holdersKeys = [viewer, prompt].map { $0?.keys.filter { $0 != "key F12" } ?? [] }
         return Look(
             focus: windows.firstIndex { $0 == focus || x.children(of: $0).contains(focus) }, places: places,
@@ -127,7 +127,7 @@ final class Twin {
         x.button(down: false)
     }
 
-    /// Under xlull it is held until the locker has been kept waiting.
+    /// Holds down Ctrl+Alt+L for a while. Under xlull the keys stay down until the locker has started and had to wait.
     private func holdShortcut() throws {
         for key in ["Control_L", "Alt_L", "l"] { x.key(key, down: true) }
         if daemon != nil { try until("the locker") { !stage.processes(named: "i3lock").isEmpty } }
@@ -135,7 +135,7 @@ final class Twin {
         for key in ["l", "Alt_L", "Control_L"] { x.key(key, down: false) }
     }
 
-    /// i3lock alone would give up, or take the focus.
+    /// Releases the situation's grab by hand. Without xlull, i3lock would otherwise give up or take the focus.
     private func freeGrab(of situation: StepSituation) throws {
         let focus = look.focus
         switch situation {
@@ -146,7 +146,7 @@ final class Twin {
         }
         try until("no grab") { !x.isKeyboardGrabbed && !x.isPointerGrabbed && stage.processes(named: "rofi").isEmpty }
         try x.awaitManager()
-        // If the popup has closed under the pointer, the focus may have followed that.
+        // If the popup has closed under the pointer, the focus may have moved to the window that was beneath it.
         guard let focus, focus != look.focus else { return }
         x.activate(windows[focus])
         try x.awaitManager()

@@ -26,9 +26,9 @@ func keep(for duration: TimeInterval, every pause: TimeInterval = 0.05, _ body: 
     } while Date() < end
 }
 
-/// For a test that has to act before a timeout runs out, which no machine can promise. The scene gets the timeout in
-/// seconds. If it finds that the test itself came too late, it judges nothing and returns false, and is played again
-/// with twice the time.
+/// Runs a test that has to act before a timeout runs out, which a slow machine may prevent. `scene` gets the timeout in
+/// seconds. If `scene` finds that the test acted too late, it must check nothing and return false. It is then run again
+/// with twice the timeout.
 func withTimeEnough(from seconds: Int, _ scene: (_ seconds: Int) throws -> Bool) throws {
     for factor in [1, 2, 4, 8] where try scene(seconds * factor) { return }
     throw Trouble(description: "the machine is too slow for a timeout of \(seconds * 8) s")
@@ -38,7 +38,7 @@ func withTimeEnough(from seconds: Int, _ scene: (_ seconds: Int) throws -> Bool)
 struct Rhythm {
     /// When the last action began.
     private(set) var last = Date()
-    /// No two actions in a row took effect further apart than this.
+    /// An upper bound on the time between the effects of two consecutive actions.
     private(set) var longestGap: TimeInterval = 0
 
     mutating func beat(_ action: () throws -> Void) rethrows {
@@ -49,7 +49,8 @@ struct Rhythm {
     }
 }
 
-/// Runs tests on a few threads of their own. They spend their time blocked, which Swift's shared pool must not be.
+/// Runs tests on a few threads of their own. The tests block for most of their time, and the threads of Swift's
+/// cooperative pool must not block.
 struct OwnThreads: SuiteTrait, TestTrait, TestScoping {
     private final class Pool: TaskExecutor, @unchecked Sendable {
         private let queue = OperationQueue()

@@ -1,9 +1,9 @@
 @testable import IdleCore
 
-/// A desktop's screensaver. As MATE's does, it says the same of a lock and of a blank screen.
+/// A desktop's screensaver. Like MATE's, it reports itself as active both for a lock and for a blank screen.
 final class FakeDesktop {
     let profile: LockerProfile
-    /// It then takes a request to lock, and does nothing.
+    /// True if the desktop's lock is switched off. The screensaver then accepts a request to lock, but does nothing.
     var isSwitchedOff = false
     private unowned let world: World
     private(set) var program: Program?
@@ -28,7 +28,8 @@ final class FakeDesktop {
         announce()
     }
 
-    /// It tries for the grabs for two seconds. A blank screen becomes a lock with no signal.
+    /// Blanks or locks the screen, trying for two seconds to get the grabs. If the screen is already blank, it becomes
+    /// locked with no D-Bus signal.
     func activate(locks: Bool, triesLeft: Int = 20) {
         guard let program, !(locks && isSwitchedOff) else { return }
         guard world.display.grab(.keyboard, for: program), world.display.grab(.pointer, for: program) else {

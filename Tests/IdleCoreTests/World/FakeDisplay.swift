@@ -6,18 +6,18 @@ final class Program {
     var pid: Int
     let name: String
     let job: JobID?
-    /// The truth, which the core is never told.
+    /// True if the program really is a locker. The core is never told this.
     var isLocker: Bool
     var window: (area: Int, role: OverrideRedirect.Role, fill: OverrideRedirect.Fill)?
-    /// Its grab is on the root, so no remapping ends it.
+    /// True if the program's grab is on the root window, so that no remap can end the grab.
     var grabsRoot = false
     var onEscape: () -> Void = {}
     var onMotion: () -> Void = {}
-    /// The server cannot tell its process, as in a container.
+    /// True if the X server cannot identify the program's process, as for a program in a container.
     var isNameless = false
     var escapes = 0
     var onSignal: (Int) -> Void = { _ in }
-    /// The pid that the server knows it by.
+    /// The pid with which the program connected. The X server still reports this pid after a fork.
     let connectedPid: Int
 
     init(_ number: Int, name: String, job: JobID?, isLocker: Bool) {
@@ -42,12 +42,13 @@ final class FakeDisplay {
     let hasRecord: Bool
     var isAnswering = true
     var isXScreenSaverLocked: Bool?
-    /// Every program passes for a known locker of the latest lock command, so the core believes any grab.
+    /// True if every program is reported as a known locker of the latest lock command, so that the core believes any
+    /// grab.
     var lies = false
     var latestLockJob: JobID?
     var isKeyDown = false
     var isButtonDown = false
-    /// The window manager has put the desk's window in no frame.
+    /// True if the window manager has not put the desk's window in a frame.
     var isFrameless = false
     var isDeskActive = true
     var isDeskFocused = false
@@ -59,7 +60,7 @@ final class FakeDisplay {
     private(set) var pointer: Program?
     private(set) var shield: ShieldPlan?
     private(set) var isWitnessing = false
-    /// From the bottom up.
+    /// The stacking order, from the bottom up.
     private var stack = [desk]
     private var wasKeyboardReleased = false
     private var lastNumber = 100
@@ -129,7 +130,7 @@ final class FakeDisplay {
         changed()
     }
 
-    /// Asks for one device.
+    /// Tries to grab one device for a program, and returns true if the grab is granted.
     @discardableResult
     func grab(_ device: Devices, for program: Program) -> Bool {
         let holder = device == .keyboard ? keyboard : pointer

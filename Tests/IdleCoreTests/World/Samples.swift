@@ -1,7 +1,7 @@
 @testable import IdleCore
 
 extension WindowInfo {
-    /// Windows whose ids have the same tens belong to one connection.
+    /// Makes a window. Windows with the same `id / 10` belong to the same X connection.
     static func make(_ id: WindowID, _ className: String = "emr", _ change: (inout WindowInfo) -> Void = { _ in })
         -> WindowInfo
     {
@@ -33,7 +33,7 @@ extension Rule {
         return rule
     }
 
-    /// Two minutes of its own, and back only with the password.
+    /// A policy's rule with its own timeout of two minutes, whose windows are revealed only by unlocking the screen.
     static func clinic(_ change: (inout Rule) -> Void = { _ in }) -> Rule {
         records {
             $0.timeout = 2.m

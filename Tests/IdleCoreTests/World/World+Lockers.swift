@@ -3,54 +3,54 @@
 extension World {
     /// What a lock command does.
     enum Locker: CaseIterable {
-        /// Like `i3lock -n`: its window, then the pointer, then the keyboard, for three seconds.
+        /// Like `i3lock -n`: it maps its window, and tries for three seconds to grab the pointer and then the keyboard.
         case stays
-        /// Like xsecurelock: it takes the keyboard, and gives it back if it cannot have the pointer.
+        /// Like xsecurelock: it grabs the keyboard first, and releases the keyboard if it cannot grab the pointer.
         case keyboardFirst
         case forks
-        /// A script that runs a locker of no known name, and exits 0 whatever becomes of it.
+        /// A script that runs a locker whose name xlull does not know. The script exits 0 however the locker ends.
         case wrapped
-        /// The same, after three seconds of blurring.
+        /// Like `wrapped`, but the script spends three seconds blurring the screen first.
         case slow
-        /// The same, with a window that is up long before it asks for anything.
+        /// Like `wrapped`, but the locker maps its window long before it asks for any grab.
         case slowToAsk
-        /// The same, with a helper that it kills after the unlock.
+        /// Like `wrapped`, with a helper process that the script kills after the unlock.
         case killsHelper
-        /// The same, with a helper that it leaves running.
+        /// Like `wrapped`, with a helper process that the script leaves running.
         case leavesHelper
-        /// The same, with a second's work after the locker.
+        /// Like `wrapped`, but the script runs on for a second after the locker has ended.
         case slowToFinish
-        /// Like xtrlock: a window that hides nothing, and one try.
+        /// Like xtrlock: its window hides nothing, and it tries to grab only once.
         case seeThrough
-        /// It exits 0, and a resident screensaver locks.
+        /// The command exits 0, and a resident screensaver then locks.
         case handsOver
-        /// Like `stays`, but xlull cannot tell its process, and its window has no class.
+        /// Like `stays`, but xlull cannot identify the locker's process, and its window has no class.
         case nameless
         case locksNothing, fails, crashes, missing, hangs
     }
 
-    /// What else grabs.
+    /// A program other than a locker that holds a grab.
     enum Obstacle: CaseIterable {
         case menu
-        /// Like Chromium's.
+        /// A menu that grabs only the pointer, as Chromium's menus do.
         case pointerMenu
         /// A shortcut or Alt-Tab, whose key is let go soon.
         case passing
         case heldButton
-        /// It ignores Escape, and takes both grabs whenever the desk shows.
+        /// A viewer that ignores Escape, and takes both grabs whenever the desk shows.
         case viewer
-        /// It grabs the root under a popup, and closes at Escape.
+        /// Like rofi: it shows a popup, grabs on the root window, and closes at Escape.
         case rofi
-        /// The same, with a name that xlull does not know.
+        /// Like `rofi`, but with a name that xlull does not know.
         case launcher
-        /// The same, with no window.
+        /// Like `launcher`, but with no window.
         case scrot
-        /// Like `unclutter -grab`: it holds the pointer on the root until that moves.
+        /// Like `unclutter -grab`: it grabs the pointer on the root window until the pointer moves.
         case pointerHider
-        /// A window manager's, on the root, which Escape cancels.
+        /// A window manager's grab on the root window during a drag, which Escape cancels.
         case drag
         case rootGrab
-        /// It covers the screen, and ignores Escape.
+        /// A game that covers the screen and ignores Escape.
         case game
     }
 
@@ -77,7 +77,7 @@ extension World {
         }
     }
 
-    /// As its user would, with no help from xlull.
+    /// Starts a locker as the user would, with no help from xlull.
     func startLockerByHand(_ locker: Locker = .stays) {
         launch(locker, job: nil)
         deliver()
@@ -126,7 +126,7 @@ extension World {
         }
     }
 
-    /// With `isLocked` false it only blanks the screen.
+    /// Makes a resident xscreensaver lock. If `isLocked` is false, xscreensaver only blanks the screen.
     func lockResident(isLocked: Bool = true, triesLeft: Int = 20) {
         let saver =
             display.programs.first { $0.name == "xscreensaver" } ?? display.connect("xscreensaver", isLocker: true)
@@ -201,7 +201,8 @@ extension World {
         deliver()
     }
 
-    /// A viewer is quicker than xlull.
+    /// Lets a viewer take both grabs if they are free and the desk shows. A viewer always does so before xlull can
+    /// react.
     func letViewersGrab() {
         guard let viewer = viewers.first, display.keyboard == nil, display.pointer == nil else { return }
         guard display.showsDesk || display.shield?.isSeeThrough == true else { return }
@@ -210,7 +211,7 @@ extension World {
 }
 
 extension World {
-    /// With one protected window, 10.
+    /// Returns a world that has this locker and one protected window, whose id is 10.
     static func with(_ locker: Locker, hasRecord: Bool = true, _ configure: (inout Configuration) -> Void = { _ in })
         -> World
     {
@@ -222,7 +223,7 @@ extension World {
         return world
     }
 
-    /// Starts this screensaver of the catalog.
+    /// Starts the desktop screensaver that has this name in `LockerCatalog`.
     @discardableResult
     func startDesktop(_ name: String = "mate-screensaver") -> FakeDesktop? {
         desktop = LockerCatalog.profile(named: name).map { FakeDesktop($0, in: self) }
@@ -233,7 +234,7 @@ extension World {
 }
 
 extension World.Locker {
-    /// Those that lock.
+    /// Lock commands that do lock the screen.
     static let working: [World.Locker] = [
         .stays, .keyboardFirst, .forks, .wrapped, .slow, .slowToAsk, .killsHelper, .leavesHelper, .seeThrough,
         .handsOver,

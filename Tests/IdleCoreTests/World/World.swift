@@ -8,7 +8,7 @@ extension Int {
     var m: Duration { .seconds(self * 60) }
 }
 
-/// The core in a make-believe world, which answers it as the adapters would. Times count from the start.
+/// Runs the core in a simulated world, which answers effects as the adapters would. Times count from the world's start.
 final class World {
     let display: FakeDisplay
     private(set) var machine: SessionMachine
@@ -24,7 +24,7 @@ final class World {
     var timeoutLocker = Locker.locksNothing
     var desktop: FakeDesktop?
     var isBesideXSSLock = false
-    /// Whether the kernel tells how a process ended that is not xlull's child.
+    /// True if the kernel reports the exit status of a process that is not xlull's child.
     var tellsExitStatus = true
     var viewers: [Program] = []
     /// What SIGTERM does to each lock command.
@@ -33,7 +33,7 @@ final class World {
     var chromiums: [InhibitorFacts.Program] = []
     /// What pactl lists.
     var soundListing = ""
-    /// How long other commands take, and their status. Nil never ends.
+    /// Gives the run time and exit status of a command that is not a locker, or nil if the command never ends.
     var commandResult: (Job) -> (Duration, Int)? = { _ in (10.ms, 0) }
     var isKeyHeld = false
     var pointer = (x: 500, y: 500)
@@ -41,7 +41,7 @@ final class World {
     var saver = (timeout: Duration.zero, cycle: Duration.zero)
     /// Called before each order is carried out.
     var inspect: (Effect) -> Void = { _ in }
-    /// Called before and after the core has its say on anything that happens.
+    /// Called before and after the core handles each event.
     var observe: () -> Void = {}
     var windowUnderPointer: WindowID?
 
@@ -58,7 +58,7 @@ final class World {
     private var stored = (revision: 0, windowNotes: Notes())
     private var zombies: [Int: ProcessExit] = [:]
     private var liveJobs: Set<JobID> = []
-    /// What a dead daemon's connection still shows.
+    /// The covers and the shield that a dead daemon's X connection still keeps on the screen.
     private var leftovers: (covers: Set<WindowID>, hasShield: Bool) = ([], false)
 
     init(windows: [WindowInfo] = [], hasRecord: Bool = true, _ configure: (inout Configuration) -> Void = { _ in }) {
@@ -96,7 +96,7 @@ final class World {
         wait(until: now + duration)
     }
 
-    /// The daemon does not run meanwhile.
+    /// Lets time pass without letting the daemon run.
     func stall(_ duration: Duration) {
         now += duration
     }
@@ -128,7 +128,7 @@ final class World {
         if isWatching { send(.windowsSeen([window])) }
     }
 
-    /// The next plan is of all windows, as if none were a leaf.
+    /// Makes the core plan the covers of all windows next time, as if no window were a leaf.
     func forbidShortcuts() {
         machine.protection.isStale = true
     }
@@ -139,13 +139,13 @@ final class World {
         if isWatching { send(.windowsClosed([id])) }
     }
 
-    /// A key or a click in a window.
+    /// Simulates a key or a click in a window.
     func use(_ id: WindowID) {
         input()
         send(.windowUsed(id))
     }
 
-    /// The daemon is killed, and another starts with what the X server has kept.
+    /// Kills the daemon and starts another, which inherits only what the X server has kept.
     func restartDaemon() {
         covered = [:]
         warnings = []
@@ -156,7 +156,8 @@ final class World {
         catchUp()
     }
 
-    /// The same under `xlull-start`. `forge` may change the notes, and `meanwhile` happens between the two daemons.
+    /// Kills a daemon that runs under `xlull-start`, and starts its successor. `forge` may change the notes, and
+    /// `meanwhile` runs between the two daemons.
     func killKeptDaemon(
         leaving olderWindowNotes: Notes? = nil, forging forge: (inout Notes) -> Void = { _ in },
         meanwhile: () -> Void = {}
@@ -186,7 +187,7 @@ final class World {
         covered[id] != nil || leftovers.covers.contains(id)
     }
 
-    /// Returns the client's id.
+    /// Sends a request from a new client, and returns the client's id.
     @discardableResult
     func request(_ request: Request, job: JobID? = nil) -> Int {
         lastClient += 1
@@ -204,7 +205,8 @@ final class World {
         inbox.append(event)
     }
 
-    /// As in the daemon, the answers to an event's orders come before the next event.
+    /// Hands the queued events to the core. As in the daemon, the answers to an event's orders come before the next
+    /// event.
     func deliver() {
         letViewersGrab()
         observe()
@@ -233,7 +235,7 @@ final class World {
             if case .report(let notice, let idleness) = $0.effect { ($0.at, notice, idleness) } else { nil }
         }
     }
-    /// Those that a watcher gets.
+    /// The notices that a `--watch` client gets.
     var notices: [Notice] { reports.map(\.notice).filter { !$0.isForLogOnly } }
     var jobs: [(at: Duration, job: Job)] {
         log.compactMap { if case .run(let job) = $0.effect { ($0.at, job) } else { nil } }
