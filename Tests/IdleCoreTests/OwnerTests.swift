@@ -114,6 +114,27 @@ struct OwnerTests {
         #expect(world.status.isConfirmed)
     }
 
+    @Test func aSuccessorGoesOnCountingTheLockersCrashes() {
+        let world = World.with(.stays) { $0.fallbackLocker = .shell("fallback") }
+        world.request(.lock)
+        Self.crash(world, times: 2)
+        world.killKeptDaemon()
+        Self.crash(world, times: 1)
+        #expect(world.commands == ["locker", "locker", "locker", "fallback"])
+    }
+
+    @Test func aSuccessorGoesBackToTheLockerThatCrashedIfTheFallbackFails() {
+        let world = World.with(.stays) { $0.fallbackLocker = .shell("fallback") }
+        world.request(.lock)
+        Self.crash(world, times: 3)
+        world.killKeptDaemon()
+        world.fallback = .fails
+        Self.crash(world, times: 1)
+        world.wait(1.m)
+        #expect(world.commands.last == "locker")
+        #expect(world.status.isConfirmed)
+    }
+
     @Test(arguments: [World.Locker.missing, .fails, .locksNothing])
     func crashingTheLockerIsNoWayInThoughTheFallbackIsBroken(_ fallback: World.Locker) {
         let world = World.with(.stays) { $0.fallbackLocker = .shell("fallback") }

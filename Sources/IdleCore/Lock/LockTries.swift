@@ -138,7 +138,8 @@ struct LockTries {
 extension LockTries {
     func write(to notes: inout Notes) {
         notes.add(
-            "tries", reason, stage, failures, hasGivenUp, hasExitedWithError, required?.text, method?.text,
+            "tries", reason, stage, failures, crashes, reserve, hasGivenUp, hasExitedWithError, required?.text,
+            method?.text,
             method?.command?.isPolicys, more: jobs.map { $0.word })
     }
 
@@ -147,6 +148,8 @@ extension LockTries {
         self.reason = reason
         stage = row.takeCase() ?? .locker
         failures = Int(row.take(UInt8.self) ?? 0)
+        crashes = Int(row.take(UInt8.self) ?? 0)
+        reserve = row.takeCase()
         hasGivenUp = row.takeFlag() && notes["proof"] == nil
         hasExitedWithError = row.takeFlag()
         let (requiredText, text, isPolicys) = (row.take(String.self), row.take(String.self), row.takeFlag())
