@@ -1,3 +1,4 @@
+import CX11
 import Foundation
 import Testing
 
@@ -18,6 +19,28 @@ import Testing
         try until("the title") { x.title(of: window) == "Holder" }
         try holder.type("b")
         #expect(holder.keys == ["key a", "key b"])
+    }
+
+    /// Under dwm, xlull frees an unfocused window's grab only if its program was the last to be granted the keyboard.
+    @Test func anotherProgramsPointerGrabDoesNotHideWhoHasTheKeyboard() throws {
+        let stage = try Stage(.dwm)
+        let x = try stage.x
+        _ = try stage.daemon("--protect", "title=Holder")
+        let holder = try Holder(.viewer, on: stage)
+        let other = x.makeWindow()
+        try until("the other window to have the focus") { x.focus == other }
+        x.point(at: other)
+        try awaitLastGrab(of: holder)
+        let corePointer: Int32 = 2
+        var mask = XIEventMask(deviceid: corePointer, mask_len: 0, mask: nil)
+        try #require(XIGrabDevice(x.display, corePointer, other, 0, 0, XIGrabModeAsync, XIGrabModeAsync, 0, &mask) == 0)
+        XIUngrabDevice(x.display, corePointer, 0)
+        try #require(x.isKeyboardGrabbed)
+        try stage.run("xlull", "--clear")
+        try holder.process.awaitOutput("unmapped")
+        try awaitLastGrab(of: holder)
+        keep(for: 0.5) { x.tap("z") }
+        #expect(holder.keys == ["key a"])
     }
 
     @Test func bindingsAndOtherWindowsStillGetTheirKeys() throws {

@@ -36,13 +36,14 @@ struct GrabDecoder {
         return [pointer, keyboard, device, clients]
     }
 
-    /// The RECORD ranges for only the replies to keyboard grabs. XInput2 has one request for both devices, so its
-    /// replies to pointer grabs are included too.
-    var keyboardReplies: [xcb_record_range_t] {
-        var replies = xcb_record_range_t()
-        replies.core_replies = Self.range(X_GrabKeyboard, X_GrabKeyboard)
-        replies.ext_replies = inputRange(X_XIGrabDevice, X_XIGrabDevice)
-        return [replies]
+    /// The RECORD ranges that tell who is granted the keyboard. XInput2 has one request for both devices, and its reply
+    /// does not name the device, so that request is recorded too.
+    var keyboardRanges: [xcb_record_range_t] {
+        var grants = xcb_record_range_t()
+        grants.core_replies = Self.range(X_GrabKeyboard, X_GrabKeyboard)
+        grants.ext_requests = inputRange(X_XIGrabDevice, X_XIGrabDevice)
+        grants.ext_replies = inputRange(X_XIGrabDevice, X_XIGrabDevice)
+        return [grants]
     }
 
     /// Returns the grab and ungrab requests in `bytes`. `areSwapped` is true if the client has the opposite byte order.

@@ -49,10 +49,10 @@ final class GrabWitness {
         listen()
     }
 
-    /// Records only the replies to keyboard grabs. The window manager is left out, because it grabs the keyboard
+    /// Records only who is granted the keyboard. The window manager is left out, because it grabs the keyboard
     /// whenever a window is moved, and that must not wake the daemon.
     private func listen() {
-        recorder.start(decoder.keyboardReplies, except: control.managerClient)
+        recorder.start(decoder.keyboardRanges, except: control.managerClient)
     }
 
     /// Returns true if a program has been granted the keyboard since the last call, while no lock was pending.
@@ -72,15 +72,8 @@ final class GrabWitness {
 
     private func read(_ piece: Recorder.Piece) -> [GrabReport] {
         let id = piece.client
-        guard isWitnessing else {
-            guard piece.category == .fromServer, decoder.answer(in: piece.bytes) == .granted else { return [] }
-            // The window manager may have started after xlull, in which case `listen` could not leave it out.
-            guard id != control.managerClient else {
-                recorder.leaveOut(id)
-                return []
-            }
-            wasKeyboardGranted = true
-            if !control.isOurs(id) { lastGrantee = id }
+        guard isWitnessing || piece.category == .fromClient else {
+            if piece.category == .fromServer { noteGrant(in: piece) }
             return []
         }
         switch piece.category {
@@ -101,6 +94,17 @@ final class GrabWitness {
         case .startOfData, .endOfData:
             return []
         }
+    }
+
+    /// Reads a reply that was recorded while no lock is pending.
+    private func noteGrant(in reply: Recorder.Piece) {
+        let id = reply.client
+        let isForPointer = asked.removeValue(forKey: id) == .pointer
+        // The window manager may have started after xlull, in which case `listen` could not leave it out.
+        guard id != control.managerClient else { return recorder.leaveOut(id) }
+        guard !isForPointer, decoder.answer(in: reply.bytes) == .granted else { return }
+        wasKeyboardGranted = true
+        if !control.isOurs(id) { lastGrantee = id }
     }
 
     private func note(_ request: GrabDecoder.Request, by id: UInt32) -> GrabReport? {
