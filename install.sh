@@ -148,6 +148,7 @@ place "$prefix/share/man/man1/xlull.1" 644 cat "$top/man/xlull.1"
 place "$starter" 755 cat "$built/xlull-start"
 place "$prefix/share/man/man1/xlull-start.1" 644 echo .so man1/xlull.1
 place "$prefix/share/man/man5/xlull.conf.5" 644 cat "$top/man/xlull.conf.5"
+place "$prefix/share/man/man7/xlull.7" 644 cat "$top/man/xlull.7"
 place "$prefix/share/doc/xlull/examples/login.py" 755 cat "$top/docs/login.py"
 place "$prefix/share/doc/xlull/examples/xlull.conf.example" 644 cat "$top/docs/xlull.conf.example"
 place "$prefix/share/doc/xlull/CHANGES.md" 644 sed 's|(docs/|(|' "$top/CHANGES.md"

@@ -99,6 +99,7 @@ import Testing
             "share/man/man1/xlull.1",
             "share/man/man1/xlull-start.1",
             "share/man/man5/xlull.conf.5",
+            "share/man/man7/xlull.7",
             "share/xlull/org.xlull.reveal.policy",
             "share/xlull/xlull.desktop",
             "share/zsh/site-functions/_xlull",

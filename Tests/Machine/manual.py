@@ -7,7 +7,7 @@ from desk import CHECKOUT
 
 def man_example(containing: str) -> str:
     """For the package, which puts the programs on the PATH."""
-    page = (CHECKOUT / "man/xlull.1").read_text()
+    page = "".join((CHECKOUT / "man" / name).read_text() for name in ("xlull.1", "xlull.7"))
     for escape, text in (r"\-", "-"), (r"\(aq", "'"), (r"\&", ""), (r"\e", "\\"), ("~/.local/bin/", ""):
         page = page.replace(escape, text)
     return only(re.findall(r"^\.nf\n(.*?)^\.fi$", page, re.DOTALL | re.MULTILINE), containing)

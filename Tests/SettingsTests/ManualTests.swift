@@ -16,7 +16,7 @@ struct ManualTests {
     }
 
     @Test func everyFindingOfCheckIsListedUnderItsLevel() throws {
-        let table = try #require(try Checkout.examples(in: "xlull.1", section: "CHECKING").last)
+        let table = try #require(try Checkout.examples(in: "xlull.7", section: "CHECKING").last)
         let rows = table.split(separator: "\n").map { $0.split(separator: " ").prefix(2).joined(separator: " ") }
         #expect(rows == Finding.ID.allCases.map { "\($0.level.rawValue) \($0.rawValue)" })
     }
@@ -29,7 +29,8 @@ struct ManualTests {
     }
 
     @Test func everyCommandLineParses() throws {
-        let pages = try ["README.md", "docs/switching.md", "docs/administrators.md"].flatMap {
+        let pages = try ["README.md", "docs/getting-started.md", "docs/switching.md", "docs/administrators.md"].flatMap
+        {
             try Checkout.blocks(in: $0, language: "sh")
         }
         let text = (try Checkout.examples(in: "xlull.1", section: "EXAMPLES") + pages).joined(separator: "\n")
@@ -48,7 +49,8 @@ struct ManualTests {
         let uncommented = example.replacingOccurrences(of: "\n#(?=[a-z\\[])", with: "\n", options: .regularExpression)
         let files =
             try [example, uncommented, Checkout.examples(in: "xlull.conf.5", section: "DESCRIPTION")[0]]
-            + Checkout.examples(in: "xlull.conf.5", section: "POLICY").suffix(1)
+            + Checkout.examples(in: "xlull.conf.5", section: "POLICY").prefix(1)
+            + Checkout.blocks(in: "docs/getting-started.md", language: "conf")
             + Checkout.blocks(in: "docs/administrators.md", language: "conf")
             + Checkout.blocks(in: "docs/recipes.md", language: "conf")
         #expect(files.count >= 5)
