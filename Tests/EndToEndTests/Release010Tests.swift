@@ -3,7 +3,7 @@ import IdleKit
 import Testing
 
 /// What 0.1.0 promised. Nothing here is ever taken out, or changed to suit a later release.
-@Suite(.ownThreads) struct ReleasedTests {
+@Suite(.ownThreads) struct Release010Tests {
     private static let files = Stage.fixtures + "/0.1.0"
 
     private static let settings = """
