@@ -52,10 +52,10 @@ package final class DesktopServices {
     private func subscribe() {
         let lockScreens = LockerCatalog.desktops.compactMap { $0.service?.name }
         for name in lockScreens { bus.subscribe(to: "sender='\(name)',member='ActiveChanged'") }
-        for keeper in InhibitorKeeper.allCases {
+        for keeper in InhibitorService.allCases {
             for signal in keeper.signals { bus.subscribe(to: "sender='\(keeper.name)',member='\(signal)'") }
         }
-        for name in Set(lockScreens + InhibitorKeeper.allCases.map { $0.name }) {
+        for name in Set(lockScreens + InhibitorService.allCases.map { $0.name }) {
             bus.subscribeToOwner(of: name)
             bus.callBus("GetNameOwner", [.text(name)]) { [unowned self] reply in
                 if reply.kind == .reply, let connection = reply.text() { ownerChanged(of: name, to: connection) }
@@ -67,7 +67,9 @@ package final class DesktopServices {
     /// The bus names of the running services whose inhibitors xlull reads.
     package var inhibitorSources: [String] { keepers.map { $0.name } }
 
-    private var keepers: [InhibitorKeeper] { InhibitorKeeper.allCases.filter { bus.isOpen && owners[$0.name] != nil } }
+    private var keepers: [InhibitorService] {
+        InhibitorService.allCases.filter { bus.isOpen && owners[$0.name] != nil }
+    }
 
     // MARK: Orders
 
@@ -98,11 +100,11 @@ package final class DesktopServices {
     /// tell Xfce of its film, so xlull passes the inhibitor on.
     package func holdTimer(_ isHeld: Bool) {
         holdsTimer = isHeld
-        let name = InhibitorKeeper.xfce.name
+        let name = InhibitorService.xfce.name
         guard let owner = owners[name]?.connection else { return }
         if let cookie = cookie.take() { bus.call(owner, name.asObjectPath, name, "UnInhibit", [.number(cookie)]) }
         guard isHeld else { return }
-        let words: [Argument] = [.text(InhibitorKeeper.ownName), .text("A program inhibits the screensaver")]
+        let words: [Argument] = [.text(InhibitorService.ownName), .text("A program inhibits the screensaver")]
         bus.call(owner, name.asObjectPath, name, "Inhibit", words) { [unowned self] reply in
             guard let new = reply.number("u").map(UInt32.init) else { return }
             // `holdTimer` may have been called again while this reply was pending.
@@ -174,7 +176,7 @@ package final class DesktopServices {
     }
 
     private func keeperChanged(named name: String) {
-        guard let keeper = InhibitorKeeper(rawValue: name) else { return }
+        guard let keeper = InhibitorService(rawValue: name) else { return }
         if keeper == .xscreensaver {
             overheard = owners[name].flatMap { owner in
                 OverheardInhibitors(of: owner.connection, on: loop) { [unowned self] in readInhibitors() }

@@ -47,13 +47,13 @@ final class OverheardInhibitors {
     }
 
     private func add(_ call: Message) {
-        guard entries.count < InhibitorKeeper.limit else { return }
-        let inhibitor = InhibitorKeeper.inhibitor(call.text(), call.text())
+        guard entries.count < InhibitorService.limit else { return }
+        let inhibitor = InhibitorService.inhibitor(call.text(), call.text())
         entries.append(Entry(client: call.sender, serial: call.serial, inhibitor: inhibitor))
     }
 
     private func remove(_ call: Message) {
-        let cookie = call.number("u")
+        guard let cookie = call.number("u") else { return }
         entries.removeAll { $0.cookie == cookie }
     }
 }

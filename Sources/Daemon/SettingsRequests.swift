@@ -13,12 +13,12 @@ struct SettingsRequests {
         /// The client that made the request, or nil if the request comes from a signal.
         let client: Client?
         /// The recorded answers, or nil if the files were not read in time.
-        let machine: RememberedMachine?
+        let machine: RememberedEnvironment?
     }
 
     /// The state of one rehearsal. Only the background task touches it until that task has ended.
     private struct Rehearsal: @unchecked Sendable {
-        let machine = RememberedMachine(SystemEnvironment())
+        let machine = RememberedEnvironment(SystemEnvironment())
         var settings: RunningSettings
     }
 

@@ -39,12 +39,12 @@ package struct Process {
     package var group: Int { Int(getpgid(pid_t(pid))) }
 
     package var parent: Process? {
-        statusField(4).flatMap { Int($0) }.map(Process.init)
+        statField(4).flatMap { Int($0) }.map(Process.init)
     }
 
     /// The wait status of a zombie. Nil for a setuid or setgid program, whose status always reads as 0.
     var zombieWaitStatus: Int32? {
-        isUsersOwn ? statusField(52).flatMap { Int32($0) } : nil
+        isUsersOwn ? statField(52).flatMap { Int32($0) } : nil
     }
 
     /// True if the process has the same user and group ids as the current process.
@@ -56,7 +56,7 @@ package struct Process {
 
     /// Returns a field of `/proc/PID/stat`, numbered as in proc(5). Field 2 is the name in parentheses and may contain
     /// any character, so counting starts after the last closing parenthesis.
-    private func statusField(_ number: Int) -> Substring? {
+    private func statField(_ number: Int) -> Substring? {
         file("stat").dropLast().split(separator: ")").last?.split(separator: " ").dropFirst(number - 3).first
     }
 

@@ -10,7 +10,7 @@ import Testing
         var random = Seeded(seed)
         let plain = try Twin(manager, hasXlull: false)
         let guest = try Twin(manager, hasXlull: true)
-        for situation in Twin.StepSituation.allCases.shuffled(using: &random) {
+        for situation in Twin.Situation.allCases.shuffled(using: &random) {
             let focused = random.number(0...2)
             let pointed = (focused + random.number(1...2)) % 3
             for twin in [plain, guest] {

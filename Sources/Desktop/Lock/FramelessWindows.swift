@@ -33,7 +33,7 @@ final class FramelessWindows {
         } else {
             let above = connection.stackingOrder.drop { $0 != window }.dropFirst()
             PlacementRestorer(connection: connection).keepPlaces(of: [window]) { window in
-                keepingTiles { restorePlacement([window], onceUnmapped: onceUnmapped) }
+                keepingTiles { remapThroughManager([window], onceUnmapped: onceUnmapped) }
             }
             // Marco ignores requests to restack, but raises a window when it activates that window.
             let below = connection.stackingOrder.prefix { $0 != window }
@@ -69,10 +69,10 @@ final class FramelessWindows {
         remap()
         let after = places()
         let moved = before.filter { !after.contains($0) }.sorted { ($0.x, $0.y) > ($1.x, $1.y) }
-        if stranded.isEmpty { restorePlacement(moved.map { $0.window }) }
+        if stranded.isEmpty { remapThroughManager(moved.map { $0.window }) }
     }
 
-    private func restorePlacement(_ windows: [WindowID], onceUnmapped: () -> Void = {}) {
+    private func remapThroughManager(_ windows: [WindowID], onceUnmapped: () -> Void = {}) {
         connection.whileOthersWait {
             for window in windows where connection.isViewable(window) {
                 xcb_unmap_window(connection.xcb, window)

@@ -20,7 +20,7 @@ struct Lock {
     /// The state of the lock after `advance` has done everything that was due.
     struct Progress {
         let state: State?
-        let isIdle: Bool
+        let hasNoEpisode: Bool
         let isPending: Bool
         let isConfirmed: Bool
         let isEnding: Bool
@@ -42,7 +42,7 @@ struct Lock {
     private var logoff = Logoff()
     /// A demand that came during an episode. It is kept until a probe has shown whether the episode still satisfies it.
     private var unverifiedDemand: LockReason?
-    private var signs = PresumedLock()
+    private var presumed = PresumedLock()
     /// The time at which a request to the desktop to unlock counts as failed. Nil if no such request is open.
     private var desktopUnlockExpiry: Instant?
     /// True while a console or another session is on the screen.
@@ -59,15 +59,15 @@ struct Lock {
         self.canWitness = canWitness
     }
 
-    var isIdle: Bool { episode == nil }
+    var hasNoEpisode: Bool { episode == nil }
     var isConfirmed: Bool { episode?.provenLock?.isHolding ?? false }
     var isFailedClosed: Bool { episode?.isFailedClosed ?? false }
     /// True once this episode has had a proven lock. It stays true while a crashed locker is started again.
     var hasBeenProven: Bool { episode?.firstProofAt != nil }
-    var setsLockedHint: Bool { hasBeenProven && !signs.isHintSet }
+    var setsLockedHint: Bool { hasBeenProven && !presumed.isHintSet }
     /// True if the only sign of a lock is logind's LockedHint or the desktop's active screensaver.
-    var isPresumed: Bool { signs.isPresumingLock }
-    var isHintUp: Bool { signs.isHintUp }
+    var isPresumed: Bool { presumed.isPresumingLock }
+    var isHintUp: Bool { presumed.isHintUp }
 
     /// The state that the lock gives the session, or nil if the idle count decides the state.
     var state: State? { episode?.state }
@@ -112,7 +112,8 @@ struct Lock {
         if reason == .logind || reason == .screensaver { noteLoopback(.possible, at: context.now) }
         if episode == nil {
             episode = LockEpisode(
-                LockTries(for: reason, requiring: method), canWitness: canWitness, record: signs.takeRecord(), context)
+                LockTries(for: reason, requiring: method), canWitness: canWitness, record: presumed.takeRecord(),
+                context)
             context.report(.locking(reason))
         } else if episode?.demand(reason, requiring: method, &context) == false {
             unverifiedDemand = reason
@@ -155,19 +156,19 @@ struct Lock {
 
     /// Requests a probe on behalf of the rest of the core. If there is an episode, it sees that probe too.
     mutating func requestProbe(_ context: inout EventContext) {
-        if isIdle { context.desktop(.probeDisplay(.windowsIfGrabbed)) } else { probes.add(context.now) }
+        if hasNoEpisode { context.desktop(.probeDisplay(.windowsIfGrabbed)) } else { probes.add(context.now) }
     }
 
     mutating func inputHeard(_ context: inout EventContext) {
         wasLoopback = false
         episode?.inputHeard(&context)
-        signs.inputHeard()
-        if isIdle, signs.isInDoubt { requestProbe(&context) }
+        presumed.inputHeard()
+        if hasNoEpisode, presumed.isInDoubt { requestProbe(&context) }
         probeSoon(at: context.now)
     }
 
     mutating func keyboardGranted(at now: Instant) {
-        guard isIdle else { return probeSoon(at: now) }
+        guard hasNoEpisode else { return probeSoon(at: now) }
         // A program that grabs repeatedly must not postpone the first probe.
         let soon = now + LockTiming.poll
         looks = [min(looks.first ?? soon, soon), now + LockTiming.windowAfterProof]
@@ -199,15 +200,15 @@ struct Lock {
     }
 
     mutating func setHint(_ isSet: Bool, _ context: inout EventContext) {
-        signs.hintChanged(isSet: isSet, isIdle: isIdle, &context)
-        if isSet || !isIdle { requestProbe(&context) }
+        presumed.hintChanged(isSet: isSet, hasNoEpisode: hasNoEpisode, &context)
+        if isSet || !hasNoEpisode { requestProbe(&context) }
     }
 
     mutating func desktopChanged(_ context: inout EventContext) {
         let isActive = context.desktopLocker?.isActive == true
-        signs.desktopChanged(isActive: isActive, isIdle: isIdle, &context)
+        presumed.desktopChanged(isActive: isActive, hasNoEpisode: hasNoEpisode, &context)
         // Cinnamon's lock window appears later than its D-Bus signal, so the probes are timed as after a grab.
-        if isActive || !isIdle { keyboardGranted(at: context.now) }
+        if isActive || !hasNoEpisode { keyboardGranted(at: context.now) }
     }
 
     mutating func desktopHeardRequest(_ context: EventContext) {
@@ -222,18 +223,18 @@ struct Lock {
     }
 
     mutating func distrustHint() {
-        signs.mayHintBeAnothers = true
+        presumed.mayHintBeAnothers = true
     }
 
     mutating func hintFound(_ context: inout EventContext) {
-        signs.hintFound()
-        if isIdle, signs.isInDoubt { requestProbe(&context) }
+        presumed.hintFound()
+        if hasNoEpisode, presumed.isInDoubt { requestProbe(&context) }
     }
 
     mutating func requestUnlock(_ cause: UnlockCause, _ context: inout EventContext) {
         let now = context.now
         // The desktop receives logind's Unlock signal itself, so only xlull's own requests are passed on.
-        if cause == .request, signs.isDesktopActive, let service = context.desktopLocker?.profile.service {
+        if cause == .request, presumed.isDesktopActive, let service = context.desktopLocker?.profile.service {
             context.order(.unlockDesktop(service))
             desktopUnlockExpiry = now + LockTiming.unlockRequest
         }
@@ -254,7 +255,7 @@ struct Lock {
     func write(to notes: inout Notes) {
         notes.add("lock", unverifiedDemand)
         if let error { notes.add("lock-error", more: error.words) }
-        if let episode { episode.write(to: &notes) } else { signs.presumed?.write(to: &notes) }
+        if let episode { episode.write(to: &notes) } else { presumed.presumed?.write(to: &notes) }
         logoff.write(to: &notes)
     }
 
@@ -263,7 +264,7 @@ struct Lock {
         var row = inheritance.notes["lock"]
         error = inheritance.notes["lock-error"].flatMap { LockError(words: Array($0.words)) }
         guard episode != nil else {
-            signs.presumed = LockRecord(from: inheritance.notes, at: context.now)
+            presumed.presumed = LockRecord(from: inheritance.notes, at: context.now)
             return
         }
         unverifiedDemand = row?.takeCase()
@@ -277,9 +278,9 @@ struct Lock {
     mutating func advance(areWindowsCovered: Bool, sleepReleaseAt: Instant?, _ context: inout EventContext) -> Progress
     {
         let now = context.now
-        if now.hasReached(looks.first), isIdle { context.desktop(.probeDisplay(.topIfAnothersGrab)) }
+        if now.hasReached(looks.first), hasNoEpisode { context.desktop(.probeDisplay(.topIfAnothersGrab)) }
         looks.removeAll { $0 <= now }
-        if now.hasReached(desktopUnlockExpiry) || !signs.isDesktopActive { desktopUnlockExpiry = nil }
+        if now.hasReached(desktopUnlockExpiry) || !presumed.isDesktopActive { desktopUnlockExpiry = nil }
         if logoff.needsProbe(lockedSince: episode?.firstProofAt, context) { probes.add(now) }
         let beginsTry = episode?.beginTryIfDue(areWindowsCovered: areWindowsCovered, at: now) ?? false
         if beginsTry { probes.add(now) }
@@ -288,17 +289,17 @@ struct Lock {
         }
         if let sleepReleaseAt, now >= sleepReleaseAt || !isPending { episode?.shieldUnlessProven(&context) }
         return Progress(
-            state: state, isIdle: isIdle, isPending: isPending, isConfirmed: isConfirmed,
+            state: state, hasNoEpisode: hasNoEpisode, isPending: isPending, isConfirmed: isConfirmed,
             isEnding: episode?.unlockRequest != nil || desktopUnlockExpiry != nil,
-            isDesktopActive: signs.isDesktopActive)
+            isDesktopActive: presumed.isDesktopActive)
     }
 
     mutating func probed(_ probe: DisplayProbe?, isBeforeSleep: Bool, _ context: inout EventContext) -> ProbeResult {
-        if isIdle, let probe {
-            signs.probed(isDeskOpen: !probe.grabbed.contains(.keyboard) && !isInBackground, &context)
+        if hasNoEpisode, let probe {
+            presumed.probed(isDeskOpen: !probe.grabbed.contains(.keyboard) && !isInBackground, &context)
         }
         let circumstances = LockEpisode.Circumstances(
-            isHintSet: signs.isHintSet, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,
+            isHintSet: presumed.isHintSet, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,
             isLoggingOff: isLoggingOff(at: context.now), isBesideXSSLock: isBesideXSSLock)
         let result = episode?.probed(probe, circumstances, &context)
         if case .concluded(let outcome, let wasLoopback) = result {
@@ -309,7 +310,7 @@ struct Lock {
         if case .tookStep = result { probes.soon(context.now) }
         if case .proven = result {
             error = nil
-            signs.forgetHint()
+            presumed.forgetHint()
         }
         let isAboutToEnd = episode.provenLock?.isHolding == false || episode.unlockRequest != nil
         if probe == nil || !isAboutToEnd { unverifiedDemand = nil }
@@ -330,7 +331,7 @@ struct Lock {
         episode = nil
         probes = ProbeSchedule()
         logoff = Logoff()
-        signs.forgetHint()
+        presumed.forgetHint()
         return unmetDemand
     }
 }

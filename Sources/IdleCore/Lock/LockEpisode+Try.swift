@@ -21,7 +21,7 @@ extension LockEpisode {
         let mayShield = !evidence.isAvailable || !tries.isFirst || wouldComplain
         // A screensaver that has only blanked the screen keeps its grabs, since the command may ask it to lock.
         let isBlanked = scene.lockerOnTop?.isResident == true && !mayShield
-        if let step = way.nextStep(in: scene, wanting: isBlanked ? [] : .both, mayShield: mayShield, at: now) {
+        if let step = grabFreeing.nextStep(in: scene, wanting: isBlanked ? [] : .both, mayShield: mayShield, at: now) {
             return take(step, in: scene, &context)
         }
         guard !shield.holdsFreedGrabs(at: now) else { return nil }
@@ -117,7 +117,7 @@ extension LockEpisode {
         if attempt.isPresumed { record.locked(isProven: false, for: tries.reason, &context) }
         // With no witness, the locker's own grabs would look like obstacles, so none is freed.
         let wanted = scene.ledger == nil || scene.mayHaveLockedUnnamed ? [] : attempt.refusedGrabs
-        return way.nextStep(in: scene, wanting: wanted, mayShield: true, at: now).flatMap {
+        return grabFreeing.nextStep(in: scene, wanting: wanted, mayShield: true, at: now).flatMap {
             take($0, in: scene, &context)
         }
     }

@@ -37,7 +37,7 @@ struct LockEpisode {
     var evidence: LockEvidence
     var processes = LockerProcesses()
     var shield = Shield()
-    var way = GrabFreeing()
+    var grabFreeing = GrabFreeing()
     var record: LockRecord
     /// True if a try of this round has found that the desktop's lock is switched off.
     var isDesktopSwitchedOff = false
@@ -164,7 +164,7 @@ struct LockEpisode {
     }
 
     mutating func processesFound(_ found: [NamedProcess], _ context: inout EventContext) {
-        way.processesFound(found)
+        grabFreeing.processesFound(found)
         if provenLock != nil { processes.follow(heirsAmong: found, of: tries.jobs, &context) }
     }
 
@@ -188,7 +188,7 @@ struct LockEpisode {
     mutating func beginTryIfDue(areWindowsCovered: Bool, at now: Instant) -> Bool {
         guard case .awaitingCovers(let notBefore) = phase, now >= notBefore, areWindowsCovered else { return false }
         phase = .preparing
-        way = GrabFreeing()
+        grabFreeing = GrabFreeing()
         return true
     }
 

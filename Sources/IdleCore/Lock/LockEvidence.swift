@@ -54,7 +54,9 @@ struct LockEvidence {
         if holder.pid != nil, holder.pid == scene.desktop?.pid { return nil }
         // A resident locker's settings window has the same name, and its menus grab too. So the lock screen must show.
         if locker.isResident { return scene.lockScreen?.isResident == true ? locker : nil }
-        if scene.isLocker(holder) || scene.visibleWindows.contains(where: { locker.owns($0) && scene.isLockers($0) }) {
+        if scene.isLocker(holder)
+            || scene.visibleWindows.contains(where: { locker.owns($0) && scene.belongsToLocker($0) })
+        {
             return locker
         }
         let coversScreen = scene.probe.screens.contains { $0.isCovered(by: $0.windows.filter(locker.owns)) }

@@ -25,16 +25,16 @@ struct PresumedLock {
     /// True if a probe is worth making, because it could show that the desk is open.
     var isInDoubt: Bool { hint == .leftOver || isInputNew }
 
-    mutating func hintChanged(isSet: Bool, isIdle: Bool, _ context: inout EventContext) {
+    mutating func hintChanged(isSet: Bool, hasNoEpisode: Bool, _ context: inout EventContext) {
         hint = isSet ? .set : .unset
-        if isSet, isIdle, !mayHintBeAnothers { beginPresumption(&context) }
+        if isSet, hasNoEpisode, !mayHintBeAnothers { beginPresumption(&context) }
         if !isSet, !isDesktopActive { endPresumption(.logind, &context) }
     }
 
-    mutating func desktopChanged(isActive: Bool, isIdle: Bool, _ context: inout EventContext) {
+    mutating func desktopChanged(isActive: Bool, hasNoEpisode: Bool, _ context: inout EventContext) {
         guard isActive != isDesktopActive else { return }
         isDesktopActive = isActive
-        if isActive, isIdle { beginPresumption(&context) }
+        if isActive, hasNoEpisode { beginPresumption(&context) }
         if !isActive, !isHintSet || mayHintBeAnothers { endPresumption(.unknown, &context) }
     }
 

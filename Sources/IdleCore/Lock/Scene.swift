@@ -58,7 +58,7 @@ struct Scene {
         isOfLockCommand(client) || configuration.recognize(client.processName) == .locker
     }
 
-    func isLockers(_ window: TopLevelWindow) -> Bool {
+    func belongsToLocker(_ window: TopLevelWindow) -> Bool {
         guard let details = window.overrideRedirect else { return false }
         if let name = details.client.processName, LockerCatalog.lookalikes.contains(name) { return false }
         switch max(configuration.recognize(details.client.processName), configuration.recognize(details.className)) {
@@ -96,7 +96,7 @@ struct Scene {
     var lockerOnTop: Locker? {
         for screen in probe.screens {
             for window in screen.windows where window.isViewable {
-                if isLockers(window), let client = window.overrideRedirect?.client {
+                if belongsToLocker(window), let client = window.overrideRedirect?.client {
                     let locker = locker(behind: client)
                     // xtrlock's window is one pixel, so any size counts. A resident locker may keep small windows all
                     // day, so its window must be as large as a monitor.
@@ -120,7 +120,8 @@ struct Scene {
     /// True if `window` is a locker's, or may be. A program whose override-redirect windows cover the screen may be a
     /// locker that xlull does not know.
     func mayBeLockScreen(_ window: TopLevelWindow, on screen: DisplayProbe.Screen) -> Bool {
-        isLockers(window) || (window.overrideRedirect?.isLaunchers == false && screen.isCovered(byProgramOf: window))
+        belongsToLocker(window)
+            || (window.overrideRedirect?.isLaunchers == false && screen.isCovered(byProgramOf: window))
     }
 
     var possibleLockScreens: [TopLevelWindow] {
@@ -130,7 +131,7 @@ struct Scene {
     /// True if a program that xlull cannot name may have locked since the command started.
     var mayHaveLockedUnnamed: Bool {
         guard probe.grabbed == .both else { return false }
-        guard let ledger else { return possibleLockScreens.contains { !isLockers($0) } && lockerOnTop == nil }
+        guard let ledger else { return possibleLockScreens.contains { !belongsToLocker($0) } && lockerOnTop == nil }
         let owners = possibleLockScreens.compactMap { $0.overrideRedirect?.client }
         return ledger.holderOfBoth.map { holder in owners.contains { $0.id == holder.id } } ?? false
     }
@@ -140,7 +141,7 @@ struct Scene {
     var mayShowAnothersLock: Bool {
         possibleLockScreens.contains { window in
             // A log-out dialog covers the screen too, and takes only the keyboard.
-            guard let client = window.overrideRedirect?.client, isLockers(window) || obstacles == .both else {
+            guard let client = window.overrideRedirect?.client, belongsToLocker(window) || obstacles == .both else {
                 return false
             }
             let locker = locker(behind: client)
@@ -156,7 +157,7 @@ struct Scene {
     var popups: [TopLevelWindow] {
         visibleWindows.filter { window in
             guard let details = window.overrideRedirect, window.paintedArea > 1 else { return false }
-            if isLockers(window) { return hasOnlyBlanked(locker(behind: details.client)) }
+            if belongsToLocker(window) { return hasOnlyBlanked(locker(behind: details.client)) }
             return details.role == .menu || details.role == .other
         }
     }
@@ -173,7 +174,9 @@ struct Scene {
         if let holder = ledger?.holder(of: device), !isLocker(holder) { return holder.processName }
         for screen in probe.screens {
             let suspect = screen.windows.first { window in
-                guard window.isViewable, !isLockers(window), let details = window.overrideRedirect else { return false }
+                guard window.isViewable, !belongsToLocker(window), let details = window.overrideRedirect else {
+                    return false
+                }
                 return details.role == .menu || screen.isCovered(by: [window])
             }
             if let details = suspect?.overrideRedirect { return details.client.processName ?? details.className }

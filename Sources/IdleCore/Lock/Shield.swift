@@ -36,18 +36,18 @@ struct Shield {
 
     /// Works out the shield's placement from a probe. `locker` is the locker of the proven lock, if there is one.
     mutating func place(in scene: Scene, under locker: Locker?) {
-        let isLockers = { (window: TopLevelWindow) in locker?.owns(window) ?? scene.isLockers(window) }
+        let belongsToLocker = { (window: TopLevelWindow) in locker?.owns(window) ?? scene.belongsToLocker(window) }
         let windows = scene.probe.screens.flatMap { $0.windows }
         plan.under = scene.probe.screens.map { Self.neighbour(on: $0, in: scene, under: locker) }
         // The shield leaves the focus alone if a locker's window has it, because a toolkit's password field may need
         // it. The same goes for a locker with no override-redirect window: the window manager manages its window, which
         // cannot be told from the desk's windows.
-        let hasWindow = locker == nil || windows.contains(where: isLockers)
-        plan.takesFocus = hasWindow && !windows.contains { $0.hasFocus && isLockers($0) }
+        let hasWindow = locker == nil || windows.contains(where: belongsToLocker)
+        plan.takesFocus = hasWindow && !windows.contains { $0.hasFocus && belongsToLocker($0) }
         plan.raised = scene.probe.screens.flatMap { Self.overtaken(on: $0, of: locker, in: scene) }
         let notifications = scene.probe.screens.flatMap { Self.notifications(on: $0, over: locker) }
         plan.coveredNotifications = scene.configuration.showNotifications ? [] : notifications.map { $0.id }
-        watched = (windows.filter(isLockers) + notifications).map { $0.id }
+        watched = (windows.filter(belongsToLocker) + notifications).map { $0.id }
         isOrdered = isOrdered && !isUp
     }
 
@@ -125,7 +125,7 @@ struct Shield {
         let isKeyboardGrabbed = scene.probe.grabbed.contains(.keyboard)
         let spared = screen.windows.filter { $0.isViewable && $0.overrideRedirect?.fill != .inputOnly }.prefix {
             window in
-            let isXlullsOrLockers = window.overrideRedirect?.role == .overlay || scene.isLockers(window)
+            let isXlullsOrLockers = window.overrideRedirect?.role == .overlay || scene.belongsToLocker(window)
             return isXlullsOrLockers || (isKeyboardGrabbed && scene.mayBeLockScreen(window, on: screen))
         }
         return spared.last?.id

@@ -38,7 +38,7 @@ struct UnlockRequest {
     {
         guard !lock.locker.isResident else { return }
         let window = scene.visibleWindows.first(where: lock.locker.owns)
-        guard scene.isLocker(lock.locker.client) || window.map(scene.isLockers) == true else {
+        guard scene.isLocker(lock.locker.client) || window.map(scene.belongsToLocker) == true else {
             // The locker is not one that xlull knows, but the command that asked for this lock may know how to end it.
             if let command = lock.command { _ = end(command, processes, in: scene, &context) }
             return

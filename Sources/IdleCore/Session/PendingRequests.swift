@@ -49,7 +49,7 @@ struct PendingRequests {
                 underWay.append(entry)
             case .lock where !lock.isConfirmed:
                 context.order(.reply(to: entry.client.id, .remark("nothing is known to have locked the screen")))
-            case .unlock where !lock.isIdle || lock.isDesktopActive:
+            case .unlock where !lock.hasNoEpisode || lock.isDesktopActive:
                 context.order(.reply(to: entry.client.id, .error(.failed, "the lock screen did not end")))
             case .enable, .disable, .toggle:
                 context.order(.reply(to: entry.client.id, .switched(isEnabled: isEnabled)))

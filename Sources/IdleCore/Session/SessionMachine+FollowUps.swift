@@ -26,11 +26,11 @@ extension SessionMachine {
     mutating func advanceFollowUps(_ context: inout EventContext) {
         // After a failure there is no lock, but the killer stays armed and counts from each new try until
         // the user returns.
-        let isOver = lock.isIdle && (lock.error == nil || !count.isAway)
+        let isOver = lock.hasNoEpisode && (lock.error == nil || !count.isAway)
         if isOver || lockState == .grace || !enablement.isEnabled { killer.disarm() }
         killer.advance(lastInput: count.lastInput, &context)
 
-        if lock.isIdle || !enablement.isEnabled { secondStage.cancel() }
+        if lock.hasNoEpisode || !enablement.isEnabled { secondStage.cancel() }
         secondStage.advance(&context)
 
         guard context.hasReached(suspendUnderLockAt) else { return }

@@ -86,7 +86,7 @@ extension SessionMachine {
     /// on the bus does not tell the X server too, so the server would blank the screen.
     mutating func suspendSaverWhileInhibited(_ context: inout EventContext) {
         let isInhibited = configuration.heedsInhibitors && count.inhibitors.heeded.contains { $0.source == .dbus }
-        let isWanted = isInhibited && !count.isAway && lock.isIdle
+        let isWanted = isInhibited && !count.isAway && lock.hasNoEpisode
         guard isWanted != suspendsSaver else { return }
         suspendsSaver = isWanted
         context.desktop(.suspendSaver(isWanted))

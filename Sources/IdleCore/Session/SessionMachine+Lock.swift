@@ -1,7 +1,7 @@
 /// The lock, and the sleeps and session switches that call for a lock.
 extension SessionMachine {
     mutating func demandLock(_ reason: LockReason, requiring method: LockMethod? = nil, _ context: inout EventContext) {
-        if configuration.neverLocks, lock.isIdle, reason != .reveal, reason != .adopted {
+        if configuration.neverLocks, lock.hasNoEpisode, reason != .reveal, reason != .adopted {
             return protection.clearAll(.idle, &context)
         }
         guard lifecycle.isRunning, lock.demand(reason, requiring: method, &context) else { return }
@@ -26,9 +26,9 @@ extension SessionMachine {
         let scene = probe.map { Scene(probe: $0, configuration: configuration, desktop: context.desktopLocker) }
         if let locker = scene?.lockScreen {
             count.spareNotifier(locker.client.job)
-            if lock.isIdle { return demandLock(.adopted, &context) }
+            if lock.hasNoEpisode { return demandLock(.adopted, &context) }
         }
-        if lock.isIdle, scene?.showsDesktopLock(isHintUp: lock.isHintUp) == true {
+        if lock.hasNoEpisode, scene?.showsDesktopLock(isHintUp: lock.isHintUp) == true {
             return demandLock(.adopted, &context)
         }
         let wasPresumed = lock.isPresumed
@@ -125,13 +125,15 @@ extension SessionMachine {
         killer.woke(at: context.now)
         secondStage.cancel()
         // The timeout's command may be a suspend, which must not run again straight after the wake.
-        if configuration.repeatLocker, !lock.isIdle || configuration.onSleep == .lock { count.retry(from: context.now) }
+        if configuration.repeatLocker, !lock.hasNoEpisode || configuration.onSleep == .lock {
+            count.retry(from: context.now)
+        }
         if lock.wasLoopback { return count.retry(from: context.now) }
         switch configuration.onSleep {
         case .lock:
             // A lock that was started for this sleep is not demanded again. A proven lock is the exception, because it
             // may have ended since the proof.
-            if !wake.wasAnnounced || lock.isIdle || lock.isConfirmed { demandLock(.sleep, &context) }
+            if !wake.wasAnnounced || lock.hasNoEpisode || lock.isConfirmed { demandLock(.sleep, &context) }
         case .count:
             break
         case .restart:

@@ -25,7 +25,7 @@ extension SessionMachine {
         case .disable(let duration): disable(for: duration, by: client, &context)
         case .toggle where enablement.isEnabled: disable(for: nil, by: client, &context)
         case .toggle: enable(by: client, &context)
-        case .lock where configuration.neverLocks && lock.isIdle:
+        case .lock where configuration.neverLocks && lock.hasNoEpisode:
             return .now(.error(.failed, Configuration.noLockerText))
         case .lock where lock.isPending(on: client.job):
             lock.noteLoopback(.certain, at: context.now)

@@ -125,7 +125,7 @@ package struct SessionMachine {
     /// True if nothing is under way except the idle count.
     package var isAtRest: Bool { !awaitsPerson && pending.isEmpty }
 
-    private var awaitsPerson: Bool { count.state != .active || !lock.isIdle }
+    private var awaitsPerson: Bool { count.state != .active || !lock.hasNoEpisode }
     var desktopLocker: DesktopLocker? { desktopLockers.current(expecting: configuration.desktopLocker) }
     var lockState: State? { lock.state }
     private var state: State { lockState ?? (lock.isPresumed ? .locked : count.state) }
@@ -251,7 +251,7 @@ package struct SessionMachine {
         let pace = count.finishAdvance(
             keepsNotifier: lockProgress.state == .locking || lock.isOfUnknownOrigin, &context)
         activity.advance(
-            at: pace, isExpectant: windows.awaitInput || !lockProgress.isIdle || lock.isPresumed, context)
+            at: pace, isExpectant: windows.awaitInput || !lockProgress.hasNoEpisode || lock.isPresumed, context)
         pending.answerFinished(windows: windows, lock: lockProgress, isEnabled: mode != .off, &context)
     }
 

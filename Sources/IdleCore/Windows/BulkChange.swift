@@ -14,13 +14,13 @@ struct BulkChange {
     }
 
     func write(to notes: inout Notes) {
-        notes.add("sweep", number, isRestoring, clearing)
+        notes.add("bulk-change", number, isRestoring, clearing)
     }
 }
 
 extension BulkChange {
     init(from notes: Notes) {
-        var row = notes["sweep"] ?? Notes.Row([])
+        var row = notes["bulk-change"] ?? Notes.Row([])
         self.init(number: row.take() ?? 0, isRestoring: row.takeFlag(), clearing: row.takeCase())
     }
 }

@@ -100,7 +100,7 @@ struct Protection {
         guard watch != .off else { return }
         if watch == .scanning { isStale = true }
         watch = .on
-        let ordinary = windows.filter { !isLogins($0, &context) && !context.configuration.isLockScreen($0) }
+        let ordinary = windows.filter { !claimForLogin($0, &context) && !context.configuration.isLockScreen($0) }
         // An exempt window may be in the table already, if it was seen before its class was set.
         let exempt = Set(windows.map { $0.id }).subtracting(ordinary.map { $0.id }).filter { table.windows[$0] != nil }
         table.forget(Array(exempt))
@@ -114,7 +114,7 @@ struct Protection {
     /// Returns whether the window belongs to the login and is exempt from the rules. A policy's rules still apply to
     /// it, unless the login comes from that policy. Any program can take the class of a polkit agent, so that class
     /// does not exempt a window that a policy matches by its title.
-    private mutating func isLogins(_ window: WindowInfo, _ context: inout EventContext) -> Bool {
+    private mutating func claimForLogin(_ window: WindowInfo, _ context: inout EventContext) -> Bool {
         guard login.claim(window, earlier: table.windows[window.id]?.info, &context) else { return false }
         let policies = context.configuration.rules.filter { $0.prompt == login.lastCommand }.map { $0.policy }
         return context.configuration.rules(for: window).allSatisfy { rule in

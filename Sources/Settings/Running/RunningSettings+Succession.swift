@@ -39,7 +39,7 @@ extension RunningSettings {
         }
         var readings = copies
         for path in copies.keys { readings[path] = read(path, Document.mostMegabytes << 20) ?? copies[path] }
-        files = RememberedMachine(files.machine, readings: readings, programs: programs)
+        files = RememberedEnvironment(files.machine, readings: readings, programs: programs)
         if !copies.isEmpty { try replaceFaultyFiles(with: copies) }
         if let row = notes["partner"] { _ = try? join(Array(row.words), for: 0, until: now + Self.partnersReturn) }
         for var row in notes.all("set") {
@@ -54,7 +54,7 @@ extension RunningSettings {
     private mutating func replaceFaultyFiles(with copies: [String: FileReading]) throws(UsageError) {
         func replace(_ paths: [String]) {
             let readings = files.readings.merging(copies.filter { paths.contains($0.key) }) { $1 }
-            files = RememberedMachine(files.machine, readings: readings, programs: files.programs)
+            files = RememberedEnvironment(files.machine, readings: readings, programs: files.programs)
         }
         replace(sources.policies(in: files).filter { !$0.alone.problems.isEmpty }.map { $0.path })
         if try !load().problems.isEmpty { replace(sources.configPaths(in: files)) }

@@ -15,19 +15,19 @@ package struct RunningSettings {
     var sources: Sources
     /// The files as they were last read. Only a reload reads them again, so a half-written file cannot spoil a `--set`
     /// or the expiry of one.
-    var files: RememberedMachine
+    var files: RememberedEnvironment
     /// The partner's client connection and command line, or nil if no partner has joined.
     private(set) var partner: (id: Int, imitatedProgram: ImitatedProgram?, words: [String])?
 
     package init(_ sources: Sources, on machine: any SettingsEnvironment) {
         self.sources = sources
-        files = RememberedMachine(machine)
+        files = RememberedEnvironment(machine)
     }
 
     /// Returns a copy that keeps the files already read, and asks `machine` for everything else.
     package func moved(to machine: any SettingsEnvironment) -> RunningSettings {
         var moved = self
-        moved.files = RememberedMachine(machine, readings: files.readings)
+        moved.files = RememberedEnvironment(machine, readings: files.readings)
         return moved
     }
 
@@ -59,7 +59,7 @@ package struct RunningSettings {
 
     private var withFreshFiles: RunningSettings {
         var fresh = self
-        fresh.files = RememberedMachine(files.machine)
+        fresh.files = RememberedEnvironment(files.machine)
         return fresh
     }
 

@@ -4,7 +4,7 @@ import Foundation
 /// One of two desks that live through the same story. One is locked by i3lock alone, and the other by xlull.
 final class Twin {
     /// What the owner has open or in progress when the lock comes.
-    enum StepSituation: CaseIterable {
+    enum Situation: CaseIterable {
         case nothing, menu, launcher, prompt, viewer, drag, heldShortcut
     }
 
@@ -93,7 +93,7 @@ final class Twin {
         try until("a key, after \(before)") { look.input != before }
     }
 
-    func begin(_ situation: StepSituation) throws {
+    func begin(_ situation: Situation) throws {
         switch situation {
         case .nothing, .heldShortcut:
             return
@@ -117,7 +117,7 @@ final class Twin {
         try x.awaitManager()
     }
 
-    func lock(in situation: StepSituation) throws {
+    func lock(in situation: Situation) throws {
         let proofs = daemon?.proofs ?? 0
         if situation == .heldShortcut { try holdShortcut() }
         if daemon == nil { try freeGrab(of: situation) }
@@ -136,7 +136,7 @@ final class Twin {
     }
 
     /// Releases the situation's grab by hand. Without xlull, i3lock would otherwise give up or take the focus.
-    private func freeGrab(of situation: StepSituation) throws {
+    private func freeGrab(of situation: Situation) throws {
         let focus = look.focus
         switch situation {
         case .nothing, .heldShortcut: break
@@ -161,7 +161,7 @@ final class Twin {
         try x.awaitManager()
     }
 
-    func finish(_ situation: StepSituation) throws {
+    func finish(_ situation: Situation) throws {
         if situation == .viewer { try viewer.type("F12") }
         guard let prompt = prompt.take() else { return }
         prompt.process.signal(SIGTERM)

@@ -1,7 +1,7 @@
 import IdleCore
 
 /// The services to which programs send their inhibitors on a desktop, and how each lists them.
-enum InhibitorKeeper: String, CaseIterable {
+enum InhibitorService: String, CaseIterable {
     /// The session manager of Cinnamon, GNOME and MATE.
     case sessionManager = "org.gnome.SessionManager"
     case plasma = "org.kde.Solid.PowerManagement.PolicyAgent"

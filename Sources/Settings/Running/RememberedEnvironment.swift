@@ -1,6 +1,6 @@
 /// A `SettingsEnvironment` that caches files and look-ups of programs, so that it gives the same answer each time and
 /// never has to wait for a file twice.
-package final class RememberedMachine: SettingsEnvironment {
+package final class RememberedEnvironment: SettingsEnvironment {
     let machine: any SettingsEnvironment
     private(set) var readings: [String: FileReading]
     private(set) var programs: [String: Bool]
