@@ -4,7 +4,7 @@
 %global _missing_build_ids_terminate_build 0
 
 Name:           xlull
-Version:        0.2.0
+Version:        0.3.0
 Release:        1%{?dist}
 Summary:        Idle locker for X11 that also clears protected windows
 # The runtimes of Swift and GCC are linked statically.

@@ -1,3 +1,3 @@
 package enum Release {
-    package static let version: String = "0.2.0"
+    package static let version: String = "0.3.0"
 }
