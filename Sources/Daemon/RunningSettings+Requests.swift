@@ -29,7 +29,7 @@ extension RunningSettings {
             case .set(let words, let duration):
                 let resolved = try set(words, until: duration.map { .now + $0 })
                 var outcome = laying(resolved, for: duration, by: client)
-                if !resolved.warnings.isEmpty { outcome.reply = .remark(resolved.warnings.joined(separator: "\n")) }
+                outcome.reply = resolved.reply
                 return outcome
             case .unset:
                 let resolved = try unset()
@@ -50,7 +50,8 @@ extension RunningSettings {
                 return Outcome(reply: .settings(try report()))
             default:
                 let resolved = try reload()
-                return Outcome(event: .reconfigured(resolved.configuration), warnings: resolved.warnings)
+                return Outcome(
+                    reply: resolved.reply, event: .reconfigured(resolved.configuration), warnings: resolved.warnings)
             }
         } catch {
             switch error {
@@ -89,4 +90,9 @@ extension RunningSettings {
         let change = SettingsChange(settings: laidOver, duration: duration, client: client)
         return Outcome(event: .reconfigured(resolved.configuration, change))
     }
+}
+
+extension Resolved {
+    /// The reply to a request that has changed the settings. It passes their warnings on to the client.
+    fileprivate var reply: Reply { warnings.isEmpty ? .done : .remark(warnings.joined(separator: "\n")) }
 }

@@ -36,6 +36,11 @@ extension Configuration {
         if notifier != nil, neverWarns {
             findings.append(Finding(.notifierUnused, "the notifier will not run, because warn is 0"))
         }
+        findings += (notWhen + steps.flatMap { $0.notWhen }).filter { $0.findsItself }.map {
+            Finding(
+                .notWhenFindsItself, "not-when \($0.text.quoted) always inhibits, because pgrep -f finds its own shell",
+                fix: "Use pgrep -x, or put a letter of the pattern in brackets, as in pgrep -f '[b]ackup'")
+        }
         if notWhenAudio, !environment.isInstalled("pactl") {
             let text = "not-when-audio needs pactl, which is not installed (Debian: pulseaudio-utils)"
             findings.append(Finding(.pactlMissing, text))
@@ -60,6 +65,17 @@ extension Configuration {
 }
 
 extension Command {
+    /// True if the command looks for plain text in every command line, which includes that of the shell that runs it.
+    fileprivate var findsItself: Bool {
+        let flags = names.drop { $0 != "pgrep" }.filter { $0.hasScalarPrefix("-") }
+        func has(_ letter: Character, _ long: String) -> Bool {
+            flags.contains { $0 == long || (!$0.hasScalarPrefix("--") && $0.contains(letter)) }
+        }
+        // A pattern with one of these signs need not match its own text, and a pipe may filter the shell out.
+        let isPlain = !text.contains(where: "[^$\\|".contains)
+        return isPlain && has("f", "--full") && !has("x", "--exact") && !has("A", "--ignore-ancestors")
+    }
+
     /// Returns the command's program as `firstWord` does, but also expands a path that starts with `~` or `$HOME`.
     fileprivate func program(home: String?) -> String? {
         if let firstWord { return firstWord }

@@ -112,6 +112,6 @@ struct ControlClient {
 extension Request {
     /// True if the text of the reply is a remark for stderr, and not output for a script to read.
     fileprivate var getsRemarks: Bool {
-        if case .set = self { true } else { [.clear, .lock, .idle].contains(self) }
+        if case .set = self { true } else { [.clear, .lock, .idle, .reload].contains(self) }
     }
 }

@@ -174,4 +174,15 @@ import Testing
         }
         #expect(try stage.xlull("--lock").status == 0)
     }
+
+    @Test func aReloadTellsItsCallerOfAMissingLocker() throws {
+        let stage = try Stage()
+        _ = try stage.daemon("--config", stage.write("settings", "locker = i3lock -n"))
+        #expect(try stage.xlull("--reload").errors == "")
+        try stage.write("settings", "locker = i3lok -n")
+        let reload = try stage.xlull("--reload")
+        #expect(reload.status == 0)
+        #expect(reload.output == "")
+        #expect(reload.errors.contains("'i3lok' is not installed"))
+    }
 }

@@ -109,6 +109,16 @@ struct FlagTests {
         return (0..<5000).map { _ in String(decoding: random.mangle(random.pick(texts)), as: UTF8.self) }
     }
 
+    @Test(arguments: [
+        ("pgrep -f backup", true), ("/usr/bin/pgrep -af 'my job' >/dev/null", true), ("pgrep --full job", true),
+        ("pgrep -x rsync", false), ("pgrep -f '[b]ackup'", false), ("pgrep -f ^backup", false),
+        ("pgrep -xf 'my job'", false), ("pgrep -A -f job", false), ("test -f /run/job && pgrep job", false),
+    ])
+    func aNotWhenCommandThatFindsItsOwnShellGetsAWarning(command: String, isWarned: Bool) throws {
+        let warnings = try environment.resolve(["xlull", "--not-when", command]).warnings
+        #expect(warnings.contains { $0.contains("always inhibits") } == isWarned)
+    }
+
     @Test func helpFitsTwoScreens() {
         let lines = Help.text.split(separator: "\n", omittingEmptySubsequences: false)
         #expect(lines.count <= 48)

@@ -30,6 +30,7 @@ package struct Finding: Equatable, Sendable {
         case passwordUnavailable = "password-unavailable"
         case stepNeverRuns = "step-never-runs"
         case notifierUnused = "notifier-unused"
+        case notWhenFindsItself = "not-when-self-match"
         case pactlMissing = "pactl-missing"
         case painterMissing = "painter-missing"
         case noUPower = "no-upower"
