@@ -177,7 +177,7 @@ import Testing
 
     @Test func aReloadTellsItsCallerOfAMissingLocker() throws {
         let stage = try Stage()
-        _ = try stage.daemon("--config", stage.write("settings", "locker = i3lock -n"))
+        _ = try Daemon(on: stage, ["--config", stage.write("settings", "locker = i3lock -n")])
         #expect(try stage.xlull("--reload").errors == "")
         try stage.write("settings", "locker = i3lok -n")
         let reload = try stage.xlull("--reload")

@@ -28,7 +28,10 @@ class SessionTests(DeskTest):
         self.assertEqual(self.session("LockedHint"), "yes")
         self.type_password()
         until("the unlock", lambda: self.status()["state"] == "active")
-        self.assertEqual(len(self.guest.run("pgrep -xf '[^ ]*xlull'").split()), 1)
+        # Each further keeper has an xlull that stands by. Only one of them may serve, and so hold sleep.
+        keepers = int(self.guest.attempt("pgrep -cx keeper").output)
+        self.assertEqual(len(self.guest.run("pgrep -xf '[^ ]*xlull'").split()), max(keepers, 1))
+        self.assertEqual(self.guest.run("systemd-inhibit --list | grep -c xlull"), "1")
 
     def await_no_daemon(self):
         until("xlull and its keeper to end", lambda: not self.guest.succeeds("pgrep -x 'xlull|keeper'"))
