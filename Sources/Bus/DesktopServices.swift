@@ -152,6 +152,10 @@ package final class DesktopServices {
         guard !connection.isEmpty else { return }
         bus.findProcess(behind: connection) { [unowned self] process in
             guard let process, !isElsewhere(process) else { return }
+            // Another locker may have taken a lock screen's name, and need not keep to that lock screen's protocol.
+            if profile != nil, let actual = LockerCatalog.resident(named: process.name), actual.service == nil {
+                return
+            }
             owners[name] = Owner(connection: connection, pid: process.pid)
             keeperChanged(named: name)
             // A proxy service with no lock screen behind it answers `GetActive` with an error, and so is not reported

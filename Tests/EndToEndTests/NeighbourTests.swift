@@ -55,6 +55,20 @@ import Testing
         try daemon.awaitProof()
     }
 
+    /// The real light-locker needs lightdm, and is tested in the virtual machine.
+    @Test(arguments: [("gnome-screensaver", true), ("light-locker", false)])
+    func onlyItsOwnProgramMakesABusNameALockScreen(program: String, isLockScreen: Bool) throws {
+        let (name, path) = ("org.gnome.ScreenSaver", "/org/gnome/ScreenSaver")
+        try stage.run("ln", "-s", "/usr/bin/python3", "\(stage.folder)/\(program)")
+        try stage.start("\(stage.folder)/\(program)", "-m", "dbusmock", "--session", name, path, name)
+        try stage.awaitSessionService(name)
+        try stage.run(
+            "busctl", "--user", "call", name, path, "org.freedesktop.DBus.Mock", "AddMethod", "sssss", name,
+            "GetActive",
+            "", "b", "ret = False")
+        #expect(try stage.xlull("--check").output.contains("# desktop: gnome-screensaver") == isLockScreen)
+    }
+
     @Test func otherDesktopsHearNothingOfXfce() throws {
         stage.environment["XDG_CURRENT_DESKTOP"] = "i3"
         #expect(try warnings() == "")

@@ -48,8 +48,14 @@ class LockerTests(DeskTest):
         self.check("xscreensaver-command --lock")
 
     def test_light_locker(self):
+        self.check_light_locker("light-locker-command --lock")
+
+    def test_light_locker_as_the_desktops_lock_screen(self):
+        self.check_light_locker("desktop")
+
+    def check_light_locker(self, locker):
         self.start_resident("light-locker", is_ready="light-locker-command --query")
-        self.lock_with("light-locker-command --lock")
+        self.lock_with(locker)
         self.await_greeter()
         self.screenshot("greeter")
         self.come_back()

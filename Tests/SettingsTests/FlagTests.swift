@@ -86,6 +86,14 @@ struct FlagTests {
         #expect(try environment.settings().desktopLocker == nil)
     }
 
+    @Test func lightLockerIsTheLockerWhereThereIsNoOtherAndKeepsItsName() throws {
+        environment.programs = ["light-locker"]
+        let settings = try environment.settings()
+        #expect(settings.locker == .desktop)
+        #expect(settings.desktopLocker?.name == "light-locker")
+        #expect(settings.leavesServiceToLocker)
+    }
+
     @Test func aMangledDurationIsRefusedOrReadsBackTheSame() throws {
         let durations = mangled(["1.5h30m", "10 minutes"]).compactMap { try? Duration(parsing: $0) }
         #expect(durations.count > 100)

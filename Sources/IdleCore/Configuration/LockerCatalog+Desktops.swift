@@ -72,6 +72,11 @@ extension LockerCatalog {
                     /^\\*?timeout:/ { time = NF > 3 ? $2 * 3600 + $3 * 60 + $4 : $2 * 60 + $3 }
                     /^\\*?mode:/ { off = /off/ } END { print off ? 0 : time ? time : 600 }'
                     """, timeoutUnit: .seconds(1))),
+        // light-locker owns org.gnome.ScreenSaver, but its `GetActive` tells whether the screen is blank, and is false
+        // under a lock. So it has no `service` here, and its grabs are the proof.
+        LockerProfile(
+            name: "light-locker", lifetime: .session, command: ["light-locker-command", "--lock"],
+            quirks: [.wantsService]),
     ]
 
     private static let plasmaSetting =

@@ -11,7 +11,6 @@ package enum LockerCatalog {
             LockerProfile(name: "alock", lifetime: .oneLock),
             LockerProfile(name: "sxlock", lifetime: .oneLock),
             LockerProfile(name: "sflock", lifetime: .oneLock),
-            LockerProfile(name: "light-locker", lifetime: .session, quirks: [.wantsService]),
         ] + desktops
 
     /// Prefixes of the names of programs that could be mistaken for a locker, but lock nothing: xsecurelock's dimmer,

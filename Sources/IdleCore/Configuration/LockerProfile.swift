@@ -65,7 +65,7 @@ package struct LockerProfile: Equatable, Sendable {
     package let lifetime: Lifetime
     /// The command that locks. For a locker that lasts for one lock, the command stays in the foreground. Nil if xlull
     /// never runs a command for this locker by itself.
-    var command: [String]?
+    package var command: [String]?
     package var quirks: Set<Quirk> = []
     /// The name of another of the locker's programs, which shows a window only while the screen is locked.
     var helper: String?

@@ -18,11 +18,11 @@ extension ConfigurationBuilder {
 
     private var unnamedDesktopLocker: LockerProfile? {
         let running = environment.runningPrograms.compactMap(LockerCatalog.resident)
-        return LockerCatalog.desktops.first { ($0.service != nil || $0.desktop != nil) && running.contains($0) }
+        return LockerCatalog.desktops.first { ($0.service != nil || $0.command != nil) && running.contains($0) }
             // A lock screen with no D-Bus service would go unnoticed if it started after xlull, so being installed is
             // enough.
             ?? LockerCatalog.desktops.first {
-                $0.service == nil && $0.desktop != nil && environment.isInstalled($0.name)
+                $0.command != nil && environment.isInstalled($0.name)
             }
     }
 
