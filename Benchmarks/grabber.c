@@ -1,4 +1,4 @@
-// The least that counts as a lock, for runs of thousands: it holds both grabs until it is told to stop.
+// A minimal locker, for runs of thousands of locks. It holds the keyboard and pointer grabs until it is told to stop.
 #include <X11/Xlib.h>
 #include <unistd.h>
 

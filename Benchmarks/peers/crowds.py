@@ -8,7 +8,7 @@ from stage import BIN, Stage, costs, dirty_kilobytes, until
 
 EVENTS = 200
 COUNTS = (10, 1000)
-# Prepares a stage, and returns what makes the event with a given number.
+# A function that prepares a stage and returns a callback. The callback causes one event, given the event's number.
 Scene = Callable[[Stage], Callable[[int], None]]
 
 
@@ -45,7 +45,7 @@ def await_rest(pid: int) -> None:
 
 
 def cost_of_event(scene: Scene, count: int) -> float:
-    """In microseconds of the daemon's CPU time, under its keeper."""
+    """Returns the daemon's CPU time for one event, in microseconds. The daemon runs under its keeper."""
     with Stage() as stage:
         stage.start("xlull-start", "--protect", "title=Record*", "--locker", "i3lock -n")
         assert until(lambda: stage.run("xlull", "--status") == 0)
@@ -62,7 +62,10 @@ def cost_of_event(scene: Scene, count: int) -> float:
 
 
 def clearing(count: int) -> tuple[float, float, float]:
-    """A quarter each of main windows, their dialogs, and menus and borderless windows that name no parent."""
+    """Clears `count` windows, and returns the elapsed milliseconds, the CPU milliseconds and the dirty memory in MB.
+
+    Main windows, their dialogs, menus and borderless windows make up a quarter each. The last two name no parent.
+    """
     with Stage() as stage:
         pid = stage.start_locker("xlull", 600, str(BIN / "stamp"), "--protect", "records").pid
         time.sleep(1)

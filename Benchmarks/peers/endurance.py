@@ -1,4 +1,4 @@
-"""Ten thousand times: clear a window, lock, unlock, restore. Nothing may grow."""
+"""Clears a window, locks, unlocks and restores, ten thousand times. The daemon's use of resources must not grow."""
 
 import os
 import time
@@ -37,7 +37,7 @@ def xss_locks_memory() -> Iterator[str]:
                 time.sleep(3)
                 yield f"{dirty_kilobytes(pid)} kB"
             stamps.unlink(missing_ok=True)
-            # It drops a request that comes before it has reaped its last locker.
+            # xss-lock drops a request that comes before it has reaped its last locker, so the request is repeated.
             while not stamps.exists():
                 stage.x.reset_counter()
                 stage.x.activate_saver()

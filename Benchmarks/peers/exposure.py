@@ -10,10 +10,10 @@ from datetime import datetime
 
 from stage import BIN, LOGIND, PROGRAMS, Stage, signal_process, until
 
-# In the holder's red window, beside its menu.
+# A point in the holder's red window, beside its menu.
 SPOT = (750, 540)
 RED = 0xFF0000
-# Longer than a blocked i3lock goes on asking.
+# The seconds to watch for. This is longer than a blocked i3lock goes on retrying its grab.
 WATCH = 5.0
 KEY_INTERVAL = 0.01
 I3LOCK = "exec i3lock -n -c 000080"
@@ -33,7 +33,7 @@ class Exposure:
 
 
 class Desk(Stage):
-    """openbox, a red window that has the focus and notes its keys, and one of the four with a lock script."""
+    """A stage with openbox, a focused red window that logs its keys, and one of PROGRAMS with a lock script."""
 
     def __init__(self, program: str, script: str, holder: str = "menu") -> None:
         super().__init__(buses=True)
@@ -60,7 +60,7 @@ class Desk(Stage):
         return any(self.processes(name) for name in LOCKERS) and self.x.is_keyboard_grabbed()
 
     def watch(self, begin: Callable[[], object]) -> Exposure:
-        """Looks about once a millisecond, and types, as a passer-by would."""
+        """Calls `begin`, and then samples the screen about once a millisecond and types, as a passer-by would."""
         shown = 0.0
         begin()
         start = last = typed = time.monotonic()
@@ -76,7 +76,7 @@ class Desk(Stage):
         return Exposure(shown, self.read("keys").count("key z"), self.has_locker())
 
     def proven_at(self) -> float:
-        """By xlull's own log, in seconds since 1970."""
+        """Returns the time of the lock's proof according to xlull's audit log, in seconds since 1970."""
         events = map(json.loads, self.read("audit").splitlines())
         proofs = [each for each in events if each["event"] == "confirmed" or each.get("confirmed")]
         return datetime.fromisoformat(proofs[0]["time"]).timestamp() if proofs else float("inf")
@@ -101,7 +101,10 @@ def crash(program: str, script: str) -> str:
 
 
 def daemons_crash(is_lockers_too: bool) -> str:
-    """Under xlull-start. The holder's window is cleared, or else the screen is locked and the locker dies too."""
+    """Crashes the daemon under xlull-start, and returns how much was exposed.
+
+    With `is_lockers_too` the screen is locked and the locker crashes too. Otherwise the holder's window is cleared.
+    """
     with Desk("xlull-start", I3LOCK) as desk:
         assert desk.run("xlull", "--set", "--protect", "title=Holder") == 0
         assert desk.run("xlull", "--lock" if is_lockers_too else "--clear") == 0
@@ -121,7 +124,7 @@ def daemons_crash(is_lockers_too: bool) -> str:
 def wake(program: str) -> str:
     with Desk(program, f"sleep 7\n{I3LOCK}") as desk:
         desk.run("busctl", "call", *LOGIND, "Suspend", "b", "false")
-        # logind waits no longer.
+        # logind delays a sleep for five seconds at most.
         time.sleep(5)
         return str(desk.watch(lambda: desk.start("busctl", "call", *LOGIND[:2], "org.freedesktop.DBus.Mock", "Wake")))
 
@@ -164,7 +167,7 @@ def false_reports() -> str:
                 time.sleep(dice.random() * 0.03)
             news = stage.read("audit")[logged:]
             if '"confirmed":true' in news or '"event":"confirmed"' in news:
-                # The grabber stays only if it has both grabs.
+                # The grabber keeps running only if it got both grabs.
                 is_true = does_lock and bool(stage.processes("grabber"))
                 true += is_true
                 false += not is_true

@@ -31,7 +31,7 @@ setting_up = threading.Lock()
 
 
 def is_locked(stage: Stage) -> bool:
-    """An i3lock that cannot get the keyboard gives up within four seconds."""
+    """True if the keyboard is grabbed and an i3lock keeps running. One with no grab exits within four seconds."""
     before = stage.processes("i3lock")
     time.sleep(5)
     return stage.x.is_keyboard_grabbed() and bool(set(before) & set(stage.processes("i3lock")))
@@ -72,7 +72,7 @@ def outcome(program: str, fault: str) -> str:
     with stage:
         locker = stage.home / "locker"
         if fault != "missing":
-            # The locker's own complaints are not the daemon's.
+            # The locker's stderr is discarded, so that its messages are not taken for the daemon's.
             stage.script(f"ulimit -c 0\nstamp\nexec 2>/dev/null\n{LOCKERS.get(fault, 'exec i3lock -n')}")
         if fault == "menu":
             open_menu(stage)

@@ -25,10 +25,10 @@ def milliseconds(seconds: float) -> str:
 
 
 def waiting() -> Iterator[Row]:
-    """All four share one server, and so get the same input."""
+    """Measures the cost of waiting. All four programs share one X server, and so get the same input."""
     with Stage(buses=True) as stage:
         pids = {program: stage.start_locker(program, 600, STAMP).pid for program in PROGRAMS}
-        # xss-lock's spare threads end after 15 seconds, and take their counts with them.
+        # xss-lock's spare threads exit after 15 seconds, and their counters then vanish from /proc.
         time.sleep(20)
         start = {program: costs(pid) for program, pid in pids.items()}
         time.sleep(30)
@@ -55,7 +55,7 @@ def locked() -> Iterator[Row]:
         }
         time.sleep(70)
         assert all(stage.x.is_keyboard_grabbed() for stage in stages.values())
-        # The first look sends the probe's window to the server, and a new window wakes xlull.
+        # The first check for a grab sends the probe's window to the server, and a new window wakes xlull.
         time.sleep(5)
         start = {program: costs(pid)[0] for program, pid in pids.items()}
         time.sleep(60)
@@ -80,7 +80,10 @@ def filtering() -> Iterator[Row]:
 
 
 def lateness() -> Iterator[Row]:
-    """Each has a server of its own, and their deadlines take turns. xautolock's shortest time is a minute."""
+    """Measures how long after its deadline each program starts the locker.
+
+    Each program has its own X server, and their deadlines are staggered. xautolock's shortest timeout is a minute.
+    """
     timeouts = {program: 60 if program == "xautolock" else 1 for program in PROGRAMS}
     with ExitStack() as stack:
         stages = {program: stack.enter_context(Stage(buses=True)) for program in PROGRAMS}
@@ -107,7 +110,7 @@ def lateness() -> Iterator[Row]:
 
 
 def lock_by_hand(stage: Stage, program: str) -> float:
-    """From the start of the request's process to the start of the locker's."""
+    """Returns the time from the start of the process that requests a lock to the start of the locker."""
     lines = {
         "xlull": ["xlull", "--lock"],
         "xautolock": ["xautolock", "-locknow"],
@@ -176,7 +179,7 @@ def memory() -> Iterator[Row]:
 
 
 def clearing() -> Iterator[Row]:
-    """From the deadline until the last window's cover is mapped, and until the locker starts."""
+    """Measures the time from the deadline until the last window's cover is mapped, and until the locker starts."""
     for count in (1, 200, 2000):
         with Stage() as stage:
             last = stage.x.record_windows(count)[-1]
@@ -203,7 +206,7 @@ def clearing() -> Iterator[Row]:
 def table() -> Iterator[Row]:
     yield ["Figure", *PROGRAMS]
     with ThreadPoolExecutor(1) as pool:
-        # These go on beside the parts that time nothing.
+        # These measurements run in parallel with the parts that time nothing.
         others = pool.submit(lambda: [*locked(), *memory()])
         yield from waiting()
         yield from filtering()

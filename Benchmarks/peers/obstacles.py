@@ -1,4 +1,4 @@
-"""How much later than on a free desk the lock is up, when a real program holds a grab."""
+"""Measures how much a real program's grab delays the lock, compared with a desk where nothing is grabbed."""
 
 import json
 import os
@@ -13,7 +13,7 @@ TRIALS = 21
 
 
 class Desk(Stage):
-    """openbox, a GTK window, and xlull with i3lock."""
+    """A stage with openbox, a GTK window, and xlull with i3lock."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -35,7 +35,7 @@ class Desk(Stage):
         return [datetime.fromisoformat(each["time"]).timestamp() for each in proofs]
 
     def time_lock(self) -> float:
-        """Milliseconds from the request to the proof."""
+        """Returns the milliseconds from the request to lock until the lock is proven."""
         time.sleep(0.3)
         count = len(self.proofs())
         asked = time.time()
@@ -61,7 +61,8 @@ def enter_viewer(desk: Desk) -> None:
     if not desk.processes("Xephyr"):
         desk.start("Xephyr", "-displayfd", "1", "-screen", "400x300", "-nolisten", "tcp")
     desk.point_at("--class", "Xephyr")
-    # The keys switch its grab on and off, and it has not noticed that the last one was broken.
+    # Ctrl+Shift toggles Xephyr's grab. Xephyr does not notice that its last grab was broken, so two presses may be
+    # needed.
     for _ in range(2):
         desk.run("xdotool", "key", "ctrl+shift")
         if until(desk.x.is_keyboard_grabbed, limit=0.3):

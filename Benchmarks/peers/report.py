@@ -1,4 +1,4 @@
-"""The report on a year of a hundred desks, beside jq on the same file."""
+"""Times `xlull --report` on a year's log of a hundred desks, and jq on the same file for comparison."""
 
 import json
 import os
@@ -41,7 +41,7 @@ def working_day(chance: random.Random, late_one_in: int) -> Iterator[Event]:
 
 
 def write_log(path: Path, days: int, desks: int = DESKS, late_one_in: int = 1000) -> int:
-    """Writes the desks' lines mixed, as a log server has them, and returns their number."""
+    """Writes the desks' lines interleaved, as a log server stores them, and returns the number of lines."""
     chance = random.Random(0)
     count = 0
     with path.open("w") as log:
@@ -63,10 +63,10 @@ def write_log(path: Path, days: int, desks: int = DESKS, late_one_in: int = 1000
 
 
 def measure(*words: str) -> tuple[float, int]:
-    """Seconds, and the peak of resident memory in kB."""
+    """Runs a command, and returns the elapsed seconds and its peak resident memory in kB."""
     with tempfile.NamedTemporaryFile("r") as peak:
         start = time.monotonic()
-        # A child of this process would start with its memory.
+        # time(1) measures the peak, because a direct child would start out with this process's memory.
         subprocess.run(["/usr/bin/time", "-qf", "%M", "-o", peak.name, *words], stdout=subprocess.DEVNULL, check=False)
         return time.monotonic() - start, int(peak.read())
 

@@ -45,7 +45,7 @@ class Stage:
         self.start(
             "Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset", "-nolisten", "tcp", log="display"
         )
-        # Before its number, Xvfb complains of each one that is taken.
+        # Xvfb complains about each display that is taken before it prints its own display number.
         number = re.compile(r"^(\d+)\n", re.MULTILINE)
         assert until(lambda: number.search(self.read("display"))), "Xvfb did not start"
         self.environment["DISPLAY"] = ":" + number.findall(self.read("display"))[0]
@@ -94,14 +94,14 @@ class Stage:
         return subprocess.call(words, env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def script(self, text: str) -> str:
-        """Returns its path."""
+        """Writes a lock script, and returns its path."""
         path = self.home / "locker"
         path.write_text(f"#!/bin/sh\n{text}\n")
         path.chmod(0o755)
         return str(path)
 
     def start_locker(self, program: str, seconds: int, locker: str, *flags: str) -> subprocess.Popen[bytes]:
-        """Starts one of the four as its users do. `locker` is a program's path."""
+        """Starts one of PROGRAMS as its users do. `locker` is the path of the program that locks."""
         if program == "xss-lock":
             self.run("xset", "s", str(seconds), "0")
         lines = {
@@ -114,7 +114,8 @@ class Stage:
         return self.start(program, *lines[program], log=program)
 
     def request(self, word: str) -> str:
-        """A request to xlull, without the cost of a client process."""
+        """Sends a request straight to xlull's socket, which avoids the cost of a client process, and returns the reply.
+        """
         with socket.socket(socket.AF_UNIX) as connection:
             connection.connect("\0xlull/" + self.environment["DISPLAY"])
             connection.sendall(f"{word}\tjson\n".encode())
@@ -128,11 +129,11 @@ class Stage:
         return [float(line) for line in self.read("stamps").split()]
 
     def await_stamp(self, index: int, limit: float = 60, pause: float = 0.01) -> bool:
-        """Whether the locker's start with this index comes within the limit."""
+        """Waits for the locker's start with this index, counted from 0. Returns False if the limit passes first."""
         return until(lambda: len(self.stamps()) > index, limit, pause)
 
     def processes(self, name: str = "") -> list[int]:
-        """Those that this stage started, or that they did."""
+        """Returns the pids of the processes that this stage started and of their descendants, optionally by name."""
         mark = f"HOME={self.home}\0"
         pids = [int(entry) for entry in os.listdir("/proc") if entry.isdigit()]
         return [pid for pid in pids if mark in proc(pid, "environ") and name in ("", proc(pid, "comm").strip())]
@@ -153,7 +154,7 @@ def proc(pid: int, name: str) -> str:
 
 
 def costs(pid: int) -> tuple[int, int]:
-    """The times that its threads have gone to sleep and been woken, and their nanoseconds on a CPU."""
+    """Returns how often the process's threads have slept and been woken, and their CPU time in nanoseconds."""
     threads = os.listdir(f"/proc/{pid}/task")
     wakes = [
         re.findall(r"^voluntary_ctxt_switches:\s+(\d+)", proc(pid, f"task/{each}/status"), re.MULTILINE)[0]

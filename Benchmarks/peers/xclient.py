@@ -157,7 +157,7 @@ class Client:
             X.XNextEvent(self.display, event)
 
     def resource_count(self) -> int:
-        """Of all clients together."""
+        """Returns the number of X resources that all clients hold together."""
         count = c.c_int()
         clients = c.POINTER(c.c_ulong * 2)()
         XRES.XResQueryClients(self.display, c.byref(count), c.byref(clients))

@@ -17,7 +17,7 @@ from remote import RemoteTest, Site
 
 
 class Progress(unittest.TextTestResult):
-    """Says which test of how many is running, and since when the run has lasted."""
+    """Prints which test of how many is running, and how long the run has lasted."""
 
     total = 0
     began = time.monotonic()

@@ -68,7 +68,7 @@ class Application:
         until("the grab", self.screen.is_keyboard_grabbed)
 
     def picture_follows(self) -> bool:
-        """Whether the screen shows what is drawn in the window now."""
+        """True if the screen follows what is drawn in the window, and does not show a stale picture of it."""
         window = self.screen.x.create_resource_object("window", self.id)
         patch = window.create_window(0, 0, 2000, 2000, 0, 0, background_pixel=0xFFFF8000)
         patch.map()

@@ -1,4 +1,4 @@
-"""xlull's daemon, known by its requests and its audit log."""
+"""xlull's daemon, as the tests see it through requests and its audit log."""
 
 import json
 import subprocess
@@ -44,7 +44,7 @@ class Daemon:
         return any(event["event"] == "confirmed" or event.get("confirmed") for event in self.events())
 
     def next(self, name: str, /, **fields: object) -> Fields:
-        """Waits for such an event, after the one that was last waited for."""
+        """Waits for an event with this name and these fields, later than the last event that was waited for."""
         wanted = fields | {"event": name}
 
         def find() -> Fields | None:

@@ -1,4 +1,4 @@
-"""What every test has: an open desk with the focus on the records, and no xlull yet."""
+"""The base of every test: an open desk with the focus on the records window, and no xlull yet."""
 
 import time
 import unittest
@@ -18,7 +18,7 @@ POLICY = "--policy", str(Path(__file__).parent / "sandbox/policy.conf")
 
 
 def only_where(applies: Callable[[Desktop], object]) -> Callable[[Callable], Callable]:
-    """Leaves a test out on the desktops that lack what it is about."""
+    """Leaves a test out on the desktops that lack the feature that it tests."""
 
     def mark(test: Callable) -> Callable:
         test.applies = applies
@@ -55,7 +55,7 @@ class DeskTest(unittest.TestCase):
             self.session.start_desktop()
 
     def clear_up(self) -> None:
-        """Puts the desk back for the next test."""
+        """Restores the desk for the next test."""
         self.xlull.stop()
         for command in self.undos:
             run("sh", "-c", command)
@@ -88,7 +88,7 @@ class DeskTest(unittest.TestCase):
         self.screenshot("locked")
 
     def await_records(self) -> None:
-        """Waits until the records show, and have the focus again."""
+        """Waits until the records window is visible and has the focus again."""
         until("the records", self.session.records.shows)
         until("the focus on the records", self.session.records.takes_key, limit=10)
 

@@ -7,7 +7,7 @@ RELEASES = "bookworm", "trixie"
 
 @dataclass(frozen=True)
 class Setting:
-    """Two shell commands."""
+    """A desktop's setting, as one shell command that changes it and one that undoes the change."""
 
     change: str
     undo: str
@@ -40,28 +40,29 @@ class Desktop:
     releases: tuple[str, ...] = RELEASES
     # The value of XDG_CURRENT_DESKTOP.
     identity: str
-    # A shell script that runs in the new home folder, and ends as the session.
+    # A shell script that runs in the new home folder, and finally execs the desktop's session.
     session: str
     # The desktop has started when these names are on the session bus.
     services: tuple[str, ...]
-    # The bus name whose GetActive tells of the screensaver. xscreensaver has none.
+    # The bus name whose GetActive method reports the screensaver's state. xscreensaver has none.
     screensaver: str | None
     # What `xlull --check` may call the lock screen.
     lock_screen_pattern: str
     lock_command: str
     blank: Blank | None
     lock_switched_off: Setting | None
-    # Whether another program can tell the desktop's lock from a blank or a grace.
+    # True if another program can tell the desktop's lock from a blanked screen or a grace period.
     shows_that_it_locked: bool
     # Whether `xlull --unlock` has a way to end the lock screen.
     unlocks_on_request: bool
     # Whether `loginctl unlock-session` ends the lock screen.
     unlocks_for_logind: bool = True
-    # Whether it locks, as installed here, when logind announces a sleep.
+    # True if the desktop, as installed here, locks when logind announces a sleep.
     locks_before_sleep: bool = True
-    # The seconds for which the desktop keeps a new inhibitor to itself.
+    # The seconds that pass before the desktop reports a new inhibitor to other programs.
     inhibitor_delay: float = 0
-    # LXQt's polkit agent follows each failure with a box of its own, and does not close its dialog when told to.
+    # False for LXQt, whose polkit agent shows an extra box after each failure, and ignores a request to close its
+    # dialog.
     has_tidy_agent: bool = True
     # The key that brings up the password field.
     wake_key: str = "Shift_L"
@@ -78,7 +79,7 @@ CINNAMON = Desktop(
     blank=Blank(
         "cinnamon-screensaver-command --activate", gsetting("org.cinnamon.desktop.screensaver", "lock-enabled", "false")
     ),
-    # Its lockdown key hides the menu's entry, and a request still locks.
+    # Cinnamon's lockdown key only hides the menu entry. A request to lock still works.
     lock_switched_off=None,
     shows_that_it_locked=True,
     unlocks_on_request=True,
@@ -117,7 +118,7 @@ MATE = Desktop(
     lock_command="mate-screensaver-command --lock",
     blank=Blank("mate-screensaver-command --activate", gsetting("org.mate.screensaver", "lock-enabled", "false")),
     lock_switched_off=gsetting("org.mate.lockdown", "disable-lock-screen", "true"),
-    # That is its power manager's job, which is not installed.
+    # MATE leaves locking before sleep to its power manager, which is not installed.
     locks_before_sleep=False,
     shows_that_it_locked=False,
     unlocks_on_request=True,
@@ -141,7 +142,7 @@ XFCE = Desktop(
 GNOME = Desktop(
     name="gnome",
     identity="GNOME",
-    # GNOME 43 must be told that there is no systemd. GNOME 48 finds out, and no longer has the flag.
+    # GNOME 43 needs --builtin to run without systemd. GNOME 48 detects that by itself, and lacks the flag.
     session="exec gnome-session --disable-acceleration-check $(gnome-session --help | grep -o -e --builtin)",
     services=("org.gnome.Shell.ScreenShield", "org.gnome.ScreenSaver", "org.freedesktop.ScreenSaver"),
     screensaver="org.gnome.ScreenSaver",

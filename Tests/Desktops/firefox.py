@@ -35,7 +35,7 @@ class Playback:
         raise AssertionError("no service takes an inhibitor")
 
     def stop(self) -> None:
-        """The connection stays open, as a browser's does."""
+        """Ends the inhibition. The bus connection stays open, as a browser's does."""
         if self.cookie is not None:
             self.bus.call(self.service, self.ending, "u", self.cookie, **self.address)
         self.cookie = None

@@ -1,4 +1,4 @@
-"""The desktop's own lock screen, worked as its user would work it."""
+"""The desktop's own lock screen, operated as its user would operate it."""
 
 from account import PASSWORD
 from application import Application
@@ -45,12 +45,15 @@ class LockScreen:
         self.screen.press(key or self.desktop.wake_key)
 
     def end_blank(self) -> None:
-        """A screensaver may ignore input in its first moments. A space could reach a cover once it has gone."""
+        """Presses Shift until the blank ends, because a screensaver may ignore input in its first moments.
+
+        A space is not used, because it could reach a window's cover once the blank has gone.
+        """
         until("the end of the blank", lambda: self.wake("Shift_L") or within(1, self.session.neighbour.shows))
         self.await_desk()
 
     def assert_holds(self) -> None:
-        """Somebody with no password moves the mouse and types, and neither sees nor reaches a window."""
+        """Asserts that somebody with no password, who moves the mouse and types, neither sees nor reaches a window."""
         before = self.session.keys()
         self.wake()
         never("the desk shows", self.shows_desk, 0.7)
@@ -60,7 +63,7 @@ class LockScreen:
         assert self.session.keys() == before, "a window got a key through the lock screen"
 
     def echoes_typing(self) -> bool:
-        """Whether typing changes the picture and erasing changes it back, as only a visible field makes happen."""
+        """True if typing changes the picture and erasing changes it back, which means that a text field is visible."""
         self.wake()
         self.screen.press("k", *ERASE)
         empty = self.screen.settle()
@@ -71,7 +74,7 @@ class LockScreen:
         return min(filled.difference(empty), filled.difference(erased)) > erased.difference(empty) + 60
 
     def enter_password(self, front: Application | None = None) -> None:
-        """Tries three times, because a field that is still on its way loses keys."""
+        """Types the password up to three times, because a field that is still appearing loses keys."""
         for pause in 0.6, 2, 4:
             self.wake()
             self.screen.settle(pause)

@@ -1,4 +1,4 @@
-"""The host's side of a test, which has the test run in a sandbox. serve.py is the other side."""
+"""The host's side of a test, which asks a sandbox to run the test. serve.py is the sandbox's side."""
 
 import base64
 import json
@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 ENTER = Path(__file__).resolve().parent / "sandbox/enter"
 ISOLATE = "setpriv --pdeathsig KILL unshare --mount --pid --net --ipc --uts --fork --kill-child"
-# No test lasts nearly this many seconds, even with a log-in on a busy host.
+# A test's time limit in seconds. No test comes near it, even with a log-in on a busy host.
 LIMIT = 600
 
 
@@ -25,7 +25,7 @@ class Site:
     desktop: str
 
     def tests(self) -> list["RemoteTest"]:
-        """Only the root has the modules that the tests import, so a sandbox makes the list."""
+        """Asks a sandbox for the list of tests, because only the Debian root has the modules that the tests import."""
         sandbox = Sandbox(self)
         try:
             return [RemoteTest(self, **test) for test in sandbox.ask("list")]

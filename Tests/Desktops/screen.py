@@ -80,12 +80,15 @@ class Screen:
             time.sleep(0.02)
 
     def focus(self) -> int:
-        """Returns the client. Whether the focus is on GTK's window or on a child of it is left to chance."""
+        """Returns the resource base of the X client that has the focus.
+
+        The window's id would not do, because chance decides whether GTK's window or a child of it has the focus.
+        """
         focus = self.x.get_input_focus().focus
         return getattr(focus, "id", focus) & ~self.x.display.info.resource_id_mask
 
     def is_keyboard_grabbed(self) -> bool:
-        """A grab on a window that is not mapped fails either way, and says why."""
+        """Tries to grab on an unmapped window. That always fails, and the status says whether another grab is held."""
         probe = self.root.create_window(0, 0, 1, 1, 0, 0)
         status = probe.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
         probe.destroy()

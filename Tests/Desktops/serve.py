@@ -22,7 +22,7 @@ def flatten(suite: unittest.TestSuite) -> Iterator[DeskTest]:
 
 
 def find_tests() -> dict[str, DeskTest]:
-    """The order needs the fewest log-ins."""
+    """Returns the tests that apply to this desktop, in the order that needs the fewest log-ins."""
     loader = unittest.TestLoader()
     suite = loader.discover(str(Path(__file__).parent))
     if loader.errors:

@@ -45,13 +45,13 @@ class Session:
         for name in self.desktop.services:
             until(name, lambda name=name: self.bus.owner(name), START_LIMIT)
         until("the window manager", lambda: self.screen.root_property("_NET_SUPPORTING_WM_CHECK"), START_LIMIT)
-        # The neighbour is never protected, so it tells whether the desk is open.
+        # The neighbour window is never protected, so its visibility shows whether the desk is open.
         self.neighbour = Application(self.screen, "Neighbour", (16, 224, 48), 250, 200)
         self.records = Application(self.screen, "Records", (224, 32, 208), 60, 80)
         until("the desk", self.reach_desk, START_LIMIT)
 
     def reach_desk(self) -> bool:
-        """GNOME starts in its overview, which Escape leaves, and Plasma behind a splash screen."""
+        """Tries to get past the desktop's opening screen: GNOME's overview, which Escape leaves, or Plasma's splash."""
         self.screen.press("Escape")
         self.screen.settle()
         if not (self.records.shows() and self.neighbour.shows()):

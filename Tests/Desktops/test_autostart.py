@@ -20,7 +20,7 @@ class AutostartTests(DeskTest):
         self.assertEqual(is_owner, self.desktop.name == "xfce", "whether xlull owns org.freedesktop.ScreenSaver")
 
     def assert_locks_when_idle(self) -> None:
-        """The timeout was long until now, so that it could not fall into the desktop's start."""
+        """Shortens the timeout and expects a lock. The timeout starts long, so as not to expire during the log-in."""
         run("xlull", "--set", "--timeout", "1s")
         self.await_proven_lock()
         self.assertEqual(self.xlull.status()["cleared"], [self.session.records.id])

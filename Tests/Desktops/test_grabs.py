@@ -29,7 +29,10 @@ class GrabTests(DeskTest):
         return window.geometry(), states, window.workspace(), stacking
 
     def assert_locks_over(self, name: str, is_maximised: bool = False) -> None:
-        """A compositor that has missed a remap shows the window's last picture for good."""
+        """Locks over a window that grabs the keyboard, and checks that the window is unharmed.
+
+        A compositor that has missed a remap would show the window's last picture for good.
+        """
         viewer = self.open_window(name)
         size = viewer.geometry()[2:]
         if is_maximised:
@@ -50,7 +53,7 @@ class GrabTests(DeskTest):
             until("the window's own size", lambda: viewer.geometry()[2:] == size, limit=10)
 
     def assert_locks_over_background(self, prompt: Application) -> None:
-        """A prompt that has been denied the focus may grab all the same."""
+        """Locks over an unfocused prompt. A prompt that has been denied the focus may still grab."""
         self.screen.settle()
         self.session.records.click()
         self.await_records()

@@ -1,4 +1,4 @@
-"""A browser tells the desktop, and not xlull, of what it plays."""
+"""A browser reports its playback to the desktop, and not to xlull."""
 
 import time
 

@@ -1,4 +1,4 @@
-"""`xlull --lock` with a lock command that leads to the desktop, and with something in the way."""
+"""`xlull --lock` with a lock command that asks the desktop to lock, and with a grab in the way."""
 
 from desk import PROTECT, DeskTest
 
@@ -19,7 +19,7 @@ class LockCommandTests(DeskTest):
         self.assert_locks_with(self.desktop.lock_command)
 
     def test_an_open_menu_does_not_keep_the_lock_out(self):
-        """The menu is that of a window which is not protected, since clearing a window closes its menus anyway."""
+        """The menu belongs to an unprotected window, because clearing a window closes its menus anyway."""
         self.xlull.start(*PROTECT)
         self.session.neighbour.open_menu()
         self.lock_through_xlull()

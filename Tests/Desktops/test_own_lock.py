@@ -58,7 +58,7 @@ class OwnLockTests(DeskTest):
 
     @only_where(lambda desktop: desktop.name == "plasma")
     def test_plasmas_timer_stays_locked_through_its_grace(self):
-        """In the grace any key unlocks, a faked one too. A minute is the shortest timeout that Plasma takes."""
+        """In Plasma's grace period any key unlocks, even a synthetic one. Its shortest timeout is a minute."""
         settings = Path(PLASMA_SETTINGS).expanduser()
         settings.write_text(f"[Daemon]\nAutolock=true\nTimeout=1\nLockGrace={PLASMA_GRACE}\n")
         self.undos.append(f"rm {settings}; {PLASMA_RELOAD}")

@@ -9,7 +9,7 @@ from waiting import never, until
 
 
 def is_asking() -> bool:
-    """The agent has this helper running for as long as it waits for a password."""
+    """True if polkit's agent is waiting for a password. Its helper process runs for exactly that long."""
     return attempt("pgrep", "-x", "polkit-agent-he").returncode == 0
 
 

@@ -1,4 +1,4 @@
-"""The desktop's lock screen is the way back to a sealed window."""
+"""The desktop's lock screen as the reveal method of a sealed window."""
 
 from desk import POLICY, PROTECT, DeskTest, only_where
 from programs import run
@@ -42,7 +42,7 @@ class SealTests(DeskTest):
 
     @only_where(lambda desktop: desktop.name == "cinnamon")
     def test_the_password_of_a_lock_screen_that_starts_on_demand_lifts_a_policys_seal(self):
-        """Cinnamon's ends by itself within a minute of its last use."""
+        """Cinnamon's screensaver exits by itself within a minute of its last use."""
         self.xlull.start(*POLICY)
         for lock in self.lock_through_xlull, self.lock_screen.lock:
             run("cinnamon-screensaver-command", "--exit")

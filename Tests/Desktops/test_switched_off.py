@@ -1,4 +1,4 @@
-"""A desktop whose lock is switched off takes a request to lock with no error, and does not lock."""
+"""A desktop whose lock is switched off accepts a request to lock with no error, and does not lock."""
 
 from desk import PROTECT, DeskTest, only_where
 from programs import attempt, run

@@ -11,7 +11,7 @@ PATIENCE = 30.0
 
 
 def within(seconds: float, find: Callable[[], Value | None]) -> Value | None:
-    """Returns the first true value, or a false one once the time is over."""
+    """Polls `find` and returns its first true value, or a false value once the time is over."""
     end = time.monotonic() + seconds
     while not (found := find()) and time.monotonic() < end:
         time.sleep(0.1)

@@ -109,7 +109,8 @@ import Testing
         try until("the records") { x.shows(Eyes.red) }
     }
 
-    /// Without a clear, it shows that the picture can be seen. On Xvfb, xfwm4 keeps the keyboard after its switcher.
+    /// The case without a clear is the control: it shows that the window's thumbnail can be seen. On Xvfb, xfwm4 keeps
+    /// its keyboard grab after its switcher closes.
     @Test(arguments: [false, true])
     func altTabShowsAMinimisedWindowUnlessItIsCleared(isCleared: Bool) throws {
         let browser = try Browser(beside: [["xterm", "-T", "Other", "-geometry", "20x5+600+450"]])

@@ -5,7 +5,7 @@ import Testing
 @Suite(.ownThreads) struct ConfigurationTests {
     private static let file = ".config/xlull/xlull.conf"
 
-    /// A launcher that runs xlull with one more entry in a folder such as /etc, in a mount namespace of its own.
+    /// Returns a launcher that runs xlull in its own mount namespace, with an extra entry in a folder such as /etc.
     private func launcher(adding name: String, to folder: String, from source: String, on stage: Stage) -> [String] {
         let script = """
             set -e; real=$(mktemp -d -p "$HOME"); mount --rbind "$1" "$real"; mount -t tmpfs none "$1"
@@ -101,7 +101,7 @@ import Testing
             try stage.run("xlull", "--clear")
             let flags = ["--restore", "--toggle", "--disable", "--reset", "--unlock", "--exit"]
             let refusals = try flags.map { try stage.xlull($0) }
-            // Once the screen is locked, --restore is turned down for that reason.
+            // Once the screen is locked, --restore is refused because of the lock, and not because of the policy.
             guard daemon.count("locking") == 0 else { return false }
             for (flag, refusal) in zip(flags, refusals) {
                 #expect(refusal.status == 4, "\(flag)")

@@ -2,7 +2,7 @@ import CX11
 import Foundation
 import Testing
 
-/// Covers on programs that hold the keyboard.
+/// Covers on the windows of programs that hold a keyboard grab.
 @Suite(.ownThreads) struct CoveredGrabTests {
     @Test(arguments: [Stage.Manager.openbox, .i3, .xfwm4, .dwm, .bspwm], [Holder.Kind.viewer, .greedy])
     func noKeyPassesTheCover(manager: Stage.Manager, kind: Holder.Kind) throws {
@@ -51,7 +51,7 @@ import Testing
         try desk.stage.run("xlull", "--clear")
         try until("the keyboard to be free") { !desk.x.isKeyboardGrabbed }
         try desk.use()
-        // It grabs again when it gets the focus.
+        // The holder grabs again when it gets the focus.
         let grabs = holder.grabs
         desk.x.activate(window)
         try until("its grab") { holder.grabs > grabs }
@@ -64,7 +64,8 @@ import Testing
         #expect(holder.keys == ["key a"])
     }
 
-    /// A program that takes the keyboard back has it for a moment, until xlull has noticed.
+    /// Waits until the holder wins no more grabs. A program that grabs the keyboard again holds it for a moment, until
+    /// xlull has noticed.
     private func awaitLastGrab(of holder: Holder) throws {
         try until("it to get the keyboard no more") {
             let grabs = holder.grabs

@@ -2,7 +2,7 @@ import CX11
 import Foundation
 import Testing
 
-/// MATE's screensaver, as one of the desktops' own lock screens. `scripts/test --desktops` has the whole desktops.
+/// MATE's screensaver, as an example of a desktop's own lock screen. `scripts/test --desktops` tests whole desktops.
 @Suite(.ownThreads) struct DesktopLockerTests {
     private static let service = "org.mate.ScreenSaver"
 
@@ -105,7 +105,7 @@ import Testing
         chmod(slow, 0o755)
         stage.environment["PATH"] = "\(stage.folder):\(stage.environment["PATH"] ?? "")"
         let daemon = try startDaemon()
-        // Until the screensaver has answered the daemon, the fallback would be the first choice.
+        // The daemon would choose the fallback locker until it has heard from the screensaver.
         try setActive(true)
         try daemon.next("locked")
         try setActive(false)

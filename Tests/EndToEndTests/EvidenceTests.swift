@@ -2,7 +2,7 @@ import CX11
 import Foundation
 import Testing
 
-/// "Locked" is said only on evidence, and a lock that xlull did not start is noticed.
+/// xlull reports a lock only on evidence, and notices a lock that it did not start.
 @Suite(.ownThreads) struct EvidenceTests {
     @Test(arguments: ["i3lock -n", "i3lock", "xsecurelock", "xtrlock"])
     func aLockThatTheUserStartsIsNoticed(locker: String) throws {
@@ -42,7 +42,7 @@ import Testing
         }
         x.button(down: false)
         x.tap("b")
-        // Nor does a new folder above the place where a missing bus is awaited.
+        // A new folder above the path where the daemon waits for a missing bus must not wake the daemon either.
         _ = try Home()
         try x.awaitManager()
         #expect(sleeps() == before)

@@ -3,7 +3,7 @@ import Testing
 
 /// Under `fail-closed` the screen stays shut when every locker has failed, and its owner still gets back in.
 @Suite(.ownThreads) struct FailClosedTests {
-    /// Its locker fails until there is a file `mended`.
+    /// Starts a daemon and makes it fail closed. The daemon's locker fails until the file `mended` exists.
     private func failClosed(_ desk: Desk, flags: [String] = []) throws -> Daemon {
         let locker = "test -e ~/mended && exec i3lock -n"
         let daemon = try Daemon(on: desk.stage, ["--fail-closed", "--locker", locker] + flags)

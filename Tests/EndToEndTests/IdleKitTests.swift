@@ -205,7 +205,7 @@ private final class Recorder: Sendable {
         try Recorder(timer).expect(.failed(.displayLost))
     }
 
-    /// One press a step: a second could be heard only after the clock has moved on.
+    /// Each step has only one press, because a second press might arrive after the clock has advanced.
     @Test(arguments: ["key", "click"])
     func oneWindowCountsOnlyItsOwnInputAndItsDialogs(input: String) throws {
         let stage = try Stage()
@@ -221,7 +221,7 @@ private final class Recorder: Sendable {
             clock.advance(minutes: 1)
             x.point(at: window)
             if input == "key" { x.tap("a") } else { x.click() }
-            // Input that must not count gets the time to do so.
+            // This input must not count. The wait gives a faulty timer the time to count it.
             if window == other { keep(for: 0.2) }
             try until("\(idle) s idle") { timer.idleTime == .seconds(idle) }
         }

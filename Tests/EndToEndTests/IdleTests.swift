@@ -52,7 +52,7 @@ import Testing
             last = Date()
             give()
         }
-        // The grace lasts an hour, so a timeout that came too soon after the last input is followed by no other.
+        // The grace lasts an hour, so if the timeout came too soon, no second timeout follows and this wait fails.
         try daemon.next("timeout") { try $0.date >= last + 0.998 }
     }
 
@@ -88,7 +88,7 @@ import Testing
         let hourMs = 3_600_000
         let start = Date()
         daemon.process.signal(SIGUSR2)
-        // An event's stamp shows the daemon's wall clock, and a reload leaves the count as it is.
+        // The event's timestamp shows the daemon's wall clock. A reload causes an event without changing the idle time.
         try stage.run("xlull", "--reload")
         #expect(try daemon.next("reloaded").date >= start + 3600)
         let awake = try daemon.status

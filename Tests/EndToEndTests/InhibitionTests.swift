@@ -2,7 +2,8 @@ import Foundation
 import Testing
 
 @Suite(.ownThreads) struct InhibitionTests {
-    /// Shows that an inhibitor is named and holds, and that a whole timeout follows its end.
+    /// Checks that an inhibitor is reported by name and postpones the timeout, and that a whole timeout follows its
+    /// end.
     private func check(
         _ source: String, named name: String? = nil, on stage: Stage, _ flags: [String] = [],
         begin: () throws -> Child?,

@@ -2,7 +2,7 @@ import Foundation
 import TestSupport
 import Testing
 
-/// The ways in which xlull reaches a user. Those that build take turns.
+/// The ways to install xlull. The tests run one at a time, because some of them build it.
 @Suite(.ownThreads, .serialized) struct InstallTests {
     private static let install = Checkout.root + "/install.sh"
 
@@ -14,7 +14,7 @@ import Testing
         }
     }
 
-    /// A git repository with the files of the checkout as they are now.
+    /// Makes a git repository with the current files of the checkout.
     private func makeRepository(in home: Home) throws -> String {
         let script = """
             mkdir ~/xlull && tar -C "$0" --exclude .build --exclude .git --exclude dist -c . | tar -C ~/xlull -x --no-same-owner && cd ~/xlull &&
@@ -44,7 +44,7 @@ import Testing
         try stage.run("xlull", "--enable")
         try daemon.next("cleared")
         try daemon.awaitConfirmedLock()
-        // Or it would lock again, and leave that lock screen up.
+        // Otherwise the daemon would lock again, and leave that lock screen up.
         try stage.run("xlull", "--disable")
         try stage.unlock()
         try daemon.next("restored")
@@ -185,7 +185,7 @@ import Testing
             #expect(dependencies.contains(library))
         }
         #expect(!dependencies.contains("swift"))
-        // Ubuntu 22.04 has these.
+        // Ubuntu 22.04 has these versions.
         #expect(dependencies.contains("libc6 (>= 2.34)"))
         #expect(dependencies.contains("libx11-6 (>= 2:1.7.0), libx11-xcb1,"))
         try stage.run("dpkg-deb", "-x", deb, stage.folder + "/deb")

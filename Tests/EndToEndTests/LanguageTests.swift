@@ -16,7 +16,7 @@ import Testing
         for entry in entries { #expect(entry.2.ranges(of: "{}").count == entry.1.ranges(of: "{}").count, "\(entry.1)") }
     }
 
-    /// The pixels of a cover that a daemon draws with these variables and flags.
+    /// Returns the pixels of a cover that a daemon draws with these environment variables and flags.
     private func cover(on stage: Stage, _ variables: [String] = [], _ flags: [String] = []) throws -> [UInt] {
         _ = try Daemon(on: stage, ["--protect", "records"] + flags, launcher: ["env"] + variables + ["xlull"])
         try stage.run("xlull", "--clear")

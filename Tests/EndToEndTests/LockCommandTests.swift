@@ -13,7 +13,7 @@ import Testing
         x.makeWindow()
         let daemon = try stage.daemon("--protect", "records", "--locker", locker)
         #expect(try stage.xlull("--lock").status == 0)
-        // When a command hands over and ends, --lock waits only a little for the lock.
+        // After a handover, --lock waits only briefly, so it may return before the lock is confirmed.
         if locker.hasPrefix("setsid") { try daemon.awaitConfirmedLock() }
         #expect(x.isKeyboardGrabbed)
         x.tap("Shift_L")

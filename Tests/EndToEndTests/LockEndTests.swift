@@ -7,7 +7,7 @@ extension Trait where Self == ConditionTrait {
     }
 }
 
-/// How a lock ended is learnt from the locker's own process, whatever runs round it.
+/// xlull learns how a lock ended from the locker's own process, whatever script or wrapper runs the locker.
 @Suite(.ownThreads) struct LockEndTests {
     private static let hooks = ["--on-lock", "echo lock >>~/hooks", "--on-unlock", "echo unlock >>~/hooks"]
 
@@ -78,7 +78,7 @@ extension Trait where Self == ConditionTrait {
     func anAdoptedLockerThatCrashesIsReplaced(locker: String) throws {
         let stage = try Stage()
         let x = try stage.x
-        // The kernel tells of an end once the process is reaped, which the first process of a container may never do.
+        // The kernel reports an exit status once the process is reaped, which a container's first process may never do.
         try stage.build("reaper", as: "reaper")
         try stage.start("reaper", script(round: locker))
         try until("the lock screen") { x.isKeyboardGrabbed }

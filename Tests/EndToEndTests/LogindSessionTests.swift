@@ -3,7 +3,8 @@ import Testing
 
 /// Which session xlull serves, switches away from it, and its end.
 @Suite(.ownThreads) struct LogindSessionTests {
-    /// c1 is the session of every process, as a console's or a remote one is of an xlull that is started there.
+    /// The mock logind puts every process in session c1. That resembles an xlull that was started from a console or a
+    /// remote log-in, whose own session is not the display's.
     @Test func logOffEndsTheSessionThatShowsTheDisplay() throws {
         let stage = try Stage()
         let logind = try Logind(on: stage)

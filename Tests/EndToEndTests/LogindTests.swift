@@ -161,7 +161,8 @@ import Testing
         for cause in ["there is no system bus", "logind has no session", "libsystemd.so.0 is not installed"] {
             let stage = try Stage()
             if cause != "there is no system bus" { _ = try Logind(on: stage) }
-            // The loader gives up at the first file of that name.
+            // The dynamic loader gives up at the first file with the library's name, so an empty file hides the real
+            // one.
             if cause.hasPrefix("lib") { try stage.write("lib/libsystemd.so.0", "") }
             let daemon = try stage.daemon(
                 "--session", "c9", launcher: ["env", "LD_LIBRARY_PATH=\(stage.folder)/lib", "xlull"])

@@ -2,7 +2,7 @@ import CX11
 import Foundation
 import Testing
 
-/// Lockers against what holds a grab when the lock is due.
+/// Locking while another program holds a grab.
 @Suite(.ownThreads) struct ObstacleTests {
     enum Obstacle {
         case none, gtkMenu, pointerMenu, heldButton, viewer
@@ -113,7 +113,7 @@ import Testing
         let x = desk.x
         let xephyr = try desk.stage.start(
             "Xephyr", "-displayfd", "1", "-screen", "180x140+600+420", "-nolisten", "tcp")
-        // A server removes its socket only if it is asked to end.
+        // An X server removes its socket only if it is asked to exit, and not if it is killed.
         defer {
             xephyr.signal(SIGTERM)
             _ = try? xephyr.wait()

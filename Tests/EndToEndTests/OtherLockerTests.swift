@@ -1,7 +1,8 @@
 import Foundation
 import Testing
 
-/// xtrlock and xscreensaver. Neither locks for an account with no password, so these are stand-ins of their shape.
+/// xtrlock and xscreensaver. Neither locks for an account with no password, so the tests use stand-ins that behave like
+/// them.
 @Suite(.ownThreads) struct OtherLockerTests {
     @Test func xtrlockAsTheDefaultHidesTheScreen() throws {
         let desk = try Desk()

@@ -1,9 +1,9 @@
 import Foundation
 import Testing
 
-/// Files that hang and buses that go delay no lock, and are used again when they are back.
+/// A file that hangs or a bus that goes away never delays a lock. xlull uses each again once it is back.
 @Suite(.ownThreads) struct OutageTests {
-    /// A launcher under which the folder `share` hangs while the file `hang` exists.
+    /// Returns a launcher under which the folder `share` hangs while the file `hang` exists.
     private func sharing(_ program: String = "xlull", on stage: Stage) throws -> [String] {
         try stage.write("share/xlull.conf", "[protect records]\nclass = records\n")
         try stage.run("gcc", "-shared", "-fPIC", "-o", stage.folder + "/share.so", Stage.fixtures + "/share.c")

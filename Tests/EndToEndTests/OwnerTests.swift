@@ -37,7 +37,7 @@ import Testing
         let daemon = try desk.stage.daemon("--locker", "ulimit -c 0; exec i3lock -n", "--fallback-locker", "xlock -b")
         try desk.lock(with: daemon)
         for crash in 1...3 {
-            // Long enough for the lock to count as one that works.
+            // This is long enough for xlull to count the lock as working.
             desk.pry(for: 2.2)
             try desk.stage.signal(SIGSEGV, toAll: "i3lock")
             try daemon.awaitProof(number: crash + 1)

@@ -6,8 +6,10 @@ import Testing
 @Suite(.ownThreads) struct PasswordTests {
     private static let flags = ["--protect", "records", "--reveal", "password", "--locker", "i3lock -n"]
 
-    /// `answer` is what the stand-in says when it may not ask: `challenge`, `yes`, `no`, or `unknown` for no action.
-    /// When it may, it says what the file `verdict` has.
+    /// Starts the stand-in for polkit. `answer` is its reply when it may not prompt the user: `challenge`, `yes` or
+    /// `no`.
+    /// With `unknown`, xlull's action is not registered. When the stand-in may prompt, it replies with the contents of
+    /// the file `verdict`.
     private func startPolkit(on stage: Stage, answering answer: String) throws {
         try stage.startBus("system")
         let polkit = try stage.start(

@@ -19,11 +19,11 @@ import Testing
         try daemon.next("unlocked")
         try until("the cover") { try stage.x.shows(Eyes.cover) }
         #expect(try daemon.status.sealed == ["records"])
-        // The rule would soon be sealed again, if it had been lifted.
+        // A seal that had been lifted would soon be back, so the status alone proves nothing.
         #expect(daemon.count("restored") == 0)
     }
 
-    /// With no locker in the policy, that is xsecurelock.
+    /// Clicks the cover, and ends the locker that the click starts. If the policy names no locker, that is xsecurelock.
     private func revealByClick(with daemon: Daemon, on stage: Stage, locker: String) throws {
         let proofs = daemon.proofs
         try stage.x.click()
@@ -66,7 +66,8 @@ import Testing
         let daemon = try seal(on: stage, settings: "locker = \(locker)\n", launcher: ["old-kernel", "xlull"])
         try stage.run("xlull", "--lock")
         try daemon.awaitProof()
-        // Even an old kernel tells how a zombie has ended, so the script gets its time to reap the locker.
+        // Even an old kernel reports a zombie's exit status, so the daemon is stopped until the script has reaped the
+        // locker.
         try daemon.process.stop()
         try stage.unlock()
         try until("the command's end") { (stage.processes(named: "i3lock") + stage.processes(named: "sh")).isEmpty }

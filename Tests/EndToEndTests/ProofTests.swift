@@ -141,7 +141,8 @@ import Testing
         try until("the desk") { x.shows(Eyes.red) }
     }
 
-    /// The one that stays hears only who is granted the keyboard. `EvidenceTests` shows that input does not reach it.
+    /// One RECORD context always remains, and records only who is granted the keyboard. `EvidenceTests` shows that
+    /// input does not reach that context.
     @Test(arguments: ["i3lock -n", "exit 1"])
     func noRecordingOutlastsItsLock(locker: String) throws {
         let stage = try Stage()

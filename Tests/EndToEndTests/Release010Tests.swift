@@ -16,7 +16,7 @@ import Testing
         --allow-exit no --config /dev/null --policy /dev/null --verbose
         """
 
-    /// By event, and then by field, what `jq` may say of its type.
+    /// The types that `jq` may report for each field, by event and then by field.
     private static let fields: [String: [String: String]] = [
         "status": [
             "state": "string", "enabled": "boolean", "disabled_ms": "number null", "idle_ms": "number",
@@ -121,7 +121,7 @@ import Testing
         #expect(listed.hasPrefix("id\nclass\ninstance\npid\ntitle\nrule"))
     }
 
-    /// Its switches have no default, so a new case in any of these enums would stop it from compiling.
+    /// The switches in this test have no default, so a new case in any of these enums would stop it from compiling.
     @Test func everyCallOfIdleKitCompilesAndWorks() async throws {
         func name(of error: IdleError) -> String {
             switch error {

@@ -11,7 +11,7 @@ import Testing
         "timeout": "off",
     ]
 
-    /// By event, a condition in jq's language that every such line meets.
+    /// For each event, a condition in jq's language that every line of that event must meet.
     private static let conditions = [
         "started": #".policy_settings == {"allow-exit": "yes"}"#,
         "window-warning": #"(.windows | length == 1) and .rules == ["records"] and .remaining_ms > 0"#,

@@ -4,9 +4,9 @@ import Testing
 /// The servers of remote desktops, which lack extensions, and machines with several displays or users.
 @Suite(.ownThreads) struct RemoteTests {
     enum Server: CaseIterable {
-        /// X2Go's. It has the idle counter, and no XInput 2.
+        /// X2Go's server, which has the idle counter but no XInput 2.
         case nxagent
-        /// It has neither, and no RECORD.
+        /// TightVNC's server, which has no idle counter, no XInput 2 and no RECORD.
         case tightVNC
         /// Xvfb with no idle counter.
         case counterless
@@ -18,10 +18,10 @@ import Testing
         stage = try Stage()
     }
 
-    /// Moves the stage onto a server, and returns where its owner's keys and pointer go in.
+    /// Moves the stage onto a server, and returns the connection through which to send the user's keys and pointer.
     private func start(_ server: Server) throws -> Eyes {
         let viewer = try stage.x
-        // The stage's first server keeps this number from other tests.
+        // The number is derived from the stage's first display, which is still in use, so no other test picks it.
         let display = ":\(700 + (Int(stage.display.dropFirst()) ?? 0))"
         let flags =
             switch server {

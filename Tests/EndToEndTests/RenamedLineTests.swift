@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-/// What xlull does with renamed lines where the real programs have no counterpart.
+/// xautolock and xss-lock command lines that run xlull instead, in cases where the real programs have no counterpart.
 @Suite(.ownThreads) struct RenamedLineTests {
     private static let xautolock = ["-time", "7", "-locker", "i3lock -n"]
     private static let xssLock = ["-l", "--", "i3lock", "-n"]

@@ -134,7 +134,7 @@ import class Linux.Descriptor
         let masks = contents(of: "/proc/\(child)/status").matches(of: /Sig(?:Blk|Ign):\s(\w+)/).map {
             UInt($0.1, radix: 16)
         }
-        // Above 31 are two that the C library keeps for itself.
+        // The mask ignores signals above 31, because the C library reserves two of them.
         #expect(masks.map { $0.map { $0 & 0x7fff_ffff } } == [0, 0])
         #expect(getpgid(child) == child)
         kill(child, SIGTERM)

@@ -21,7 +21,7 @@ import Testing
         #expect(try stage.xlull().errors.contains("--set"))
     }
 
-    /// Under the long timeout the daemon listens again only after minutes.
+    /// Under the long timeout the daemon's rest lasts minutes, so it does not hear the typing.
     @Test func aShorterTimeoutDoesNotLockOutSomeoneWhoHasTypedUnheard() throws {
         try withTimeEnough(from: 2) { seconds in
             let stage = try Stage()
@@ -95,7 +95,7 @@ import Testing
         let picker = try stage.start("xlull", "--pick")
         try until("the grab") { x.isKeyboardGrabbed }
         let place = x.place(of: app.window)
-        // On the title bar.
+        // The click lands on the title bar.
         x.move(toX: place.left + 60, y: place.top - 8)
         x.click()
         let rule = try stage.write("rule", picker.wait().output)

@@ -1,7 +1,8 @@
 import Foundation
 import Testing
 
-/// The same line and the same story under the real program and under xlull: the same commands, in the same order.
+/// Each test plays one story with one command line, under the real program and under xlull. Both must run the same
+/// commands in the same order.
 @Suite(.ownThreads) struct SameStoryTests {
     private static let xautolocks = ["xautolock", "xlull"]
     private static let xssLocks = ["xss-lock", "xlull"]
@@ -150,7 +151,7 @@ import Testing
         let xssLock = try story.startXSSLocksLine(programs[1], "--", "note", "lock", "i3lock", "-n")
         try story.startXAutolocksLine(programs[0], "-time", "3", "-locker", "note timeout")
         try story.stage.run(programs[0], "-disable")
-        // On a busy machine the time may have run out before the request.
+        // On a busy machine the timeout may have expired before the request to disable arrived.
         keep(for: 2)
         let earlier = story.notes
         xssLock.signal(SIGKILL)

@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-/// `org.freedesktop.ScreenSaver`, but for its inhibitors.
+/// The `org.freedesktop.ScreenSaver` service, apart from its inhibitors.
 @Suite(.ownThreads) struct SaverServiceTests {
     private static let name = "org.freedesktop.ScreenSaver"
     private static let paths = ["/ScreenSaver", "/org/freedesktop/ScreenSaver"]
@@ -77,7 +77,8 @@ import Testing
 
     @Test(arguments: [false, true])
     func aLockThatFailsOrOnlyLeadsBackIsAnError(leadsBack: Bool) throws {
-        // For a command that names the service, xlull would leave that to a screensaver that is installed.
+        // The command is in a script, because if the lock command named the service, xlull would leave the bus name to
+        // an installed screensaver.
         let daemon = try stage.daemon("--", "sh", stage.write("lock", leadsBack ? command("Lock") : "exit 1"))
         try stage.awaitSessionService(Self.name)
         let caller = try stage.start("sh", "-c", command("Lock")).wait()

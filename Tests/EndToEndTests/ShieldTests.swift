@@ -2,7 +2,7 @@ import CX11
 import Foundation
 import Testing
 
-/// No pixel and no key gets past the shield, and it never outlives its reason.
+/// No pixel and no key gets past the shield, and the shield never stays up longer than it is needed.
 @Suite(.ownThreads) struct ShieldTests {
     @Test(arguments: ["i3lock -n", "xsecurelock"], [Stage.Manager.openbox, .i3, .picom, .xfwm4])
     func aCrashShowsNothingAndPassesNoKey(locker: String, manager: Stage.Manager) throws {
@@ -27,7 +27,7 @@ import Testing
         try until("the window manager's binding to work again") { desk.stage.has("bound") }
     }
 
-    /// The stand-in never follows the screen's size.
+    /// The stand-in for xtrlock does not resize its window when the screen grows.
     @Test(arguments: ["i3lock -n", "xtrlock -b"])
     func aScreenThatGrowsShowsNothing(locker: String) throws {
         let stage = try Stage()
@@ -129,7 +129,7 @@ import Testing
     func aNotificationShowsOverTheLockOnlyIfWanted(isWanted: Bool) throws {
         let desk = try Desk(.picom)
         let stage = desk.stage
-        // dunst blends its background, which changes the last bit.
+        // dunst blends its background, which changes the colour's lowest bit.
         let isShown = { desk.x.shows { $0 & 0xf0f0f0 == 0x00f000 } }
         try stage.startBus("session")
         try stage.start(

@@ -3,9 +3,9 @@ import Testing
 
 import class Linux.Descriptor
 
-/// The daemon on a machine that does not give it what it asks for.
+/// The daemon on a machine that refuses it the resources that it asks for.
 @Suite(.ownThreads) struct ShortageTests {
-    /// A process that spins is never asleep.
+    /// Waits until the daemon is asleep, which a process in a busy loop never is.
     private func awaitSleep(of daemon: Daemon) throws {
         var naps = 0
         try until("the daemon to stay asleep") {

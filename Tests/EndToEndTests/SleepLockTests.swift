@@ -51,7 +51,8 @@ import Testing
         #expect(try stage.x.isKeyboardGrabbed)
     }
 
-    /// i3lock closes that number once more, and aborts if one of its own descriptors has got it by then.
+    /// i3lock closes the descriptor number in XSS_SLEEP_LOCK_FD even if the script has closed it already. i3lock aborts
+    /// if one of its own descriptors has that number by then.
     @Test func aScriptCanKeepTheSleepDescriptorFromI3lock() throws {
         let stage = try Stage()
         let logind = try Logind(on: stage)

@@ -53,7 +53,7 @@ import Testing
         try stage.startChromium(["--autoplay-policy=no-user-gesture-required", "--use-fake-ui-for-media-stream", page])
     }
 
-    /// Until one has kept the timeout off for twice its length.
+    /// Waits until a wanted inhibitor has postponed the timeout for twice the timeout's length.
     private func awaitInhibitor(
         of daemon: Daemon, on stage: Stage, line: Int = #line, where isWanted: (Record.Inhibitor) -> Bool
     ) throws {

@@ -2,7 +2,7 @@ import CX11
 import Foundation
 import Testing
 
-/// Storms, crowds, and the death of everything that the daemon talks to.
+/// Storms of events, crowds of windows, and the death of everything that the daemon talks to.
 @Suite(.ownThreads) struct StressTests {
     private static let states = [
         "active": ["--timeout", "1h"], "warning": ["--timeout", "1h", "--warn", "1h"],
@@ -15,7 +15,7 @@ import Testing
         let daemon = try Daemon(
             on: stage, ["--protect", "records", "--locker", "i3lock -n"] + Self.states[state, default: []])
         try until(state) { try daemon.status.state == state }
-        // That answer may have come before the windows were covered, and the next one comes after.
+        // That status may have been sent before the windows were covered. The answer to a second request comes after.
         try stage.run("xlull", "--status")
         return daemon
     }

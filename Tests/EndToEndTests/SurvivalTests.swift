@@ -68,7 +68,7 @@ import Testing
         let logind = try Logind(on: stage)
         let daemon = try stage.daemon(launcher: kept)
         try until("xlull's delay inhibitor") { try logind.isSleepDelayed }
-        // The daemon has the inhibitor once it has heard what logind sent after it.
+        // logind's messages arrive in order, so once the daemon has seen LockedHint, it also has the inhibitor.
         try logind.setLockedHint(true)
         try daemon.next("locked")
         try logind.setLockedHint(false)

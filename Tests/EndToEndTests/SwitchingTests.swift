@@ -1,7 +1,7 @@
 import Foundation
 import Testing
 
-/// The real xautolock and xss-lock beside xlull, on the same lines.
+/// Compares xlull with the real xautolock and xss-lock, on the same command lines.
 @Suite(.ownThreads) struct SwitchingTests {
     /// A program that runs on a stage of its own, and the time of the last input there.
     private struct Run {
@@ -9,7 +9,7 @@ import Testing
         let lastInput: Date
     }
 
-    /// In the line, the command `note NAME` records when it ran.
+    /// Starts a command line on a new stage. Within the line, the command `note NAME` records when it ran.
     private func start(_ words: [String], saverTimes: [String] = []) throws -> Run {
         let stage = try Stage()
         try stage.write(
@@ -21,7 +21,7 @@ import Testing
         input.beat { x.move(by: 1) }
         try stage.start(words)
         if !saverTimes.isEmpty {
-            // The server's time must not run out before the program is there to hear of it.
+            // The X server's screensaver timeout must not expire before the program is listening for it.
             try until("\(words[0]) to be ready") {
                 input.beat { x.move(by: 1) }
                 return try logind.isSleepDelayed

@@ -4,7 +4,8 @@ import Testing
 
 /// The recipes with a condition, and idleness that the daemon cannot hear.
 @Suite(.ownThreads) struct TimerTests {
-    /// Starts a recipe as it stands. Its commands only note themselves, and `--idle` stands in for its long times.
+    /// Starts a daemon with an unchanged recipe from docs/recipes.md. The recipe's commands are stubs that only log
+    /// their calls. The tests use `--idle` instead of waiting out its long times.
     private func start(recipe mark: String, on stage: Stage) throws -> Daemon {
         let recipe = try #require(Checkout.blocks(in: "docs/recipes.md", language: "conf").first { $0.contains(mark) })
         for name in ["systemctl", "xset", "pkill"] {
@@ -67,7 +68,7 @@ import Testing
         try withTimeEnough(from: 2) { seconds in
             let stage = try Stage()
             let x = try stage.x
-            // An earlier absence must not count.
+            // The X server is left idle first, to check that an absence before the daemon's start does not count.
             keep(for: TimeInterval(seconds)) {}
             let daemon = try stage.daemon("--timeout", "\(seconds)s")
             var typing = Rhythm()

@@ -2,7 +2,7 @@ import CX11
 import Foundation
 import Testing
 
-/// The warning before a window is cleared, and the ways to get it back.
+/// The warning before a window is cleared, and the reveal methods.
 @Suite(.ownThreads) struct WayBackTests {
     private static let loginGrey: UInt = 0xd9d9d9
 
@@ -21,7 +21,7 @@ import Testing
         #expect(desk.app.input == ["click", "key a", "key b"])
     }
 
-    /// A daemon that is held up is still grabbing the keyboard when the key is let go.
+    /// With `isHeldUp`, the daemon is delayed, so that it still has the keyboard grabbed when the key is released.
     @Test(arguments: [false, true])
     func aKeyThatIsHeldAtTheClearGetsItsReleaseAndRevealsNothing(isHeldUp: Bool) throws {
         let stage = try Stage(.openbox)

@@ -2,7 +2,7 @@ import CX11
 import Foundation
 import Testing
 
-/// Which windows xlull finds, and which go with a cleared one.
+/// Which windows xlull finds, and which windows it hides together with a cleared window.
 @Suite(.ownThreads) struct WindowFamilyTests {
     @Test func anIdIsFollowedThoughItsLastWindowWentUnseen() throws {
         let stage = try Stage(.openbox)

@@ -212,7 +212,8 @@ import Testing
         for dpi in [96, 192] {
             let stage = try Stage()
             let x = try stage.x
-            // Before the window manager starts, so that it knows the monitors when it makes a window fullscreen.
+            // The monitors are set up before the window manager starts, so that it knows them when it makes a window
+            // fullscreen.
             try stage.run(
                 "xrandr", "--setmonitor", "top", "800/200x300/80+0+0", "screen", "--setmonitor", "low",
                 "800/200x300/80+0+300", "none")

@@ -13,7 +13,7 @@ struct CountdownTests {
         var countdown = Countdown(timeout: .seconds(600), warning: .zero, sleepMode: mode, at: at(0))
         countdown.setEnabled(true, at: at(1000))
         countdown.handle(.resumed(slept: .seconds(120)), at: at(1180))
-        // The stamp still holds the activity from before the sleep.
+        // The activity timestamp still holds the last activity before the sleep.
         countdown.credit(timely: at(1000), late: at(0))
         #expect(countdown.outbox == (mode == .timeOut ? [.timeout] : []))
         #expect(countdown.remaining(at: at(1180)) == .seconds(secondsLeft))

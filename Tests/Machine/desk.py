@@ -13,7 +13,7 @@ CHECKOUT = Path(__file__).parents[2]
 SCREENSHOTS = CHECKOUT / ".build/machine/screenshots"
 RECORDS_COLOUR = bytes.fromhex("ff00ff")
 NEIGHBOUR_COLOUR = bytes.fromhex("00ff00")
-# The frame of the field that has the focus.
+# The colour of the frame round the greeter's focused field.
 GREETER_COLOUR = bytes.fromhex("3584e4")
 PASSWORD = "secret"
 XFCE = "xfce"
@@ -26,7 +26,7 @@ class DeskTest(unittest.TestCase):
     """Tests that follow each other share a session if they want the same desktop, since a log-in takes long."""
 
     guest: ClassVar[Guest]
-    # The desktop of a session that is fit for the next test.
+    # The desktop of the running session, if the next test can reuse that session.
     reusable: ClassVar[str | None] = None
 
     def setUp(self) -> None:
@@ -58,7 +58,9 @@ class DeskTest(unittest.TestCase):
     # Sessions
 
     def log_out(self) -> None:
-        """Leaves the user as new, but for an i3 configuration, and with the two screensavers kept from starting."""
+        """Ends the session and resets the user's home, which keeps only an i3 configuration and entries that stop the
+        two screensavers from starting.
+        """
         DeskTest.reusable = None
         self.guest.run("""
             systemctl stop lightdm
@@ -92,7 +94,7 @@ class DeskTest(unittest.TestCase):
         until("the window manager", lambda: self.guest.succeeds(has_manager, in_session=True), limit=400)
 
     def sit_down(self, desktop: str = I3) -> None:
-        """At an open desk with no xlull, the records' window, and one beside it."""
+        """Provides an open desk with the records window, a neighbour window, and no xlull."""
         if DeskTest.reusable == desktop:
             self.user("xlull --exit || test $? = 3")
         else:
@@ -107,7 +109,7 @@ class DeskTest(unittest.TestCase):
         self.await_desk()
 
     def session(self, name: str) -> str:
-        """One of logind's properties."""
+        """Returns one of logind's properties of the session."""
         return self.user(f"loginctl show-session $XDG_SESSION_ID --value -p {name}")
 
     def go_to_console(self) -> None:
@@ -115,15 +117,15 @@ class DeskTest(unittest.TestCase):
         until("the console", lambda: self.session("Active") == "no")
 
     def await_greeter(self) -> None:
-        """Until it asks for the password."""
+        """Waits until the greeter asks for the password."""
         is_active = "loginctl show-session $(loginctl show-seat seat0 --value -p ActiveSession) -p Class | grep greeter"
         until("the greeter", lambda: self.guest.succeeds(is_active))
-        # After a lock it blanks the screen.
+        # After a lock the greeter blanks the screen, so a key has to wake it.
         until("the greeter's box", lambda: self.guest.press("shift") or self.guest.look().shows(GREETER_COLOUR))
         time.sleep(3)
 
     def come_back(self) -> None:
-        """Keys on a console or at a greeter never reach this session's X server."""
+        """Switches back to the session's VT. Keys on a console or at a greeter never reach the session's X server."""
         self.guest.press("ctrl-alt-f" + self.session("VTNr"))
         until("the session", lambda: self.session("Active") == "yes")
 
@@ -141,12 +143,12 @@ class DeskTest(unittest.TestCase):
             until("xlull's hold on sleep", lambda: self.guest.succeeds("systemd-inhibit --list | grep xlull"))
 
     def status(self) -> Fields:
-        """Empty with no daemon."""
+        """Returns the daemon's status, which is empty if no daemon runs."""
         result = self.guest.attempt("xlull --status --json", in_session=True)
         return dict(json.loads(result.output)) if result.status == 0 else {}
 
     def events(self) -> list[Fields]:
-        """Of this test, from the journal."""
+        """Returns the events of this test, from the journal."""
         lines = self.guest.run(f"journalctl -q -t xlull -o cat --cursor '{self.cursor}'").splitlines()
         return [json.loads(line) for line in lines if line.startswith("{")]
 
@@ -154,7 +156,7 @@ class DeskTest(unittest.TestCase):
         return [event["event"] for event in self.events()]
 
     def next(self, name: str, /, **fields: object) -> Fields:
-        """Waits for such an event, after the one that was last waited for."""
+        """Waits for an event with this name and these fields, later than the last event that was waited for."""
         wanted = fields | {"event": name}
 
         def find() -> Fields | None:
@@ -173,7 +175,7 @@ class DeskTest(unittest.TestCase):
         until("a proven lock", lambda: self.status().get("confirmed"))
 
     def type_password(self) -> None:
-        """The first key may only wake the locker."""
+        """Presses Shift and then types the password, because the first key may only wake the locker."""
         self.guest.press("shift")
         time.sleep(3)
         self.guest.type(PASSWORD + "\n")

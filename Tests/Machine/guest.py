@@ -36,11 +36,11 @@ class Result:
 @dataclass
 class Picture:
     width: int
-    # Red, green and blue.
+    # Three bytes for each pixel: red, green and blue.
     pixels: bytes
 
     def shows(self, colour: bytes) -> bool:
-        """Whether eight pixels in a row have it, which no text or pointer does."""
+        """True if eight pixels in a row have the colour, which no text or pointer does."""
         return colour * 8 in self.pixels
 
 
@@ -78,7 +78,7 @@ class Channel:
         return self.receive(name, limit)
 
     def receive(self, name: str, limit: float) -> dict[str, object]:
-        """Passes over events, and over late answers to what was given up."""
+        """Returns the answer with this id. Skips events, and late answers to requests that timed out."""
         self.socket.settimeout(limit)
         while True:
             while b"\n" not in self.unread:
@@ -112,7 +112,7 @@ class Guest:
         return Result(int(str(answer["status"])), str(answer["output"]).strip())
 
     def run(self, command: str, in_session: bool = False) -> str:
-        """As root, or as the user in their latest X session."""
+        """Runs a shell command as root, or with `in_session` as the user in their latest X session."""
         result = self.attempt("set -e\n" + command, in_session)
         assert result.status == 0, f"{command}\nexited with status {result.status}:\n{result.output}"
         return result.output
@@ -126,7 +126,7 @@ class Guest:
     # The keyboard and the mouse
 
     def press(self, *chords: str) -> None:
-        """By qemu's names for the keys, as in `ctrl-alt-f2`."""
+        """Presses key combinations, given by qemu's names for the keys, as in `ctrl-alt-f2`."""
         for chord in chords:
             keys = [{"type": "qcode", "data": key} for key in chord.split("-")]
             self.qemu("send-key", keys=keys, **{"hold-time": 30})
@@ -140,7 +140,7 @@ class Guest:
         self.press(*(KEY_NAMES.get(letter, letter) for letter in text))
 
     def point(self, across: float, down: float) -> None:
-        """In fractions of the screen."""
+        """Moves the pointer to a position that is given in fractions of the screen's size."""
         axes = {"x": across, "y": down}
         events = [{"type": "abs", "data": {"axis": axis, "value": int(part * 32767)}} for axis, part in axes.items()]
         self.qemu("input-send-event", events=events)
@@ -167,11 +167,11 @@ class Guest:
         until("the guest to sleep", self.is_asleep)
 
     def wake(self) -> None:
-        """As an alarm clock does, with no key."""
+        """Wakes the guest as an alarm clock does, with no key press."""
         self.qemu("system_wakeup")
 
     def await_resume(self) -> None:
-        """What is sent to the serial port is lost until the kernel has set that up again."""
+        """Waits for the guest to resume. Data sent to the serial port is lost until the kernel has set it up again."""
 
         def has_resumed() -> bool:
             self.shell.socket.sendall(b"\n")

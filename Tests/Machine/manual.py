@@ -6,7 +6,7 @@ from desk import CHECKOUT
 
 
 def man_example(containing: str) -> str:
-    """For the package, which puts the programs on the PATH."""
+    """Returns an example from the man pages, adapted to the package, which puts the programs on the PATH."""
     page = "".join((CHECKOUT / "man" / name).read_text() for name in ("xlull.1", "xlull.7"))
     for escape, text in (r"\-", "-"), (r"\(aq", "'"), (r"\&", ""), (r"\e", "\\"), ("~/.local/bin/", ""):
         page = page.replace(escape, text)
@@ -14,7 +14,7 @@ def man_example(containing: str) -> str:
 
 
 def docs_example(page: str, containing: str) -> str:
-    """For root, since the guest has no sudo."""
+    """Returns an example from a page in docs, adapted to run as root, because the guest has no sudo."""
     text = (CHECKOUT / "docs" / page).read_text().replace("sudo ", "")
     return only(re.findall(r"^```\w+\n(.*?)^```$", text, re.DOTALL | re.MULTILINE), containing)
 

@@ -62,7 +62,7 @@ class LockerTests(DeskTest):
         time.sleep(1)
         self.assert_desk_stays_hidden(2)
         self.assertTrue(self.status()["confirmed"])
-        # It sends whoever comes back to the greeter again.
+        # light-locker sends a user who switches back to the session to the greeter again.
         self.await_greeter()
         self.guest.type(PASSWORD + "\n")
         self.next("unlocked", confirmed=True)

@@ -18,7 +18,7 @@ class SessionTests(DeskTest):
         return until("a daemon", lambda: (pid := self.status().get("pid")) != other_than and pid)
 
     def check_daemon(self):
-        """It is there, comes back when it is killed, and serves this session."""
+        """Checks that the daemon runs, is restarted when it is killed, and serves this session."""
         first = self.await_daemon()
         self.user(f"kill -KILL {first}")
         self.await_daemon(other_than=first)
@@ -28,7 +28,7 @@ class SessionTests(DeskTest):
         self.assertEqual(self.session("LockedHint"), "yes")
         self.type_password()
         until("the unlock", lambda: self.status()["state"] == "active")
-        # Each further keeper has an xlull that stands by. Only one of them may serve, and so hold sleep.
+        # Each extra keeper has an xlull on standby. Only one xlull may serve the display and hold a sleep inhibitor.
         keepers = int(self.guest.attempt("pgrep -cx keeper").output)
         self.assertEqual(len(self.guest.run("pgrep -xf '[^ ]*xlull'").split()), max(keepers, 1))
         self.assertEqual(self.guest.run("systemd-inhibit --list | grep -c xlull"), "1")
@@ -126,7 +126,7 @@ class SessionTests(DeskTest):
         self.assertEqual(len(others), 2)
         self.log_in(I3)
         self.open_windows()
-        # From the remote log-in, whose session is the process's own.
+        # xlull is started from the remote log-in, so its process belongs to that session and not to the display's.
         self.configure("logoff-after = 10s")
         self.guest.run("ssh -f tester@localhost DISPLAY=:0 xlull")
         self.next("started")

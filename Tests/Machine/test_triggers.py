@@ -28,7 +28,7 @@ class TriggerTests(DeskTest):
         time.sleep(3)
         self.assertNotIn("locking", self.story())
 
-        # The maker of qemu's mouse stands in for the token's.
+        # The USB vendor id of qemu's mouse stands in for that of the security token.
         for rules, driver in (recipe, "usb-ccid"), (recipe.replace("1050/", "627/"), "usb-mouse"):
             self.guest.run(rules)
             self.plug_and_pull(driver)

@@ -29,7 +29,7 @@ struct CommandTests {
         (#""./my lock""#, "'./my lock'", "./my lock"),
         (#""/opt/lock(2)""#, "'/opt/lock(2)'", "/opt/lock(2)"),
         (#""~/Bob's Locker/lock""#, #"'/home/u/Bob'\''s Locker/lock'"#, "/home/u/Bob's Locker/lock"),
-        // With arguments.
+        // These are paths with arguments.
         (#""/home/u/My Locker/lock" -n"#, #""/home/u/My Locker/lock" -n"#, lock),
         (#""/home/u/My Locker/lock" "x""#, #""/home/u/My Locker/lock" "x""#, lock),
         (#""~/My Locker/lock" -n"#, quotedLock + " -n", lock),
@@ -38,7 +38,7 @@ struct CommandTests {
         ("‘~/Bob’s/lock’ -n", "/home/u/Bob’s/lock -n", "/home/u/Bob’s/lock"),
         ("“/a # b/lock” -n # mine", "'/a # b/lock' -n", "/a # b/lock"),
         (#"/home/u/My\ Locker/lock -n"#, #"/home/u/My\ Locker/lock -n"#, lock),
-        // Command lines.
+        // These are whole command lines in quotes.
         (#""i3lock -n""#, "i3lock -n", "i3lock"),
         ("“i3lock -n”", "i3lock -n", "i3lock"),
         ("“echo “x” y”", "echo “x” y", "echo"),
@@ -65,7 +65,7 @@ struct CommandTests {
     func itsListingReadsBackTheSame(written: String) throws {
         let first = try environment(user: "locker = " + written).resolve(["xlull"])
         var again = try environment(user: first.listing.joined(separator: "\n")).settings()
-        // The listing names allow-exit, which makes its file the source of refusals.
+        // The listing sets allow-exit, so its file is recorded as the source of refusals. The comparison ignores that.
         again.policy.source = ""
         #expect(again == first.configuration)
     }

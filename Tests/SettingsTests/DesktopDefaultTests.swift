@@ -3,7 +3,7 @@ import Testing
 @testable import IdleCore
 @testable import Settings
 
-/// Which lock screen is the desktop's, before the bus has said anything.
+/// Which lock screen xlull takes for the desktop's own, before the session bus has answered.
 struct DesktopDefaultTests {
     private let environment = FakeEnvironment()
 

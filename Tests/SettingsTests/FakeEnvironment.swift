@@ -2,7 +2,7 @@ import IdleCore
 
 @testable import Settings
 
-/// A machine with the given files, on which i3lock is at first the one program.
+/// A fake machine with the given files. At first, i3lock is its only installed program.
 final class FakeEnvironment: SettingsEnvironment {
     static let userFile = "/home/u/.config/xlull/xlull.conf"
 
@@ -36,7 +36,7 @@ final class FakeEnvironment: SettingsEnvironment {
         try resolve(["xlull"] + ValueText.words(in: line)).configuration
     }
 
-    /// What xlull says to a bad command line.
+    /// Returns xlull's error message for a command line, or nil if the line is valid.
     func complaint(_ line: String) -> String? {
         do { _ = try settings(line) } catch { return error.text }
         return nil

@@ -42,7 +42,7 @@ struct PolicyPromiseTests {
         lines.map { "\($0)=\($1)\n" }.joined()
     }
 
-    /// So what each setting declares of its weakening is put to the test, a new one's too.
+    /// Ensures that every setting, even a new one, has values above, so that its declared rule for weakening is tested.
     @Test func everySettingIsTried() {
         #expect(Set(Self.values.flatMap(\.keys) + ["step"]) == Set(Setting.all.map(\.name)))
     }
@@ -81,7 +81,7 @@ struct PolicyPromiseTests {
         #expect(joins > 30)
     }
 
-    /// Nil is no limit.
+    /// True if the value does not exceed the ceiling. For either argument, nil means no limit.
     private func isWithin(_ value: Duration?, _ ceiling: Duration?) -> Bool {
         guard let ceiling else { return true }
         guard let value else { return false }
@@ -128,7 +128,8 @@ struct PolicyPromiseTests {
         if alone.auditLog != nil { #expect(mixed.auditLog == alone.auditLog) }
         var window = WindowInfo(id: 1)
         window.className = "emr"
-        // A window gets the first hooks, and the strictest of all else.
+        // The policy's rules must come first, because a window takes its hooks from the first rule that has them. For
+        // everything else it takes the strictest value.
         #expect(mixed.rules(for: window).starts(with: alone.rules(for: window)))
     }
 }

@@ -15,7 +15,7 @@ package enum Checkout {
         }
     }
 
-    /// The blocks of one section of a man page that are printed as they are.
+    /// Returns the preformatted blocks of one section of a man page.
     package static func examples(in name: String, section: String) throws -> [String] {
         let part = try manual(name).components(separatedBy: "\n.SH ").first { $0.hasPrefix(section + "\n") } ?? ""
         return part.components(separatedBy: "\n.nf\n").dropFirst().map { $0.components(separatedBy: "\n.fi")[0] }

@@ -1,7 +1,7 @@
 import IdleCore
 import Report
 
-/// A log for the report, which comes in pieces as a file's would.
+/// A log for the report, which is held in memory and delivered in chunks as a file would be.
 package struct LogInMemory: LogSource, LogStream {
     package let path = "memory"
     package let canBeReopened = true

@@ -26,7 +26,7 @@ package struct Seeded: RandomNumberGenerator {
         number(1...count) == 1
     }
 
-    /// The text with a few bytes changed, dropped, doubled or put in.
+    /// Returns the text with a few bytes changed, dropped, doubled or inserted.
     package mutating func mangle(_ text: String) -> [UInt8] {
         var bytes = Array(text.utf8)
         for _ in 0..<number(1...4) {

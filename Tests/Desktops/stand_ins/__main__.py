@@ -13,7 +13,7 @@ def main() -> None:
     logind.Seat(bus)
     logind.User(bus)
     gdm.Manager(bus, session)
-    # The boot waits for logind's name, so that comes last.
+    # sandbox/boot waits for logind's name, so that name is requested last.
     for name in gdm.NAME, logind.NAME:
         Gio.bus_own_name_on_connection(bus, name, Gio.BusNameOwnerFlags.NONE)
     GLib.MainLoop().run()

@@ -17,7 +17,7 @@ THE_SESSION = f"('{SESSION_ID}', objectpath '{SESSION_PATH}')"
 
 
 def write_state_files() -> None:
-    """libsystemd answers most questions from these files, without a call to logind."""
+    """Writes logind's state files, from which libsystemd answers most questions without a call to logind."""
     files = {
         f"sessions/{SESSION_ID}": f"UID={UID} USER={USER} SEAT=seat0 DISPLAY={DISPLAY} TYPE=x11 CLASS=user"
         " STATE=active ACTIVE=1 REMOTE=0",
@@ -139,7 +139,7 @@ class Manager(ServiceWithProperties):
 
     @method("AnnounceSleep", "b")
     def announce_sleep(self, is_starting: bool) -> None:
-        """The real one has no such method."""
+        """Lets a test announce a sleep or its end. The real logind has no such method."""
         self.properties.change("PreparingForSleep", is_starting)
         self.emit("PrepareForSleep", is_starting)
 

@@ -9,7 +9,7 @@ PROPERTIES = "org.freedesktop.DBus.Properties"
 
 
 def method(name: str, takes: str = "", gives: str = "") -> Callable[[Callable], Callable]:
-    """Exports a function under a name, and can be repeated. Spaces separate the types that the method takes."""
+    """Exports a function as a D-Bus method. The decorator can be repeated. Spaces separate the types in `takes`."""
 
     def export(function: Callable) -> Callable:
         function.exports = {**getattr(function, "exports", {}), name: (takes, gives)}

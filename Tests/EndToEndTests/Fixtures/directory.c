@@ -1,4 +1,4 @@
-// A directory service that never answers, to preload.
+// A library to preload, which simulates a directory service that never answers.
 #include <pwd.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,8 +1,9 @@
-// Faults for the soak's referee to find, to preload. One is chosen when this is compiled.
+// A library to preload, which injects a fault for the soak's referee to find. A macro chooses the fault at compile
+// time.
 #include <sys/types.h>
 
 #if defined(NO_HAND_OVER)
-// The keeper never gets the daemon's connection. Other descriptors come with one byte.
+// The keeper never gets the daemon's X connection. That message has five bytes; other descriptors come with one.
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>

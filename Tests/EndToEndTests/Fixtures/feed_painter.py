@@ -1,4 +1,4 @@
-"""Runs a painter as the daemon does, with a short message, and a long one at SIGUSR1. It ends as the painter does."""
+"""Runs a painter as the daemon does, sends it a short message, and at SIGUSR1 a long one. Exits as the painter does."""
 
 import os
 import signal

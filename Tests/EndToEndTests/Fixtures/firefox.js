@@ -1,4 +1,4 @@
-// Firefox asks nothing, and looks for nothing on the network.
+// These preferences stop Firefox from showing prompts and from using the network.
 user_pref("network.dns.disabled", true);
 user_pref("network.captive-portal-service.enabled", false);
 user_pref("network.connectivity-service.enabled", false);

@@ -1,4 +1,4 @@
-"""Inhibits as a browser does, prints each cookie or error, and stays: inhibit.py PATH NAME COUNT [release]"""
+"""Inhibits as a browser does, prints each cookie or error, and keeps running: inhibit.py PATH NAME COUNT [release]"""
 
 import signal
 import sys

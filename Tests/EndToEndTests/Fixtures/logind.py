@@ -8,7 +8,7 @@ from dbusmock.templates import logind as template
 from dbusmock.templates.logind import MAIN_IFACE, AddSeat, AddSession, AddUser
 from gi.repository import GLib
 
-# dbusmock reads these from a template.
+# dbusmock expects a template to define these names.
 BUS_NAME = template.BUS_NAME
 MAIN_OBJ = template.MAIN_OBJ
 SYSTEM_BUS = template.SYSTEM_BUS

@@ -1,4 +1,4 @@
-// Runs a program on what looks like Linux before 6.15: PIDFD_GET_INFO fails, for it and for all that it starts.
+// Runs a program as if on Linux before 6.15: PIDFD_GET_INFO fails for the program and all its descendants.
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>

@@ -1,4 +1,4 @@
-// Runs a shell command, and reaps all that it leaves behind, as a session's manager does.
+// Runs a shell command and reaps its orphans, as a session manager does.
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,4 +1,5 @@
-// A network share, to preload. While $HOME/hang exists, whatever touches $HOME/share waits, and $HOME/waiting is made.
+// A library to preload, which simulates a network share. While $HOME/hang exists, an access to $HOME/share blocks, and
+// creates $HOME/waiting.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <limits.h>
@@ -9,7 +10,7 @@
 #include <sys/types.h>
 #include <unistd.h>
 
-// AT_FDCWD, whose header declares open differently.
+// This is AT_FDCWD. Its header cannot be included, because it declares open differently.
 enum { CURRENT_FOLDER = -100 };
 
 static char share[PATH_MAX], hang[PATH_MAX], waiting[PATH_MAX];

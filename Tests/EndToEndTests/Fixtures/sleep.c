@@ -1,5 +1,6 @@
-// A stand-in for suspend, to preload: no machine that runs tests can sleep, and a time namespace cannot jump.
-// SIGUSR1 is an hour asleep. SIGUSR2 sets the wall clock an hour ahead.
+// A library to preload, which simulates suspend: no machine that runs tests can sleep, and a time namespace cannot
+// jump.
+// SIGUSR1 simulates an hour asleep. SIGUSR2 sets the wall clock an hour ahead.
 #define _GNU_SOURCE
 #include <signal.h>
 #include <stdlib.h>

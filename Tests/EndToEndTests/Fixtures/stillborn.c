@@ -1,4 +1,4 @@
-// Preloaded into the daemon: it is killed in the moment after it has forked its first command.
+// A library to preload into the daemon, which kills the daemon just after it has forked its first command.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -12,7 +12,7 @@ pid_t fork(void) {
     const pid_t pid = real();
     const int is_daemon = strcmp(program_invocation_short_name, "xlull") == 0;
     if (pid > 0 && is_daemon && open(MARK, O_CREAT | O_EXCL, 0600) >= 0) {
-        // The child gets as far as its program.
+        // The child gets time to exec its program.
         sleep(1);
         raise(SIGKILL);
     }

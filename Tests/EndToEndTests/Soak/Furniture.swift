@@ -1,6 +1,6 @@
 import CX11
 
-/// The monkey's application: windows whose colours say whether they are protected, and which note their keys.
+/// The soak test's application. Its windows show by their colours whether they are protected, and record their keys.
 final class Furniture {
     /// A window that xlull has not yet had the time to hide has this colour.
     static let fresh: UInt = 0xffff00
@@ -32,7 +32,7 @@ final class Furniture {
         pieces.isEmpty ? nil : pieces[place % pieces.count]
     }
 
-    /// A dialog belongs to the first record, and is a page where there is none.
+    /// Opens a window. A dialog belongs to the first record window, or is an unprotected page if no record is open.
     func open(_ kind: Move.Kind) -> Piece {
         let parent = kind == .dialog ? pieces.first { $0.kind == .record } : nil
         let isProtected = kind == .record || kind == .popup || parent != nil
@@ -40,12 +40,13 @@ final class Furniture {
             class: kind == .record || kind == .popup ? "records" : "browser", isPopup: kind == .popup)
         if let parent { XSetTransientForHint(display, window, parent.window) }
         show(window)
-        // Like its pixels, its keys are judged from `finish` on.
+        // The window counts as unprotected until `finish`, because the referee judges its keys and pixels only from
+        // then.
         pieces.append(Piece(window: window, kind: kind, isProtected: false))
         return Piece(window: window, kind: kind, isProtected: isProtected)
     }
 
-    /// The new title is one that a rule matches.
+    /// Gives a window a title that a rule matches.
     func retitle(_ piece: Piece) -> Piece {
         count += 1
         if !piece.isProtected { paint(piece.window, Self.fresh) }
@@ -86,7 +87,7 @@ final class Furniture {
         XSync(display, 0)
     }
 
-    /// The windows that have got this key since the last call.
+    /// Returns the windows that have received this key since the last call.
     func takeWindows(thatGot name: String) -> Set<Window> {
         XSync(display, 0)
         var windows: Set<Window> = []

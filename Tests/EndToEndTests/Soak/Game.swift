@@ -11,7 +11,7 @@ final class Game {
     private var killer: Child?
     private(set) var movesPlayed = 0
 
-    /// `fault` is one of those in Fixtures/fault.c.
+    /// `fault` names one of the faults in Fixtures/fault.c.
     init(under manager: Stage.Manager, fault: String?) throws {
         stage = try Stage(manager)
         x = try stage.x
@@ -31,7 +31,7 @@ final class Game {
         try ask("--status")
     }
 
-    /// How things stand, for a story that has failed.
+    /// A description of the current state, to print when a story has failed.
     var log: String {
         let status = (try? stage.xlull("--status").output) ?? ""
         let facts =
@@ -112,7 +112,7 @@ final class Game {
         return child
     }
 
-    /// A request fails if the daemon dies under it, and is then made again.
+    /// Sends a request, and repeats it if it fails because the daemon died meanwhile.
     @discardableResult
     private func insist(_ words: String...) throws -> String {
         var child: Child?
@@ -142,7 +142,8 @@ final class Game {
 
     // MARK: Longer moves
 
-    /// A new window may show until xlull has heard of it. It has by its second answer.
+    /// Waits for xlull to handle a new window, which may show until then. xlull has heard of the window by the time
+    /// that it answers a second request.
     private func admit(_ piece: Furniture.Piece) throws {
         if x.hasManager { try x.awaitManager() }
         for _ in 0..<2 { try ask("--status") }
@@ -177,13 +178,13 @@ final class Game {
         try referee.watch(until: "a proven lock") { try status().confirmed == true }
     }
 
-    /// A successor may have to ask for the password once more.
+    /// Types the password until the desk opens, because a successor may have to ask for it once more.
     private func unlock() throws {
         referee.relax()
         try until("the password to open the desk") {
             for key in ["p", "Return"] where !stage.processes(named: "i3lock").isEmpty { x.tap(key) }
             let status = try self.status()
-            // A third failure in a row shuts the screen, which then asks for a key.
+            // After a third failure in a row xlull fails closed, and tries the locker again only at a key press.
             if status.lockError != nil { x.tap("Shift_L") }
             return status.state == "active"
         }

@@ -9,7 +9,7 @@ enum Move: Equatable {
     }
 
     case open(Kind)
-    /// These three take a window by its place among the open ones.
+    /// This case and the next two choose a window by its index among the open windows.
     case retitle(Int)
     case close(Int)
     case focus(Int)
@@ -19,7 +19,7 @@ enum Move: Equatable {
     case clear, restore, reload, toggleTwice
     case lock, lockByBus, walkAway, password
     case killLocker, killBus
-    /// It dies during the moves that follow.
+    /// The daemon is killed after a delay, during the moves that follow.
     case killDaemon(afterMilliseconds: Int, crashing: Bool)
 
     static func story(seed: Int, length: Int = 60) -> [Move] {

@@ -6,7 +6,7 @@ final class Referee {
         case nothing
         /// No protected window shows or takes a key.
         case cleared
-        /// No window does.
+        /// No window at all shows or takes a key.
         case locked
     }
 
@@ -17,7 +17,7 @@ final class Referee {
     private let x: Eyes
     private let furniture: Furniture
     private(set) var demand = Demand.nothing
-    /// How often it has looked while something had to be hidden.
+    /// How often the referee has looked at the screen while something had to be hidden.
     private(set) var looks = 0
 
     init(_ x: Eyes, _ furniture: Furniture) {
@@ -25,7 +25,8 @@ final class Referee {
         self.furniture = furniture
     }
 
-    /// A compositor draws a little later than the server, so a demand holds from when it is first met.
+    /// Waits until the screen meets the demand, and enforces it from then on. The wait is needed because a compositor
+    /// draws a little later than the server.
     func begin(_ new: Demand) throws {
         try watch(until: "the screen to be \(new)") { Self.colors(hiddenBy: new).isDisjoint(with: x.pixels(stride: 8)) }
         _ = furniture.takeWindows(thatGot: "z")
@@ -58,7 +59,7 @@ final class Referee {
         }
     }
 
-    /// The owner has the whole desk.
+    /// Checks that the owner can use the whole desk.
     func expectDeskOpen() throws {
         try until("every cover and the shield to go") { !x.shows(Eyes.cover) && !x.isShieldUp }
         furniture.letGo()
@@ -71,7 +72,7 @@ final class Referee {
         }
     }
 
-    /// Each command in the file is followed by its opposite, and by nothing else.
+    /// Checks that the lines alternate between `first` and `second`, and end with a complete pair.
     func expectPairs(_ lines: [String], of first: String, and second: String) throws {
         let pairs = Array(repeating: [first, second], count: (lines.count + 1) / 2).flatMap { $0 }
         guard lines == pairs else { throw Breach(description: "\(first) and \(second) did not take turns: \(lines)") }

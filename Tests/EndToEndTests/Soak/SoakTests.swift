@@ -1,10 +1,10 @@
 import Foundation
 import Testing
 
-/// A seeded monkey on a real X server. `scripts/test --soak` sets the seed and the minutes.
+/// Plays seeded random moves (a monkey test) on a real X server. `scripts/test --soak` sets the seed and the minutes.
 @Suite(.ownThreads) struct SoakTests {
     private struct Failure: CustomStringConvertible {
-        /// It ends with the move that failed.
+        /// The moves that were played, ending with the move that failed.
         let story: [Move]
         let cause: String
         let log: String
@@ -13,7 +13,7 @@ import Testing
     }
 
     private static let managers: [Stage.Manager] = [.none, .openbox, .i3, .picom]
-    /// Each replay takes some seconds.
+    /// The limit on replays while a failing story is shortened. Each replay takes some seconds.
     private static let mostReplays = 60
 
     private static func setting(_ name: String) -> Int? {

@@ -28,7 +28,7 @@ XSetIOErrorHandler { _ in
     exit(0)
 }
 
-// The C library sets a handler of its own at a program's first thread.
+// The C library installs a signal handler of its own when a program starts its first thread.
 _ = try IdleTimer(timeout: .seconds(1), source: .application)
 usleep(200_000)
 let before = holdings()

@@ -16,7 +16,7 @@ def session_environment() -> dict[str, str]:
 
 
 def join_session(session: str) -> None:
-    """logind and polkit tell a process's session by its cgroup."""
+    """Moves this process into the session's cgroup, by which logind and polkit tell a process's session."""
     Path(f"/sys/fs/cgroup/user.slice/user-{USER_ID}.slice/session-{session}.scope/cgroup.procs").write_text("0")
     os.initgroups("tester", USER_ID)
     os.setgid(USER_ID)
@@ -25,7 +25,7 @@ def join_session(session: str) -> None:
 
 def run(command: str, in_session: bool) -> tuple[int, str]:
     environment = session_environment() if in_session else dict(os.environ)
-    # A pipe would be kept open by whatever the command leaves running.
+    # The output goes to a file, because any process that the command leaves running would keep a pipe open.
     with tempfile.TemporaryFile("a+", errors="replace") as output:
         status = subprocess.call(
             ["sh", "-c", command],
@@ -49,7 +49,7 @@ with open(port, "rb", closefd=False) as requests, open(port, "w") as answers:
         try:
             request = json.loads(line)
         except ValueError:
-            # Part of it was lost in a sleep.
+            # Part of the line was lost while the guest slept.
             continue
         try:
             status, output = run(request["command"], request["in_session"])
