@@ -9,6 +9,8 @@ struct Lifeline {
     /// How long to wait for the hang-up, because a server that is exiting closes its clients' connections one by one.
     private static let closingTime: Duration = .milliseconds(100)
 
+    /// The XCB connection, which stays open until the process exits.
+    private let connection: OpaquePointer
     private let socket: Int32
 
     /// Fails if the display cannot be opened.
@@ -16,7 +18,8 @@ struct Lifeline {
         guard let xcb = try? Library("libxcb.so.1"), let connect: Connect = try? xcb.function("xcb_connect"),
             let descriptor: Query = try? xcb.function("xcb_get_file_descriptor")
         else { return nil }
-        socket = descriptor(connect(nil, nil))
+        connection = connect(nil, nil)
+        socket = descriptor(connection)
         guard socket >= 0 else { return nil }
     }
 

@@ -111,6 +111,8 @@ import Testing
         try withTimeEnough(from: 2) { seconds in
             let stage = try Stage()
             let daemon = try stage.daemon("--timeout", "\(seconds)s")
+            // The daemon logs its start before it has asked the X server to remember the timeout.
+            try stage.run("xlull", "--status")
             try daemon.process.stop()
             guard daemon.count("timeout") == 0 else { return false }
             keep(for: TimeInterval(seconds) + 0.2)

@@ -150,14 +150,14 @@ import Testing
         let story = try Story()
         let xssLock = try story.startXSSLocksLine(programs[1], "--", "note", "lock", "i3lock", "-n")
         try story.startXAutolocksLine(programs[0], "-time", "3", "-locker", "note timeout")
-        try story.stage.run(programs[0], "-disable")
+        try story.tell(programs[0], "-disable")
         // On a busy machine the timeout may have expired before the request to disable arrived.
         keep(for: 2)
         let earlier = story.notes
         xssLock.signal(SIGKILL)
         keep(for: 8)
         #expect(story.notes == earlier)
-        try story.stage.run(programs[0], "-enable")
+        try story.tell(programs[0], "-enable")
         #expect(try story.notes(earlier.count + 1).last == "timeout")
     }
 

@@ -91,7 +91,9 @@ import Testing
     @Test func withNoLockerASessionsDaemonStaysAndFailsOnTheScreen() throws {
         let stage = try Stage()
         let launcher = ["env", "PATH=" + Home.prefix + "/bin", "xlull-start"]
-        let daemon = try Daemon(on: stage, ["--timeout", "100ms"], launcher: launcher)
+        let daemon = try Daemon(on: stage, [], launcher: launcher)
+        // A short timeout would take the message away again for each new try.
+        try stage.start("xlull", "--idle").wait()
         #expect(try daemon.failure() == "there is no lock command")
         try until("the message") { try stage.x.shows(Eyes.alarm) }
     }

@@ -92,8 +92,9 @@ final class Game {
         case .killDaemon(let delay, let crashing):
             try awaitKiller()
             let pid = try status().pid ?? 0
+            // The crash is no SIGSEGV, which AddressSanitizer would report as a fault.
             killer = try stage.start(
-                "sh", "-c", "sleep \(Double(delay) / 1000); kill -\(crashing ? "SEGV" : "KILL") \(pid)")
+                "sh", "-c", "sleep \(Double(delay) / 1000); kill -\(crashing ? "ABRT" : "KILL") \(pid)")
         }
     }
 

@@ -71,6 +71,15 @@ final class Story {
         return child
     }
 
+    /// Sends a message that does no harm twice. The real xautolock ignores a message that comes before its first look,
+    /// and loses one that comes between its reading and its deleting of the property, so it is told several times.
+    func tell(_ program: String, _ message: String) throws {
+        for _ in 0..<(program == "xautolock" ? 5 : 1) {
+            try stage.run(program, message)
+            keep(for: 0.2)
+        }
+    }
+
     func askLogindToLock() throws {
         try stage.run("sh", "-c", Logind.lock)
     }
