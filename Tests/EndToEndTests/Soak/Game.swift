@@ -92,9 +92,10 @@ final class Game {
         case .killDaemon(let delay, let crashing):
             try awaitKiller()
             let pid = try status().pid ?? 0
-            // The crash is no SIGSEGV, which AddressSanitizer would report as a fault.
+            // AddressSanitizer would report a SIGSEGV as a fault of the daemon's.
+            let crash = ProcessInfo.processInfo.environment["XLULL_SANITIZED"] == nil ? "SEGV" : "SYS"
             killer = try stage.start(
-                "sh", "-c", "sleep \(Double(delay) / 1000); kill -\(crashing ? "ABRT" : "KILL") \(pid)")
+                "sh", "-c", "sleep \(Double(delay) / 1000); kill -\(crashing ? crash : "KILL") \(pid)")
         }
     }
 

@@ -83,6 +83,7 @@ import Testing
         let needed: [Move] = [.open(.record), .clear, .killDaemon(afterMilliseconds: 0, crashing: false)]
         let story = [.reload, needed[0], .toggleTwice, needed[1], .killBus, needed[2]]
         let failure = try #require(try Self.play(story, seed: 0, fault: "NO_NOTES").failure)
-        #expect(try Self.shorten(failure, seed: 0, fault: "NO_NOTES").story == needed)
+        let shortest = try Self.shorten(failure, seed: 0, fault: "NO_NOTES")
+        #expect(shortest.story == needed, "\(shortest)")
     }
 }
