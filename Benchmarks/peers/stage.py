@@ -114,8 +114,7 @@ class Stage:
         return self.start(program, *lines[program], log=program)
 
     def request(self, word: str) -> str:
-        """Sends a request straight to xlull's socket, with no client process, and returns the reply.
-        """
+        """Sends a request straight to xlull's socket, with no client process, and returns the reply."""
         with socket.socket(socket.AF_UNIX) as connection:
             connection.connect("\0xlull/" + self.environment["DISPLAY"])
             connection.sendall(f"{word}\tjson\n".encode())

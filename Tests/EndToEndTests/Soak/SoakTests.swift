@@ -9,6 +9,9 @@ import Testing
         let cause: String
         let log: String
 
+        /// The start of the cause, which names the broken promise and none of the details.
+        var kind: [Substring] { Array(cause.split(separator: " ").prefix(3)) }
+
         var description: String { "\(cause)\n\(story.map { "\($0)" }.joined(separator: ", "))\n\(log)" }
     }
 
@@ -32,13 +35,13 @@ import Testing
         }
     }
 
-    /// Leaves out ever smaller runs of moves, for as long as the story still fails.
+    /// Leaves out ever smaller runs of moves, for as long as the story still fails in the same way.
     private static func shorten(_ first: Failure, seed: Int, fault: String? = nil) throws -> Failure {
         var shortest = first
         var (length, start) = (max(first.story.count / 2, 1), 0)
         for _ in 0..<mostReplays where length > 0 {
             let rest = shortest.story.prefix(start) + shortest.story.dropFirst(start + length)
-            if let failure = try play(Array(rest), seed: seed, fault: fault).failure {
+            if let failure = try play(Array(rest), seed: seed, fault: fault).failure, failure.kind == first.kind {
                 shortest = failure
             } else {
                 start += length
