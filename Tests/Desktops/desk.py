@@ -6,10 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
+from application import Application
 from daemon import Daemon
 from desktops import Desktop, Setting
 from lock_screen import LockScreen
 from programs import LOGS, run
+from screen import Colour
 from session import Session
 from waiting import never, until
 
@@ -70,6 +72,15 @@ class DeskTest(unittest.TestCase):
             self.undos.append(setting.undo)
             # A desktop gives no sign that it has read a setting.
             time.sleep(0.7)
+
+    def open_window(self, name: str, colour: Colour = (24, 200, 232)) -> Application:
+        window = Application(self.screen, name, colour, 380, 120)
+        self.addCleanup(window.quit)
+        until("the window", window.shows)
+        self.screen.settle()
+        window.click()
+        until("the focus", window.takes_key)
+        return window
 
     def blank(self) -> None:
         self.change(self.desktop.blank.setting)

@@ -13,15 +13,6 @@ under_mutter = only_where(lambda desktop: desktop.name in ("cinnamon", "gnome"))
 
 
 class GrabTests(DeskTest):
-    def open_window(self, name: str) -> Application:
-        window = Application(self.screen, name, (24, 200, 232), 380, 120)
-        self.addCleanup(window.quit)
-        until("the window", window.shows)
-        self.screen.settle()
-        window.click()
-        until("the focus", window.takes_key)
-        return window
-
     def look_at(self, window: Application) -> object:
         stacking = self.screen.root_property("_NET_CLIENT_LIST_STACKING")
         # Mutter can leave this state on a dialog's parent. The focus is judged by keys.

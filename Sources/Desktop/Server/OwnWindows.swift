@@ -14,9 +14,13 @@ extension XConnection {
         var attributes = XSetWindowAttributes()
         attributes.background_pixel = pixel
         attributes.override_redirect = 1
-        return XCreateWindow(
+        let child = XCreateWindow(
             display, Window(parent), 0, 0, size, size, 0, Int32(CopyFromParent), UInt32(InputOutput), nil,
             UInt(CWBackPixel | CWOverrideRedirect), &attributes)
+        // KWin takes an override-redirect child of its frame for a window at the screen's corner, and paints nothing
+        // behind it unless it is transparent. The child stays opaque, because the server draws it into its parent.
+        set(.opacity, of: WindowID(child), toNumbers: [0])
+        return child
     }
 
     /// Creates a child window in the background colour of covers.
