@@ -26,6 +26,8 @@ import Testing
                 input.beat { x.move(by: 1) }
                 return try logind.isSleepDelayed
             }
+            // The input before this one may have come while the program was starting, and not yet listening.
+            input.beat { x.move(by: 1) }
         }
         return Run(stage: stage, lastInput: input.last)
     }
