@@ -94,6 +94,7 @@ package final class DesktopAdapter {
             witness?.stop()
         case .sendEscape: activity.unheard(connection.sendEscape)
         case .nudgePointer: activity.unheard(breaker.nudgePointer)
+        case .askForFrame(let window): connection.askForFrame(of: window)
         case .interruptManager(let frame): connection.interruptManager(through: frame)
         case .breakGrabs(let devices, let windows):
             breaker.breakGrabs(devices, trying: windows) { _ in shield.takeFreeGrabs() }

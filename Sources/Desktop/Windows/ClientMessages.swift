@@ -52,6 +52,19 @@ extension XConnection {
         XSendEvent(display, Window(window), 0, EnterWindowMask, &event)
     }
 
+    /// Makes a window's program draw another frame, which ends a stall between the program and Mutter. The program is
+    /// told that its last frame has been shown, and that one pixel needs drawing.
+    func askForFrame(of window: WindowID) {
+        var acknowledgement = message(.frameDrawn, about: window, value: 0)
+        XSendEvent(display, Window(window), 0, 0, &acknowledgement)
+        var exposure = XEvent()
+        exposure.xexpose.type = Expose
+        exposure.xexpose.window = Window(window)
+        exposure.xexpose.width = 1
+        exposure.xexpose.height = 1
+        XSendEvent(display, Window(window), 0, 0, &exposure)
+    }
+
     private func message(_ type: Atoms.Name, about window: WindowID, value: Int) -> XEvent {
         var event = XEvent()
         event.xclient.type = ClientMessage

@@ -2,8 +2,8 @@ extension LockerCatalog {
     /// The lock screens that come with a desktop. To support a new desktop, add a row.
     package static let desktops: [LockerProfile] = [
         LockerProfile(
-            name: "cinnamon-screensaver", lifetime: .session, quirks: [.guardsItself, .startsOnDemand],
-            helper: "cs-backup-locker",
+            name: "cinnamon-screensaver", lifetime: .session,
+            quirks: [.guardsItself, .startsOnDemand, .stallsAtFirstFrame], helper: "cs-backup-locker",
             service: .init(
                 name: "org.cinnamon.ScreenSaver", interface: "org.cinnamon.ScreenSaver", takesMessage: true,
                 switchedOffTest: "id -nG | grep -qw nopasswdlogin"),

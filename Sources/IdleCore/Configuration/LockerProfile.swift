@@ -28,6 +28,8 @@ package struct LockerProfile: Equatable, Sendable {
         case complainsOfGrabs
         /// The locker exits while it is not needed, and D-Bus activation starts it again.
         case startsOnDemand
+        /// The lock screen can stall before it has hidden the desk. `RedrawReminder` says why.
+        case stallsAtFirstFrame
     }
 
     /// What brings up the password field of a locker that would drop the first key.

@@ -38,6 +38,7 @@ struct LockEpisode {
     var processes = LockerProcesses()
     var shield = Shield()
     var grabFreeing = GrabFreeing()
+    var redrawReminder = RedrawReminder()
     var record: LockRecord
     /// True if a try of this round has found that the desktop's lock is switched off.
     var isDesktopSwitchedOff = false
@@ -101,7 +102,8 @@ struct LockEpisode {
         case .attempting(let attempt):
             let isWatched = attempt.isWatched(at: now) || evidence.isTimingLockScreen
             return isWatched ? now + attempt.pollInterval(at: now) : nil
-        case .proven(let lock): return .earliest(lock.nextProbe(after: now), processes.recheck(after: now))
+        case .proven(let lock):
+            return .earliest(lock.nextProbe(after: now), processes.recheck(after: now), redrawReminder.next(after: now))
         }
     }
 
@@ -228,6 +230,7 @@ struct LockEpisode {
         let result = judge(scene, circumstances, &context)
         if case .concluded(let outcome, _) = result, !outcome.keepsScreenShut { return result }
         settle(in: scene, &context)
+        redrawReminder.remind(provenLock?.locker ?? scene.desktopsLocker, in: scene, &context)
         return result
     }
 
