@@ -17,6 +17,7 @@ package final class DesktopAdapter {
     private let breaker: GrabBreaker
     private let witness: GrabWitness?
     private var prober: DisplayProber
+    private var stalledFrames: StalledFrames
     private var displayWatch: EventLoop.Watch?
     private var witnessWatch: EventLoop.Watch?
     private var interests = DesktopInterests()
@@ -35,6 +36,7 @@ package final class DesktopAdapter {
         breaker = GrabBreaker(connection)
         windows = ProtectedWindows(connection, breaker: breaker, jobOf: jobOf)
         shield = ShieldWindows(connection)
+        stalledFrames = StalledFrames(connection)
         witness = GrabWitness(connection, clients: ClientDirectory(connection, jobOf: jobOf))
         prober = DisplayProber(
             connection, clients: ClientDirectory(connection, jobOf: jobOf), isShield: shield.contains)
@@ -94,7 +96,7 @@ package final class DesktopAdapter {
             witness?.stop()
         case .sendEscape: activity.unheard(connection.sendEscape)
         case .nudgePointer: activity.unheard(breaker.nudgePointer)
-        case .askForFrame(let window): connection.askForFrame(of: window)
+        case .redraw(let windows): stalledFrames.redraw(windows)
         case .interruptManager(let frame): connection.interruptManager(through: frame)
         case .breakGrabs(let devices, let windows):
             breaker.breakGrabs(devices, trying: windows) { _ in shield.takeFreeGrabs() }
@@ -128,6 +130,7 @@ package final class DesktopAdapter {
         // The core examines every window once for each batch of events, so the batch grows with the number of windows.
         let queued = activity.takeQueued(extra: windows.watcher.count) { event in
             notices += notice(event)
+            stalledFrames.notice(event)
             if shield.notice(event) { hasDisplayChanged = true }
         }
         if shield.isUp, covers.mayHoldKeyboard {

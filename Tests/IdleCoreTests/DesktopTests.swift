@@ -11,8 +11,8 @@ struct DesktopTests {
         world.log.count { if case .desktop(.shield(.some)) = $0.effect { true } else { false } }
     }
 
-    private var reminderTimes: [Duration] {
-        world.log.compactMap { if case .desktop(.askForFrame) = $0.effect { $0.at } else { nil } }
+    private var redraws: Int {
+        world.log.count { if case .desktop(.redraw) = $0.effect { true } else { false } }
     }
 
     @Test(arguments: ["mate-screensaver", "xfce4-screensaver", "cinnamon-screensaver", "ksmserver", "gnome-shell"])
@@ -23,26 +23,11 @@ struct DesktopTests {
         #expect(world.lockTimes.isEmpty)
         #expect(world.covered[10] != nil)
         #expect((shields == 0) == desktop.profile.quirks.contains(.guardsItself))
-        #expect(reminderTimes.isEmpty == (name != "cinnamon-screensaver"))
+        #expect(redraws == (name == "cinnamon-screensaver" ? 1 : 0))
         world.unlock()
         world.wait(1.s)
         #expect(world.unlocks == [.unlocked(wasConfirmed: true, .unknown)])
         #expect(world.covered.isEmpty)
-    }
-
-    @Test func cinnamonIsRemindedToDrawInTheFirstMinuteOfEachLockOnly() throws {
-        world.startDesktop("cinnamon-screensaver")
-        for _ in 0..<2 {
-            let start = world.now
-            world.request(.lock)
-            world.wait(1.m + 1.s)
-            #expect(try #require(reminderTimes.last) >= start + 30.s)
-            let reminders = reminderTimes.count
-            world.wait(5.m)
-            #expect(reminderTimes.count == reminders)
-            world.unlock()
-            world.wait(1.s)
-        }
     }
 
     @Test func itsOwnLockIsUnconfirmedUntilTheTimeoutAsksAndGetsNoKey() throws {

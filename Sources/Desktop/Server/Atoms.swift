@@ -38,6 +38,8 @@ struct Atoms {
         case demandsAttention = "_NET_WM_STATE_DEMANDS_ATTENTION"
         case hidden = "_NET_WM_STATE_HIDDEN"
         case shadow = "_GTK_FRAME_EXTENTS"
+        case frameExtents = "_NET_FRAME_EXTENTS"
+        case requestFrameExtents = "_NET_REQUEST_FRAME_EXTENTS"
         case frameDrawn = "_NET_WM_FRAME_DRAWN"
         case saverSuspend = "SaverSuspend"
         case saverStatus = "_SCREENSAVER_STATUS"

@@ -36,6 +36,11 @@ extension XConnection {
         sendToManager(event)
     }
 
+    /// The window manager answers by setting `_NET_FRAME_EXTENTS` on the window, which must not be mapped.
+    func askForFrameExtents(of window: WindowID) {
+        sendToManager(message(.requestFrameExtents, about: window, value: 0))
+    }
+
     private func sendToManager(_ message: XEvent) {
         var event = message
         XSendEvent(display, root, 0, SubstructureRedirectMask | SubstructureNotifyMask, &event)
@@ -52,9 +57,8 @@ extension XConnection {
         XSendEvent(display, Window(window), 0, EnterWindowMask, &event)
     }
 
-    /// Makes a window's program draw another frame, which ends a stall between the program and Mutter. The program is
-    /// told that its last frame has been shown, and that one pixel needs drawing.
-    func askForFrame(of window: WindowID) {
+    /// Tells a window's program that its last frame has been shown, and that one pixel needs drawing.
+    func askToDraw(_ window: WindowID) {
         var acknowledgement = message(.frameDrawn, about: window, value: 0)
         XSendEvent(display, Window(window), 0, 0, &acknowledgement)
         var exposure = XEvent()

@@ -28,7 +28,7 @@ package struct LockerProfile: Equatable, Sendable {
         case complainsOfGrabs
         /// The locker exits while it is not needed, and D-Bus activation starts it again.
         case startsOnDemand
-        /// The lock screen can stall before it has hidden the desk. `RedrawReminder` says why.
+        /// The lock screen can stall before it has hidden the desk. `StalledFrames` says why.
         case stallsAtFirstFrame
     }
 

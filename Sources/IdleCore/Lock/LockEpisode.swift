@@ -38,10 +38,11 @@ struct LockEpisode {
     var processes = LockerProcesses()
     var shield = Shield()
     var grabFreeing = GrabFreeing()
-    var redrawReminder = RedrawReminder()
     var record: LockRecord
     /// True if a try of this round has found that the desktop's lock is switched off.
     var isDesktopSwitchedOff = false
+    /// The windows of a lock screen that can stall, as of the last probe.
+    private var redrawn: [WindowID] = []
 
     init(_ tries: LockTries, canWitness: Bool, record: LockRecord, _ context: EventContext) {
         self.tries = tries
@@ -102,8 +103,7 @@ struct LockEpisode {
         case .attempting(let attempt):
             let isWatched = attempt.isWatched(at: now) || evidence.isTimingLockScreen
             return isWatched ? now + attempt.pollInterval(at: now) : nil
-        case .proven(let lock):
-            return .earliest(lock.nextProbe(after: now), processes.recheck(after: now), redrawReminder.next(after: now))
+        case .proven(let lock): return .earliest(lock.nextProbe(after: now), processes.recheck(after: now))
         }
     }
 
@@ -230,8 +230,15 @@ struct LockEpisode {
         let result = judge(scene, circumstances, &context)
         if case .concluded(let outcome, _) = result, !outcome.keepsScreenShut { return result }
         settle(in: scene, &context)
-        redrawReminder.remind(provenLock?.locker ?? scene.desktopsLocker, in: scene, &context)
+        redrawNewWindows(in: scene, &context)
         return result
+    }
+
+    private mutating func redrawNewWindows(in scene: Scene, _ context: inout EventContext) {
+        guard let locker = provenLock?.locker ?? scene.desktopsLocker, locker.has(.stallsAtFirstFrame) else { return }
+        let windows = scene.visibleWindows.filter(locker.owns).map { $0.id }
+        if !windows.allSatisfy(redrawn.contains) { context.desktop(.redraw(windows)) }
+        redrawn = windows
     }
 
     private func scene(_ probe: DisplayProbe, _ context: EventContext) -> Scene {

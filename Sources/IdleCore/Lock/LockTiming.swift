@@ -35,9 +35,6 @@ enum LockTiming {
     /// How long a desktop's shell gets to draw its lock screen. The shell reports the lock before it has drawn it, and
     /// no shield hides the desk meanwhile.
     static let desktopsDrawing: Duration = .milliseconds(500)
-    /// How long a lock screen that can stall is reminded to draw. A compositor can be many seconds behind on a machine
-    /// that is swapping.
-    static let redrawReminders: Duration = .seconds(30)
     /// How long xlull waits at a sleep for a desktop that locks before sleep by itself.
     static let desktopsHeadStart: Duration = .seconds(1)
     /// The pause between two tries, in which the earlier try's processes can finish.

@@ -36,8 +36,8 @@ package enum DesktopEffect: Equatable, Sendable {
     /// When the shield is removed, repeat the locker's request that the window manager activate the previously focused
     /// window.
     case repeatActivation
-    /// Make a window's program draw another frame, even if it is waiting for the compositor.
-    case askForFrame(of: WindowID)
+    /// Make these windows draw again once the compositor has caught up, even if they are waiting for it.
+    case redraw([WindowID])
     /// Close the connection of the program that a window belongs to.
     case disconnectOwner(of: WindowID)
 
