@@ -121,6 +121,8 @@ import Testing
         stage.remove("slow")
         try stage.start("xlull", "--lock")
         try daemon.awaitProof(number: 2)
+        // The daemon finds the locker's process just after it has reported the proof, and before it answers a request.
+        #expect(try daemon.status.sealed == ["records"])
         owner.tap("Return")
         try daemon.next("restored")
     }
