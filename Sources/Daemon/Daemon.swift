@@ -215,9 +215,7 @@ package final class Daemon {
     /// made, because a queued one could overwrite a newer one.
     private func takeUpSettings() {
         if let change = settings.expire() { handlePosted(change) }
-        while let finished = settingsRequests.takeFinished() {
-            if let change = serve(finished) { handlePosted(change) }
-        }
+        while let finished = settingsRequests.takeFinished() { serve(finished) }
     }
 
     private func catchUp() {
@@ -373,7 +371,7 @@ package final class Daemon {
         }
     }
 
-    private func serve(_ finished: SettingsRequests.Finished) -> Event? {
+    private func serve(_ finished: SettingsRequests.Finished) {
         let outcome = settings.serve(finished)
         // The change is stored before the client gets its reply, so that a confirmed change survives the daemon's
         // death.
@@ -382,12 +380,15 @@ package final class Daemon {
         isTrim = false
         if let refusal = outcome.refusal { report(refusal, machine.idleness(at: .now)) }
         if outcome.dismissesPartner { server?.dismissPartner() }
+        // The change is also reported before the reply. The record names the client's parent, which can be looked up
+        // only while the client runs.
+        if let change = outcome.event { handlePosted(change) }
         if let client = finished.client {
             if let reply = outcome.reply { answer(client.id, reply) }
+            if outcome.reply == .joined { server?.tellPartner(of: machine.pause) }
         } else if case .error(_, let text) = outcome.reply {
             text.printableLines.forEach(complain)
         }
-        return outcome.event
     }
 }
 
