@@ -4,4 +4,6 @@ USER = "tester"
 UID = 1000
 PASSWORD = "sesame"
 SESSION_ID = "c7"
-DISPLAY = ":0"
+# Processes in a sandbox are visible from outside it. With a low number, the end-to-end tests would take a sandbox's
+# locker for one on their own display.
+DISPLAY = ":77"
