@@ -133,14 +133,15 @@ final class Jobs {
         return Set(inherited.map { $0.id })
     }
 
+    /// Watches a process of an inherited job. Its exit status cannot be read if it has already gone, or if it is setuid
+    /// or setgid, as slock and xtrlock are.
     private func follow(_ pid: Int, in group: Int) {
-        // If the process has already gone, its exit status is unknown. It may have crashed, so it counts as killed.
         guard let process = try? ProcessHandle(pid: pid) else {
-            return ended(pid, in: group, status: ProcessExit.killedStatus)
+            return ended(pid, in: group, status: ProcessExit.unreadStatus)
         }
         guard let index = running.firstIndex(where: { $0.group == group }) else { return }
         running[index].watch = process.watch(on: loop) { [weak self] in
-            self?.ended(pid, in: group, status: process.status ?? 0)
+            self?.ended(pid, in: group, status: process.status ?? ProcessExit.unreadStatus)
         }
     }
 

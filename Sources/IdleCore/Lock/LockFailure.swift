@@ -24,6 +24,7 @@ package struct LockFailure: Equatable {
     static let loopback = LockFailure(kind: .loopback)
 
     static func exit(_ exit: ProcessExit, retryDelay: Duration? = LockTiming.retry) -> LockFailure {
-        LockFailure(kind: .exit, detail: "\(exit.status)", retryDelay: retryDelay)
+        if exit.status == ProcessExit.unreadStatus { return LockFailure(kind: .vanished, retryDelay: retryDelay) }
+        return LockFailure(kind: .exit, detail: "\(exit.status)", retryDelay: retryDelay)
     }
 }

@@ -14,7 +14,9 @@ package struct ProcessExit: Equatable, Sendable {
 
     package static let notFoundStatus = 127
     package static let notRunnableStatus = 126
-    package static let killedStatus = 128 + 9
+    /// Stands for a status that cannot be read. The process may have crashed, so this counts as a crash. The C library
+    /// keeps signal 32 for itself, so no real process dies of it.
+    package static let unreadStatus = 128 + 32
 
     private static let signals = 1...64
     private static let stopSignals = [1: "SIGHUP", 2: "SIGINT", 15: "SIGTERM"]
