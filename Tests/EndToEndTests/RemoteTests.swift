@@ -18,6 +18,13 @@ import Testing
         stage = try Stage()
     }
 
+    /// Waits for a proof and then for an answer. On a server that names no processes, the daemon finds the locker's
+    /// process just after it has reported the proof, and before it answers a request.
+    private func awaitFollowedLocker(of daemon: Daemon, proof: Int = 1) throws {
+        try daemon.awaitProof(number: proof)
+        #expect(try daemon.status.state == "locked")
+    }
+
     /// Moves the stage onto a server, and returns the connection through which to send the user's keys and pointer.
     private func start(_ server: Server) throws -> Eyes {
         let viewer = try stage.x
@@ -75,7 +82,7 @@ import Testing
         try until("the cover") { try !stage.x.shows(Eyes.red) }
         owner.tap("z")
         owner.click()
-        try daemon.awaitProof()
+        try awaitFollowedLocker(of: daemon)
         owner.tap("Return")
         try daemon.next("restored")
         try until("the keyboard to be free") { try !stage.x.isKeyboardGrabbed }
@@ -88,7 +95,7 @@ import Testing
         _ = try start(server)
         let daemon = try stage.daemon("--locker", Kernel.tellsHowAnyProcessEnded ? "xtrlock -b; true" : "xtrlock -b")
         try stage.run("xlull", "--lock")
-        try daemon.awaitProof()
+        try awaitFollowedLocker(of: daemon)
         try stage.signal(SIGKILL, toAll: "xtrlock")
         try daemon.awaitProof(number: 2)
         #expect(daemon.count("unlocked") == 0)
@@ -120,8 +127,7 @@ import Testing
         #expect(try daemon.status.sealed == ["records"])
         stage.remove("slow")
         try stage.start("xlull", "--lock")
-        try daemon.awaitProof(number: 2)
-        // The daemon finds the locker's process just after it has reported the proof, and before it answers a request.
+        try awaitFollowedLocker(of: daemon, proof: 2)
         #expect(try daemon.status.sealed == ["records"])
         owner.tap("Return")
         try daemon.next("restored")
