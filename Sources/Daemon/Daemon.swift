@@ -349,8 +349,11 @@ package final class Daemon {
     private func processes(named names: [String]) -> [NamedProcess] {
         Process.all.compactMap { process in
             let name = process.name
-            guard names.contains(name.lowercased()), display.isDisplay(of: process) else { return nil }
-            return NamedProcess(pid: process.pid, name: name, job: jobs.job(of: process))
+            guard names.contains(name.lowercased()) else { return nil }
+            // The display of a setuid or setgid program cannot be read, so a job's process is taken to be on this one.
+            let job = jobs.job(of: process)
+            let isHere = job != nil ? !display.isAnotherDisplay(of: process) : display.isDisplay(of: process)
+            return isHere ? NamedProcess(pid: process.pid, name: name, job: job) : nil
         }
     }
 

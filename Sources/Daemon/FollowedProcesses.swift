@@ -43,7 +43,7 @@ final class FollowedProcesses {
     private func look(at pid: Int) {
         switch followed[pid]?.process.fate {
         case .ended(let status): ended(pid, status: status)
-        case .untold: zombies.insert(pid)
+        case .untold: if zombies.insert(pid).inserted { inbox.post(.followedProcessIsZombie(pid: pid)) }
         case nil: break
         }
     }

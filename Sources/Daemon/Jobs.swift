@@ -40,14 +40,15 @@ final class Jobs {
     }
 
     /// Returns the job that a process belongs to. Its ancestors are searched too, because a process may have left the
-    /// job's process group, as happens under `timeout`.
+    /// job's process group, as happens under `timeout`. A command that has forked and gone is still known by its pid,
+    /// which is the group's id.
     func job(of process: Process) -> JobID? {
         guard !running.isEmpty else { return nil }
         for ancestor in sequence(first: process, next: { $0.parent }).prefix(while: { $0.pid > 1 }).prefix(
             Self.depthLimit)
         {
-            let group = ancestor.group
-            if let entry = running.first(where: { $0.group == group }) { return entry.id }
+            let groups = [ancestor.group, ancestor.pid]
+            if let entry = running.first(where: { groups.contains($0.group) }) { return entry.id }
         }
         return nil
     }

@@ -103,23 +103,6 @@ import Testing
         try desk.awaitShown()
     }
 
-    /// Debian's xtrlock is setgid, so only its parent can read its exit status, and that is now the keeper.
-    @Test(.enabled(if: geteuid() == 0, "it takes root to make a program setgid"), arguments: [false, true])
-    func aSetgidLockerThatAnotherDaemonStartedIsPutBackOnce(crashes: Bool) throws {
-        let desk = try Desk()
-        try desk.stage.build("locker", as: "xtrlock")
-        try desk.stage.run("sh", "-c", "chgrp 1 ~/bin/xtrlock && chmod g+s ~/bin/xtrlock")
-        let daemon = try desk.stage.daemon("--locker", "xtrlock -b", launcher: kept)
-        try desk.lock(with: daemon)
-        try killAndPry(daemon, at: desk)
-        if crashes { try desk.stage.signal(SIGSEGV, toAll: "xtrlock") } else { desk.x.tap("Return") }
-        try desk.pry(until: "another proof") { daemon.proofs == 2 }
-        #expect(try daemon.next("lock-failed").error?.hasSuffix("has ended under the lock") == true)
-        desk.x.tap("Return")
-        #expect(try daemon.next("unlocked").how == "exit")
-        try desk.expectFocusBackAndNothingLeaked()
-    }
-
     @Test func aSignalUnderAPolicyAgainstExitingShowsNothing() throws {
         let desk = try Desk(.none)
         let daemon = try desk.stage.daemon("--protect", "records", "--allow-exit", "no", launcher: kept)

@@ -20,8 +20,8 @@ struct ClientDirectory {
         let id = connection.owner(of: resource)
         if let client = known[id] { return client }
         var client = XClient(id: id, pid: connection.pid(of: id))
-        if sharesPids, let process = client.pid.map(Process.init), process.isRunning {
-            client.processName = process.name
+        if sharesPids, let process = client.pid.map(Process.init) {
+            client.processName = process.isRunning ? process.name : nil
             client.job = jobOf(process)
         }
         known[id] = client

@@ -10,6 +10,8 @@ struct CommandRun {
     let job: JobID
     let line: Command
     private(set) var phase = Phase.running
+    /// True if a daemon that has since died started the command.
+    private(set) var isInherited = false
 
     init(job: JobID, line: Command) {
         self.job = job
@@ -71,6 +73,7 @@ extension CommandRun {
             return nil
         }
         self.init(job: job, line: .shell(text))
+        isInherited = true
         let isRunning = inheritance.jobs.contains(job)
         if let status: UInt8 = row.take() {
             processEnded(ProcessExit(status: Int(status), othersRemain: isRunning), at: row.take(upTo: now) ?? now)

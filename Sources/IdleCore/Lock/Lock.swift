@@ -186,6 +186,10 @@ struct Lock {
         if episode?.followedProcessEnded(pid, exit, at: now) == true { probes.add(now) }
     }
 
+    mutating func followedProcessIsZombie(_ pid: Int) {
+        episode?.followedProcessIsZombie(pid)
+    }
+
     mutating func processesFound(_ found: [NamedProcess], _ context: inout EventContext) {
         episode?.processesFound(found, &context)
     }

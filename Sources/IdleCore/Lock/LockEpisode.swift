@@ -165,6 +165,10 @@ struct LockEpisode {
         processes.processEnded(pid, exit, at: now)
     }
 
+    mutating func followedProcessIsZombie(_ pid: Int) {
+        processes.processIsZombie(pid)
+    }
+
     mutating func processesFound(_ found: [NamedProcess], _ context: inout EventContext) {
         grabFreeing.processesFound(found)
         if provenLock != nil { processes.follow(heirsAmong: found, of: tries.jobs, &context) }

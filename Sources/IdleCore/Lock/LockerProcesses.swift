@@ -8,11 +8,15 @@ struct LockerProcesses {
     }
 
     private(set) var living: Set<Int> = []
+    /// The processes that have ended, and stay among the living while their exit status may yet be learnt.
+    private var zombies: Set<Int> = []
     /// The processes that the lock command has started for this one lock. Resident lockers are not among them.
     private var ofCommand: Set<Int> = []
     private var ends: [End] = []
     /// True if a search for the locker's other processes has been ordered since the last followed process ended.
     private var hasSearched = false
+
+    var isAnyRunning: Bool { !living.isSubset(of: zombies) }
 
     /// The most telling exit among the processes: a crash ranks above an error, and both rank above an orderly exit.
     var worstEnd: (exit: ProcessExit, at: Instant)? {
@@ -71,6 +75,10 @@ struct LockerProcesses {
         if living.insert(pid).inserted { context.order(.followProcess(pid: pid)) }
     }
 
+    mutating func processIsZombie(_ pid: Int) {
+        zombies.insert(pid)
+    }
+
     /// Returns true if the process was one of those being followed.
     mutating func processEnded(_ pid: Int, _ exit: ProcessExit?, at now: Instant) -> Bool {
         guard living.remove(pid) != nil else { return false }
@@ -96,9 +104,9 @@ struct LockerProcesses {
         ends.removeAll { now - $0.at >= LockTiming.exitNotice }
         guard living.isEmpty, !hasSearched else { return }
         hasSearched = true
-        // If only timing links the locker to the command, the search is limited to the command's job. Only the exit of
-        // one of those processes can show that a password was given.
-        let job = locker.client.pid == nil && !locker.isResident ? locker.client.job : nil
+        // If the locker's process could not be named, the search is limited to the command's job. Only the exit of one
+        // of those processes can show that a password was given.
+        let job = locker.client.processName == nil && !locker.isResident ? locker.client.job : nil
         context.order(job.map(Effect.findPrograms) ?? .findProcesses(named: locker.names))
     }
 }

@@ -45,8 +45,6 @@ struct ProvenLock {
 
     var isHolding: Bool { letGoAt == nil }
 
-    private var isCommandRunning: Bool { command != nil && command?.end == nil }
-
     private var letGoAt: Instant? {
         if case .letGo(let time) = phase { time } else { nil }
     }
@@ -71,8 +69,9 @@ struct ProvenLock {
     func failure(by exit: ProcessExit?, at now: Instant) -> LockFailure {
         // The rest of the lock script, after the locker, should finish before the script is started again, because it
         // may hold the script's `flock`.
+        let isScriptRunning = command != nil && command?.end == nil
         var failure = exit.map { .exit($0) } ?? LockFailure(kind: .vanished)
-        failure.retryDelay = isCommandRunning ? LockTiming.scriptsEnd : .zero
+        failure.retryDelay = isScriptRunning ? LockTiming.scriptsEnd : .zero
         failure.hadHeld = now - since >= LockTiming.provenGood
         return failure
     }
@@ -97,7 +96,8 @@ struct ProvenLock {
             case .desktop: desktopsEnding(scene.desktop, processes, at: now)
             }
         // While no daemon was running, nobody would have seen a crash, or a D-Bus call that dismissed the lock screen.
-        if !hasBeenSeen, end == .unknown { end = .crashed(nil) }
+        // Nor is a successor the parent of its predecessor's locker, so it may be unable to read a crash.
+        if !hasBeenSeen || command?.isInherited == true, end == .unknown { end = .crashed(nil) }
         if !hasBeenSeen, end == .authenticated(.unknown) { end = .unknown }
         // A log-off ends the locker too, and that is neither an unlock nor a crash.
         let mayBeLogoffs = isLoggingOff && end != .authenticated(.exit)
@@ -139,12 +139,7 @@ struct ProvenLock {
         if let ownExit {
             return ownExit.isError ? .crashed(ownExit) : .authenticated(ownExit.wasAskedToStop ? .signal : .exit)
         }
-        // If the kernel does not report the locker's exit status, the command's may still show a crash. A shell round
-        // the locker reports death by signal N as status 128 + N.
-        if let (exit, endedAt) = command?.end, exit.isCrash, letGoAt - endedAt < LockTiming.exitNotice {
-            return .crashed(exit)
-        }
-        if !processes.living.isEmpty {
+        if processes.isAnyRunning {
             // A locker that the command started for one lock would have exited after a password. If it is still
             // running, it has only lost its grab.
             let livesOn = locker.isResident || locker.client.job == nil
@@ -152,7 +147,11 @@ struct ProvenLock {
             let wasLocked = command != nil || locker.has(.tellsWhetherLocked)
             return livesOn && wasLocked ? .authenticated(.unknown) : .unknown
         }
-        return isCommandRunning && !hasWaited ? nil : .unknown
+        // If the kernel does not report the locker's exit status, the shell round the locker may still show a crash,
+        // because a shell reports death by signal N as status 128 + N.
+        guard let command else { return .unknown }
+        guard let (exit, endedAt) = command.end else { return hasWaited ? .unknown : nil }
+        return exit.isCrash && letGoAt - endedAt < LockTiming.exitNotice ? .crashed(exit) : .unknown
     }
 
     private static func look(of locker: Locker, in scene: Scene) -> Look {

@@ -30,6 +30,8 @@ package enum Event: Sendable {
     case grabsWitnessed([GrabReport])
     /// A followed process has ended. The exit is nil if the kernel does not tell how it ended.
     case followedProcessEnded(pid: Int, ProcessExit?)
+    /// A followed process has ended, and its exit status cannot be read until its parent reaps it.
+    case followedProcessIsZombie(pid: Int)
     case processesFound([NamedProcess])
     case xssLockSought(isRunning: Bool)
     /// One process of a job has ended.
@@ -82,8 +84,8 @@ package enum Event: Sendable {
     var bearsOnPastDeadlines: Bool {
         switch self {
         case .idleSampled, .resumed, .timePassed, .displayProbed, .processEnded: true
-        case .grabsWitnessed, .followedProcessEnded, .processesFound, .outputCaptured, .resetSuspectsFound,
-            .xssLockSought:
+        case .grabsWitnessed, .followedProcessEnded, .followedProcessIsZombie, .processesFound, .outputCaptured,
+            .resetSuspectsFound, .xssLockSought:
             true
         default: false
         }

@@ -199,6 +199,7 @@ package struct SessionMachine {
         case .keyboardGranted: lock.keyboardGranted(at: now)
         case .grabsWitnessed(let reports): lock.witnessed(reports, &context)
         case .followedProcessEnded(let pid, let exit): lock.followedProcessEnded(pid, exit, at: now)
+        case .followedProcessIsZombie(let pid): lock.followedProcessIsZombie(pid)
         case .processesFound(let found): lock.processesFound(found, &context)
         case .lockerSignalled, .displayChanged: lock.probeSoon(at: now)
         case .xssLockSought(let isRunning): lock.isBesideXSSLock = isRunning

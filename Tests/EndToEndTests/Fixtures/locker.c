@@ -4,6 +4,7 @@
 //   -t        it covers the screen with a transparent window
 //   -n        it connects, and never locks
 //   -c CLASS  its window has this class
+// With -f it forks once it has locked, and the parent exits.
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 #include <X11/keysym.h>
@@ -38,9 +39,11 @@ static Bool grab(Display *display, Window window) {
 
 int main(int count, char **words) {
     int look = 0;
+    Bool forks = False;
     char *class = NULL;
-    for (int flag; (flag = getopt(count, words, "btnc:")) != -1;) {
+    for (int flag; (flag = getopt(count, words, "btnfc:")) != -1;) {
         if (flag == 'c') class = optarg;
+        else if (flag == 'f') forks = True;
         else look = flag;
     }
     setlinebuf(stdout);
@@ -55,6 +58,7 @@ int main(int count, char **words) {
     if (class) XSetClassHint(display, window, &(XClassHint){class, class});
     XMapWindow(display, window);
     if (!grab(display, window)) return 1;
+    if (forks && fork()) _exit(0);
     puts("locked");
     for (XEvent event;;) {
         XNextEvent(display, &event);
