@@ -120,10 +120,10 @@ import Testing
         }
         #expect(try descriptors() > 500)
         var toggles = 0
-        try until("the stalled ones to be dropped", limit: 120) {
-            try stage.run("sh", "-c", "for i in $(seq 100); do xlull --toggle; done")
-            toggles += 100
-            return try descriptors() < 50
+        while try descriptors() >= 50 {
+            try #require(toggles < 2000, "the stalled ones have not been dropped")
+            try stage.run("sh", "-c", "for i in $(seq 20); do xlull --toggle; done")
+            toggles += 20
         }
         try until("the reader to have every event") { reader.output.count { $0 == "\n" } == toggles + 1 }
     }
