@@ -97,4 +97,25 @@ import Testing
         try daemon.process.wait()
         #expect(daemon.events.compactMap(\.event).suffix(2) == ["logoff", "stopped"])
     }
+
+    /// The X server puts the windows of a dead window manager on top of all others. xtrlock has no opaque shield.
+    @Test(arguments: ["i3lock -n", "xtrlock"])
+    func aProgramThatOutlivesTheSessionStaysHidden(locker: String) throws {
+        try withTimeEnough(from: 1) { _ in
+            let desk = try Desk(.i3)
+            try desk.stage.build("locker", as: "xtrlock")
+            let daemon = try desk.stage.daemon("--locker", locker, "--logoff-after", "100ms", "--logoff", "true")
+            try desk.stage.run("xlull", "--lock")
+            try daemon.next("logoff")
+            let begin = Date()
+            daemon.process.signal(SIGTERM)
+            try desk.stage.signal(SIGTERM, toAll: locker == "xtrlock" ? "xtrlock" : "i3lock")
+            try desk.stage.signal(SIGKILL, toAll: "i3")
+            try until("the manager's end") { desk.x.frame(of: desk.app.window) == desk.app.window }
+            // The daemon waits only 3 seconds for the display to close.
+            guard Date() < begin + 1 else { return false }
+            try desk.awaitHidden()
+            return true
+        }
+    }
 }

@@ -248,7 +248,19 @@ struct Lock {
         probes.add(now)
     }
 
-    /// Closes the episode when the daemon exits.
+    // MARK: The daemon's exit
+
+    var probeDeadline: Instant? { probes.deadline }
+
+    mutating func probeIfDue(_ context: inout EventContext) {
+        if probes.advance(to: context.now) { context.desktop(.probeDisplay(.windows)) }
+    }
+
+    mutating func keepDeskHidden(_ probe: DisplayProbe, _ context: inout EventContext) {
+        episode?.keepDeskHidden(probe, &context)
+    }
+
+    /// Closes the episode.
     mutating func withdraw(isSessionOver: Bool, _ context: inout EventContext) {
         let isLocked = state == .locked || isSessionOver
         episode?.close(isLockLeftUp: isLocked, &context)

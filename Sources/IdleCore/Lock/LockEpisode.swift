@@ -238,6 +238,14 @@ struct LockEpisode {
         return result
     }
 
+    /// Handles a probe while the daemon exits. Nothing is judged any more, but the session may be ending: the locker
+    /// then dies, and so does the window manager, whose windows the X server puts on top of the shield.
+    mutating func keepDeskHidden(_ probe: DisplayProbe, _ context: inout EventContext) {
+        if firstProofAt != nil, !probe.grabbed.contains(.keyboard) { shield.use(for: .guarding) }
+        shield.place(in: scene(probe, context), under: provenLock?.locker)
+        shield.order(&context)
+    }
+
     private mutating func redrawNewWindows(in scene: Scene, _ context: inout EventContext) {
         guard let locker = provenLock?.locker ?? scene.desktopsLocker, locker.has(.stallsAtFirstFrame) else { return }
         let windows = scene.visibleWindows.filter(locker.owns).map { $0.id }

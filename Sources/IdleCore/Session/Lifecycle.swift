@@ -9,17 +9,9 @@ enum Lifecycle {
         if case .running = self { true } else { false }
     }
 
-    mutating func probed(_ probe: DisplayProbe?) {
-        changeStop { $0.probed(probe) }
-    }
-
     mutating func displayClosed() {
-        changeStop { $0.displayClosed() }
-    }
-
-    private mutating func changeStop(_ change: (inout Shutdown) -> Void) {
         guard case .stopping(var stop) = self else { return }
-        change(&stop)
+        stop.displayClosed()
         self = .stopping(stop)
     }
 }

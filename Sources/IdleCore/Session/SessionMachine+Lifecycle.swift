@@ -63,6 +63,13 @@ extension SessionMachine {
         pending.fail(.lock, because: "the daemon exited before the lock was proven", &context)
     }
 
+    mutating func probedWhileStopping(_ probe: DisplayProbe?, _ context: inout EventContext) {
+        guard case .stopping(var stop) = lifecycle, !stop.hasWithdrawn else { return }
+        if let probe { lock.keepDeskHidden(probe, &context) }
+        stop.probed(probe)
+        lifecycle = .stopping(stop)
+    }
+
     mutating func advanceStop(_ context: inout EventContext) {
         guard case .stopping(var stop) = lifecycle else { return }
         // If the policy forbids exiting, the keeper starts a successor at once. Nothing is withdrawn then, because the
@@ -73,6 +80,7 @@ extension SessionMachine {
             protection.withdraw(isSessionOver: withdrawal == .withSession, &context)
         }
         lifecycle = .stopping(stop)
+        if !stop.hasWithdrawn { lock.probeIfDue(&context) }
         let areStepsUndone = count.finishUndoing(isOutOfTime: stop.isOutOfTime(at: context.now), &context)
         guard areStepsUndone, stop.hasWithdrawn else { return }
         lifecycle = .stopped(stop)

@@ -22,7 +22,7 @@ extension SessionMachine {
     }
 
     mutating func probed(_ probe: DisplayProbe?, _ context: inout EventContext) {
-        guard lifecycle.isRunning else { return lifecycle.probed(probe) }
+        guard lifecycle.isRunning else { return probedWhileStopping(probe, &context) }
         let scene = probe.map { Scene(probe: $0, configuration: configuration, desktop: context.desktopLocker) }
         if let locker = scene?.lockScreen {
             count.spareNotifier(locker.client.job)

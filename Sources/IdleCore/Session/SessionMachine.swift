@@ -68,7 +68,7 @@ package struct SessionMachine {
         case .stopped:
             return nil
         case .stopping(let stop):
-            return .earliest(stop.deadline, count.stepQueueDeadline)
+            return .earliest(stop.deadline, count.stepQueueDeadline, stop.hasWithdrawn ? nil : lock.probeDeadline)
         case .new, .running:
             return .earliest(
                 activity.deadline, count.deadline(in: countMode), lock.deadline(under: configuration),

@@ -74,7 +74,7 @@ struct Shutdown {
         switch phase {
         case .watchingLocker(let end) where context.now >= end:
             phase = .probing
-            context.desktop(.probeDisplay(.windowsIfGrabbed))
+            context.desktop(.probeDisplay(.windows))
             return nil
         case .awaitingDisplaysEnd where isOutOfTime(at: context.now):
             phase = .withdrawn
