@@ -54,7 +54,8 @@ struct SetgidLockerTests {
         try until("the locker") { desk.stage.lines(of: "said") == ["locked"] }
         daemon.process.signal(SIGCONT)
         try daemon.awaitProof()
-        keep(for: 0.3)
+        // The daemon answers only after it has begun to follow the locker.
+        #expect(try daemon.status.state == "locked")
         try desk.stage.signal(SIGSEGV, toAll: "xtrlock")
         #expect(try daemon.next("lock-failed").error?.contains("SIGSEGV") == true)
         try daemon.awaitProof(number: 2)

@@ -22,9 +22,10 @@ int main(int count, char **words) {
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
     struct sock_fprog program = {sizeof filter / sizeof *filter, filter};
-    // Only root may set a filter without this flag. Root goes without, because the flag also switches setgid off.
-    if (geteuid() != 0) prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    if (count > 1 && !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program)) execvp(words[1], words + 1);
+    // Without CAP_SYS_ADMIN a filter needs no_new_privs. That is the second choice, because it switches setgid off.
+    int error = prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
+    if (error && !prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)) error = prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
+    if (count > 1 && !error) execvp(words[1], words + 1);
     perror("old_kernel");
     return 1;
 }
