@@ -252,10 +252,6 @@ struct Lock {
 
     var probeDeadline: Instant? { probes.deadline }
 
-    mutating func probeIfDue(_ context: inout EventContext) {
-        if probes.advance(to: context.now) { context.desktop(.probeDisplay(.windows)) }
-    }
-
     mutating func keepDeskHidden(_ probe: DisplayProbe, _ context: inout EventContext) {
         episode?.keepDeskHidden(probe, &context)
     }
@@ -300,14 +296,16 @@ struct Lock {
         if logoff.needsProbe(lockedSince: episode?.firstProofAt, context) { probes.add(now) }
         let beginsTry = episode?.beginTryIfDue(areWindowsCovered: areWindowsCovered, at: now) ?? false
         if beginsTry { probes.add(now) }
-        if probes.advance(to: now) {
-            context.desktop(.probeDisplay(beginsTry ? .windowsIfGrabbed : episode?.probeDepth ?? .windows))
-        }
+        probeIfDue(beginsTry ? .windowsIfGrabbed : episode?.probeDepth ?? .windows, &context)
         if let sleepReleaseAt, now >= sleepReleaseAt || !isPending { episode?.shieldUnlessProven(&context) }
         return Progress(
             state: state, hasNoEpisode: hasNoEpisode, isPending: isPending, isConfirmed: isConfirmed,
             isEnding: episode?.unlockRequest != nil || desktopUnlockExpiry != nil,
             isDesktopActive: presumed.isDesktopActive)
+    }
+
+    mutating func probeIfDue(_ depth: DisplayProbe.Depth, _ context: inout EventContext) {
+        if probes.advance(to: context.now) { context.desktop(.probeDisplay(depth)) }
     }
 
     mutating func probed(_ probe: DisplayProbe?, isBeforeSleep: Bool, _ context: inout EventContext) -> ProbeResult {

@@ -80,7 +80,7 @@ extension SessionMachine {
             protection.withdraw(isSessionOver: withdrawal == .withSession, &context)
         }
         lifecycle = .stopping(stop)
-        if !stop.hasWithdrawn { lock.probeIfDue(&context) }
+        if !stop.hasWithdrawn { lock.probeIfDue(.windows, &context) }
         let areStepsUndone = count.finishUndoing(isOutOfTime: stop.isOutOfTime(at: context.now), &context)
         guard areStepsUndone, stop.hasWithdrawn else { return }
         lifecycle = .stopped(stop)
