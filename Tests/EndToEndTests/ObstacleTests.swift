@@ -61,25 +61,56 @@ import Testing
         #expect(desk.x.place(of: desk.app.window) == place)
     }
 
-    @Test(arguments: [true, false])
-    func xfwm4sSwitcherAndTheGrabThatItLeavesAreFreed(isAltHeld: Bool) throws {
-        let desk = try Desk(.xfwm4)
+    /// Opens xfwm4's window switcher under the pointer, with no window beneath it. Alt is left down.
+    @discardableResult
+    private func openSwitcher(on desk: Desk) throws -> [Window] {
         let x = desk.x
         let other = x.makeWindow()
         try until("a second window") { x.managedWindows.count == 2 }
         for window in [desk.app.window, other] { XMoveResizeWindow(x.display, window, 0, 30, 200, 100) }
         try x.awaitManager()
-        // The switcher opens under the pointer, with no window beneath it.
         x.move(toX: 400, y: 300)
-        let shown = x.children(of: x.root).count(where: x.isViewable)
+        let shown = x.children(of: x.root).filter(x.isViewable)
         x.key("Alt_L", down: true)
         x.tap("Tab")
-        try until("the switcher") { x.children(of: x.root).count(where: x.isViewable) > shown }
+        try until("the switcher") { x.children(of: x.root).count(where: x.isViewable) > shown.count }
         try x.awaitManager()
-        x.key("Alt_L", down: isAltHeld)
-        try x.awaitManager()
-        try #require(x.isKeyboardGrabbed)
+        return x.children(of: x.root).filter { x.isViewable($0) && !shown.contains($0) }
+    }
+
+    @Test(arguments: [true, false])
+    func xfwm4sSwitcherAndTheGrabThatItLeavesAreFreed(isAltHeld: Bool) throws {
+        let desk = try Desk(.xfwm4)
+        try openSwitcher(on: desk)
+        desk.x.key("Alt_L", down: isAltHeld)
+        try desk.x.awaitManager()
+        try #require(desk.x.isKeyboardGrabbed)
         try lockPryAndUnlock(desk, with: "i3lock -n")
+        desk.expectNothingLeaked()
+    }
+
+    /// A slow xfwm4 reads all of xlull's events at once, and may believe that the pointer is still in the switcher. It
+    /// then closes the switcher and keeps the keyboard. The locker is patient, so no second try comes to help.
+    @Test func theGrabThatASlowXfwm4KeepsIsFreedWithinOneTry() throws {
+        let desk = try Desk(.xfwm4)
+        try desk.stage.build("locker", as: "xtrlock")
+        let daemon = try desk.stage.daemon("--locker", "xtrlock -b -w")
+        let switcher = try openSwitcher(on: desk)
+        let manager = try #require(desk.stage.processes(named: "xfwm4").first)
+        kill(manager, SIGSTOP)
+        try until("xfwm4 to stop") { isStopped(manager) }
+        try desk.stage.start("xlull", "--lock")
+        keep(for: 4)
+        for window in switcher {
+            var event = XEvent()
+            event.xcrossing.type = EnterNotify
+            event.xcrossing.window = window
+            XSendEvent(desk.x.display, window, 0, 0, &event)
+        }
+        desk.x.sync()
+        kill(manager, SIGCONT)
+        try daemon.awaitProof()
+        #expect(daemon.count("lock-failed") == 0)
         desk.expectNothingLeaked()
     }
 

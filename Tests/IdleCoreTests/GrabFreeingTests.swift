@@ -124,6 +124,22 @@ struct GrabFreeingTests {
         #expect(world.means == means)
     }
 
+    @Test func aTryThatRunsOutOfTimeWhileAGrabIsBeingFreedIsRepeated() {
+        let world = World.with(.stays)
+        world.obstruct(with: .rofi)
+        world.inspect = { [unowned world] effect in
+            // On an overloaded machine, the first remap of the windows takes all of the try's time.
+            guard case .desktop(.breakGrabs(_, let windows)) = effect, windows.contains(FakeDisplay.desk) else {
+                return
+            }
+            if world.now < LockTiming.watch { world.stall(LockTiming.watch) }
+        }
+        world.request(.lock)
+        world.wait(1.m)
+        #expect(world.status.isConfirmed)
+        #expect(world.lockTimes.count == 2)
+    }
+
     @Test func aStuckKeyDoesNotSaveAScreenshotToolsGrabs() {
         let world = World.with(.stays)
         world.obstruct(with: .scrot)

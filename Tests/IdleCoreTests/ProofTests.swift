@@ -75,6 +75,19 @@ struct ProofTests {
         #expect(world.lockTimes.isEmpty)
     }
 
+    @Test func aLockScreenThatGoesBeforeItsProofRestoresNothingUntilInput() {
+        let world = World.with(.stays)
+        world.startLockerByHand()
+        world.wait(100.ms)
+        world.unlock(status: 143)
+        world.wait(1.m)
+        #expect(world.unlocks == [.unlocked(wasConfirmed: false, .unknown)])
+        #expect(world.isHidden(10))
+        world.input()
+        world.wait(1.s)
+        #expect(!world.isHidden(10))
+    }
+
     @Test(arguments: World.Locker.working)
     func withoutRecordALockIsProvenLate(_ locker: World.Locker) {
         let world = World.with(locker, hasRecord: false)

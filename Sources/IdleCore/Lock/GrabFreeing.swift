@@ -17,7 +17,7 @@ struct GrabFreeing {
     /// The ways to free a grab, in the order in which they are tried. Fragile windows (see `Scene.isFragile`) come
     /// late, so that they are left alone while a pointer hider or a launcher may be what holds the grab.
     private enum Means: CaseIterable {
-        case popups, windows, nudge, escapeToLauncher, manager, fragileWindows, search, escape
+        case popups, windows, nudge, escapeToLauncher, manager, managerAfterSwitcher, fragileWindows, search, escape
     }
 
     /// The most rounds of remapping in one try. Without a limit, xlull would fight a program that always takes its grab
@@ -32,13 +32,19 @@ struct GrabFreeing {
     private var hasRemappedPopups = false
     private var hasSentEscape = false
     private var isLauncherRunning = false
+    private var shownAtInterruption: Set<WindowID> = []
     private var nextStepAt: Instant?
+    private var underWayUntil: Instant?
     private var keyDownSince: Instant?
     private var lastSeen: (obstacles: Devices, isKeyDown: Bool)?
+
+    /// True if, as of the last probe, the latest step might still take effect or be followed by another.
+    var isUnderWay: Bool { underWayUntil != nil }
 
     /// Returns the next step, or nil if no grab is in the locker's way or nothing more can be done. `wanted` is the
     /// grabs that the locker needs.
     mutating func nextStep(in scene: Scene, wanting wanted: Devices, mayShield: Bool, at now: Instant) -> Step? {
+        if now.hasReached(underWayUntil) { underWayUntil = nil }
         let isSteady = note(scene)
         let held = scene.obstacles
         guard !held.isDisjoint(with: wanted) else { return nil }
@@ -51,7 +57,7 @@ struct GrabFreeing {
             }
             guard let step = step(by: means, in: scene) else { continue }
             survivors[means] = held
-            record(step, at: now)
+            record(step, in: scene, at: now)
             return step
         }
         return nil
@@ -104,8 +110,13 @@ struct GrabFreeing {
         case .manager:
             guard scene.obstacles.contains(.keyboard), !scene.mayShowAnothersLock else { return nil }
             let frame = Self.candidates(in: scene).first { $0.overrideRedirect == nil && !$0.isFrameless }
-            let isSwitching = KnownManagers.switchingUnderGrab.contains(scene.probe.managerName)
-            return frame.flatMap { isSwitching || scene.obstacles == .both ? .interruptManager(frame: $0.id) : nil }
+            let mayBeManagers = scene.managerSwitchesUnderGrab || scene.obstacles == .both
+            return frame.flatMap { mayBeManagers ? .interruptManager(frame: $0.id) : nil }
+        case .managerAfterSwitcher:
+            // A slow xfwm4 reads the whole interruption while its switcher is still open, and so misses the part that
+            // is meant for afterwards.
+            let hasWindowClosed = !shownAtInterruption.isSubset(of: scene.visibleWindows.map { $0.id })
+            return scene.managerSwitchesUnderGrab && hasWindowClosed ? step(by: .manager, in: scene) : nil
         case .search:
             return scene.obstacles.contains(.keyboard) ? .findLaunchers : nil
         case .escape:
@@ -126,7 +137,9 @@ struct GrabFreeing {
         return !mayJoinShortcut && !scene.mayShowAnothersLock
     }
 
-    private mutating func record(_ step: Step, at now: Instant) {
+    private mutating func record(_ step: Step, in scene: Scene, at now: Instant) {
+        underWayUntil = now + LockTiming.slowReaction
+        if case .interruptManager = step { shownAtInterruption = Set(scene.visibleWindows.map { $0.id }) }
         switch step {
         case .remapPopups: hasRemappedPopups = true
         case .remapWindows: remapCount += 1

@@ -6,7 +6,7 @@ struct Lock {
         /// The screen was unlocked. `method` is how xlull tried to lock, and `authors` are the methods that the lock is
         /// credited to. They include `method` unless some other program's locker came first.
         case unlocked(LockEnding, authors: [LockMethod], method: LockMethod?)
-        /// A presumed lock has ended.
+        /// A lock that was never proven has ended.
         case ended
         /// The command locked nothing, and the user is back.
         case abandoned

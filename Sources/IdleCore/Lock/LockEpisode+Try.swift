@@ -12,7 +12,11 @@ extension LockEpisode {
             return nil
         }
         let wasOnlyToAdopt = tries.reason == .adopted && tries.isFirst
-        if wasOnlyToAdopt, !shield.isUp { return endUnproven(.unknown, &context) }
+        if wasOnlyToAdopt, !shield.isUp {
+            // The lock screen has gone before its proof. It may have failed, so nobody is known to be at the desk.
+            record.unlocked(.unknown, &context)
+            return .concluded(.ended)
+        }
         // A lock script may start by taking a screenshot, which the shield would turn black. So the shield waits until
         // the script's locker has been refused a grab. It may go up sooner if there is no witness to see a refusal, if
         // a try has already failed, or if the desktop would complain of the grab.
@@ -129,7 +133,9 @@ extension LockEpisode {
         case .failed(var failure):
             if failure.kind == .switchedOff { isDesktopSwitchedOff = true }
             if !scene.mayHaveLockedUnnamed { endProcesses(of: attempt, &context) }
-            if firstProofAt != nil { failure.retryDelay = failure.retryDelay ?? LockTiming.retry }
+            // The next try frees the grabs before it runs the command, and so has as long as that takes.
+            let wasCutShort = grabFreeing.isUnderWay && [.keyboardHeld, .pointerHeld].contains(failure.kind)
+            if firstProofAt != nil || wasCutShort { failure.retryDelay = failure.retryDelay ?? LockTiming.retry }
             return fail(failure, &context)
         case .stopped:
             return endUnproven(.signal, &context)

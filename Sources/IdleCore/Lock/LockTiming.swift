@@ -24,6 +24,8 @@ enum LockTiming {
     static let longShortcut: Duration = .seconds(2)
     /// How long a program takes to let go of its grab after an Escape, or after the pointer has moved.
     static let reaction: Duration = .milliseconds(250)
+    /// Like `reaction`, on an overloaded machine.
+    static let slowReaction: Duration = .seconds(5)
     /// How long the shield holds the grabs after a remap. A program may ask for its grab again when its window is
     /// mapped, and is refused during the hold. The locker has to wait just as long, so the first hold is short.
     static let afterFirstRemap: Duration = .milliseconds(20)

@@ -167,6 +167,8 @@ struct Scene {
         window.isFrameless && !KnownManagers.hidingOnRequest.contains(probe.managerName)
     }
 
+    var managerSwitchesUnderGrab: Bool { KnownManagers.switchingUnderGrab.contains(probe.managerName) }
+
     var showsLauncher: Bool { popups.contains { $0.overrideRedirect?.isLaunchers == true } }
 
     /// Returns the name of the program that holds the grab of `device`, if that can be told.

@@ -4,7 +4,7 @@
 //   -t        it covers the screen with a transparent window
 //   -n        it connects, and never locks
 //   -c CLASS  its window has this class
-// With -f it forks once it has locked, and the parent exits.
+// With -f it forks once it has locked, and the parent exits. With -w it waits a minute for its grabs.
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 #include <X11/keysym.h>
@@ -27,8 +27,8 @@ static Window make_window(Display *display, int look) {
                          &wanted);
 }
 
-static Bool grab(Display *display, Window window) {
-    for (int tries = 0; tries < 200; tries++) {
+static Bool grab(Display *display, Window window, int seconds) {
+    for (int tries = 0; tries < 100 * seconds; tries++) {
         if (!XGrabKeyboard(display, window, False, GrabModeAsync, GrabModeAsync, CurrentTime) &&
             !XGrabPointer(display, window, False, 0, GrabModeAsync, GrabModeAsync, None, None, CurrentTime))
             return True;
@@ -38,12 +38,13 @@ static Bool grab(Display *display, Window window) {
 }
 
 int main(int count, char **words) {
-    int look = 0;
+    int look = 0, patience = 2;
     Bool forks = False;
     char *class = NULL;
-    for (int flag; (flag = getopt(count, words, "btnfc:")) != -1;) {
+    for (int flag; (flag = getopt(count, words, "btnfwc:")) != -1;) {
         if (flag == 'c') class = optarg;
         else if (flag == 'f') forks = True;
+        else if (flag == 'w') patience = 60;
         else look = flag;
     }
     setlinebuf(stdout);
@@ -57,7 +58,7 @@ int main(int count, char **words) {
     Window window = make_window(display, look);
     if (class) XSetClassHint(display, window, &(XClassHint){class, class});
     XMapWindow(display, window);
-    if (!grab(display, window)) return 1;
+    if (!grab(display, window, patience)) return 1;
     if (forks && fork()) _exit(0);
     puts("locked");
     for (XEvent event;;) {
