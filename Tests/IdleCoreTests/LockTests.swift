@@ -71,6 +71,7 @@ struct LockTests {
         let world = World.with(.stays)
         world.wait(11.m)
         world.unlock(status: status)
+        if status != 0 { world.wait(LockTiming.signalsSpread) }
         #expect(world.state == .active)
         #expect(world.lockTimes.count == 1)
         #expect(world.unlocks == [.unlocked(wasConfirmed: true, status == 0 ? .exit : .signal)])

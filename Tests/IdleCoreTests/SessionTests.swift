@@ -183,6 +183,19 @@ struct SessionTests {
         #expect(world.commands.isEmpty)
     }
 
+    @Test(arguments: [143, 129])
+    func anEndOfTheSessionThatReachesTheLockerFirstIsNoUnlock(status: Int) {
+        let world = lockedWorld(logoffAfter: nil)
+        world.unlock(status: status)
+        world.wait(50.ms)
+        world.send(.terminated(.signal))
+        world.wait(1.s)
+        #expect(world.times(of: .desktop(.shield(nil))).isEmpty)
+        #expect(world.covered[10] != nil)
+        world.send(.terminated(.displayClosed))
+        #expect(world.notices == [.stopped(.signal, by: nil)])
+    }
+
     @Test func aDisplayThatClosesRestoresNothing() {
         let world = lockedWorld(logoffAfter: nil)
         world.send(.terminated(.displayClosed))

@@ -56,6 +56,9 @@ enum LockTiming {
     static let residentExitNotice: Duration = .milliseconds(250)
     /// If a log-off has ended the locker, it reaches the daemon or the X server within this time.
     static let sessionsEnd: Duration = .seconds(2)
+    /// When a session ends without xlull's doing, its processes get their signals at most this far apart. An unlock by
+    /// signal has to wait this long, so it is short.
+    static let signalsSpread: Duration = .milliseconds(100)
     /// How long to wait for a locker's window. Some lockers map their window only once they have the grabs.
     static let windowAfterProof: Duration = .seconds(1)
 

@@ -99,9 +99,12 @@ struct ProvenLock {
         // Nor is a successor the parent of its predecessor's locker, so it may be unable to read a crash.
         if !hasBeenSeen || command?.isInherited == true, end == .unknown { end = .crashed(nil) }
         if !hasBeenSeen, end == .authenticated(.unknown) { end = .unknown }
-        // A log-off ends the locker too, and that is neither an unlock nor a crash.
-        let mayBeLogoffs = isLoggingOff && end != .authenticated(.exit)
-        return mayBeLogoffs && !now.hasReached(letGoAt.map { $0 + LockTiming.sessionsEnd }) ? nil : end
+        // The session's end takes the locker with it, and that is neither an unlock nor a crash. The daemon's own
+        // signal may come a little later than the locker's.
+        let wasSignalled = end == .authenticated(.signal) || command?.end?.exit.wasAskedToStop == true
+        guard end != .authenticated(.exit), isLoggingOff || wasSignalled else { return end }
+        let wait = isLoggingOff ? LockTiming.sessionsEnd : LockTiming.signalsSpread
+        return now.hasReached(letGoAt.map { $0 + wait }) ? end : nil
     }
 
     private func isHeld(looking currentLook: Look, in scene: Scene) -> Bool {
