@@ -157,8 +157,9 @@ package final class Daemon {
 
     private func run() -> ExitStatus {
         defer { reporter.finish(within: BackgroundWriter.patience) }
+        var lastTurn = Instant.now
         while true {
-            let isDrained = handleWaitingEvents()
+            let isDrained = handleWaitingEvents(readUntil: lastTurn)
             reporter.flush()
             storeNotes()
             if let exitStatus { return exitStatus }
@@ -166,6 +167,7 @@ package final class Daemon {
             feedBars()
             giveMemoryBack()
             driver.wake(at: isDrained ? deadline : .now)
+            lastTurn = .now
             loop.turn(first: catchUp)
             if Instant.now.hasReached(server?.deadline) { server?.acceptWaiting() }
         }
@@ -200,9 +202,11 @@ package final class Daemon {
     }
 
     /// Handles the inbox and a limited number of batches of X events. Returns false if events may still be waiting.
-    private func handleWaitingEvents() -> Bool {
+    /// The inbox has all that the loop's descriptors had to tell at `readUntil`.
+    private func handleWaitingEvents(readUntil: Instant) -> Bool {
         for _ in 0..<Self.batchesPerTurn {
             while let event = inbox.take() { handlePosted(event) }
+            machine.heardUntil = readUntil
             takeUpSettings()
             guard exitStatus == nil else { return true }
             guard let events = desktop.takeEvents() else { return true }

@@ -174,8 +174,21 @@ struct ProofTests {
         #expect(world.unlocks.isEmpty)
     }
 
+    @Test(arguments: World.Locker.working)
+    func aCrashThatIsHeardOfLateIsNoUnlock(_ locker: World.Locker) {
+        let world = World.with(locker)
+        world.wait(11.m)
+        world.keepBusy {
+            world.unlock(status: 139)
+            world.wait(5.s)
+        }
+        world.wait(10.s)
+        #expect(world.status.isConfirmed)
+        #expect(world.unlocks.isEmpty)
+    }
+
     @Test(arguments: [World.Locker.stays, .forks])
-    func soIsThatOfALockerThatXlullDidNotStart(_ locker: World.Locker) {
+    func theCrashOfALockerThatXlullDidNotStartIsToldToo(_ locker: World.Locker) {
         let world = World.with(.stays)
         world.startLockerByHand(locker)
         world.wait(11.m)

@@ -308,13 +308,16 @@ struct Lock {
         if probes.advance(to: context.now) { context.desktop(.probeDisplay(depth)) }
     }
 
-    mutating func probed(_ probe: DisplayProbe?, isBeforeSleep: Bool, _ context: inout EventContext) -> ProbeResult {
+    mutating func probed(
+        _ probe: DisplayProbe?, isBeforeSleep: Bool, heardUntil: Instant?, _ context: inout EventContext
+    ) -> ProbeResult {
         if hasNoEpisode, let probe {
             presumed.probed(isDeskOpen: !probe.grabbed.contains(.keyboard) && !isInBackground, &context)
         }
         let circumstances = LockEpisode.Circumstances(
             isHintSet: presumed.isHintSet, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,
-            isLoggingOff: isLoggingOff(at: context.now), isBesideXSSLock: isBesideXSSLock)
+            isLoggingOff: isLoggingOff(at: context.now), isBesideXSSLock: isBesideXSSLock,
+            heardUntil: heardUntil ?? context.now)
         let result = episode?.probed(probe, circumstances, &context)
         if case .concluded(let outcome, let wasLoopback) = result {
             self.wasLoopback = wasLoopback

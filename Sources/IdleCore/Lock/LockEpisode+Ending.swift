@@ -4,7 +4,7 @@ extension LockEpisode {
         _ lock: ProvenLock, in scene: Scene, _ circumstances: Circumstances, _ context: inout EventContext
     ) -> Result? {
         var lock = lock
-        var ending = lock.judge(scene, isLoggingOff: circumstances.isLoggingOff, processes: processes, at: context.now)
+        var ending = lock.judge(scene, circumstances, processes: processes, at: context.now)
         phase = .proven(lock)
         if lock.isHolding {
             unlockRequest?.end(lock, processes, in: scene, &context)

@@ -18,6 +18,7 @@ struct LockEpisode {
         let isInBackground: Bool
         let isLoggingOff: Bool
         let isBesideXSSLock: Bool
+        let heardUntil: Instant
     }
 
     /// What came of a probe.

@@ -80,8 +80,9 @@ struct ProvenLock {
         if command?.job == job { command?.processEnded(exit, at: now) }
     }
 
-    mutating func judge(_ scene: Scene, isLoggingOff: Bool, processes: LockerProcesses, at now: Instant) -> LockEnding?
-    {
+    mutating func judge(
+        _ scene: Scene, _ circumstances: LockEpisode.Circumstances, processes: LockerProcesses, at now: Instant
+    ) -> LockEnding? {
         let currentLook = Self.look(of: locker, in: scene)
         if isHeld(looking: currentLook, in: scene) {
             look = max(look, currentLook)
@@ -90,10 +91,12 @@ struct ProvenLock {
             return nil
         }
         if isHolding { phase = .letGo(at: now) }
+        // Each wait from here on is for news, such as that of a crash. Time in which no news was read does not count.
+        let heardUntil = circumstances.heardUntil
         var end =
             switch source {
-            case .grabs: ending(processes, at: now)
-            case .desktop: desktopsEnding(scene.desktop, processes, at: now)
+            case .grabs: ending(processes, at: heardUntil)
+            case .desktop: desktopsEnding(scene.desktop, processes, at: heardUntil)
             }
         // While no daemon was running, nobody would have seen a crash, or a D-Bus call that dismissed the lock screen.
         // Nor is a successor the parent of its predecessor's locker, so it may be unable to read a crash.
@@ -102,9 +105,9 @@ struct ProvenLock {
         // The session's end takes the locker with it, and that is neither an unlock nor a crash. The daemon's own
         // signal may come a little later than the locker's.
         let wasSignalled = end == .authenticated(.signal) || command?.end?.exit.wasAskedToStop == true
-        guard end != .authenticated(.exit), isLoggingOff || wasSignalled else { return end }
-        let wait = isLoggingOff ? LockTiming.sessionsEnd : LockTiming.signalsSpread
-        return now.hasReached(letGoAt.map { $0 + wait }) ? end : nil
+        guard end != .authenticated(.exit), circumstances.isLoggingOff || wasSignalled else { return end }
+        let wait = circumstances.isLoggingOff ? LockTiming.sessionsEnd : LockTiming.signalsSpread
+        return heardUntil.hasReached(letGoAt.map { $0 + wait }) ? end : nil
     }
 
     private func isHeld(looking currentLook: Look, in scene: Scene) -> Bool {

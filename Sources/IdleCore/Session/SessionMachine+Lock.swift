@@ -32,7 +32,7 @@ extension SessionMachine {
             return demandLock(.adopted, &context)
         }
         let wasPresumed = lock.isPresumed
-        let probed = lock.probed(probe, isBeforeSleep: sleep.isAnnounced, &context)
+        let probed = lock.probed(probe, isBeforeSleep: sleep.isAnnounced, heardUntil: heardUntil, &context)
         if wasPresumed, !lock.isPresumed { protection.restoreIdle(context) }
         if let scene { protection.probed(scene, isLocked: lock.isConfirmed || scene.showsDesktopScreen, &context) }
         switch probed.result {

@@ -6,6 +6,9 @@ package struct SessionMachine {
     package internal(set) var configuration: Configuration
     /// True if `xlull-start` will start a successor when this daemon ends.
     package var isKept: Bool = false
+    /// The time up to which all news of processes and buses has been handled, or nil if none is ever late. A slow X
+    /// server can keep the daemon from reading that news for seconds.
+    package var heardUntil: Instant?
     var lifecycle = Lifecycle.new
     var succession: Succession?
     var enablement: Enablement

@@ -53,6 +53,7 @@ final class World {
     private var counterResetAt = Duration.zero
     private var followed: Set<Int> = []
     private var inbox: [Event] = []
+    private var unreadEnds: [Event] = []
     private var agenda: [(at: Duration, act: () -> Void)] = []
     private var lastClient = 0
     private var stored = (revision: 0, windowNotes: Notes())
@@ -202,7 +203,21 @@ final class World {
     }
 
     func post(_ event: Event) {
-        inbox.append(event)
+        switch event {
+        case .processEnded, .followedProcessEnded:
+            if machine.heardUntil == nil { inbox.append(event) } else { unreadEnds.append(event) }
+        default:
+            inbox.append(event)
+        }
+    }
+
+    /// Runs `body` while a slow X server keeps the daemon busy, so that it learns of no process's end until afterwards.
+    func keepBusy(during body: () -> Void) {
+        machine.heardUntil = Instant(sinceBoot: now)
+        body()
+        (inbox, unreadEnds) = (inbox + unreadEnds, [])
+        deliver()
+        machine.heardUntil = nil
     }
 
     /// Hands the queued events to the core. As in the daemon, the answers to an event's orders come before the next
