@@ -41,7 +41,12 @@ class Home {
 
     deinit {
         // The first child may be an X server, which removes its socket only if it is asked to end.
-        for pid in processes() where pid != children.first?.pid { kill(pid, SIGKILL) }
+        // It goes last, because a process that was started meanwhile would find the next test's server in its place.
+        try? until("the test's processes to end", limit: 5) {
+            let others = processes().filter { $0 != children.first?.pid }
+            for pid in others { kill(pid, SIGKILL) }
+            return others.isEmpty
+        }
         for number in [SIGCONT, SIGTERM] { children.first?.signal(number) }
         for child in children { _ = try? child.wait(limit: 5) }
         children.first?.signal(SIGKILL)
