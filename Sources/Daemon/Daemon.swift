@@ -114,6 +114,7 @@ package final class Daemon {
         reporter.awaitUserNames()
         catchUp()
         let status = run()
+        desktop.finish()
         // The process stays until logind has answered the calls that clear the session's hints.
         wait(while: { logind?.awaitsReplies == true })
         guard machine.isKept else { return status }

@@ -64,6 +64,11 @@ package final class DesktopAdapter {
         covers.revealLeftoverTitles()
     }
 
+    /// Finishes what must not be left undone at the daemon's exit.
+    package func finish() {
+        windows.repaints.finish()
+    }
+
     package func announceDaemon() {
         connection.announceDaemon()
     }

@@ -1,7 +1,9 @@
 """A cover under the desktop's compositor, which must go on painting everything else."""
 
+import time
+
 from application import Application
-from desk import DeskTest
+from desk import PROTECT, DeskTest
 from programs import run
 from waiting import until
 
@@ -24,6 +26,14 @@ class CoverTests(DeskTest):
         self.screenshot("covered")
         self.assertTrue(notes.picture_follows(), "the picture is frozen")
         self.assertFalse(chart.shows())
+
+    def test_a_window_shows_again_however_briefly_it_was_covered(self):
+        for pause in range(0, 120, 4):
+            self.xlull.start(*PROTECT)
+            run("xlull", "--clear")
+            time.sleep(pause / 1000)
+            self.xlull.stop()
+            until(f"the records after {pause} ms", self.session.records.shows, limit=10)
 
     def test_the_password_field_shows_over_a_maximised_cover(self):
         chart = self.protect_maximised_window()

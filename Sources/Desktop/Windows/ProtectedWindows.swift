@@ -11,6 +11,7 @@ final class ProtectedWindows {
     let covers: Covers
     let watcher: WindowWatcher
     let grabs: CoveredGrabs
+    let repaints: Repaints
     private let connection: XConnection
     private let thumbnails: Thumbnails
     /// Orders that wait for a stalled server.
@@ -25,10 +26,13 @@ final class ProtectedWindows {
         watcher = WindowWatcher(connection, covers: covers, jobOf: jobOf)
         grabs = CoveredGrabs(connection, covers: covers, breaker: breaker)
         thumbnails = Thumbnails(connection)
+        repaints = Repaints(connection)
     }
 
     var hasDeferredOrders: Bool { !deferred.isEmpty }
-    var deadline: Instant? { .earliest(thumbnails.endAt, grabs.deadline, menusToClose.isEmpty ? nil : .now) }
+    var deadline: Instant? {
+        .earliest(thumbnails.endAt, repaints.deadline, grabs.deadline, menusToClose.isEmpty ? nil : .now)
+    }
 
     func setWantsProcesses(_ isWanted: Bool) {
         if isWanted, !watcher.wantsProcesses, watcher.isOn { deferred.append(.watch(true)) }
@@ -61,6 +65,7 @@ final class ProtectedWindows {
     func takeChanges() -> [Event] {
         covers.hideNewTitles()
         thumbnails.finishIfDue()
+        repaints.finishIfDue()
         closeSomeMenus()
         return watcher.takeChanges()
     }
@@ -92,9 +97,11 @@ final class ProtectedWindows {
                 covers.cover(list)
             }
             thumbnails.replace(of: new.filter(covers.isFinished))
+            repaints.schedule(new)
         case .uncover(let windows):
             thumbnails.finish()
             covers.uncover(windows)
+            repaints.schedule(windows)
         case .closeMenus(let menus):
             menusToClose += menus
             closeSomeMenus()
