@@ -49,19 +49,28 @@ import Testing
         let window = try #require(desk.x.windows(titled: "Holder").first)
         _ = try desk.stage.daemon("--protect", "title=Holder")
         try desk.stage.run("xlull", "--clear")
-        try until("the keyboard to be free") { !desk.x.isKeyboardGrabbed }
+        try awaitFreeKeyboard(from: holder, at: desk)
         try desk.use()
         // The holder grabs again when it gets the focus.
         let grabs = holder.grabs
         desk.x.activate(window)
         try until("its grab") { holder.grabs > grabs }
-        try awaitLastGrab(of: holder)
-        try until("the keyboard to be free") { !desk.x.isKeyboardGrabbed }
+        try awaitFreeKeyboard(from: holder, at: desk)
         desk.x.tap("z")
         desk.x.tap("Super_L", "d")
         try until("the window manager's binding") { desk.stage.has("bound") }
         try desk.use()
         #expect(holder.keys == ["key a"])
+    }
+
+    /// Waits until the keyboard stays free. It can also be free for a moment between two grabs of a slow holder.
+    private func awaitFreeKeyboard(from holder: Holder, at desk: Desk) throws {
+        try until("the keyboard to stay free") {
+            let grabs = holder.grabs
+            guard !desk.x.isKeyboardGrabbed else { return false }
+            keep(for: 1.5)
+            return holder.grabs == grabs && !desk.x.isKeyboardGrabbed
+        }
     }
 
     /// Waits until the holder wins no more grabs. A program that grabs the keyboard again holds it for a moment, until

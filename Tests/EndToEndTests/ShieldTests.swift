@@ -39,7 +39,7 @@ import Testing
         try stage.run("xrandr", "--output", "screen", "--mode", "small")
         let daemon = try stage.daemon("--locker", locker)
         try stage.run("xlull", "--lock")
-        try until("the shield") { x.isShieldUp }
+        try until("the shield") { x.isShieldOverDesk }
         let growth = try stage.start("xrandr", "--output", "screen", "--mode", "800x600")
         var hasShown = false
         try until("the screen to grow") {

@@ -27,7 +27,7 @@ final class Desk {
     func lock(with daemon: Daemon) throws {
         try stage.run("xlull", "--lock")
         try daemon.awaitProof()
-        try until("the shield") { x.isShieldUp }
+        try until("the shield") { x.isShieldOverDesk }
         try awaitHidden()
     }
 

@@ -7,6 +7,12 @@ extension Eyes {
     var managedWindows: Set<Window> { Set(windows(in: "_NET_CLIENT_LIST")) }
     var isShieldUp: Bool { !windows(titled: "xlull shield").isEmpty }
 
+    /// True if the shield is large enough to hide the desk. Until xlull has seen an opaque lock screen, the shield is
+    /// one pixel in size and only blocks keys.
+    var isShieldOverDesk: Bool {
+        windows(titled: "xlull shield").contains { place(of: $0).width >= place(of: root).width }
+    }
+
     var pointer: [Int16] {
         let xcb = XGetXCBConnection(display)
         guard let reply = xcb_query_pointer_reply(xcb, xcb_query_pointer(xcb, UInt32(root)), nil) else { return [] }
