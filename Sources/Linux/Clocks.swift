@@ -1,9 +1,12 @@
 import Glibc
 
 package enum Clocks {
-    /// Blocks the calling thread. The daemon's loop never waits for its deadlines in this way.
+    /// Blocks the calling thread for the whole duration, even if a signal arrives. The daemon's loop never waits for
+    /// its deadlines in this way.
     package static func pause(for duration: Duration) {
-        usleep(UInt32(duration.nanoseconds / 1000))
+        let nanoseconds = max(duration, .zero).nanoseconds
+        var rest = timespec(tv_sec: nanoseconds / 1_000_000_000, tv_nsec: nanoseconds % 1_000_000_000)
+        while nanosleep([rest], &rest) != 0, errno == EINTR {}
     }
 
     /// The time since boot. This clock keeps running while the machine sleeps, and cannot be set.

@@ -52,7 +52,7 @@ final class GrabBreaker {
     /// sure to have grabbed.
     func breakGrabs(_ devices: Devices, trying windows: [WindowID], takeGrabs: (WindowID) -> Devices) {
         var devices = devices
-        let isUnderMutter = KnownManagers.isMutter(connection.managerName ?? "")
+        let isUnderMutter = connection.isManagerMutter
         let focus = focusAtLock ?? Focus(connection)
         for window in windows {
             guard let grabbed = connection.grabbedDevices(), !grabbed.isDisjoint(with: devices) else { return }

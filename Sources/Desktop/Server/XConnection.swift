@@ -34,8 +34,8 @@ package final class XConnection {
     /// The sequence number of the request whose reply timed out. Nil unless the server is stalled.
     private var overdue: UInt32?
     private var rootMasks: [RootListener: Int] = [:]
-    /// True once Mutter has been seen as the window manager, which switches key grabs to the core protocol. The value
-    /// stays true, because a keyboard grab can be released only through the protocol that made it.
+    /// True once Mutter has been seen as the window manager at a cover or a shield. It switches key grabs to the core
+    /// protocol. The value stays true, because a keyboard grab can be released only through the protocol that made it.
     var hasMetMutter = false
     /// The helper window of a dead daemon whose connection is still open.
     package internal(set) var predecessor: WindowID?

@@ -16,7 +16,7 @@ extension XConnection {
     private var usesCoreKeyGrabs: Bool { inputOpcode == nil || hasMetMutter }
 
     func chooseProtocolOfKeyGrabs() {
-        if KnownManagers.isMutter(managerName ?? "") { hasMetMutter = true }
+        if isManagerMutter { hasMetMutter = true }
     }
 
     func grabEveryKey(on window: WindowID) {

@@ -12,36 +12,37 @@ final class Repaints {
     private static let delay: Duration = .milliseconds(250)
 
     private let connection: XConnection
-    private var windows: Set<WindowID> = []
-    private(set) var deadline: Instant?
+    private var dueTimes: [WindowID: Instant] = [:]
 
     init(_ connection: XConnection) {
         self.connection = connection
     }
 
+    var deadline: Instant? { dueTimes.values.min() }
+
     func schedule(_ changed: [WindowID]) {
-        guard !changed.isEmpty, connection.managerName.map(KnownManagers.isMutter) == true else { return }
-        windows.formUnion(changed)
-        deadline = .now + Self.delay
+        guard connection.hasMetMutter else { return }
+        let due = Instant.now + Self.delay
+        for window in changed { dueTimes[window] = due }
     }
 
     func finishIfDue() {
-        guard Instant.now.hasReached(deadline), !connection.isStalled else { return }
+        let now = Instant.now
+        guard now.hasReached(deadline), !connection.isStalled else { return }
+        let windows = dueTimes.filter { $0.value <= now }.map { $0.key }
         let parents = windows.map(connection.queryTree).map { connection.reply(to: $0)?.parent }
         // A window in a frame may lie under the outer cover, so the frame is copied.
         for case (let window, let parent?) in zip(windows, parents) {
             copyOntoItself(parent == connection.rootID ? window : parent)
         }
         _ = connection.isAnswering()
-        windows = []
-        deadline = nil
+        for window in windows { dueTimes[window] = nil }
     }
 
     /// Waits for the repaints that are still to come, because the daemon is about to exit.
     func finish() {
-        guard let deadline else { return }
-        // A signal, such as that of the painter's exit, cuts a pause short.
-        while .now < deadline { Clocks.pause(for: max(deadline - .now, .zero)) }
+        guard let last = dueTimes.values.max() else { return }
+        Clocks.pause(for: last - .now)
         finishIfDue()
     }
 

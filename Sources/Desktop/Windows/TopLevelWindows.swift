@@ -40,6 +40,8 @@ extension XConnection {
         property(.managerCheck, of: rootID)?.numbers.first.flatMap { property(.netName, of: $0) }.map(text)
     }
 
+    var isManagerMutter: Bool { managerName.map(KnownManagers.isMutter) == true }
+
     /// The window to which the window manager has given the focus. An unmanaged window may have taken the focus since.
     var activeWindow: WindowID? {
         property(.activeWindow, of: rootID)?.numbers.first.flatMap { $0 == 0 ? nil : $0 }
