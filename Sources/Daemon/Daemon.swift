@@ -114,16 +114,16 @@ package final class Daemon {
         reporter.awaitUserNames()
         catchUp()
         let status = run()
-        desktop.finish()
+        // Under a policy that forbids exiting, a successor takes over, and it must not be kept waiting.
+        let isHandingOver = machine.isKept && status == .refused
+        if !isHandingOver { desktop.finish() }
         // The process stays until logind has answered the calls that clear the session's hints.
         wait(while: { logind?.awaitsReplies == true })
-        guard machine.isKept else { return status }
-        // Under a policy that forbids exiting, a successor takes over. The process exits here without closing the X
-        // connection, because closing it would end the keeper's copy too.
-        if status == .refused { Process.exit(status.rawValue) }
+        // The process exits here without closing the X connection, because closing it would end the keeper's copy too.
+        if isHandingOver { Process.exit(status.rawValue) }
         // A lost connection is reported as a failure. Only the keeper can tell whether the display has gone or another
         // program has killed this connection.
-        return desktop.hasLostConnection ? .failed : status
+        return machine.isKept && desktop.hasLostConnection ? .failed : status
     }
 
     /// Locks once, without serving any clients. Returns when the screen is locked or the lock has failed.
