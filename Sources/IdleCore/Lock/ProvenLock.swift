@@ -95,8 +95,8 @@ struct ProvenLock {
         let heardUntil = circumstances.heardUntil
         var end =
             switch source {
-            case .grabs: ending(processes, at: heardUntil)
-            case .desktop: desktopsEnding(scene.desktop, processes, at: heardUntil)
+            case .grabs: ending(processes, heardUntil: heardUntil)
+            case .desktop: desktopsEnding(scene.desktop, processes, heardUntil: heardUntil)
             }
         // While no daemon was running, nobody would have seen a crash, or a D-Bus call that dismissed the lock screen.
         // Nor is a successor the parent of its predecessor's locker, so it may be unable to read a crash.
@@ -122,9 +122,10 @@ struct ProvenLock {
 
     /// Returns how a desktop's lock ended, or nil if that is not known yet. A desktop's screensaver keeps running after
     /// the password, so any end of its process counts as a crash.
-    private func desktopsEnding(_ desktop: DesktopLocker?, _ processes: LockerProcesses, at now: Instant) -> LockEnding?
+    private func desktopsEnding(_ desktop: DesktopLocker?, _ processes: LockerProcesses, heardUntil: Instant)
+        -> LockEnding?
     {
-        let waited = now - (letGoAt ?? now)
+        let waited = heardUntil - (letGoAt ?? heardUntil)
         guard let desktop, desktop.pid == locker.client.pid else {
             let isKnown = processes.living.isEmpty || waited >= LockTiming.residentExitNotice
             return isKnown ? .crashed(processes.worstEnd?.exit) : nil
@@ -135,12 +136,12 @@ struct ProvenLock {
         return waited >= LockTiming.residentExitNotice ? .authenticated(.unknown) : nil
     }
 
-    private func ending(_ processes: LockerProcesses, at now: Instant) -> LockEnding? {
+    private func ending(_ processes: LockerProcesses, heardUntil: Instant) -> LockEnding? {
         guard let letGoAt else { return nil }
         let ownExit = processes.worstEnd?.exit
         if let ownExit, ownExit.isCrash { return .crashed(ownExit) }
         let patience = locker.isResident ? LockTiming.residentExitNotice : LockTiming.exitNotice
-        let hasWaited = now - letGoAt >= patience
+        let hasWaited = heardUntil - letGoAt >= patience
         guard processes.living.isEmpty || hasWaited else { return nil }
         if let ownExit {
             return ownExit.isError ? .crashed(ownExit) : .authenticated(ownExit.wasAskedToStop ? .signal : .exit)
