@@ -27,6 +27,28 @@ import Testing
         try until("the window") { x.shows(Eyes.red) }
     }
 
+    /// The daemon reads of the locker's grabs while the server is stopped, and so cannot ask whose they are.
+    @Test(arguments: ["i3lock -n", "xsecurelock"])
+    func aLockerIsProvenAfterTheServerHasStalled(locker: String) throws {
+        let stage = try Stage()
+        let x = try stage.x
+        let gate = Gate(on: stage)
+        let daemon = try stage.daemon("--locker", gate.before(locker))
+        try gate.shut()
+        try stage.start("xlull", "--lock")
+        try gate.awaitCommand()
+        try daemon.process.stop()
+        gate.open()
+        try until("the locker's grabs") { x.isKeyboardGrabbed && x.isPointerGrabbed }
+        try stage.server?.stop()
+        daemon.process.signal(SIGCONT)
+        keep(for: 2)
+        stage.server?.signal(SIGCONT)
+        try daemon.awaitProof()
+        try stage.run("xlull", "--unlock")
+        #expect(try daemon.next("unlocked").confirmed == true)
+    }
+
     @Test func xlullsOwnGrabOfAKeyIsNoLock() throws {
         let stage = try Stage()
         let x = try stage.x

@@ -16,10 +16,12 @@ struct ClientDirectory {
         sharesPids = connection.serverPid != nil
     }
 
-    mutating func client(owning resource: UInt32) -> XClient {
+    /// Returns nil if the server has to be asked and is stalled.
+    mutating func client(owning resource: UInt32) -> XClient? {
         let id = connection.owner(of: resource)
         if let client = known[id] { return client }
         var client = XClient(id: id, pid: connection.pid(of: id))
+        guard !connection.isStalled else { return nil }
         if sharesPids, let process = client.pid.map(Process.init) {
             client.processName = process.isRunning ? process.name : nil
             client.job = jobOf(process)

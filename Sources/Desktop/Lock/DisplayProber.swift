@@ -113,7 +113,7 @@ struct DisplayProber {
             // An unmapped notification is included, so that it can be covered before it is shown.
             guard attributes.isViewable || details?.role == .notification else { continue }
             if attributes.isViewable, details != nil {
-                details?.client = clients.client(owning: id)
+                if let client = clients.client(owning: id) { details?.client = client }
                 if attributes.isInputOnly { details?.fill = .inputOnly }
                 if hasTranslucentPixels(id, geometry, onScreen: number) { details?.fill = .translucent }
             }

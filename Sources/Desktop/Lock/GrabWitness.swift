@@ -16,6 +16,8 @@ final class GrabWitness {
     private var clients: ClientDirectory
     /// For each client id, the devices of the grab request that the client's next reply will answer.
     private var asked: [UInt32: Devices] = [:]
+    /// The pieces that wait for a stalled server to name a client. A locker without a name could never be proven.
+    private var unread: [Recorder.Piece] = []
     private var isWitnessing = false
     private var wasKeyboardGranted = false
     /// The last other client that was granted the keyboard while no lock was pending. Nil if the keyboard was already
@@ -45,6 +47,7 @@ final class GrabWitness {
         isWitnessing = false
         recorder.stop()
         asked = [:]
+        unread = []
         clients.forgetAll()
         listen()
     }
@@ -63,14 +66,19 @@ final class GrabWitness {
 
     /// Returns the reports since the last call, without consecutive repeats. Returns nil if nothing was read.
     func takeReports() -> [GrabReport]? {
+        let hasRead = recorder.take { unread.append($0) }
         var reports: [GrabReport] = []
-        let hasRead = recorder.take { piece in
-            for report in read(piece) where report != reports.last { reports.append(report) }
+        var done = 0
+        while done < unread.count, let new = read(unread[done]) {
+            for report in new where report != reports.last { reports.append(report) }
+            done += 1
         }
-        return hasRead ? reports : nil
+        unread.removeFirst(done)
+        return hasRead || !reports.isEmpty ? reports : nil
     }
 
-    private func read(_ piece: Recorder.Piece) -> [GrabReport] {
+    /// Returns nil, and changes nothing, if the piece has to wait until the server answers again.
+    private func read(_ piece: Recorder.Piece) -> [GrabReport]? {
         let id = piece.client
         guard isWitnessing || piece.category == .fromClient else {
             if piece.category == .fromServer { noteGrant(in: piece) }
@@ -78,7 +86,7 @@ final class GrabWitness {
         }
         switch piece.category {
         case .clientStarted:
-            return [.connected(clients.client(owning: id))]
+            return clients.client(owning: id).map { [.connected($0)] }
         case .clientDied:
             clients.forget(id)
             asked[id] = nil
@@ -86,10 +94,10 @@ final class GrabWitness {
         case .fromClient:
             return decoder.requests(in: piece.bytes, areSwapped: piece.isSwapped).compactMap { note($0, by: id) }
         case .fromServer:
+            guard let client = clients.client(owning: id) else { return nil }
             guard let devices = asked.removeValue(forKey: id), let answer = decoder.answer(in: piece.bytes) else {
                 return []
             }
-            let client = clients.client(owning: id)
             return [answer == .granted ? .granted(devices, to: client) : .refused(devices, to: client)]
         case .startOfData, .endOfData:
             return []
