@@ -143,6 +143,23 @@ struct SealTests {
         #expect(world.covered.isEmpty)
     }
 
+    @Test(arguments: [nil, "policy"])
+    func aRequestToUnlockAfterACrashLiftsOnlyTheUsersOwnSeal(policy: String?) {
+        let world = clinic(rule: .clinic { $0.policy = policy })
+        world.request(.lock)
+        world.wait(5.s)
+        world.locker = .hangs
+        world.unlock(status: 139)
+        world.wait(500.ms)
+        #expect(!world.status.isConfirmed)
+        #expect(world.status.sealed == ["records"])
+        world.request(.unlock)
+        world.wait(5.s)
+        #expect(world.unlocks.count == 1)
+        #expect(world.status.sealed == (policy == nil ? [] : ["records"]))
+        #expect(world.covered.isEmpty == (policy == nil))
+    }
+
     @Test func inputInTheGraceNeedsNoPassword() {
         let world = World(windows: [.page(10, "Records")]) {
             $0.timeout = 1.m

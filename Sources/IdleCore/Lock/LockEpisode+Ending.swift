@@ -37,10 +37,12 @@ extension LockEpisode {
         return .concluded(.unlocked(ending, authors: authors, method: tries.method))
     }
 
-    /// Ends an episode that has no proven lock. Only logind's Unlock then counts as authentication.
+    /// Ends an episode that has no proven lock. logind's Unlock then counts as authentication. So does `--unlock` if
+    /// the lock was proven earlier, and its locker is being put back after a crash.
     func endUnproven(_ cause: UnlockCause, _ context: inout EventContext) -> Result {
         record.unlocked(cause, &context)
-        return .concluded(.unlocked(cause == .logind ? .authenticated(.logind) : .unknown, authors: [], method: nil))
+        let counts = cause == .logind || (cause == .request && firstProofAt != nil)
+        return .concluded(.unlocked(counts ? .authenticated(cause) : .unknown, authors: [], method: nil))
     }
 
     mutating func fail(_ failure: LockFailure, _ context: inout EventContext) -> Result? {
