@@ -59,11 +59,12 @@ package final class Daemon {
         self.keeper = keeper
         desktopServices = DesktopServices(on: loop, isElsewhere: display.isAnotherDisplay, emit: inbox.post)
         var inheritance = keeper?.inheritance(on: connection)
+        // The desktop's lock screen must answer first. Otherwise the first request to lock would go to the fallback,
+        // and an inherited lock would look as if it had ended. A successor with no lock to take over does not wait.
+        if inheritance?.notes.tellOfLock != false {
+            loop.turn(while: { [desktopServices] in desktopServices?.awaitsReplies == true }, within: Self.busPatience)
+        }
         if let notes = inheritance?.notes {
-            // The desktop's lock screen must answer first. Otherwise an inherited lock would look as if it had ended.
-            loop.turn(
-                while: { [desktopServices] in notes.tellOfLock && desktopServices?.awaitsReplies == true },
-                within: Self.busPatience)
             inheritance?.jobs = jobs.resume(from: notes)
             inheritance?.events = inbox.events
         }
@@ -133,7 +134,6 @@ package final class Daemon {
             session: sessionChoice, on: loop,
             emit: { [inbox] in if case .sessionSwitched = $0 { inbox.post($0) } }, complain: { _ in })
         defer { withExtendedLifetime(switchWatch) {} }
-        wait(while: { desktopServices?.awaitsReplies == true })
         while let event = inbox.take() { handle(event) }
         handle(.requested(.lock, by: Client(id: Self.ownClientID, pid: Process.current.pid, uid: Process.uid)))
         let status = run()
@@ -145,7 +145,7 @@ package final class Daemon {
         display.session(named: machine.configuration.session, serverPid: desktop.serverPid)
     }
 
-    /// Waits a limited time for D-Bus replies. It is for use before or after `run`, and discards X events.
+    /// Waits a limited time for D-Bus replies. It is for use after `run`, and discards X events.
     private func wait(while isWaiting: () -> Bool) {
         let limit = Instant.now + Self.busPatience
         driver.wake(at: limit)

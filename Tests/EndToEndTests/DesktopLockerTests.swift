@@ -21,6 +21,8 @@ import Testing
     private func startScreensaver() throws -> Child {
         let screensaver = try stage.start("mate-screensaver")
         try stage.awaitSessionService(Self.service)
+        // The screensaver takes its name well before it answers a call.
+        try stage.run("mate-screensaver-command", "--query")
         return screensaver
     }
 
