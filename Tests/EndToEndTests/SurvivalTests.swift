@@ -45,9 +45,9 @@ import Testing
     }
 
     @Test func aRequestToLockBetweenTwoDaemonsWaitsForTheSecond() throws {
-        let stage = try Stage()
-        let daemon = try stage.daemon(launcher: kept)
         try withTimeEnough(from: 1) { _ in
+            let stage = try Stage()
+            let daemon = try stage.daemon(launcher: kept)
             try daemon.process.stop()
             let pid = try daemon.kill()
             try until("the daemon's end") { contents(of: "/proc/\(pid)/cmdline").isEmpty }
