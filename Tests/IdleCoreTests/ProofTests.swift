@@ -125,6 +125,7 @@ struct ProofTests {
         world.request(.lock)
         world.wait(500.ms)
         world.obstruct(with: .game)
+        world.wait(.zero)
         #expect(world.status.isConfirmed == isLock)
     }
 
@@ -133,6 +134,7 @@ struct ProofTests {
         let world = World.with(.locksNothing) { $0.knownLockers = [Glob(glob)] }
         world.request(.lock)
         world.obstruct(with: .viewer)
+        world.wait(.zero)
         #expect(world.status.isConfirmed == isLock)
     }
 
@@ -282,6 +284,20 @@ struct ProofTests {
         world.wait(1.s)
         #expect(world.unlocks == [.unlocked(wasConfirmed: false, isLogind ? .logind : .request)])
         #expect(world.covered.isEmpty == isLogind)
+    }
+
+    /// If it did, probes that are slower than their interval would keep the daemon from every other event.
+    @Test(arguments: [Event.grabsWitnessed([]), .displayProbed(DisplayProbe(grabbed: []))])
+    func aProbesAnswerLeavesAnOverdueProbeToTheNextTurn(answer: Event) {
+        let world = World.with(.hangs)
+        world.request(.lock)
+        world.wait(100.ms)
+        world.stall(100.ms)
+        let probes = world.times(of: .desktop(.probeDisplay(.windows)))
+        world.send(answer)
+        #expect(world.times(of: .desktop(.probeDisplay(.windows))) == probes)
+        world.wait(1.ms)
+        #expect(world.times(of: .desktop(.probeDisplay(.windows))) == probes + [200.ms])
     }
 
     @Test func aLockerThatFollowsTheHintIsStillFollowed() {

@@ -103,6 +103,7 @@ struct ShieldTests {
         let locker = world.display.connect("toolkit", job: 1, isLocker: true)
         for device in [Devices.keyboard, .pointer] { world.display.grab(device, for: locker) }
         world.deliver()
+        world.wait(.zero)
         #expect(try #require(world.display.shield).takesFocus == false)
     }
 

@@ -295,8 +295,12 @@ struct Lock {
         if now.hasReached(desktopUnlockExpiry) || !presumed.isDesktopActive { desktopUnlockExpiry = nil }
         if logoff.needsProbe(lockedSince: episode?.firstProofAt, context) { probes.add(now) }
         let beginsTry = episode?.beginTryIfDue(areWindowsCovered: areWindowsCovered, at: now) ?? false
-        if beginsTry { probes.add(now) }
-        probeIfDue(beginsTry ? .windowsIfGrabbed : episode?.probeDepth ?? .windows, &context)
+        if beginsTry {
+            probes.add(now)
+            probe(.windowsIfGrabbed, &context)
+        } else {
+            probeIfDue(episode?.probeDepth ?? .windows, &context)
+        }
         if let sleepReleaseAt, now >= sleepReleaseAt || !isPending { episode?.shieldUnlessProven(&context) }
         return Progress(
             state: state, hasNoEpisode: hasNoEpisode, isPending: isPending, isConfirmed: isConfirmed,
@@ -304,7 +308,13 @@ struct Lock {
             isDesktopActive: presumed.isDesktopActive)
     }
 
+    /// Orders a probe that is due, but not in answer to a probe. Answers are handled before any other event, so on a
+    /// slow X server one probe would follow another for ever, and the daemon would hear of nothing else.
     mutating func probeIfDue(_ depth: DisplayProbe.Depth, _ context: inout EventContext) {
+        if !context.isProbesAnswer { probe(depth, &context) }
+    }
+
+    private mutating func probe(_ depth: DisplayProbe.Depth, _ context: inout EventContext) {
         if probes.advance(to: context.now) { context.desktop(.probeDisplay(depth)) }
     }
 

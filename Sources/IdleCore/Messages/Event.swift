@@ -90,6 +90,14 @@ package enum Event: Sendable {
         default: false
         }
     }
+
+    /// True for the events with which the adapter answers `DesktopEffect.probeDisplay`.
+    var answersProbe: Bool {
+        switch self {
+        case .grabsWitnessed, .displayProbed: true
+        default: false
+        }
+    }
 }
 
 package enum Input: Equatable, Sendable {

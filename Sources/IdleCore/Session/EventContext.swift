@@ -3,6 +3,8 @@ struct EventContext {
     let now: Instant
     var configuration: Configuration
     var desktopLocker: DesktopLocker?
+    /// True if the event is one with which the adapter answers a probe.
+    var isProbesAnswer = false
     private(set) var lastJob: JobID
     /// The idle time that had been counted before the event.
     let idle: Duration

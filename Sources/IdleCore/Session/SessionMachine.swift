@@ -49,6 +49,7 @@ package struct SessionMachine {
         var context = outputs.beginEvent(
             at: now, configuration: configuration, idle: now - count.lastInput, idleness: idleness(at: now))
         context.desktopLocker = desktopLocker
+        context.isProbesAnswer = event.answersProbe
         switch lifecycle {
         case .new: start(&context)
         case .running, .stopping: break
