@@ -52,7 +52,14 @@ package final class Daemon {
         _ configuration: Configuration, _ settings: RunningSettings, _ display: DisplayName, _ connection: XConnection,
         keeper: KeeperLink?, isVerbose: Bool
     ) throws(Failure) {
-        do { loop = try EventLoop() } catch { throw Failure(error) }
+        let signals: Descriptor
+        do {
+            loop = try EventLoop()
+            // The rest of the start may wait for a bus, and a SIGHUP in that time must not kill the daemon.
+            signals = try Signals.intercept()
+        } catch {
+            throw Failure(error)
+        }
         jobs = Jobs(on: loop, inbox: inbox)
         followed = FollowedProcesses(on: loop, inbox: inbox)
         self.display = display
@@ -77,15 +84,11 @@ package final class Daemon {
         settingsRequests = SettingsRequests(on: loop)
         reporter = Reporter(display: display, isVerbose: isVerbose)
         reporter.moveLog(to: configuration.auditLog)
-        do {
-            driver = try ActivityDriver(desktop.activity, on: loop)
-            machine = SessionMachine(
-                configuration, canWitness: desktop.canWitness, sealed: desktop.sealedRules, inheriting: inheritance,
-                at: .now)
-            signalWatch = try Signals.deliver(on: loop) { [weak self] in self?.receive($0) }
-        } catch {
-            throw Failure(error)
-        }
+        do { driver = try ActivityDriver(desktop.activity, on: loop) } catch { throw Failure(error) }
+        machine = SessionMachine(
+            configuration, canWitness: desktop.canWitness, sealed: desktop.sealedRules, inheriting: inheritance,
+            at: .now)
+        signalWatch = Signals.deliver(from: signals, on: loop) { [weak self] in self?.receive($0) }
     }
 
     /// Opens the socket and the buses, and serves the display until told to stop.

@@ -24,9 +24,8 @@ package enum Signals {
     /// undo commands.
     private static let secondsToExit: UInt32 = 5
 
-    package static func deliver(on loop: EventLoop, to handler: @escaping (Meaning) -> Void) throws(SystemError)
-        -> EventLoop.Watch
-    {
+    /// Starts to catch signals, and returns the pipe in which they wait for `deliver`.
+    package static func intercept() throws(SystemError) -> Descriptor {
         let (reading, writing) = try Descriptor.pipe()
         signalPipe = try check { fcntl(writing.number, F_DUPFD_CLOEXEC, 0) }
         signal(SIGPIPE, SIG_IGN)
@@ -45,8 +44,14 @@ package enum Signals {
         }
         var none = sigset_t()
         sigprocmask(SIG_SETMASK, &none, nil)
-        return loop.watch(reading) {
-            for number in (try? reading.read(upTo: 64)) ?? [] { handler(Meaning(Int32(number))) }
+        return reading
+    }
+
+    package static func deliver(from pipe: Descriptor, on loop: EventLoop, to handler: @escaping (Meaning) -> Void)
+        -> EventLoop.Watch
+    {
+        loop.watch(pipe) {
+            for number in (try? pipe.read(upTo: 64)) ?? [] { handler(Meaning(Int32(number))) }
         }
     }
 

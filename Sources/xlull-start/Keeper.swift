@@ -57,7 +57,7 @@ final class Keeper {
 
     func run() throws(SystemError) -> Never {
         Children.adoptOrphans()
-        let signals = try Signals.deliver(on: loop) { [unowned self] signal in
+        let signals = try Signals.deliver(from: Signals.intercept(), on: loop) { [unowned self] signal in
             switch signal {
             case .childEnded: childEnded()
             case .terminate: Process.exit(0)

@@ -74,6 +74,19 @@ import Testing
         try stage.run("xlull", "--lock", "--require-lock")
     }
 
+    @Test func aSignalToReloadWaitsForAStartThatABusHoldsUp() throws {
+        let stage = try Stage()
+        try stage.startBus("session").stop()
+        let daemon = try stage.start("xlull", "--audit-log", "~/audit", "--locker", "i3lock -n")
+        // The daemon joins the bus after it has begun to catch signals.
+        try until("the daemon to call on the bus") {
+            contents(of: "/proc/net/unix").components(separatedBy: "\(stage.folder)/session\n").count > 2
+        }
+        daemon.signal(SIGHUP)
+        try until("the reload") { try stage.lines(of: "audit").contains { try Record($0).event == "reloaded" } }
+        #expect(daemon.status == nil)
+    }
+
     @Test(arguments: [true, false])
     func bothBusesAreJoinedWhenTheyCome(again: Bool) throws {
         let stage = try Stage()
