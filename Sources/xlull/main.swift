@@ -33,20 +33,7 @@ func run(_ arguments: [String]) throws(Failure) -> ExitStatus {
         return Output.standard.line(text) ? .done : .failed
     case .request(let request):
         invocation.notices.forEach(complain)
-        let display = try DisplayName()
-        let found = ControlClient(for: display)
-        // With no daemon, `--lock` locks by itself. That lock would conflict with the lock of a daemon that is just
-        // starting, so such a daemon is waited for first.
-        let connection = found == nil && request == .lock ? try? display.connect() : nil
-        defer { withExtendedLifetime(connection) {} }
-        guard let daemon = found ?? connection?.awaitClaimant(connect: { ControlClient(for: display) }) else {
-            if request == .lock { return try Daemon.lockOnce(invocation, on: display) }
-            throw Failure(noDaemonOn: display)
-        }
-        if request == .lock, invocation.hasSettingsBesideRequireLock {
-            complain("the running daemon locks with its own settings; those given here are not used")
-        }
-        return try daemon.ask(request, format: invocation.format, isStrict: invocation.requiresLock(on: machine))
+        return try Errand(request: request, invocation: invocation, machine: machine, display: DisplayName()).run()
     case .inhibit(let reason, let program):
         ControlClient.inhibit(reason: reason, running: program)
     }

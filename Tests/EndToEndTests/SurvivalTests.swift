@@ -63,6 +63,26 @@ import Testing
         }
     }
 
+    @Test(arguments: [("xlull-start", "--lock"), ("xlull-start", "--clear"), ("xlull", "--lock")])
+    func aRequestToHideTheDeskOutlivesTheDaemonThatTookIt(program: String, flag: String) throws {
+        try withTimeEnough(from: 1) { _ in
+            let desk = try Desk(.none)
+            let file = try desk.stage.write("xlull.conf", "locker = i3lock -n\n[protect records]\nclass = records\n")
+            let daemon = try desk.stage.daemon("--config", file, launcher: [program])
+            let pid = try daemon.kill(with: SIGSTOP)
+            try until("the daemon to stop") { isStopped(pid_t(pid)) }
+            let request = try desk.stage.start(["xlull", flag] + (flag == "--lock" ? ["--config", file] : []))
+            try until("the request to wait for its answer") { request.isWaitingOnASocket }
+            let death = Date()
+            kill(pid_t(pid), SIGKILL)
+            if program == "xlull-start" { try daemon.next("started") }
+            guard Date() < death + 1.5 else { return false }
+            #expect(try request.wait().status == 0)
+            try desk.awaitHidden()
+            return true
+        }
+    }
+
     @Test func aSleepThatIsAnnouncedBetweenTwoDaemonsWaitsForTheLock() throws {
         let stage = try Stage()
         let logind = try Logind(on: stage)

@@ -42,6 +42,15 @@ final class Child {
         try until("process \(pid) to stop") { isStopped(pid) }
     }
 
+    /// True if the process has opened a socket and is asleep.
+    var isWaitingOnASocket: Bool {
+        let folder = "/proc/\(pid)/fd"
+        let targets = ((try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []).compactMap {
+            try? FileManager.default.destinationOfSymbolicLink(atPath: "\(folder)/\($0)")
+        }
+        return targets.contains { $0.hasPrefix("socket:") } && contents(of: "/proc/\(pid)/status").contains("State:\tS")
+    }
+
     func awaitOutput(_ text: String) throws {
         try until("'\(text)' in: \(output) \(errors)") { output.contains(text) || errors.contains(text) }
     }
