@@ -21,6 +21,8 @@ struct SetgidLockerTests {
         try desk.lock(with: daemon)
         try daemon.kill()
         try daemon.next("started")
+        // Once the keeper has reaped the locker, a new kernel tells its exit status. So the keeper is stopped.
+        try daemon.process.stop()
         desk.pry(for: 0.3)
         if crashes { try desk.stage.signal(SIGSEGV, toAll: "xtrlock") } else { desk.x.tap("Return") }
         try desk.pry(until: "another proof") { daemon.proofs == 2 }

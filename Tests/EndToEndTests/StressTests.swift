@@ -110,6 +110,7 @@ import Testing
             import socket,sys,time
             all=[socket.socket(socket.AF_UNIX) for _ in range(499)]
             for s in all: s.connect('\\0xlull/'+sys.argv[1]); s.send(b'watch\\tjson\\n')
+            for s in all: s.recv(1,socket.MSG_PEEK)
             print('up',flush=True); time.sleep(999)
             """
         try stage.start("/usr/bin/python3", "-c", crowd, stage.display).awaitOutput("up")
