@@ -188,8 +188,9 @@ package final class DesktopAdapter {
         covers.releaseGrabs()
         let witnessed = takeWitnessed() ?? []
         var probe = prober.probe(
-            shield.isUp && depth == .windowsIfGrabbed ? .windows : depth, changed: shield.takeChanged(),
+            shield.isUp && depth == .windowsIfGrabbed ? .windows : depth, changed: shield.changed,
             lastGrantee: witness?.lastGrantee)
+        if probe != nil { shield.forgetChanges() }
         probe?.wasKeyboardReleased = shield.takeKeyboardRelease()
         return witnessed + [.displayProbed(probe)]
     }

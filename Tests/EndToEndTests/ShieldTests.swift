@@ -27,6 +27,23 @@ import Testing
         try until("the window manager's binding to work again") { desk.stage.has("bound") }
     }
 
+    /// The window appears after the probe that proves the lock, and before the shield is up to hear of it.
+    @Test func aLockScreenThatAppearsJustBeforeTheShieldGetsAShieldThatHidesTheDesk() throws {
+        let desk = try Desk()
+        let library = desk.stage.folder + "/hesitant.so"
+        try desk.stage.run("gcc", "-shared", "-fPIC", "-o", library, Stage.fixtures + "/hesitant.c")
+        try desk.stage.build("locker", as: "xtrlock")
+        let gate = Gate(on: desk.stage)
+        let daemon = try desk.stage.daemon(
+            "--locker", gate.before("env -u LD_PRELOAD xtrlock -b -l"),
+            launcher: ["env", "LD_PRELOAD=\(library)", "xlull"])
+        try desk.lock(with: daemon)
+        try gate.shut()
+        try desk.stage.signal(SIGSEGV, toAll: "xtrlock")
+        try desk.pry(until: "the next try") { gate.isWaitedAt }
+        desk.expectNothingLeaked()
+    }
+
     /// The stand-in for xtrlock does not resize its window when the screen grows.
     @Test(arguments: ["i3lock -n", "xtrlock -b"])
     func aScreenThatGrowsShowsNothing(locker: String) throws {

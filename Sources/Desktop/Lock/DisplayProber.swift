@@ -25,8 +25,8 @@ struct DisplayProber {
     }
 
     /// Probes the display. Returns nil if the server does not answer. `changed` holds the windows that have had events
-    /// while the shield was up.
-    mutating func probe(_ depth: DisplayProbe.Depth, changed: Set<WindowID>, lastGrantee: UInt32?) -> DisplayProbe? {
+    /// since the last probe, or is nil if they are not known.
+    mutating func probe(_ depth: DisplayProbe.Depth, changed: Set<WindowID>?, lastGrantee: UInt32?) -> DisplayProbe? {
         guard let grabbedBefore = connection.grabbedDevices() else { return nil }
         guard depth != .windowsIfGrabbed || !grabbedBefore.isEmpty else { return DisplayProbe(grabbed: []) }
         defer { clients.forgetAll() }
@@ -70,7 +70,7 @@ struct DisplayProber {
 
     /// Returns the windows to read, from the top down. `top` is an unbroken run from the top of the stack, and `below`
     /// holds single windows from further down.
-    private func choose(among stack: [WindowID], to depth: DisplayProbe.Depth, changed: Set<WindowID>) -> (
+    private func choose(among stack: [WindowID], to depth: DisplayProbe.Depth, changed: Set<WindowID>?) -> (
         top: [WindowID], below: [WindowID]
     ) {
         switch depth {
@@ -79,6 +79,7 @@ struct DisplayProber {
         case .topIfAnothersGrab:
             return (stack.suffix(Self.topCount).reversed(), [])
         case .changes(let watched):
+            guard let changed else { return (stack.reversed(), []) }
             let shield = stack.lastIndex(where: isShield) ?? 0
             let wanted = changed.union(watched)
             return (stack[shield...].reversed(), stack[..<shield].filter(wanted.contains).reversed())

@@ -27,7 +27,9 @@ final class ShieldWindows {
     var focus: ShieldFocus?
     private var holdsGrabs = false
     private var wasKeyboardReleased = false
-    private var changed: Set<WindowID> = []
+    /// The other clients' windows that have appeared, disappeared or moved since the last probe. It is nil if any
+    /// window may have, because the events about them begin only when the shield goes up.
+    private(set) var changed: Set<WindowID>?
 
     init(_ connection: XConnection) {
         self.connection = connection
@@ -40,10 +42,9 @@ final class ShieldWindows {
         panels.contains { $0.window == Window(window) }
     }
 
-    /// Returns the other clients' windows that have appeared, disappeared or moved since the last call.
-    func takeChanged() -> Set<WindowID> {
-        defer { changed = [] }
-        return changed
+    /// Notes that the server has answered a probe, which has read the windows that had changed.
+    func forgetChanges() {
+        changed = []
     }
 
     /// Raises or updates the shield. On return, the server has either carried out the plan or stalled.
@@ -51,6 +52,7 @@ final class ShieldWindows {
         if !isUp {
             focus = ShieldFocus(connection)
             panels = connection.roots.enumerated().map(makePanel)
+            changed = nil
         }
         for window in plan.raised { XRaiseWindow(connection.display, Window(window)) }
         for index in panels.indices {
@@ -108,7 +110,7 @@ final class ShieldWindows {
             guard panels.contains(where: { Window($0.root) == event.xany.window }), !connection.isOurs(subject) else {
                 return false
             }
-            changed.insert(subject)
+            changed?.insert(subject)
             return true
         default:
             return false

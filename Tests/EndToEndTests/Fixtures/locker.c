@@ -5,6 +5,7 @@
 //   -n        it connects, and never locks
 //   -c CLASS  its window has this class
 // With -f it forks once it has locked, and the parent exits. With -w it waits a minute for its grabs.
+// With -l it grabs on the root, as xsecurelock does, and maps its window a quarter of a second later.
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 #include <X11/keysym.h>
@@ -39,11 +40,12 @@ static Bool grab(Display *display, Window window, int seconds) {
 
 int main(int count, char **words) {
     int look = 0, patience = 2;
-    Bool forks = False;
+    Bool forks = False, is_late = False;
     char *class = NULL;
-    for (int flag; (flag = getopt(count, words, "btnfwc:")) != -1;) {
+    for (int flag; (flag = getopt(count, words, "btnflwc:")) != -1;) {
         if (flag == 'c') class = optarg;
         else if (flag == 'f') forks = True;
+        else if (flag == 'l') is_late = True;
         else if (flag == 'w') patience = 60;
         else look = flag;
     }
@@ -57,8 +59,12 @@ int main(int count, char **words) {
     }
     Window window = make_window(display, look);
     if (class) XSetClassHint(display, window, &(XClassHint){class, class});
-    XMapWindow(display, window);
-    if (!grab(display, window, patience)) return 1;
+    if (!is_late) XMapWindow(display, window);
+    if (!grab(display, is_late ? DefaultRootWindow(display) : window, patience)) return 1;
+    if (is_late) {
+        usleep(250000);
+        XMapRaised(display, window);
+    }
     if (forks && fork()) _exit(0);
     puts("locked");
     for (XEvent event;;) {
