@@ -6,8 +6,7 @@ import Testing
     /// Returns a launcher under which the folder `share` hangs while the file `hang` exists.
     private func sharing(_ program: String = "xlull", on stage: Stage) throws -> [String] {
         try stage.write("share/xlull.conf", "[protect records]\nclass = records\n")
-        try stage.run("gcc", "-shared", "-fPIC", "-o", stage.folder + "/share.so", Stage.fixtures + "/share.c")
-        return ["env", "LD_PRELOAD=\(stage.folder)/share.so", program]
+        return try stage.preloading("share") + [program]
     }
 
     @Test func aHungLogGetsItsLinesWhenItIsBack() throws {

@@ -30,13 +30,11 @@ import Testing
     /// The window appears after the probe that proves the lock, and before the shield is up to hear of it.
     @Test func aLockScreenThatAppearsJustBeforeTheShieldGetsAShieldThatHidesTheDesk() throws {
         let desk = try Desk()
-        let library = desk.stage.folder + "/hesitant.so"
-        try desk.stage.run("gcc", "-shared", "-fPIC", "-o", library, Stage.fixtures + "/hesitant.c")
         try desk.stage.build("locker", as: "xtrlock")
         let gate = Gate(on: desk.stage)
         let daemon = try desk.stage.daemon(
             "--locker", gate.before("env -u LD_PRELOAD xtrlock -b -l"),
-            launcher: ["env", "LD_PRELOAD=\(library)", "xlull"])
+            launcher: desk.stage.preloading("hesitant") + ["xlull"])
         try desk.lock(with: daemon)
         try gate.shut()
         try desk.stage.signal(SIGSEGV, toAll: "xtrlock")

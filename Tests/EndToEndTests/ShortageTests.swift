@@ -38,9 +38,7 @@ import class Linux.Descriptor
 
     @Test func aDirectoryServiceThatHangsHoldsNothingUp() throws {
         let stage = try Stage()
-        let library = stage.folder + "/directory.so"
-        try stage.run("gcc", "-shared", "-fPIC", "-o", library, Stage.fixtures + "/directory.c")
-        let daemon = try stage.daemon(launcher: ["env", "LD_PRELOAD=\(library)", "xlull"])
+        let daemon = try stage.daemon(launcher: stage.preloading("directory") + ["xlull"])
         try stage.run("xlull", "--disable")
         let disabled = try daemon.next("disabled")
         #expect(disabled.by?.user == "\(geteuid())")

@@ -162,12 +162,10 @@ import Testing
 
     @Test func aStepThatWasStartedInTheDaemonsLastMomentRunsOnce() throws {
         let stage = try Stage()
-        let library = stage.folder + "/stillborn.so"
-        let mark = "-DMARK=\"\(stage.folder)/died\""
-        try stage.run("gcc", "-shared", "-fPIC", mark, "-o", library, Stage.fixtures + "/stillborn.c")
+        let mark = "MARK=\"\(stage.folder)/died\""
         let daemon = try stage.daemon(
             "--step", "500ms", "echo dim >>~/steps", "echo undim >>~/steps",
-            launcher: ["env", "LD_PRELOAD=" + library] + kept)
+            launcher: stage.preloading("stillborn", defining: mark) + kept)
         try daemon.next("started")
         try until("the successor's answer") { try stage.xlull("--disable").status == 0 }
         try until("the undo") { stage.lines(of: "steps").last == "undim" }

@@ -20,9 +20,7 @@ final class Game {
         referee = Referee(x, furniture)
         var launcher = ["xlull-start"]
         if let fault {
-            let library = stage.folder + "/fault.so"
-            try stage.run("gcc", "-shared", "-fPIC", "-D" + fault, "-o", library, Stage.fixtures + "/fault.c")
-            launcher = ["env", "LD_PRELOAD=" + library] + launcher
+            launcher = try stage.preloading("fault", defining: fault) + launcher
         }
         let rules = ["--protect", "records", "--protect", "title=Chart*"]
         let step = ["--step", "400ms", "echo dim >>~/steps", "echo undim >>~/steps"]

@@ -128,7 +128,6 @@ extension Stage {
     /// Returns a launcher that preloads a library into xlull. SIGUSR1 then simulates an hour's sleep, and SIGUSR2 sets
     /// the wall clock ahead.
     func sleepy() throws -> [String] {
-        try run("gcc", "-shared", "-fPIC", "-o", "\(folder)/sleep.so", "\(Self.fixtures)/sleep.c")
-        return ["env", "LD_PRELOAD=\(folder)/sleep.so", "xlull"]
+        try preloading("sleep") + ["xlull"]
     }
 }

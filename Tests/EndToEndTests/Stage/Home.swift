@@ -136,6 +136,15 @@ class Home {
         try run("gcc", "-Wall", "-Werror", "-o", "\(folder)/bin/\(name)", "\(Self.fixtures)/\(fixture).c", "-lX11")
     }
 
+    /// Compiles one of the fixtures as a library, and returns the words that make a program preload it.
+    func preloading(_ fixture: String, defining macro: String? = nil) throws -> [String] {
+        let library = "\(folder)/\(fixture).so"
+        let command = ["gcc", "-shared", "-fPIC", "-o", library, "\(Self.fixtures)/\(fixture).c"]
+        let compiler = try start(command + (macro.map { ["-D" + $0] } ?? [])).wait(limit: 60)
+        guard compiler.status == 0 else { throw Trouble(description: "\(command) failed: \(compiler.errors)") }
+        return ["env", "LD_PRELOAD=" + library]
+    }
+
     func lines(of name: String) -> [String] {
         contents(of: "\(folder)/\(name)").split(separator: "\n").map(String.init)
     }

@@ -47,8 +47,7 @@ extension Stage {
     /// Returns a command for an i3lock that accepts any password. Ending i3lock with a signal is no substitute, because
     /// it would exit before it gives the focus back.
     func lenientI3lock() throws -> String {
-        try run("gcc", "-shared", "-fPIC", "-o", "\(folder)/password.so", "\(Self.fixtures)/password.c")
-        return "env LD_PRELOAD=\(folder)/password.so i3lock -n -c 0000ff"
+        try preloading("password").joined(separator: " ") + " i3lock -n -c 0000ff"
     }
 
     /// Waits for i3lock's event loop to start, and types a password. i3lock forgets a password that it has accepted
