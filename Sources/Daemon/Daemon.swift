@@ -294,6 +294,9 @@ package final class Daemon {
             // desktop's inhibitors have been read.
             let answers = desktop.perform(.findInhibitors)
             desktopServices?.readInhibitors { [inbox] in answers.forEach(inbox.post) }
+        case .desktop(.markExit) where server == nil:
+            // A `--lock` that locks by itself is not the display's daemon, so its exit must not end any keeper.
+            break
         case .desktop(let order):
             if case .suspendSaver(let isOn) = order { desktopServices?.holdTimer(isOn) }
             return desktop.perform(order)

@@ -56,6 +56,21 @@ import Testing
         #expect(stage.processes(named: "xlull").isEmpty)
     }
 
+    @Test func aLockWithNoDaemonIsNotTakenForAnExit() throws {
+        let stage = try Stage()
+        let keeper = try stage.start("xlull-start")
+        let first = try awaitDaemon(on: stage)
+        try keeper.stop()
+        kill(first, SIGKILL)
+        try until("the daemon's end") { contents(of: "/proc/\(first)/cmdline").isEmpty }
+        try stage.run("xlull", "--lock", "--locker", "i3lock -n")
+        keeper.signal(SIGCONT)
+        let second = try awaitDaemon(on: stage, otherThan: first)
+        kill(second, SIGKILL)
+        try awaitDaemon(on: stage, otherThan: second)
+        #expect(keeper.status == nil)
+    }
+
     @Test func badFlagsEndItWithTheDaemonsMessage() throws {
         let stage = try Stage()
         let keeper = try stage.start("xlull-start", "--timeot", "5m").wait()
