@@ -7,17 +7,15 @@ import Settings
 /// Takes a request from the command line to the display's daemon.
 ///
 /// A request that hides the desk must not be lost to a crash. So it waits for a daemon that is starting, and it is
-/// repeated if the daemon dies without an answer.
+/// repeated if the daemon dies or exits without an answer.
 struct Errand {
-    /// A dying daemon can accept one more connection, so it may be the third that reaches its successor.
-    private static let mostTries = 3
+    /// A dying daemon can accept one more connection, so each death can use up two tries.
+    private static let mostTries = 9
 
     let request: Request
     let invocation: Invocation
     let machine: SystemEnvironment
     let display: DisplayName
-
-    private var hidesDesk: Bool { [.lock, .clear, .idle].contains(request) }
 
     func run() throws(Failure) -> ExitStatus {
         var tries = 1
@@ -25,7 +23,7 @@ struct Errand {
             do {
                 return try deliver()
             } catch {
-                guard error == .hungUp, hidesDesk, tries < Self.mostTries else { throw error }
+                guard error == .hungUp, request.hidesDesk, tries < Self.mostTries else { throw error }
                 tries += 1
             }
         }
@@ -33,7 +31,7 @@ struct Errand {
 
     private func deliver() throws(Failure) -> ExitStatus {
         let found = ControlClient(for: display)
-        let connection = found == nil && hidesDesk ? try? display.connect() : nil
+        let connection = found == nil && request.hidesDesk ? try? display.connect() : nil
         defer { withExtendedLifetime(connection) {} }
         guard let daemon = found ?? connection?.awaitClaimant(connect: { ControlClient(for: display) }) else {
             if request == .lock { return try Daemon.lockOnce(invocation, on: display) }

@@ -83,6 +83,16 @@ import Testing
         }
     }
 
+    @Test func aRequestToLockOutlivesADaemonThatIsExiting() throws {
+        let desk = try Desk(.none)
+        let daemon = try desk.stage.daemon("--step", "200ms", "touch ~/done", "touch ~/undoing; sleep 3")
+        try until("the step") { desk.stage.has("done") }
+        try daemon.kill(with: SIGTERM)
+        try until("its undo") { desk.stage.has("undoing") }
+        try desk.stage.run("xlull", "--lock", "--locker", "i3lock -n")
+        try desk.awaitHidden()
+    }
+
     @Test func aSleepThatIsAnnouncedBetweenTwoDaemonsWaitsForTheLock() throws {
         let stage = try Stage()
         let logind = try Logind(on: stage)

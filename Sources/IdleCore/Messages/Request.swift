@@ -30,6 +30,9 @@ package enum Request: Equatable, Sendable {
     /// xautolock's `-exit`. If the daemon serves a pair, only xautolock's line ends.
     case exitXAutolock
 
+    /// True for the requests that a client repeats if the daemon hangs up without an answer.
+    package var hidesDesk: Bool { self == .lock || self == .clear || self == .idle }
+
     /// The request's name as a flag, on the socket and in the audit log.
     package var word: String {
         switch self {

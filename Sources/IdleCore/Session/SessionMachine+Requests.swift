@@ -3,6 +3,9 @@ extension SessionMachine {
     mutating func serve(_ request: Request, for client: Client, _ context: inout EventContext) {
         let answer: Answer
         if !lifecycle.isRunning {
+            // With no answer, the client repeats its request once this daemon has gone. A refusal would leave the desk
+            // open.
+            if request.hidesDesk, !client.isOnBus { return }
             answer = .now(.error(.failed, "the daemon is exiting"))
         } else if let forbidden = configuration.prohibition(
             of: request, isEnabled: enablement.isEnabled, isFailedClosed: lock.isFailedClosed, sealed: protection.sealed
