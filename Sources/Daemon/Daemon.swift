@@ -93,6 +93,7 @@ package final class Daemon {
 
     /// Opens the socket and the buses, and serves the display until told to stop.
     func serve(after takeover: Takeover?) throws(Failure) -> ExitStatus {
+        desktop.awaitEndOfTurn()
         if let takeover { machine.takeOver(takeover, idle: desktop.activity.idleAtTakeover, at: .now) }
         if !desktop.canWitness {
             complain("the X server lacks the RECORD extension, so \(DesktopAdapter.lossWithoutRecord)")

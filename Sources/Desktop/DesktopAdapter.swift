@@ -57,6 +57,11 @@ package final class DesktopAdapter {
 
     package var hasLostConnection: Bool { connection.isLost }
 
+    /// Lets a `--lock` that found no daemon finish, so that this daemon finds its lock screen alone.
+    package func awaitEndOfTurn() {
+        connection.awaitEndOfTurn()
+    }
+
     /// Hands the connection to the keeper, and restores the titles that a killed daemon left hidden. A daemon that
     /// inherits nothing calls this method. A successor does the same when it ends its predecessor's connection.
     package func tidyUp() {

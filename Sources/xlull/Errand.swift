@@ -33,7 +33,8 @@ struct Errand {
         let found = ControlClient(for: display)
         let connection = found == nil && request.hidesDesk ? try? display.connect() : nil
         defer { withExtendedLifetime(connection) {} }
-        guard let daemon = found ?? connection?.awaitClaimant(connect: { ControlClient(for: display) }) else {
+        let claimant = connection?.awaitClaimant(takingTurn: request == .lock) { ControlClient(for: display) }
+        guard let daemon = found ?? claimant else {
             if request == .lock { return try Daemon.lockOnce(invocation, on: display) }
             throw Failure(noDaemonOn: display)
         }

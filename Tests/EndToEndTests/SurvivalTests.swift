@@ -93,6 +93,20 @@ import Testing
         try desk.awaitHidden()
     }
 
+    @Test func anUndoCommandThatAsksForALockDoesNotWaitForTheExit() throws {
+        try withTimeEnough(from: 1) { _ in
+            let stage = try Stage()
+            let daemon = try stage.daemon("--step", "200ms", "touch ~/done", "xlull --lock 2>~/errors; touch ~/undone")
+            try until("the step") { stage.has("done") }
+            let begin = Date()
+            try daemon.kill(with: SIGTERM)
+            try until("its undo") { stage.has("undone") }
+            guard Date() < begin + 2.9 else { return false }
+            #expect(stage.lines(of: "errors") == ["xlull: the daemon is exiting"])
+            return true
+        }
+    }
+
     @Test func aSleepThatIsAnnouncedBetweenTwoDaemonsWaitsForTheLock() throws {
         let stage = try Stage()
         let logind = try Logind(on: stage)

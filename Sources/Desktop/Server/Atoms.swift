@@ -59,6 +59,7 @@ struct Atoms {
         case sealedRules = "_XLULL_SEALED_RULES"
         case manager = "MANAGER"
         case daemon = "_XLULL_DAEMON"
+        case turn = "_XLULL_TURN"
         case exitMark = "_XLULL_EXIT"
         case keeper = "_XLULL_KEEPER"
         case focusBefore = "_XLULL_FOCUS_BEFORE"

@@ -82,16 +82,40 @@ extension XConnection {
         for root in roots { XSendEvent(display, Window(root), 0, StructureNotifyMask, &event) }
     }
 
-    /// Retries `connect` for up to two seconds while the display is claimed, and returns its first result. Returns nil
-    /// at once if nobody has the claim. The wait is needed because a daemon has the claim a moment before it accepts
+    /// Retries `connect` for a limited time while the display is claimed, and returns its first result. Returns nil at
+    /// once if nobody has the claim. The wait is needed because a daemon has the claim a moment before it accepts
     /// requests, and a dead daemon keeps the claim until its successor takes over.
-    package func awaitClaimant<Peer>(connect: () -> Peer?) -> Peer? {
-        let end = Instant.now + .seconds(2)
-        while holder(of: atoms[.daemon]) != nil, .now < end {
-            if let peer = connect() { return peer }
-            Clocks.pause(for: .milliseconds(10))
+    ///
+    /// A caller that will otherwise lock by itself also waits for its turn, and keeps it until this connection closes.
+    /// Two xlulls that lock at the same time would each take the other's shield for a lock screen.
+    package func awaitClaimant<Peer>(takingTurn: Bool, connect: () -> Peer?) -> Peer? {
+        var peer: Peer?
+        waitBriefly {
+            guard holder(of: atoms[.daemon]) != nil else { return !takingTurn || takeTurn() }
+            peer = connect()
+            return peer != nil
         }
-        return nil
+        return peer
+    }
+
+    /// Waits for a `--lock` that is locking by itself. None gets a turn once the display is claimed.
+    func awaitEndOfTurn() {
+        waitBriefly { holder(of: atoms[.turn]) == nil }
+    }
+
+    private func takeTurn() -> Bool {
+        var isFree = false
+        whileOthersWait {
+            isFree = holder(of: atoms[.daemon]) == nil && holder(of: atoms[.turn]) == nil
+            if isFree { XSetSelectionOwner(display, atoms[.turn], helper, 0) }
+        }
+        return isFree
+    }
+
+    /// The wait is limited so that an xlull that hangs cannot keep another from locking.
+    private func waitBriefly(until isDone: () -> Bool) {
+        let end = Instant.now + .seconds(2)
+        while !isDone(), .now < end { Clocks.pause(for: .milliseconds(10)) }
     }
 
     /// Calls `connect` until it returns a value, and sleeps until the next X event between attempts. Returns nil if the

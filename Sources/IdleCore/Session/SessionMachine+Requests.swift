@@ -4,8 +4,8 @@ extension SessionMachine {
         let answer: Answer
         if !lifecycle.isRunning {
             // With no answer, the client repeats its request once this daemon has gone. A refusal would leave the desk
-            // open.
-            if request.hidesDesk, !client.isOnBus { return }
+            // open. One of xlull's own commands must have its answer, because the exit may be waiting for it.
+            if request.hidesDesk, !client.isOnBus, client.job == nil { return }
             answer = .now(.error(.failed, "the daemon is exiting"))
         } else if let forbidden = configuration.prohibition(
             of: request, isEnabled: enablement.isEnabled, isFailedClosed: lock.isFailedClosed, sealed: protection.sealed
