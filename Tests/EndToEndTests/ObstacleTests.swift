@@ -72,8 +72,16 @@ import Testing
         x.move(toX: 400, y: 300)
         let shown = x.children(of: x.root).filter(x.isViewable)
         x.key("Alt_L", down: true)
-        x.tap("Tab")
-        try until("the switcher") { x.children(of: x.root).count(where: x.isViewable) > shown.count }
+        // An xfwm4 that has just started can miss the key, so it is repeated.
+        var nextTap = Date.distantPast
+        try until("the switcher") {
+            if x.children(of: x.root).count(where: x.isViewable) > shown.count { return true }
+            if Date() > nextTap {
+                x.tap("Tab")
+                nextTap = Date() + 5
+            }
+            return false
+        }
         try x.awaitManager()
         return x.children(of: x.root).filter { x.isViewable($0) && !shown.contains($0) }
     }
