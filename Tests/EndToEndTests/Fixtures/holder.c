@@ -32,8 +32,12 @@ static Window make_window(int x, int y, int width, int height, Bool is_popup) {
     return window;
 }
 
+static Bool has_had_keyboard;
+
 static void grab_keyboard(Window window) {
-    if (!XGrabKeyboard(display, window, False, GrabModeAsync, GrabModeAsync, CurrentTime)) puts("has the keyboard");
+    if (XGrabKeyboard(display, window, False, GrabModeAsync, GrabModeAsync, CurrentTime)) return;
+    has_had_keyboard = True;
+    puts("has the keyboard");
 }
 
 static void grab_pointer(Window window) {
@@ -57,6 +61,8 @@ static Window open_menu(void) {
 
 static Bool invites_grab(XEvent *event) {
     if (event->type == EnterNotify) return True;
+    // The first grab is refused if it comes while the window manager has frozen the keyboard for a click.
+    if (event->type == KeyPress) return !has_had_keyboard;
     return event->type == FocusIn && event->xfocus.mode == NotifyNormal;
 }
 
