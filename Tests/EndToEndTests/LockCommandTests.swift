@@ -191,7 +191,7 @@ import Testing
     }
 
     @Test func locksWithNoDaemonTakeTurns() throws {
-        try withTimeEnough(from: 1) { _ in
+        try repeatingIfLate {
             let stage = try Stage()
             let begin = Date()
             let locks = try (0..<2).map { _ in
@@ -206,7 +206,7 @@ import Testing
     }
 
     @Test func aDaemonThatStartsWaitsForALockWithNoDaemon() throws {
-        try withTimeEnough(from: 1) { _ in
+        try repeatingIfLate {
             let stage = try Stage()
             let gate = Gate(on: stage)
             try gate.shut()

@@ -101,7 +101,7 @@ import Testing
     /// The X server puts the windows of a dead window manager on top of all others. xtrlock has no opaque shield.
     @Test(arguments: ["i3lock -n", "xtrlock"])
     func aProgramThatOutlivesTheSessionStaysHidden(locker: String) throws {
-        try withTimeEnough(from: 1) { _ in
+        try repeatingIfLate {
             let desk = try Desk(.i3)
             try desk.stage.build("locker", as: "xtrlock")
             let daemon = try desk.stage.daemon("--locker", locker, "--logoff-after", "100ms", "--logoff", "true")

@@ -45,7 +45,7 @@ import Testing
     }
 
     @Test func aRequestToLockBetweenTwoDaemonsWaitsForTheSecond() throws {
-        try withTimeEnough(from: 1) { _ in
+        try repeatingIfLate {
             let stage = try Stage()
             let daemon = try stage.daemon(launcher: kept)
             try daemon.process.stop()
@@ -65,7 +65,7 @@ import Testing
 
     @Test(arguments: [("xlull-start", "--lock"), ("xlull-start", "--clear"), ("xlull", "--lock")])
     func aRequestToHideTheDeskOutlivesTheDaemonThatTookIt(program: String, flag: String) throws {
-        try withTimeEnough(from: 1) { _ in
+        try repeatingIfLate {
             let desk = try Desk(.none)
             let file = try desk.stage.write("xlull.conf", "locker = i3lock -n\n[protect records]\nclass = records\n")
             let daemon = try desk.stage.daemon("--config", file, launcher: [program])
@@ -94,7 +94,7 @@ import Testing
     }
 
     @Test func anUndoCommandThatAsksForALockDoesNotWaitForTheExit() throws {
-        try withTimeEnough(from: 1) { _ in
+        try repeatingIfLate {
             let stage = try Stage()
             let daemon = try stage.daemon("--step", "200ms", "touch ~/done", "xlull --lock 2>~/errors; touch ~/undone")
             try until("the step") { stage.has("done") }

@@ -34,6 +34,13 @@ func withTimeEnough(from seconds: Int, _ scene: (_ seconds: Int) throws -> Bool)
     throw Trouble(description: "the machine is too slow for a timeout of \(seconds * 8) s")
 }
 
+/// Like `withTimeEnough`, for a limit of xlull's that no flag can lengthen. A late `scene` can only be run again.
+func repeatingIfLate(_ scene: () throws -> Bool) throws {
+    let tries = 8
+    for _ in 0..<tries where try scene() { return }
+    throw Trouble(description: "the machine was too slow for one of xlull's fixed limits, \(tries) times in a row")
+}
+
 /// Times an action that is repeated to hold a timeout off.
 struct Rhythm {
     /// When the last action began.
