@@ -43,6 +43,8 @@ package final class Daemon {
     private var power: Power?
 
     private var exitStatus: ExitStatus?
+    /// The core's reply to a `--lock` with no daemon. It alone decides that request's exit status.
+    private var ownReply: Reply?
     /// When the status bars' text will next change, if there is no input before then.
     private var barDeadline: Instant?
     /// True if the heap has been trimmed, and nothing has allocated much since.
@@ -140,9 +142,9 @@ package final class Daemon {
         defer { withExtendedLifetime(switchWatch) {} }
         while let event = inbox.take() { handle(event) }
         handle(.requested(.lock, by: Client(id: Self.ownClientID, pid: Process.current.pid, uid: Process.uid)))
-        let status = run()
+        _ = run()
         handle(.terminated(.request))
-        return status
+        return ownReply == .done ? .done : .failed
     }
 
     private var sessionChoice: SessionChoice {
@@ -371,7 +373,8 @@ package final class Daemon {
 
     private func answer(_ id: Int, _ reply: Reply) {
         if id == Self.ownClientID {
-            exitStatus = reply == .done ? .done : .failed
+            ownReply = reply
+            exitStatus = .done
         } else if id < Self.ownClientID {
             screenSaver?.reply(to: id, reply)
         } else if case .status(var status) = reply, let problem = reporter.problem {
