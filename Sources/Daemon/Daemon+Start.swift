@@ -54,9 +54,6 @@ extension Daemon {
         if let error = resolved.missingLocker { throw Failure(.badUsage, error.text) }
         guard !DisplayName.isWaylandSession else { throw Failure(.wayland, on: display) }
         guard !resolved.configuration.neverLocks else { throw Failure(.failed, Configuration.noLockerText) }
-        // `XLULL_REASON` is set in the commands that xlull runs. If `xlull --lock` were its own lock command, it would
-        // start itself endlessly.
-        guard Process.variable("XLULL_REASON") == nil else { throw Failure(noDaemonOn: display) }
         let configuration = resolved.configuration.lockOnly
         return try Daemon(
             configuration, settings, display, display.connect(), keeper: nil, isVerbose: invocation.isVerbose

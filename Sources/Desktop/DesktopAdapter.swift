@@ -57,9 +57,10 @@ package final class DesktopAdapter {
 
     package var hasLostConnection: Bool { connection.isLost }
 
-    /// Lets a `--lock` that found no daemon finish, so that this daemon finds its lock screen alone.
+    /// Lets a `--lock` that found no daemon finish, so that this daemon finds its lock screen alone. A successor
+    /// does not wait, because the keeper holds its predecessor's covers for only a few seconds.
     package func awaitEndOfTurn() {
-        connection.awaitEndOfTurn()
+        if connection.predecessor == nil { _ = connection.awaitEndOfTurn() }
     }
 
     /// Hands the connection to the keeper, and restores the titles that a killed daemon left hidden. A daemon that

@@ -36,6 +36,9 @@ package struct Process {
         }
     }
 
+    /// True if a signal such as SIGSTOP or SIGTSTP has stopped the process.
+    package var isStopped: Bool { statField(3) == "T" }
+
     package var group: Int { Int(getpgid(pid_t(pid))) }
 
     package var parent: Process? {

@@ -30,14 +30,29 @@ struct Errand {
     }
 
     private func deliver() throws(Failure) -> ExitStatus {
-        let found = ControlClient(for: display)
-        let connection = found == nil && request.hidesDesk ? try? display.connect() : nil
+        let connect = { ControlClient(for: display) }
+        if let daemon = connect() { return try ask(daemon) }
+        let connection = request.hidesDesk ? try? display.connect() : nil
         defer { withExtendedLifetime(connection) {} }
-        let claimant = connection?.awaitClaimant(takingTurn: request == .lock) { ControlClient(for: display) }
-        guard let daemon = found ?? claimant else {
-            if request == .lock { return try Daemon.lockOnce(invocation, on: display) }
-            throw Failure(noDaemonOn: display)
+        // `XLULL_REASON` is set in the commands that xlull runs. If `xlull --lock` were its own lock command, it would
+        // start itself endlessly.
+        guard request == .lock, Process.variable("XLULL_REASON") == nil else {
+            guard let daemon = connection?.awaitClaimant(connect: connect) else { throw Failure(noDaemonOn: display) }
+            return try ask(daemon)
         }
+        switch connection?.awaitTurn(connect: connect) {
+        case .daemon(let daemon):
+            return try ask(daemon)
+        case .needless:
+            return .done
+        case .ours, nil:
+            let status = try Daemon.lockOnce(invocation, on: display)
+            if status == .done { connection?.markLock() }
+            return status
+        }
+    }
+
+    private func ask(_ daemon: ControlClient) throws(Failure) -> ExitStatus {
         if request == .lock, invocation.hasSettingsBesideRequireLock {
             complain("the running daemon locks with its own settings; those given here are not used")
         }

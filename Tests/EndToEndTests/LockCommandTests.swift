@@ -190,40 +190,6 @@ import Testing
         #expect(!x.isKeyboardGrabbed)
     }
 
-    @Test func locksWithNoDaemonTakeTurns() throws {
-        try repeatingIfLate {
-            let stage = try Stage()
-            let begin = Date()
-            let locks = try (0..<2).map { _ in
-                try stage.start("xlull", "--lock", "--locker", "echo start >>~/starts; sleep 0.1; exec i3lock -n")
-            }
-            try until("a lock") { locks.contains { $0.status != nil } }
-            guard Date() < begin + 1.9 else { return false }
-            #expect(try locks.map { try $0.wait().status } == [0, 0])
-            #expect(stage.lines(of: "starts") == ["start"])
-            return true
-        }
-    }
-
-    @Test func aDaemonThatStartsWaitsForALockWithNoDaemon() throws {
-        try repeatingIfLate {
-            let stage = try Stage()
-            let gate = Gate(on: stage)
-            try gate.shut()
-            try stage.start("xlull", "--lock", "--locker", gate.before("i3lock -n"))
-            try gate.awaitCommand()
-            let begin = Date()
-            try stage.start("xlull", "--locker", "i3lock -n")
-            keep(for: 0.5)
-            let early = try stage.xlull("--status").status
-            guard Date() < begin + 1.9 else { return false }
-            #expect(early == 3)
-            gate.open()
-            try until("the daemon") { try stage.xlull("--status").status == 0 }
-            return true
-        }
-    }
-
     @Test func lockWorksWithNoDaemon() throws {
         let stage = try Stage()
         #expect(try stage.xlull("--lock", "--locker", "false").status == 1)

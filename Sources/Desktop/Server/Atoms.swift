@@ -60,6 +60,7 @@ struct Atoms {
         case manager = "MANAGER"
         case daemon = "_XLULL_DAEMON"
         case turn = "_XLULL_TURN"
+        case lockMark = "_XLULL_LOCKED"
         case exitMark = "_XLULL_EXIT"
         case keeper = "_XLULL_KEEPER"
         case focusBefore = "_XLULL_FOCUS_BEFORE"

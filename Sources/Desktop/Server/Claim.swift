@@ -5,6 +5,12 @@ import Linux
 /// Keeps each display to one daemon. A daemon claims the display by owning a selection. Only a client that may use the
 /// display can own the selection, and the server releases it however the owner's connection ends.
 extension XConnection {
+    /// How long a request waits for a daemon that has claimed the display. A daemon that hangs must not prevent a lock.
+    static let claimPatience: Duration = .seconds(2)
+
+    /// The present time, in the form in which it is kept on the root window.
+    static var timeMark: UInt32 { UInt32(truncatingIfNeeded: Clocks.sinceBoot.wholeMilliseconds) }
+
     /// The bytes of an UngrabServer request, for the keeper to send if the daemon dies while it has the server grabbed.
     package static var requestToUngrabServer: [UInt8] {
         withUnsafeBytes(
@@ -18,7 +24,8 @@ extension XConnection {
     package func claimDisplay(pid: Int, keeper: String?) -> Int? {
         set(.pid, of: WindowID(helper), toNumbers: [UInt32(pid)])
         if let keeper { set(.keeper, of: WindowID(helper), toTexts: [keeper]) }
-        // The server is grabbed so that two daemons that start together take turns.
+        // The server is grabbed so that two daemons that start together take turns. Xlib's calls wait for a stalled
+        // server, where `holder(of:)` would give up and make the display look free.
         XGrabServer(display)
         let holder = WindowID(XGetSelectionOwner(display, atoms[.daemon]))
         if holder == 0 { XSetSelectionOwner(display, atoms[.daemon], helper, 0) }
@@ -67,7 +74,7 @@ extension XConnection {
     package var exitMark: UInt32 { property(.exitMark, of: rootID)?.numbers.first ?? 0 }
 
     func markExit() {
-        set(.exitMark, of: rootID, toNumbers: [UInt32(truncatingIfNeeded: Clocks.sinceBoot.wholeMilliseconds)])
+        set(.exitMark, of: rootID, toNumbers: [Self.timeMark])
     }
 
     /// Tells the clients that wait in `awaitDaemon` that the daemon accepts requests. The announcement is the MANAGER
@@ -85,36 +92,18 @@ extension XConnection {
     /// Retries `connect` for a limited time while the display is claimed, and returns its first result. Returns nil at
     /// once if nobody has the claim. The wait is needed because a daemon has the claim a moment before it accepts
     /// requests, and a dead daemon keeps the claim until its successor takes over.
-    ///
-    /// A caller that will otherwise lock by itself also waits for its turn, and keeps it until this connection closes.
-    /// Two xlulls that lock at the same time would each take the other's shield for a lock screen.
-    package func awaitClaimant<Peer>(takingTurn: Bool, connect: () -> Peer?) -> Peer? {
+    package func awaitClaimant<Peer>(connect: () -> Peer?) -> Peer? {
         var peer: Peer?
-        waitBriefly {
-            guard holder(of: atoms[.daemon]) != nil else { return !takingTurn || takeTurn() }
+        poll(for: Self.claimPatience) {
+            guard holder(of: atoms[.daemon]) != nil else { return true }
             peer = connect()
             return peer != nil
         }
         return peer
     }
 
-    /// Waits for a `--lock` that is locking by itself. None gets a turn once the display is claimed.
-    func awaitEndOfTurn() {
-        waitBriefly { holder(of: atoms[.turn]) == nil }
-    }
-
-    private func takeTurn() -> Bool {
-        var isFree = false
-        whileOthersWait {
-            isFree = holder(of: atoms[.daemon]) == nil && holder(of: atoms[.turn]) == nil
-            if isFree { XSetSelectionOwner(display, atoms[.turn], helper, 0) }
-        }
-        return isFree
-    }
-
-    /// The wait is limited so that an xlull that hangs cannot keep another from locking.
-    private func waitBriefly(until isDone: () -> Bool) {
-        let end = Instant.now + .seconds(2)
+    func poll(for limit: Duration, until isDone: () -> Bool) {
+        let end = Instant.now + limit
         while !isDone(), .now < end { Clocks.pause(for: .milliseconds(10)) }
     }
 
