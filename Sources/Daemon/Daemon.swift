@@ -144,6 +144,7 @@ package final class Daemon {
         handle(.requested(.lock, by: Client(id: Self.ownClientID, pid: Process.current.pid, uid: Process.uid)))
         _ = run()
         handle(.terminated(.request))
+        if case .remark(let text) = ownReply { complain(text) }
         return ownReply == .done ? .done : .failed
     }
 

@@ -40,9 +40,10 @@ struct Errand {
             guard let daemon = connection?.awaitClaimant(connect: connect) else { throw Failure(noDaemonOn: display) }
             return try ask(daemon)
         }
-        switch connection?.awaitTurn(connect: connect) {
+        switch connection?.awaitTurn(arguments: CommandLine.arguments, connect: connect) {
         case .daemon(let daemon):
-            return try ask(daemon)
+            // A `--lock` with no daemon fails unless the screen has locked, and a daemon's start does not change that.
+            return try ask(daemon, isStrict: true)
         case .needless:
             return .done
         case .ours, nil:
@@ -52,10 +53,11 @@ struct Errand {
         }
     }
 
-    private func ask(_ daemon: ControlClient) throws(Failure) -> ExitStatus {
+    private func ask(_ daemon: ControlClient, isStrict: Bool = false) throws(Failure) -> ExitStatus {
         if request == .lock, invocation.hasSettingsBesideRequireLock {
             complain("the running daemon locks with its own settings; those given here are not used")
         }
-        return try daemon.ask(request, format: invocation.format, isStrict: invocation.requiresLock(on: machine))
+        let isStrict = isStrict || invocation.requiresLock(on: machine)
+        return try daemon.ask(request, format: invocation.format, isStrict: isStrict)
     }
 }

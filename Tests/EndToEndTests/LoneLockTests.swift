@@ -16,18 +16,41 @@ import Testing
         #expect(stage.lines(of: "starts") == ["start"])
     }
 
-    @Test func aLockTriesItselfIfTheOneBeforeItFails() throws {
+    @Test func aLockTriesItselfIfItsTwinIsKilled() throws {
         let stage = try Stage()
-        let gate = Gate(on: stage)
-        try gate.shut()
-        let first = try stage.start("xlull", "--lock", "--locker", gate.before("false"))
-        try gate.awaitCommand()
-        let second = try stage.start("xlull", "--lock", "--locker", "i3lock -n")
+        let locker = "test -e ~/hung && exec i3lock -n; touch ~/hung; sleep 99"
+        let first = try stage.start("xlull", "--lock", "--locker", locker)
+        try until("the lock command") { stage.has("hung") }
+        let second = try stage.start("xlull", "--lock", "--locker", locker)
         keep(for: 0.5)
-        gate.open()
-        #expect(try first.wait().status == 1)
+        first.signal(SIGKILL)
         #expect(try second.wait().status == 0)
         #expect(try stage.x.isKeyboardGrabbed)
+    }
+
+    @Test func aLockDoesNotWaitOutAnotherLockCommand() throws {
+        try repeatingIfLate {
+            let stage = try Stage()
+            let hung = try stage.start("xlull", "--lock", "--locker", "touch ~/hung; sleep 99")
+            try until("the lock command") { stage.has("hung") }
+            try stage.start("xlull", "--lock", "--locker", "touch ~/second; sleep 99")
+            try until("the second lock command") { stage.has("second") }
+            return hung.status == nil
+        }
+    }
+
+    @Test func aLockOfNothingFailsThoughADaemonStartsMeanwhile() throws {
+        let stage = try Stage()
+        try stage.write(".config/xlull/xlull.conf", "locker = touch ~/ran")
+        let first = try stage.start("xlull", "--lock")
+        try until("the lock command") { stage.has("ran") }
+        let second = try stage.start("xlull", "--lock")
+        try until("the second to find no daemon") { second.isWaitingOnASocket }
+        try stage.start("xlull")
+        for lock in [first, second] {
+            #expect(try lock.wait().status == 1)
+            #expect(lock.errors.contains("nothing is known to have locked"))
+        }
     }
 
     @Test func aLockThatHasEndedDoesNotStandInForANewOne() throws {
@@ -39,14 +62,13 @@ import Testing
         #expect(try stage.x.isKeyboardGrabbed)
     }
 
-    @Test func aStoppedLockIsNotWaitedFor() throws {
+    @Test func aStoppedTwinIsNotWaitedFor() throws {
         let stage = try Stage()
-        let gate = Gate(on: stage)
-        try gate.shut()
-        let first = try stage.start("xlull", "--lock", "--locker", gate.before("i3lock -n"))
-        try gate.awaitCommand()
+        let locker = "test -e ~/hung && exec i3lock -n; touch ~/hung; sleep 99"
+        let first = try stage.start("xlull", "--lock", "--locker", locker)
+        try until("the lock command") { stage.has("hung") }
         try first.stop()
-        #expect(try stage.start("xlull", "--lock", "--locker", "i3lock -n").wait(limit: 30).status == 0)
+        #expect(try stage.start("xlull", "--lock", "--locker", locker).wait(limit: 30).status == 0)
         #expect(try stage.x.isKeyboardGrabbed)
     }
 
@@ -61,15 +83,21 @@ import Testing
     }
 
     @Test func aDaemonThatStartsWaitsForTheLock() throws {
-        let stage = try Stage()
-        let gate = Gate(on: stage)
-        try gate.shut()
-        try stage.start("xlull", "--lock", "--locker", gate.before("i3lock -n"))
-        try gate.awaitCommand()
-        try stage.start("xlull", "--locker", "i3lock -n")
-        keep(for: 2.5)
-        #expect(try stage.xlull("--status").status == 3)
-        gate.open()
-        try until("the daemon") { try stage.xlull("--status").status == 0 }
+        try repeatingIfLate {
+            let stage = try Stage()
+            let gate = Gate(on: stage)
+            try gate.shut()
+            try stage.start("xlull", "--lock", "--locker", gate.before("i3lock -n"))
+            try gate.awaitCommand()
+            let begin = Date()
+            try stage.start("xlull", "--locker", "i3lock -n")
+            keep(for: 0.5)
+            let early = try stage.xlull("--status").status
+            guard Date() < begin + 1.4 else { return false }
+            #expect(early == 3)
+            gate.open()
+            try until("the daemon") { try stage.xlull("--status").status == 0 }
+            return true
+        }
     }
 }

@@ -15,13 +15,20 @@ package enum Turn<Peer> {
 /// Lets one `--lock` at a time lock a display that has no daemon. Two xlulls that lock at the same time would each
 /// take the other's shield for a lock screen. Like a daemon's claim, the turn is a selection.
 extension XConnection {
-    /// This is longer than the tries of a lock take. It keeps an xlull that hangs from blocking the others for ever.
-    private static let longestTurn: Duration = .seconds(60)
+    /// The longest wait for a twin, which is a `--lock` with the same arguments. The one who waits could do no better,
+    /// so this is longer than all the tries of a lock.
+    private static let patienceWithTwin: Duration = .seconds(60)
+    /// The longest wait for any other holder, whose lock command may hang where this one's would work. It is shorter
+    /// than `claimPatience`, so that a request outwaits a starting daemon that is itself waiting.
+    private static let patienceWithOther: Duration = .milliseconds(1500)
 
-    package func awaitTurn<Peer>(connect: () -> Peer?) -> Turn<Peer> {
+    /// Waits for a daemon or for the turn. `arguments` are published, so that others can tell whether they are twins.
+    package func awaitTurn<Peer>(arguments: [String], connect: () -> Peer?) -> Turn<Peer> {
         let askedAt = Self.timeMark
+        set(.turn, of: WindowID(helper), toTexts: arguments)
         while true {
             let straggler = awaitEndOfTurn()
+            if hasLocked(since: askedAt) { return .needless }
             let claimOverdueAt = Instant.now + Self.claimPatience
             if let peer = awaitClaimant(connect: connect) { return .daemon(peer) }
             if takeTurn(from: straggler, despiteClaim: .now >= claimOverdueAt) {
@@ -36,12 +43,15 @@ extension XConnection {
         _ = isAnswering()
     }
 
-    /// Waits until nobody has the turn, and returns nil. If the holder is stopped or takes too long, returns it.
+    /// Waits for the present holder of the turn to finish. Returns that holder, which may still have the turn if it is
+    /// stopped or has taken too long.
     func awaitEndOfTurn() -> WindowID? {
-        var current: WindowID?
-        poll(for: Self.longestTurn) {
-            current = holder(of: atoms[.turn])
-            return current == nil || current.flatMap(pid(of:)).map(Process.init)?.isStopped == true
+        guard let current = holder(of: atoms[.turn]) else { return nil }
+        let ownArguments = property(.turn, of: WindowID(helper))?.texts
+        let isTwin = ownArguments != nil && property(.turn, of: current)?.texts == ownArguments
+        let process = pid(of: current).map(Process.init)
+        poll(for: isTwin ? Self.patienceWithTwin : Self.patienceWithOther) {
+            holder(of: atoms[.turn]) != current || process?.isStopped == true
         }
         return current
     }
