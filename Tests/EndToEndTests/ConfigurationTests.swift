@@ -26,7 +26,7 @@ import Testing
         let status = try daemon.status
         #expect(status.problems == [problem])
         #expect(status.timeoutMs == 3_600_000)
-        #expect(daemon.process.errors.contains(problem))
+        try daemon.process.awaitErrors(problem)
         try until("the message") { try stage.x.shows(Eyes.alarm) }
         try stage.write(Self.file, "timeout = 5")
         #expect(try stage.xlull("--reload").status == 2)
@@ -126,7 +126,7 @@ import Testing
         let daemon = try stage.daemon(
             "--timeout", "9h", launcher: launcher(adding: "xlull", to: "/etc", from: stage.folder + "/etc", on: stage))
         #expect(try daemon.status.timeoutMs == 600_000)
-        #expect(daemon.process.errors.contains("is not trusted"))
+        try daemon.process.awaitErrors("is not trusted")
         #expect(try stage.xlull("--disable").status == 4)
     }
 

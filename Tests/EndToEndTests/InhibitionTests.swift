@@ -171,7 +171,7 @@ import Testing
         let stage = try Stage()
         let daemon = try stage.daemon("--timeout", "500ms", "--not-when", command)
         try daemon.next("locked")
-        #expect(daemon.process.errors.contains(cause))
+        try daemon.process.awaitErrors(cause)
         try until("the command's end") { stage.processes(named: "sleep").isEmpty }
     }
 

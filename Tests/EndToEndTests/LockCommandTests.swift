@@ -55,8 +55,9 @@ import Testing
         #expect(client.status == 1)
         #expect(client.errors.contains(cause))
         #expect(try daemon.failure().contains(cause))
-        #expect(daemon.process.errors.contains(cause))
+        try daemon.process.awaitErrors(cause)
         #expect(daemon.count("lock-failed") == tries)
+        if tries == 1 { try daemon.process.awaitErrors("is not installed") }
         #expect(daemon.process.errors.contains("is not installed") == (tries == 1))
         try until("the hook and the message") {
             stage.lines(of: "error").first?.contains(cause) == true && x.shows(Eyes.alarm)

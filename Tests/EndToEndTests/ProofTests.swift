@@ -152,7 +152,7 @@ import Testing
         let x = try stage.x
         x.makeWindow()
         let daemon = try stage.daemon()
-        #expect(daemon.process.errors.contains("lacks the RECORD extension"))
+        try daemon.process.awaitErrors("lacks the RECORD extension")
         let start = Date()
         #expect(try stage.xlull("--lock").status == 0)
         try daemon.awaitProof()

@@ -109,6 +109,6 @@ import Testing
         let stage = try Stage()
         try stage.run("xset", "s", "300")
         #expect(try stage.xlull("--check", "--", "i3lock").errors.contains("not the server's (5m)"))
-        #expect(try stage.daemon("--", "i3lock").process.errors.contains("not the server's (5m)"))
+        try stage.daemon("--", "i3lock").process.awaitErrors("not the server's (5m)")
     }
 }

@@ -51,6 +51,11 @@ final class Child {
         return targets.contains { $0.hasPrefix("socket:") } && contents(of: "/proc/\(pid)/status").contains("State:\tS")
     }
 
+    /// A daemon writes to stderr from another thread, so a message can come after the event that it is about.
+    func awaitErrors(_ text: String) throws {
+        try until("'\(text)' on stderr, which has: \(errors)") { errors.contains(text) }
+    }
+
     func awaitOutput(_ text: String) throws {
         try until("'\(text)' in: \(output) \(errors)") { output.contains(text) || errors.contains(text) }
     }
