@@ -35,11 +35,7 @@ final class FramelessWindows {
             PlacementRestorer(connection: connection).keepPlaces(of: [window]) { window in
                 keepingTiles { remapThroughManager([window], onceUnmapped: onceUnmapped) }
             }
-            // Marco ignores requests to restack, but raises a window when it activates that window.
-            let below = connection.stackingOrder.prefix { $0 != window }
-            for other in above where below.contains(other) && connection.isViewable(other) && stranded.isEmpty {
-                connection.activate(other)
-            }
+            if stranded.isEmpty { raise(Array(above), over: window) }
         }
         // `active` is activated even if it seems active already, because Marco may have focused the remapped window
         // without having announced that yet.
@@ -48,6 +44,18 @@ final class FramelessWindows {
         connection.announcePointer(in: active)
         connection.activate(active)
         connection.awaitManager { connection.activeWindow == active }
+    }
+
+    /// Marco ignores requests to restack, but raises a window when it activates that window.
+    private func raise(_ others: [WindowID], over window: WindowID) {
+        func below() -> [WindowID] { connection.stackingOrder.prefix { $0 != window } }
+        let sunken = others.filter(below().contains).filter(connection.isViewable)
+        guard let last = sunken.last else { return }
+        sunken.forEach(connection.activate)
+        // An activated program takes the focus itself, perhaps late. The server ignores that only if the focus has
+        // moved on in a later millisecond, so the next activation must not come in the same one.
+        connection.awaitManager { !below().contains(last) }
+        Clocks.pause(for: .milliseconds(2))
     }
 
     /// Maps the stranded windows once the manager has noticed that they were unmapped.
