@@ -58,3 +58,11 @@ class BusyCompositorTests(DeskTest):
     @on_cinnamon
     def test_the_desktops_own_lock_hides_the_desk(self):
         self.assert_lock_screen_is_drawn(self.lock_screen.lock)
+
+    @on_cinnamon
+    def test_a_blank_that_the_desktop_then_locks_hides_the_desk(self):
+        def lock() -> None:
+            self.blank()
+            self.lock_screen.lock()
+
+        self.assert_lock_screen_is_drawn(lock)

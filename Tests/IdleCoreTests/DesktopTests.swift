@@ -30,6 +30,14 @@ struct DesktopTests {
         #expect(world.covered.isEmpty)
     }
 
+    @Test func cinnamonsBlankScreenIsRedrawnOnce() throws {
+        try #require(world.startDesktop("cinnamon-screensaver")).activate(locks: false)
+        world.deliver()
+        world.wait(1.m)
+        #expect(!world.status.isConfirmed)
+        #expect(redraws == 1)
+    }
+
     @Test func itsOwnLockIsUnconfirmedUntilTheTimeoutAsksAndGetsNoKey() throws {
         try #require(world.startDesktop("ksmserver")).activate(locks: false)
         world.deliver()

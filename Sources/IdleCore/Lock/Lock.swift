@@ -323,6 +323,7 @@ struct Lock {
     ) -> ProbeResult {
         if hasNoEpisode, let probe {
             presumed.probed(isDeskOpen: !probe.grabbed.contains(.keyboard) && !isInBackground, &context)
+            presumed.redrawScreensaver(in: probe, &context)
         }
         let circumstances = LockEpisode.Circumstances(
             isHintSet: presumed.isHintSet, isBeforeSleep: isBeforeSleep, isInBackground: isInBackground,

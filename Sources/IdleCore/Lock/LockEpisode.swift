@@ -42,8 +42,7 @@ struct LockEpisode {
     var record: LockRecord
     /// True if a try of this round has found that the desktop's lock is switched off.
     var isDesktopSwitchedOff = false
-    /// The windows of a lock screen that can stall, as of the last probe.
-    private var redrawn: [WindowID] = []
+    private var redraws = Redraws()
 
     init(_ tries: LockTries, canWitness: Bool, record: LockRecord, _ context: EventContext) {
         self.tries = tries
@@ -235,7 +234,7 @@ struct LockEpisode {
         let result = judge(scene, circumstances, &context)
         if case .concluded(let outcome, _) = result, !outcome.keepsScreenShut { return result }
         settle(in: scene, &context)
-        redrawNewWindows(in: scene, &context)
+        redraws.order(for: provenLock?.locker ?? scene.desktopsLocker, in: scene, &context)
         return result
     }
 
@@ -245,13 +244,6 @@ struct LockEpisode {
         if firstProofAt != nil, !probe.grabbed.contains(.keyboard) { shield.use(for: .guarding) }
         shield.place(in: scene(probe, context), under: provenLock?.locker)
         shield.order(&context)
-    }
-
-    private mutating func redrawNewWindows(in scene: Scene, _ context: inout EventContext) {
-        guard let locker = provenLock?.locker ?? scene.desktopsLocker, locker.has(.stallsAtFirstFrame) else { return }
-        let windows = scene.visibleWindows.filter(locker.owns).map { $0.id }
-        if !windows.allSatisfy(redrawn.contains) { context.desktop(.redraw(windows)) }
-        redrawn = windows
     }
 
     private func scene(_ probe: DisplayProbe, _ context: EventContext) -> Scene {

@@ -17,6 +17,7 @@ struct PresumedLock {
     var presumed: LockRecord?
     /// True if there has been input under a presumed lock since the last probe.
     private var isInputNew = false
+    private var redraws = Redraws()
 
     var isHintSet: Bool { hint == .set }
     /// True if the hint is set, no matter by whom or when.
@@ -34,6 +35,7 @@ struct PresumedLock {
     mutating func desktopChanged(isActive: Bool, hasNoEpisode: Bool, _ context: inout EventContext) {
         guard isActive != isDesktopActive else { return }
         isDesktopActive = isActive
+        redraws = Redraws()
         if isActive, hasNoEpisode { beginPresumption(&context) }
         if !isActive, !isHintSet || mayHintBeAnothers { endPresumption(.unknown, &context) }
     }
@@ -72,6 +74,13 @@ struct PresumedLock {
         guard isDeskOpen, hint == .leftOver else { return }
         hint = .unset
         context.order(.setLockedHint(false))
+    }
+
+    /// A blank screen must be drawn too, because the desktop can turn it into a lock with no sign of that.
+    mutating func redrawScreensaver(in probe: DisplayProbe, _ context: inout EventContext) {
+        guard isDesktopActive else { return }
+        let scene = Scene(probe: probe, configuration: context.configuration, desktop: context.desktopLocker)
+        redraws.order(for: scene.desktopsLocker, in: scene, &context)
     }
 
     private mutating func endPresumption(_ cause: UnlockCause, _ context: inout EventContext) {
