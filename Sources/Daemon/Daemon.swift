@@ -73,10 +73,7 @@ package final class Daemon {
         if inheritance?.notes.tellOfLock != false {
             loop.turn(while: { [desktopServices] in desktopServices?.awaitsReplies == true }, within: Self.busPatience)
         }
-        if let notes = inheritance?.notes {
-            inheritance?.jobs = jobs.resume(from: notes)
-            inheritance?.events = inbox.events
-        }
+        if let notes = inheritance?.notes { inheritance?.jobs = jobs.resume(from: notes) }
         inheritedNotes = inheritance?.notes
         do { desktop = try DesktopAdapter(connection, on: loop, jobOf: jobs.job) } catch {
             throw Failure(error, on: display)
@@ -88,8 +85,8 @@ package final class Daemon {
         reporter.moveLog(to: configuration.auditLog)
         do { driver = try ActivityDriver(desktop.activity, on: loop) } catch { throw Failure(error) }
         machine = SessionMachine(
-            configuration, canWitness: desktop.canWitness, sealed: desktop.sealedRules, inheriting: inheritance,
-            at: .now)
+            configuration, canWitness: desktop.canWitness, sealed: desktop.sealedRules, waiting: inbox.events,
+            inheriting: inheritance, at: .now)
         signalWatch = Signals.deliver(from: signals, on: loop) { [weak self] in self?.receive($0) }
     }
 

@@ -18,6 +18,14 @@ class BlankTests(DeskTest):
         run("xlull", "--restore")
 
     @only_where(lambda desktop: desktop.blank)
+    def test_a_daemon_that_starts_under_it_asks_for_no_password(self):
+        self.blank()
+        self.xlull.start(*PROTECT)
+        never("a blank was confirmed", self.xlull.has_ever_confirmed, 2)
+        self.lock_screen.end_blank()
+        self.await_records()
+
+    @only_where(lambda desktop: desktop.blank)
     def test_a_request_over_it_really_locks(self):
         self.xlull.start(*PROTECT)
         self.blank()

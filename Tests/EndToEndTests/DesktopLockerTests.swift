@@ -66,6 +66,19 @@ import Testing
         #expect(daemon.proofs == 0)
     }
 
+    @Test func aDaemonThatStartsUnderABlankDoesNotLockIt() throws {
+        try startScreensaver()
+        try setActive(true)
+        try until("the blank's grabs") { desk.x.isKeyboardGrabbed && desk.x.isPointerGrabbed }
+        try desk.awaitHidden()
+        let daemon = try startDaemon()
+        #expect(try daemon.next("locked").confirmed == false)
+        try daemon.next("cleared")
+        keep(for: 1) { #expect(daemon.proofs == 0) }
+        try setActive(false)
+        try daemon.next("restored")
+    }
+
     @Test func besideItACoverStillEndsAViewersGrabs() throws {
         try startScreensaver()
         let daemon = try startDaemon()

@@ -10,8 +10,6 @@ package struct Inheritance {
     package var jobs: Set<JobID> = []
     /// The latest jobs that are known to have started, including any that the dead daemon had no time to note.
     package var startedJobs: Set<JobID> = []
-    /// The events that the successor has received while starting, and has yet to handle.
-    package var events: [Event] = []
 
     package init(notes: Notes, windowNotes: Notes, diedAt: Instant) {
         self.notes = notes

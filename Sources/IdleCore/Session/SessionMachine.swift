@@ -29,15 +29,16 @@ package struct SessionMachine {
     var outputs: Outputs
 
     /// `canWitness` is true if the X server has the RECORD extension. `sealed` has the names of the rules that an
-    /// earlier daemon left sealed.
+    /// earlier daemon left sealed. `waiting` has the events that came while the daemon was starting, and have yet to be
+    /// handled. The first probe needs their news of the desktop, or it would take a blank screen for a lock to adopt.
     package init(
-        _ configuration: Configuration, canWitness: Bool, sealed: [String], inheriting inheritance: Inheritance? = nil,
-        at now: Instant
+        _ configuration: Configuration, canWitness: Bool, sealed: [String], waiting: [Event] = [],
+        inheriting inheritance: Inheritance? = nil, at now: Instant
     ) {
         self.configuration = configuration
         succession = inheritance.map(Succession.due)
         outputs = Outputs(after: inheritance?.notes)
-        for case .desktopLockerChanged(let locker) in inheritance?.events ?? [] { desktopLockers.note(locker) }
+        for case .desktopLockerChanged(let locker) in waiting { desktopLockers.note(locker) }
         protection = Protection(configuration, sealed: sealed)
         lock = Lock(canWitness: canWitness)
         enablement = configuration.startDisabled ? .disabled(until: nil) : .enabled

@@ -175,12 +175,12 @@ final class World {
         meanwhile()
         inbox.removeAll { if case .processEnded = $0 { false } else { true } }
         inheritance.jobs = jobs
-        inheritance.events = desktop.map { [.desktopLockerChanged($0.news)] } ?? []
+        let waiting: [Event] = desktop.map { [.desktopLockerChanged($0.news)] } ?? []
         machine = SessionMachine(
-            machine.configuration, canWitness: display.hasRecord, sealed: sealedOnRoot, inheriting: inheritance,
-            at: Instant(sinceBoot: now))
+            machine.configuration, canWitness: display.hasRecord, sealed: sealedOnRoot, waiting: waiting,
+            inheriting: inheritance, at: Instant(sinceBoot: now))
         inbox.insert(.idleSampled(sample()), at: 0)
-        if let news = desktop?.news { post(.desktopLockerChanged(news)) }
+        waiting.forEach(post)
         deliver()
     }
 
