@@ -4,9 +4,10 @@ from account import PASSWORD
 from application import Application
 from programs import attempt, launch, run
 from session import Session
-from waiting import never, until, within
+from waiting import PATIENCE, never, until, within
 
 ERASE = ["BackSpace"] * 12
+RESTARTS = 2
 
 
 class LockScreen:
@@ -25,19 +26,33 @@ class LockScreen:
         picture = self.screen.look()
         return picture.shows(self.session.neighbour.colour) or picture.shows(self.session.records.colour)
 
+    def covers_desk(self) -> bool:
+        return self.is_active() and not self.shows_desk()
+
     def await_cover(self) -> None:
-        until("the screensaver", lambda: self.is_active() and not self.shows_desk())
+        until("the screensaver", self.covers_desk)
         self.screen.settle()
 
     def await_desk(self, front: Application | None = None) -> None:
         until("the desk", lambda: (front or self.session.neighbour).shows() and not self.is_active())
 
     def lock(self) -> None:
-        launch("commands", "sh", "-c", self.desktop.lock_command)
-        self.await_cover()
+        self.start(self.desktop.lock_command)
 
     def blank(self) -> None:
-        launch("commands", "sh", "-c", self.desktop.blank.command)
+        self.start(self.desktop.blank.command)
+
+    def start(self, command: str) -> None:
+        """Cinnamon's screensaver can stall before it is drawn. If no xlull is there to redraw it, it is started again.
+
+        With xlull, a stall fails the test. test_busy_compositor.py forces one.
+        """
+        launch("commands", "sh", "-c", command)
+        for _ in range(RESTARTS):
+            if within(PATIENCE, self.covers_desk) or attempt("xlull", "--status").returncode == 0:
+                break
+            self.dismiss()
+            launch("commands", "sh", "-c", command)
         self.await_cover()
 
     def wake(self, key: str | None = None) -> None:
