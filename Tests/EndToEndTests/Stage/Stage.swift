@@ -53,7 +53,7 @@ final class Stage: Home {
         case .xfwm4: try startXfwm4()
         case .awesome: try start("env", "XDG_CONFIG_DIRS=/etc/xdg", "awesome")
         case .dwm: try start("dwm")
-        case .bspwm: try start("env", "BSPWM_SOCKET=\(folder)/bspwm", "bspwm", "-c", "/bin/true")
+        case .bspwm: try startBspwm()
         }
         try until("\(manager)") { try x.hasManager }
         try x.awaitManager()
@@ -70,6 +70,14 @@ final class Stage: Home {
         try startXfconf()
         try start("xfwm4", "--sm-client-disable", "--compositor=on", "--vblank=off")
         try until("xfwm4's compositor") { try x.isOwned(selection: "_NET_WM_CM_S0") }
+    }
+
+    /// bspwm can go to sleep with an event in its queue, such as a request to map a window. It then handles that event
+    /// only when another one comes. An owner's next input would wake it, and here the nudger does.
+    private func startBspwm() throws {
+        try start("env", "BSPWM_SOCKET=\(folder)/bspwm", "bspwm", "-c", "/bin/true")
+        try build("nudger", as: "nudger")
+        try start("nudger")
     }
 
     /// Starts a window manager in which Super+D creates the file `bound`.
