@@ -22,7 +22,8 @@ class Daemon:
         assert self.process.poll() is None, f"xlull has ended: {(LOGS / 'xlull').read_text()}"
         self.next("started")
 
-    def is_running(self) -> bool:
+    @staticmethod
+    def is_running() -> bool:
         return attempt("xlull", "--status").returncode == 0
 
     def stop(self) -> None:

@@ -2,6 +2,7 @@
 
 from account import PASSWORD
 from application import Application
+from daemon import Daemon
 from programs import attempt, launch, run
 from session import Session
 from waiting import PATIENCE, never, until, within
@@ -49,7 +50,7 @@ class LockScreen:
         """
         launch("commands", "sh", "-c", command)
         for _ in range(RESTARTS):
-            if within(PATIENCE, self.covers_desk) or attempt("xlull", "--status").returncode == 0:
+            if within(PATIENCE, self.covers_desk) or Daemon.is_running():
                 break
             self.dismiss()
             launch("commands", "sh", "-c", command)
