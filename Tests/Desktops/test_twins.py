@@ -19,6 +19,9 @@ class TwinTests(DeskTest):
         self.lock_screen.assert_holds()
         self.lock_screen.enter_password()
         until("the records", self.session.records.shows)
+        if self.desktop.name == "lxqt":
+            # xscreensaver may keep its grab until the next input, which it then swallows.
+            self.screen.nudge()
         self.screen.settle(1)
         self.screen.press(*"after")
         self.screen.settle()
