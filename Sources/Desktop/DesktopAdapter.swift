@@ -217,6 +217,7 @@ package final class DesktopAdapter {
     }
 
     private func notice(_ event: XEvent) -> [Event] {
+        if connection.noticeXScreenSaverChange(event) { return [.xscreensaverChanged] }
         guard let meaning = saver?.meaning(of: event) else { return windows.notice(event) }
         if case .saverReset = meaning { activity.excuseCounter() }
         return [meaning]

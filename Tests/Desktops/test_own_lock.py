@@ -35,6 +35,16 @@ class OwnLockTests(DeskTest):
         self.xlull.start(*PROTECT)
         self.await_proven_lock()
 
+    @only_where(lambda desktop: desktop.name == "lxqt")
+    def test_xscreensavers_lock_of_a_blank_is_noticed(self):
+        self.xlull.start(*PROTECT)
+        self.blank()
+        never("a blank was confirmed", self.xlull.has_ever_confirmed, 3)
+        self.lock_screen.lock()
+        self.await_proven_lock()
+        self.assertEqual(self.xlull.status()["cleared"], [self.session.records.id])
+        self.assert_locked()
+
     @only_where(lambda desktop: not desktop.shows_that_it_locked)
     def test_a_request_confirms_it(self):
         self.lock_by_hand()

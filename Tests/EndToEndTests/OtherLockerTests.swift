@@ -45,6 +45,21 @@ import Testing
         #expect(saver.output == "OPEN\nBLANK\nLOCK\n")
     }
 
+    @Test(arguments: [false, true])
+    func xscreensaversOwnLockOfABlankIsNoticed(isDaemonLate: Bool) throws {
+        let stage = try Stage()
+        let saver = try startSaver(on: stage)
+        let earlyDaemon = isDaemonLate ? nil : try stage.daemon()
+        saver.signal(SIGUSR1)
+        try saver.awaitOutput("BLANK")
+        let daemon = try earlyDaemon ?? stage.daemon()
+        // The lock comes after the probes that follow a grab or a start.
+        keep(for: 3)
+        #expect(daemon.count("locked") == 0)
+        saver.signal(SIGUSR2)
+        try daemon.awaitProof()
+    }
+
     @Test func xscreensaversPasswordDialogIsNoUnlock() throws {
         let desk = try Desk()
         let saver = try startSaver(on: desk.stage)

@@ -51,7 +51,7 @@ struct DisplayProber {
             return mayHaveSunk ? look(at: stack.reversed()) : part
         }
         let managerName = connection.managerName ?? ""
-        let saverStatus = connection.property(.saverStatus, of: connection.rootID)?.numbers.first.map { Atom($0) }
+        let isXScreenSaverLocked = connection.readXScreenSaverLock()
         // The grabs are checked again, because a locker may have exited while the windows were being read.
         guard let grabbed = connection.grabbedDevices() else { return nil }
         var probe = DisplayProbe(grabbed: grabbed)
@@ -63,8 +63,7 @@ struct DisplayProber {
         probe.managerName = managerName
         probe.namesProcesses = connection.namesProcesses
         probe.focusClient = focus.first.map(connection.owner)
-        // From 6.11 on, xscreensaver says AUTH while its password dialog shows.
-        probe.isXScreenSaverLocked = saverStatus.map { $0 == connection.atoms[.lock] || $0 == connection.atoms[.auth] }
+        probe.isXScreenSaverLocked = isXScreenSaverLocked
         return probe
     }
 

@@ -43,6 +43,7 @@ struct Atoms {
         case frameDrawn = "_NET_WM_FRAME_DRAWN"
         case saverSuspend = "SaverSuspend"
         case saverStatus = "_SCREENSAVER_STATUS"
+        case blank = "BLANK"
         case lock = "LOCK"
         case auth = "AUTH"
         case netName = "_NET_WM_NAME"

@@ -16,7 +16,7 @@ package enum DisplayError: Error, Equatable, Sendable {
 package final class XConnection {
     /// The parts of xlull that want a root window's events.
     enum RootListener {
-        case windowWatcher, shield
+        case windowWatcher, shield, saverStatus
     }
 
     /// The longest wait for one reply. A server that takes longer counts as stalled, and locks go ahead without it.

@@ -37,7 +37,7 @@ struct Lock {
     private let canWitness: Bool
     private var episode: LockEpisode?
     private var probes = ProbeSchedule()
-    /// The times at which to probe for a lock screen, after some program has grabbed the keyboard.
+    /// The times at which to probe for a lock screen, after a sign of one such as a grab of the keyboard.
     private var looks: [Instant] = []
     private var logoff = Logoff()
     /// A demand that came during an episode. It is kept until a probe has shown whether the episode still satisfies it.
@@ -167,7 +167,8 @@ struct Lock {
         probeSoon(at: context.now)
     }
 
-    mutating func keyboardGranted(at now: Instant) {
+    /// Probes soon, and again once a lock screen has had the time to map its window.
+    mutating func lookForLockScreen(at now: Instant) {
         guard hasNoEpisode else { return probeSoon(at: now) }
         // A program that grabs repeatedly must not postpone the first probe.
         let soon = now + LockTiming.poll
@@ -212,7 +213,7 @@ struct Lock {
         let isActive = context.desktopLocker?.isActive == true
         presumed.desktopChanged(isActive: isActive, hasNoEpisode: hasNoEpisode, &context)
         // Cinnamon's lock window appears later than its D-Bus signal, so the probes are timed as after a grab.
-        if isActive || !hasNoEpisode { keyboardGranted(at: context.now) }
+        if isActive || !hasNoEpisode { lookForLockScreen(at: context.now) }
     }
 
     mutating func desktopHeardRequest(_ context: EventContext) {

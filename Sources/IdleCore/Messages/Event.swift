@@ -27,6 +27,8 @@ package enum Event: Sendable {
     /// A program other than the window manager has been granted the keyboard, while `DesktopEffect.witnessGrabs` was
     /// off.
     case keyboardGranted
+    /// xscreensaver's status has changed since a probe found that it had only blanked the screen.
+    case xscreensaverChanged
     case grabsWitnessed([GrabReport])
     /// A followed process has ended. The exit is nil if the kernel does not tell how it ended.
     case followedProcessEnded(pid: Int, ProcessExit?)

@@ -201,7 +201,7 @@ package struct SessionMachine {
             sleep.processEnded(job, exit)
             if let id = protection.processEnded(job, exit, &context) { click(id, hasPolkit: false, &context) }
         case .outputCaptured(let job, let output): count.outputCaptured(job, output)
-        case .keyboardGranted: lock.keyboardGranted(at: now)
+        case .keyboardGranted, .xscreensaverChanged: lock.lookForLockScreen(at: now)
         case .grabsWitnessed(let reports): lock.witnessed(reports, &context)
         case .followedProcessEnded(let pid, let exit): lock.followedProcessEnded(pid, exit, at: now)
         case .followedProcessIsZombie(let pid): lock.followedProcessIsZombie(pid)
