@@ -19,11 +19,15 @@ extension XConnection {
         return status.map { $0 == atoms[.lock] || $0 == atoms[.auth] }
     }
 
-    /// Returns true if the event tells of a change of the status. That ends the watch.
+    /// Returns true if the event tells of a change of the status. That ends the watch. So does a free keyboard,
+    /// because an xscreensaver that is killed leaves its status behind.
     func noticeXScreenSaverChange(_ event: XEvent) -> Bool {
-        guard event.type == PropertyNotify, event.xproperty.atom == atoms[.saverStatus] else { return false }
-        selectEvents(0, onRoot: rootID, for: .saverStatus)
-        return true
+        guard event.type == PropertyNotify, event.xproperty.window == root else { return false }
+        let hasChanged = event.xproperty.atom == atoms[.saverStatus]
+        if hasChanged || grabbedDevices()?.contains(.keyboard) == false {
+            selectEvents(0, onRoot: rootID, for: .saverStatus)
+        }
+        return hasChanged
     }
 
     private var saverStatus: Atom? { property(.saverStatus, of: rootID)?.numbers.first.map { Atom($0) } }
