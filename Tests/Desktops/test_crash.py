@@ -38,9 +38,19 @@ class CrashTests(DeskTest):
         self.await_records()
 
     def test_the_records_stay_hidden_and_no_unlock_is_logged(self):
-        records = self.session.records
         self.xlull.start(*PROTECT)
         self.lock_through_xlull()
+        self.assert_crash_is_no_unlock()
+
+    @only_where(lambda desktop: desktop.shows_that_it_locked)
+    def test_the_desktops_own_lock_is_guarded_too(self):
+        self.xlull.start(*PROTECT)
+        self.lock_screen.lock()
+        self.await_proven_lock()
+        self.assert_crash_is_no_unlock()
+
+    def assert_crash_is_no_unlock(self) -> None:
+        records = self.session.records
         keys = records.keys()
         os.kill(self.lock_screen_pid(), signal.SIGKILL)
         end = time.monotonic() + WATCHED_SECONDS

@@ -95,7 +95,7 @@ struct ProvenLock {
         let heardUntil = circumstances.heardUntil
         var end =
             switch source {
-            case .grabs: ending(processes, heardUntil: heardUntil)
+            case .grabs: ending(in: scene, processes, heardUntil: heardUntil)
             case .desktop: desktopsEnding(scene.desktop, processes, heardUntil: heardUntil)
             }
         // While no daemon was running, nobody would have seen a crash, or a D-Bus call that dismissed the lock screen.
@@ -117,7 +117,11 @@ struct ProvenLock {
         if currentLook >= .translucent { return true }
         guard isHolding, !scene.probe.wasKeyboardReleased else { return false }
         // xscreensaver's windows come and go with a helper process, so its own report of being locked also counts.
-        return currentLook >= look || (locker.has(.tellsWhetherLocked) && scene.probe.isXScreenSaverLocked == true)
+        return currentLook >= look || reportsLock(in: scene)
+    }
+
+    private func reportsLock(in scene: Scene) -> Bool {
+        locker.has(.tellsWhetherLocked) && scene.probe.isXScreenSaverLocked == true
     }
 
     /// Returns how a desktop's lock ended, or nil if that is not known yet. A desktop's screensaver keeps running after
@@ -136,7 +140,7 @@ struct ProvenLock {
         return waited >= LockTiming.residentExitNotice ? .authenticated(.unknown) : nil
     }
 
-    private func ending(_ processes: LockerProcesses, heardUntil: Instant) -> LockEnding? {
+    private func ending(in scene: Scene, _ processes: LockerProcesses, heardUntil: Instant) -> LockEnding? {
         guard let letGoAt else { return nil }
         let ownExit = processes.worstEnd?.exit
         if let ownExit, ownExit.isCrash { return .crashed(ownExit) }
@@ -147,6 +151,9 @@ struct ProvenLock {
             return ownExit.isError ? .crashed(ownExit) : .authenticated(ownExit.wasAskedToStop ? .signal : .exit)
         }
         if processes.isAnyRunning {
+            // What still runs may be only the helper that draws the lock screen. After a password, xscreensaver takes
+            // back its report of being locked before it releases the grabs.
+            if reportsLock(in: scene) { return .crashed(nil) }
             // A locker that the command started for one lock would have exited after a password. If it is still
             // running, it has only lost its grab.
             let livesOn = locker.isResident || locker.client.job == nil
