@@ -188,7 +188,8 @@ import Testing
                 usleep(100_000)
                 return daemon.count("timeout") > 0
             }
-            guard resets.longestGap < TimeInterval(seconds) else { return false }
+            // Only the server knows of a reset, and xlull goes ahead without a server that is silent for a second.
+            guard resets.longestGap < TimeInterval(seconds) / 2 else { return false }
             #expect(try daemon.next("inhibited").source == "reset")
             #expect(try daemon.next("timeout").date >= start + TimeInterval(ceiling))
             return true

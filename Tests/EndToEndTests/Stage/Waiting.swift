@@ -45,14 +45,16 @@ func repeatingIfLate(_ scene: () throws -> Bool) throws {
 struct Rhythm {
     /// When the last action began.
     private(set) var last = Date()
-    /// An upper bound on the time between the effects of two consecutive actions.
-    private(set) var longestGap: TimeInterval = 0
+    private var longestClosedGap: TimeInterval = 0
+
+    /// An upper bound on the longest time without an action's effect. The time since the last action counts too.
+    var longestGap: TimeInterval { max(longestClosedGap, Date().timeIntervalSince(last)) }
 
     mutating func beat(_ action: () throws -> Void) rethrows {
         let previous = last
         last = Date()
         try action()
-        longestGap = max(longestGap, Date().timeIntervalSince(previous))
+        longestClosedGap = max(longestClosedGap, Date().timeIntervalSince(previous))
     }
 }
 
