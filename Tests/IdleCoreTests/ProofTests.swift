@@ -176,6 +176,25 @@ struct ProofTests {
         #expect(world.unlocks.isEmpty)
     }
 
+    @Test(arguments: [false, true])
+    func onlyXScreenSaversStatusTellsACrashThatItsHelperOutlives(isCrash: Bool) throws {
+        let world = World.with(.stays)
+        let saver = world.display.connect("xscreensaver", isLocker: true)
+        let helper = world.display.connect("xscreensaver-gf")
+        for device in [Devices.keyboard, .pointer] { world.display.grab(device, for: saver) }
+        world.display.map(helper)
+        world.display.isXScreenSaverLocked = true
+        world.deliver()
+        world.wait(10.s)
+        try #require(world.status.isConfirmed)
+        world.display.isXScreenSaverLocked = isCrash
+        if isCrash { world.display.disconnect(saver) } else { world.display.ungrab(saver) }
+        world.deliver()
+        world.wait(10.s)
+        #expect(world.unlocks.isEmpty == isCrash)
+        #expect(world.status.isConfirmed == isCrash)
+    }
+
     @Test(arguments: World.Locker.working)
     func aCrashThatIsHeardOfLateIsNoUnlock(_ locker: World.Locker) {
         let world = World.with(locker)
