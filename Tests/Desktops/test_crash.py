@@ -49,10 +49,16 @@ class CrashTests(DeskTest):
         self.await_proven_lock()
         self.assert_crash_is_no_unlock()
 
-    def assert_crash_is_no_unlock(self) -> None:
+    @only_where(lambda desktop: desktop.name == "lxqt")
+    def test_sigterm_is_no_password(self):
+        self.xlull.start(*PROTECT)
+        self.lock_through_xlull()
+        self.assert_crash_is_no_unlock(signal.SIGTERM)
+
+    def assert_crash_is_no_unlock(self, number: signal.Signals = signal.SIGKILL) -> None:
         records = self.session.records
         keys = records.keys()
-        os.kill(self.lock_screen_pid(), signal.SIGKILL)
+        os.kill(self.lock_screen_pid(), number)
         end = time.monotonic() + WATCHED_SECONDS
         while time.monotonic() < end:
             for _ in range(10):

@@ -176,8 +176,8 @@ struct ProofTests {
         #expect(world.unlocks.isEmpty)
     }
 
-    @Test(arguments: [false, true])
-    func onlyXScreenSaversStatusTellsACrashThatItsHelperOutlives(isCrash: Bool) throws {
+    @Test(arguments: [false, true], [false, true])
+    func xscreensaversStatusTellsAPasswordWhateverItsHelperDoes(isCrash: Bool, isHelperEnded: Bool) throws {
         let world = World.with(.stays)
         let saver = world.display.connect("xscreensaver", isLocker: true)
         let helper = world.display.connect("xscreensaver-gf")
@@ -189,9 +189,13 @@ struct ProofTests {
         try #require(world.status.isConfirmed)
         world.display.isXScreenSaverLocked = isCrash
         if isCrash { world.display.disconnect(saver) } else { world.display.ungrab(saver) }
+        if isHelperEnded {
+            world.display.disconnect(helper)
+            world.processEnded(helper.pid, status: 143, isChild: false)
+        }
         world.deliver()
         world.wait(10.s)
-        #expect(world.unlocks.isEmpty == isCrash)
+        #expect(world.unlocks == (isCrash ? [] : [.unlocked(wasConfirmed: true, .unknown)]))
         #expect(world.status.isConfirmed == isCrash)
     }
 

@@ -104,8 +104,9 @@ struct ProvenLock {
         if !hasBeenSeen, end == .authenticated(.unknown) { end = .unknown }
         // The session's end takes the locker with it, and that is neither an unlock nor a crash. The daemon's own
         // signal may come a little later than the locker's.
-        let wasSignalled = end == .authenticated(.signal) || command?.end?.exit.wasAskedToStop == true
-        guard end != .authenticated(.exit), circumstances.isLoggingOff || wasSignalled else { return end }
+        let mayBeSignalled =
+            end == .authenticated(.signal) || command?.end?.exit.wasAskedToStop == true || reportsLock(in: scene)
+        guard end != .authenticated(.exit), circumstances.isLoggingOff || mayBeSignalled else { return end }
         let wait = circumstances.isLoggingOff ? LockTiming.sessionsEnd : LockTiming.signalsSpread
         return heardUntil.hasReached(letGoAt.map { $0 + wait }) ? end : nil
     }
@@ -147,13 +148,14 @@ struct ProvenLock {
         let patience = locker.isResident ? LockTiming.residentExitNotice : LockTiming.exitNotice
         let hasWaited = heardUntil - letGoAt >= patience
         guard processes.living.isEmpty || hasWaited else { return nil }
+        // The followed process may be only xscreensaver's drawing helper, which outlives a crash and gets SIGTERM after
+        // a password. Only after a password does xscreensaver take back its report of being locked.
+        if ownExit?.isError == true || reportsLock(in: scene) { return .crashed(ownExit) }
         if let ownExit {
-            return ownExit.isError ? .crashed(ownExit) : .authenticated(ownExit.wasAskedToStop ? .signal : .exit)
+            if locker.has(.tellsWhetherLocked) { return .authenticated(.unknown) }
+            return .authenticated(ownExit.wasAskedToStop ? .signal : .exit)
         }
         if processes.isAnyRunning {
-            // What still runs may be only the helper that draws the lock screen. After a password, xscreensaver takes
-            // back its report of being locked before it releases the grabs.
-            if reportsLock(in: scene) { return .crashed(nil) }
             // A locker that the command started for one lock would have exited after a password. If it is still
             // running, it has only lost its grab.
             let livesOn = locker.isResident || locker.client.job == nil
