@@ -11,7 +11,7 @@ from programs import run
 
 # sandbox/busy_compositor.c renames the first file to the second when it makes the compositor pause.
 BUSY, PAUSED = Path("/tmp/busy-compositor"), Path("/tmp/paused-compositor")
-TRIES = 10
+TRIES = 50
 LONG_PAUSE = 15
 
 on_cinnamon = only_where(lambda desktop: desktop.name == "cinnamon")
