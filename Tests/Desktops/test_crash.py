@@ -5,7 +5,7 @@ import signal
 import time
 
 from desk import PROTECT, DeskTest, only_where
-from programs import run
+from programs import launch, run
 from waiting import until
 
 WATCHED_SECONDS = 8
@@ -55,10 +55,22 @@ class CrashTests(DeskTest):
         self.lock_through_xlull()
         self.assert_crash_is_no_unlock(signal.SIGTERM)
 
+    @only_where(lambda desktop: desktop.name == "lxqt")
+    def test_a_quick_restart_is_no_password(self):
+        self.xlull.start(*PROTECT)
+        self.lock_screen.lock()
+        self.await_proven_lock()
+        os.kill(self.lock_screen_pid(), signal.SIGTERM)
+        launch("commands", "xscreensaver")
+        self.assert_no_unlock_follows()
+
     def assert_crash_is_no_unlock(self, number: signal.Signals = signal.SIGKILL) -> None:
+        os.kill(self.lock_screen_pid(), number)
+        self.assert_no_unlock_follows()
+
+    def assert_no_unlock_follows(self) -> None:
         records = self.session.records
         keys = records.keys()
-        os.kill(self.lock_screen_pid(), number)
         end = time.monotonic() + WATCHED_SECONDS
         while time.monotonic() < end:
             for _ in range(10):

@@ -176,9 +176,8 @@ struct ProofTests {
         #expect(world.unlocks.isEmpty)
     }
 
-    @Test(arguments: [false, true], [false, true])
-    func xscreensaversStatusTellsAPasswordWhateverItsHelperDoes(isCrash: Bool, isHelperEnded: Bool) throws {
-        let world = World.with(.stays)
+    /// Starts xscreensaver's own lock, whose only window belongs to a helper.
+    private func lockWithHelper(in world: World) throws -> (saver: Program, helper: Program) {
         let saver = world.display.connect("xscreensaver", isLocker: true)
         let helper = world.display.connect("xscreensaver-gf")
         for device in [Devices.keyboard, .pointer] { world.display.grab(device, for: saver) }
@@ -187,16 +186,36 @@ struct ProofTests {
         world.deliver()
         world.wait(10.s)
         try #require(world.status.isConfirmed)
-        world.display.isXScreenSaverLocked = isCrash
-        if isCrash { world.display.disconnect(saver) } else { world.display.ungrab(saver) }
-        if isHelperEnded {
-            world.display.disconnect(helper)
-            world.processEnded(helper.pid, status: 143, isChild: false)
+        return (saver, helper)
+    }
+
+    @Test func xscreensaverEndsItsHelperAfterAPassword() throws {
+        let world = World.with(.stays)
+        let (saver, helper) = try lockWithHelper(in: world)
+        world.display.isXScreenSaverLocked = false
+        world.display.disconnect(helper)
+        world.processEnded(helper.pid, status: 143, isChild: false)
+        world.display.ungrab(saver)
+        world.deliver()
+        world.wait(10.s)
+        #expect(world.unlocks == [.unlocked(wasConfirmed: true, .unknown)])
+        #expect(world.covered.isEmpty)
+    }
+
+    @Test(arguments: [0, 137, 143], [false, true])
+    func noEndOfXScreenSaverIsAPassword(status: Int, isRestarted: Bool) throws {
+        let world = World.with(.stays)
+        let saver = try lockWithHelper(in: world).saver
+        world.display.disconnect(saver)
+        world.processEnded(saver.pid, status: status, isChild: false)
+        if isRestarted {
+            _ = world.display.connect("xscreensaver", isLocker: true)
+            world.display.isXScreenSaverLocked = false
         }
         world.deliver()
         world.wait(10.s)
-        #expect(world.unlocks == (isCrash ? [] : [.unlocked(wasConfirmed: true, .unknown)]))
-        #expect(world.status.isConfirmed == isCrash)
+        #expect(world.unlocks.isEmpty)
+        #expect(world.covered.count == 1)
     }
 
     @Test(arguments: World.Locker.working)

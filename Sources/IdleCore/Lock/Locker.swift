@@ -14,6 +14,12 @@ struct Locker: Equatable {
 
     var isResident: Bool { profile?.lifetime == .session }
 
+    /// The name of the process that holds the lock, if the client only draws for it. xscreensaver's window belongs to a
+    /// helper, which outlives a crash and is ended after a password.
+    var parentsName: String? {
+        has(.tellsWhetherLocked) && client.processName != profile?.name ? profile?.name : nil
+    }
+
     func has(_ quirk: LockerProfile.Quirk) -> Bool {
         profile?.quirks.contains(quirk) == true
     }

@@ -89,10 +89,10 @@ struct LockerProcesses {
 
     /// Keeps only the process of the proven lock's `locker`. Other lockers that have tried to lock no longer matter.
     mutating func narrow(to locker: Locker, _ context: inout EventContext) {
-        let client = locker.client
+        let pid = locker.parentsName == nil ? locker.client.pid : nil
         ends = []
-        living = living.filter { $0 == client.pid }
-        if let pid = client.pid, client.processName != nil { follow(pid, &context) }
+        living = living.filter { $0 == pid }
+        if let pid, locker.client.processName != nil { follow(pid, &context) }
         lockStillHolds(by: locker, &context)
     }
 
@@ -107,7 +107,8 @@ struct LockerProcesses {
         // If the locker's process could not be named, the search is limited to the command's job. Only the exit of one
         // of those processes can show that a password was given.
         let job = locker.client.processName == nil && !locker.isResident ? locker.client.job : nil
-        context.order(job.map(Effect.findPrograms) ?? .findProcesses(named: locker.names))
+        let names = locker.parentsName.map { [$0] } ?? locker.names
+        context.order(job.map(Effect.findPrograms) ?? .findProcesses(named: names))
     }
 }
 

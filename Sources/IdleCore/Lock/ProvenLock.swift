@@ -148,12 +148,11 @@ struct ProvenLock {
         let patience = locker.isResident ? LockTiming.residentExitNotice : LockTiming.exitNotice
         let hasWaited = heardUntil - letGoAt >= patience
         guard processes.living.isEmpty || hasWaited else { return nil }
-        // The followed process may be only xscreensaver's drawing helper, which outlives a crash and gets SIGTERM after
-        // a password. Only after a password does xscreensaver take back its report of being locked.
-        if ownExit?.isError == true || reportsLock(in: scene) { return .crashed(ownExit) }
+        // After a password, xscreensaver keeps running and takes back its report of being locked. The report alone
+        // does not tell, because a new xscreensaver overwrites the one that its predecessor has left.
+        if locker.has(.tellsWhetherLocked), ownExit != nil || reportsLock(in: scene) { return .crashed(ownExit) }
         if let ownExit {
-            if locker.has(.tellsWhetherLocked) { return .authenticated(.unknown) }
-            return .authenticated(ownExit.wasAskedToStop ? .signal : .exit)
+            return ownExit.isError ? .crashed(ownExit) : .authenticated(ownExit.wasAskedToStop ? .signal : .exit)
         }
         if processes.isAnyRunning {
             // A locker that the command started for one lock would have exited after a password. If it is still
