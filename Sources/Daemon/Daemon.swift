@@ -359,12 +359,15 @@ package final class Daemon {
     }
 
     private func processes(named names: [String]) -> [NamedProcess] {
-        Process.all.compactMap { process in
+        // A locker that got its display from a flag sets DISPLAY only for its helpers, whose names start with its own.
+        let kin = Process.all.filter { names.contains(where: $0.name.lowercased().hasPrefix) }
+        let pidsHere = kin.filter(display.isDisplay).flatMap { [$0.pid, $0.parent?.pid] }
+        return kin.compactMap { process in
             let name = process.name
             guard names.contains(name.lowercased()) else { return nil }
             // The display of a setuid or setgid program cannot be read, so a job's process is taken to be on this one.
             let job = jobs.job(of: process)
-            let isHere = job != nil ? !display.isAnotherDisplay(of: process) : display.isDisplay(of: process)
+            let isHere = job != nil ? !display.isAnotherDisplay(of: process) : pidsHere.contains(process.pid)
             return isHere ? NamedProcess(pid: process.pid, name: name, job: job) : nil
         }
     }

@@ -4,8 +4,9 @@ import os
 import signal
 import time
 
-from desk import PROTECT, DeskTest, only_where
-from programs import launch, run
+from account import DISPLAY
+from desk import POLICY, PROTECT, DeskTest, only_where
+from programs import attempt, launch, run
 from waiting import until
 
 WATCHED_SECONDS = 8
@@ -63,6 +64,19 @@ class CrashTests(DeskTest):
         os.kill(self.lock_screen_pid(), signal.SIGTERM)
         launch("commands", "xscreensaver")
         self.assert_no_unlock_follows()
+
+    @only_where(lambda desktop: desktop.name == "lxqt")
+    def test_an_xscreensaver_with_a_display_flag_is_followed(self):
+        os.kill(self.lock_screen_pid(), signal.SIGTERM)
+        until("its end", lambda: attempt("xscreensaver-command", "-time").returncode != 0)
+        launch("commands", "env", "-u", "DISPLAY", "xscreensaver", "-display", DISPLAY)
+        until("its start", lambda: attempt("xscreensaver-command", "-time").returncode == 0)
+        self.xlull.start(*POLICY)
+        self.seal()
+        self.lock_screen.lock()
+        self.await_proven_lock()
+        self.lock_screen.enter_password()
+        self.await_records()
 
     def assert_crash_is_no_unlock(self, number: signal.Signals = signal.SIGKILL) -> None:
         os.kill(self.lock_screen_pid(), number)

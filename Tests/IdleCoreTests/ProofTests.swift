@@ -202,12 +202,14 @@ struct ProofTests {
         #expect(world.covered.isEmpty)
     }
 
-    @Test(arguments: [0, 137, 143], [false, true])
-    func noEndOfXScreenSaverIsAPassword(status: Int, isRestarted: Bool) throws {
+    /// A nil status is one that the kernel does not report.
+    @Test(arguments: [0, 137, 143, nil], [false, true])
+    func noEndOfXScreenSaverIsAPassword(status: Int?, isRestarted: Bool) throws {
         let world = World.with(.stays)
+        world.tellsExitStatus = status != nil
         let saver = try lockWithHelper(in: world).saver
         world.display.disconnect(saver)
-        world.processEnded(saver.pid, status: status, isChild: false)
+        world.processEnded(saver.pid, status: status ?? 143, isChild: false)
         if isRestarted {
             _ = world.display.connect("xscreensaver", isLocker: true)
             world.display.isXScreenSaverLocked = false

@@ -17,6 +17,7 @@ struct LockerProcesses {
     private var hasSearched = false
 
     var isAnyRunning: Bool { !living.isSubset(of: zombies) }
+    var hasAnyEnded: Bool { !ends.isEmpty || !living.isDisjoint(with: zombies) }
 
     /// The most telling exit among the processes: a crash ranks above an error, and both rank above an orderly exit.
     var worstEnd: (exit: ProcessExit, at: Instant)? {

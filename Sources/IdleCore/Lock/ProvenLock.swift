@@ -150,7 +150,7 @@ struct ProvenLock {
         guard processes.living.isEmpty || hasWaited else { return nil }
         // After a password, xscreensaver keeps running and takes back its report of being locked. The report alone
         // does not tell, because a new xscreensaver overwrites the one that its predecessor has left.
-        if locker.has(.tellsWhetherLocked), ownExit != nil || reportsLock(in: scene) { return .crashed(ownExit) }
+        if locker.has(.tellsWhetherLocked), processes.hasAnyEnded || reportsLock(in: scene) { return .crashed(ownExit) }
         if let ownExit {
             return ownExit.isError ? .crashed(ownExit) : .authenticated(ownExit.wasAskedToStop ? .signal : .exit)
         }
