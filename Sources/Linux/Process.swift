@@ -41,6 +41,14 @@ package struct Process {
 
     package var group: Int { Int(getpgid(pid_t(pid))) }
 
+    /// Continues the process if it is stopped. Ctrl+Z stops a whole process group, so the rest of it is continued too.
+    package func continueIfStopped() {
+        guard isStopped else { return }
+        // To `kill`, -1 means every process, and 0 means the caller's own group.
+        let group = group
+        kill(pid_t(group > 1 ? -group : pid), SIGCONT)
+    }
+
     package var parent: Process? {
         statField(4).flatMap { Int($0) }.map(Process.init)
     }

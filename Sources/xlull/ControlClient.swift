@@ -62,6 +62,10 @@ struct ControlClient {
             throw Failure(.badUsage, "a request is at most \(RequestLine.limit >> 10) kB long")
         }
         _ = try? socket.send(line)
+        // A daemon that was stopped, as by Ctrl+Z in its terminal, would leave the desk open.
+        if request.hidesDesk, !awaitReady(socket.number, within: .milliseconds(500)) {
+            Process(pid: pid).continueIfStopped()
+        }
         guard awaitReady(socket.number, within: Self.patience(for: request)) else {
             throw Failure(.failed, "the daemon (pid \(pid)) does not answer")
         }

@@ -72,7 +72,8 @@ import Testing
             let pid = try daemon.kill(with: SIGSTOP)
             try until("the daemon to stop") { isStopped(pid_t(pid)) }
             let request = try desk.stage.start(["xlull", flag] + (flag == "--lock" ? ["--config", file] : []))
-            try until("the request to wait for its answer") { request.isWaitingOnASocket }
+            try until("the request to wait for its answer") { request.isWaitingOnASocket || request.status != nil }
+            guard isStopped(pid_t(pid)) else { return false }
             let death = Date()
             kill(pid_t(pid), SIGKILL)
             if program == "xlull-start" { try daemon.next("started") }
@@ -81,6 +82,18 @@ import Testing
             try desk.awaitHidden()
             return true
         }
+    }
+
+    @Test(arguments: [("xlull-start", "--lock"), ("xlull-start", "--clear"), ("xlull", "--lock"), ("xlull", "--idle")])
+    func aRequestToHideTheDeskContinuesAJobThatWasStopped(program: String, flag: String) throws {
+        let desk = try Desk(.none)
+        let daemon = try desk.stage.daemon("--locker", "i3lock -n", "--protect", "class=records", launcher: [program])
+        let job = [daemon.process.pid, pid_t(try #require(daemon.status.pid))]
+        killpg(daemon.process.pid, SIGSTOP)
+        try until("the job to stop") { job.allSatisfy(isStopped) }
+        try desk.stage.run("xlull", flag)
+        try desk.awaitHidden()
+        #expect(!job.contains(where: isStopped))
     }
 
     @Test func aRequestToLockOutlivesADaemonThatIsExiting() throws {

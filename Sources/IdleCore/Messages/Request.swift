@@ -30,7 +30,8 @@ package enum Request: Equatable, Sendable {
     /// xautolock's `-exit`. If the daemon serves a pair, only xautolock's line ends.
     case exitXAutolock
 
-    /// True for the requests that a client repeats if the daemon hangs up without an answer.
+    /// True for the requests that must not be lost. A client repeats them if the daemon hangs up without an answer, and
+    /// continues a daemon that is stopped.
     package var hidesDesk: Bool { self == .lock || self == .clear || self == .idle }
 
     /// The request's name as a flag, on the socket and in the audit log.
