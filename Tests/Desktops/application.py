@@ -30,6 +30,12 @@ class Application:
     def shows(self) -> bool:
         return self.screen.look().shows(self.colour)
 
+    def draws(self) -> bool:
+        """True if the program draws a new frame when it is asked to."""
+        before = len(self.reports("frame"))
+        self.process.send_signal(signal.SIGUSR2)
+        return bool(within(10, lambda: len(self.reports("frame")) > before))
+
     def geometry(self) -> tuple[int, int, int, int]:
         window = self.screen.x.create_resource_object("window", self.id)
         corner, size = self.screen.root.translate_coords(window, 0, 0), window.get_geometry()

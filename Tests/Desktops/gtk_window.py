@@ -4,6 +4,7 @@ Usage: gtk_window.py CLASS COLOUR X Y
 With a class that begins with Drawn it draws its own title bar, as browsers do.
 F5 opens a modal dialog. F6 moves it to the second workspace, F7 minimises it and F8 maximises
 it or takes that back. F9 or SIGUSR1 makes it grab the keyboard, and F4 the pointer too.
+SIGUSR2 makes it draw a frame.
 """
 
 import signal
@@ -22,6 +23,11 @@ KEY_EVENTS = Gdk.EventMask.KEY_PRESS_MASK | Gdk.EventMask.KEY_RELEASE_MASK
 def grab_keyboard(widget: Gtk.Widget) -> None:
     seat = widget.get_display().get_default_seat()
     seat.get_keyboard().grab(widget.get_window(), Gdk.GrabOwnership.NONE, False, KEY_EVENTS, None, Gdk.CURRENT_TIME)
+
+
+def redraw(widget: Gtk.Widget) -> bool:
+    widget.queue_draw()
+    return GLib.SOURCE_CONTINUE
 
 
 def note_key(widget: Gtk.Widget, event: Gdk.EventKey) -> bool:
@@ -68,7 +74,9 @@ def main(name: str, colour: str, x: str, y: str) -> None:
     window.connect("button-press-event", lambda _, event: event.button == 3 and menu.popup_at_pointer(event))
     window.connect("map-event", lambda *_: print("mapped", flush=True))
     window.connect("configure-event", lambda _, event: print("size", event.width, event.height, flush=True))
+    window.connect("draw", lambda *_: print("frame", flush=True))
     GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR1, grab_keyboard, window)
+    GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR2, redraw, window)
     window.move(int(x), int(y))
     window.show_all()
     print("window", window.get_window().get_xid(), flush=True)

@@ -45,6 +45,14 @@ class Session:
         for name in self.desktop.services:
             until(name, lambda name=name: self.bus.owner(name), START_LIMIT)
         until("the window manager", lambda: self.screen.root_property("_NET_SUPPORTING_WM_CHECK"), START_LIMIT)
+        self.open_applications()
+        # Under GNOME 48, a window that opens during the log-in can freeze after its first frame, even with no xlull.
+        if not (self.records.draws() and self.neighbour.draws()):
+            self.records.quit()
+            self.neighbour.quit()
+            self.open_applications()
+
+    def open_applications(self) -> None:
         # The neighbour window is never protected, so its visibility shows whether the desk is open.
         self.neighbour = Application(self.screen, "Neighbour", (16, 224, 48), 250, 200)
         self.records = Application(self.screen, "Records", (224, 32, 208), 60, 80)
