@@ -96,6 +96,20 @@ import Testing
         #expect(!job.contains(where: isStopped))
     }
 
+    @Test(arguments: ["--clear", "--idle"])
+    func aRequestToHideTheDeskOutlivesAnUnlockThatTheDaemonHadNotSeen(flag: String) throws {
+        let desk = try Desk(.none)
+        let daemon = try desk.stage.daemon("--locker", "i3lock -n", "--protect", "class=records")
+        try desk.stage.run("xlull", "--lock")
+        try daemon.process.stop()
+        try desk.stage.signal(SIGTERM, toAll: "i3lock")
+        try until("the locker's end") { try !desk.stage.x.isKeyboardGrabbed }
+        try desk.stage.run("xlull", flag)
+        try daemon.next("unlocked")
+        #expect(try daemon.status.cleared?.count == 1)
+        try desk.awaitHidden()
+    }
+
     @Test func aRequestToLockOutlivesADaemonThatIsExiting() throws {
         let desk = try Desk(.none)
         let daemon = try desk.stage.daemon("--step", "200ms", "touch ~/done", "touch ~/undoing; sleep 3")

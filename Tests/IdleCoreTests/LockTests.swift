@@ -222,6 +222,35 @@ struct LockTests {
         #expect(!world.notices.contains(.restored([10], rules: ["emr"])))
     }
 
+    @Test(arguments: [Request.clear, .idle], [World.Locker.stays, .handsOver])
+    func aRequestToHideTheDeskIsNotUndoneByAnUnlockThatCameFirst(request: Request, locker: World.Locker) {
+        let world = World.with(locker)
+        world.wait(11.m)
+        world.unlock(status: locker == .stays ? 143 : 0)
+        #expect(world.unlocks.isEmpty)
+        let client = world.request(request)
+        world.wait(1.s)
+        #expect(world.unlocks.count == 1)
+        #expect(world.reply(to: client) == .done)
+        #expect(world.isHidden(10))
+        #expect(!world.notices.contains(.restored([10], rules: ["emr"])))
+        world.wait(1.m)
+        #expect(world.status.isConfirmed == (request == .idle))
+    }
+
+    @Test(arguments: [Request.clear, .idle])
+    func aRequestToHideTheDeskUnderALockThatHoldsEndsWithThatLock(request: Request) {
+        let world = World.with(.stays)
+        world.wait(11.m)
+        let client = world.request(request)
+        world.wait(100.ms)
+        #expect(world.reply(to: client) == .done)
+        world.unlock()
+        world.wait(1.m)
+        #expect(world.covered.isEmpty)
+        #expect(world.lockTimes.count == 1)
+    }
+
     @Test func aResidentLockerIsLeftAloneAndUnlockSaysSo() {
         let world = World.with(.handsOver)
         world.wait(11.m)

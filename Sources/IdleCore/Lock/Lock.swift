@@ -61,6 +61,7 @@ struct Lock {
 
     var hasNoEpisode: Bool { episode == nil }
     var isConfirmed: Bool { episode?.provenLock?.isHolding ?? false }
+    var isAboutToEnd: Bool { episode?.provenLock?.isHolding == false || episode?.unlockRequest != nil }
     var isFailedClosed: Bool { episode?.isFailedClosed ?? false }
     /// True once this episode has had a proven lock. It stays true while a crashed locker is started again.
     var hasBeenProven: Bool { episode?.firstProofAt != nil }
@@ -341,7 +342,6 @@ struct Lock {
             error = nil
             presumed.forgetHint()
         }
-        let isAboutToEnd = episode.provenLock?.isHolding == false || episode.unlockRequest != nil
         if probe == nil || !isAboutToEnd { unverifiedDemand = nil }
         if probe != nil, isConfirmed { logoff.lockFoundInPlace(since: episode.firstProofAt, &context) }
         probes.add(episode.nextProbe(after: context.now))

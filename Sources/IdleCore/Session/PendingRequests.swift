@@ -11,16 +11,18 @@ enum Answer {
 /// The requests that take time to carry out. Each client gets its reply once the work is done, so the reply comes after
 /// the orders that do the work.
 struct PendingRequests {
-    private struct Entry {
+    struct Entry {
         let request: Request
         let client: Client
     }
 
+    /// The requests that are not served until a probe has shown whether the lock still stands.
+    var postponed: [Entry] = []
     private var underWay: [Entry] = []
     /// The requests whose orders have been given, but which the X server has not yet confirmed as carried out.
     private var awaitingServer: [(entry: Entry, reply: Reply)] = []
 
-    var isEmpty: Bool { underWay.isEmpty && awaitingServer.isEmpty }
+    var isEmpty: Bool { postponed.isEmpty && underWay.isEmpty && awaitingServer.isEmpty }
 
     mutating func take(_ answer: Answer, to request: Request, from client: Client, _ context: inout EventContext) {
         switch answer {
@@ -86,7 +88,7 @@ struct PendingRequests {
         underWay.removeAll { $0.request == request }
     }
 
-    /// Replies to every request that is still waiting, when the daemon exits.
+    /// Replies to every request that was begun, when the daemon exits. The client of a postponed one repeats it.
     mutating func answerAll(_ context: inout EventContext) {
         for entry in awaitingServer.map({ $0.entry }) + underWay { context.order(.reply(to: entry.client.id, .done)) }
         self = PendingRequests()

@@ -51,6 +51,7 @@ extension SessionMachine {
             break
         }
         if let reason = probed.unmetDemand { demandLock(reason, &context) }
+        if probe == nil || !lock.isAboutToEnd { servePostponed(&context) }
     }
 
     private mutating func conclude(_ outcome: Lock.Outcome, _ context: inout EventContext) {

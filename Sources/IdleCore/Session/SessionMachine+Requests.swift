@@ -1,6 +1,22 @@
 /// What clients ask for.
 extension SessionMachine {
-    mutating func serve(_ request: Request, for client: Client, _ context: inout EventContext) {
+    /// Serves a request, or postpones one that an unlock would undo. The locker may have ended already, and the request
+    /// must then come after that unlock. `Lock.demand` does the same for a demand to lock.
+    mutating func receive(_ request: Request, from client: Client, _ context: inout EventContext) {
+        guard request == .clear || request == .idle, lifecycle.isRunning, !lock.hasNoEpisode else {
+            return serve(request, for: client, &context)
+        }
+        pending.postponed.append(PendingRequests.Entry(request: request, client: client))
+        lock.requestProbe(&context)
+    }
+
+    mutating func servePostponed(_ context: inout EventContext) {
+        let entries = pending.postponed
+        pending.postponed = []
+        for entry in entries { serve(entry.request, for: entry.client, &context) }
+    }
+
+    private mutating func serve(_ request: Request, for client: Client, _ context: inout EventContext) {
         let answer: Answer
         if !lifecycle.isRunning {
             // With no answer, the client repeats its request once this daemon has gone. A refusal would leave the desk

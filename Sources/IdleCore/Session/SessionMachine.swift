@@ -231,7 +231,7 @@ package struct SessionMachine {
         case .powerChanged(let isOnBattery): count.powerChanged(isOnBattery: isOnBattery, &context)
         case .sleepAnnounced(let limit): prepareForSleep(limit: limit, &context)
         case .resumed(let slept, let sample): resume(slept: slept, sample: sample, &context)
-        case .requested(let request, let client): serve(request, for: client, &context)
+        case .requested(let request, let client): receive(request, from: client, &context)
         case .clientEnded(let id): count.setInhibitors([], where: { $0.source == .program && $0.key == id }, &context)
         case .reconfigured(let new, let change): reconfigure(new, after: change, &context)
         case .terminated(let reason): stop(reason, by: nil, &context)
