@@ -238,13 +238,36 @@ struct LockTests {
         #expect(world.status.isConfirmed == (request == .idle))
     }
 
-    @Test(arguments: [Request.clear, .idle])
-    func aRequestToHideTheDeskUnderALockThatHoldsEndsWithThatLock(request: Request) {
+    @Test(arguments: [Request.clear, .idle, .lock])
+    func aRequestToHideTheDeskOutlastsAnUnlockThatAStalledServerHid(request: Request) {
         let world = World.with(.stays)
         world.wait(11.m)
+        world.display.isAnswering = false
+        world.unlock()
+        let client = world.request(request)
+        world.wait(5.s)
+        #expect(world.reply(to: client) != nil)
+        #expect(world.unlocks.isEmpty)
+        world.display.isAnswering = true
+        world.send(.displayChanged)
+        world.wait(1.m)
+        #expect(world.unlocks.count == 1)
+        #expect(world.isHidden(10))
+        #expect(world.status.isConfirmed == (request != .clear))
+    }
+
+    @Test(arguments: [Request.clear, .idle, .lock], [true, false])
+    func aRequestToHideTheDeskUnderALockThatHoldsEndsWithThatLock(request: Request, isServerAnswering: Bool) {
+        let world = World.with(.stays)
+        world.wait(11.m)
+        world.display.isAnswering = isServerAnswering
         let client = world.request(request)
         world.wait(100.ms)
-        #expect(world.reply(to: client) == .done)
+        #expect(world.reply(to: client) != nil)
+        if isServerAnswering { #expect(world.reply(to: client) == .done) }
+        world.display.isAnswering = true
+        world.send(.displayChanged)
+        world.wait(100.ms)
         world.unlock()
         world.wait(1.m)
         #expect(world.covered.isEmpty)

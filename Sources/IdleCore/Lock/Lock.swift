@@ -42,6 +42,8 @@ struct Lock {
     private var logoff = Logoff()
     /// A demand that came during an episode. It is kept until a probe has shown whether the episode still satisfies it.
     private var unverifiedDemand: LockReason?
+    /// True if the X server has left that probe unanswered. The demand is still kept, but nobody waits for it.
+    private var isDemandStalled = false
     private var presumed = PresumedLock()
     /// The time at which a request to the desktop to unlock counts as failed. Nil if no such request is open.
     private var desktopUnlockExpiry: Instant?
@@ -74,7 +76,7 @@ struct Lock {
     var state: State? { episode?.state }
 
     /// True while whoever asked for the lock is still waiting for the result.
-    var isPending: Bool { unverifiedDemand != nil || episode?.isPending == true }
+    var isPending: Bool { (unverifiedDemand != nil && !isDemandStalled) || episode?.isPending == true }
 
     /// True if a pending lock was explicitly asked for. Sleep waits for such a lock even if sleep is not set to lock.
     var isAwaitedBySleep: Bool { isPending && episode?.isAskedFor == true }
@@ -118,6 +120,7 @@ struct Lock {
             context.report(.locking(reason))
         } else if episode?.demand(reason, requiring: method, &context) == false {
             unverifiedDemand = reason
+            isDemandStalled = false
             probes.add(context.now)
             return false
         }
@@ -342,7 +345,8 @@ struct Lock {
             error = nil
             presumed.forgetHint()
         }
-        if probe == nil || !isAboutToEnd { unverifiedDemand = nil }
+        isDemandStalled = probe == nil
+        if probe != nil, !isAboutToEnd { unverifiedDemand = nil }
         if probe != nil, isConfirmed { logoff.lockFoundInPlace(since: episode.firstProofAt, &context) }
         probes.add(episode.nextProbe(after: context.now))
         return ProbeResult(result: result)

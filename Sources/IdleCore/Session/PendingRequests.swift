@@ -18,6 +18,8 @@ struct PendingRequests {
 
     /// The requests that are not served until a probe has shown whether the lock still stands.
     var postponed: [Entry] = []
+    /// The postponed requests that were served without that knowledge, because the X server had stalled.
+    var toRepeat: [Entry] = []
     private var underWay: [Entry] = []
     /// The requests whose orders have been given, but which the X server has not yet confirmed as carried out.
     private var awaitingServer: [(entry: Entry, reply: Reply)] = []

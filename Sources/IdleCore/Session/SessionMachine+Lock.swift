@@ -51,7 +51,7 @@ extension SessionMachine {
             break
         }
         if let reason = probed.unmetDemand { demandLock(reason, &context) }
-        if probe == nil || !lock.isAboutToEnd { servePostponed(&context) }
+        servePostponed(isServerStalled: probe == nil, &context)
     }
 
     private mutating func conclude(_ outcome: Lock.Outcome, _ context: inout EventContext) {

@@ -10,10 +10,20 @@ extension SessionMachine {
         lock.requestProbe(&context)
     }
 
-    mutating func servePostponed(_ context: inout EventContext) {
-        let entries = pending.postponed
+    /// Serves the postponed requests after a probe, unless the lock is about to end. No client waits for a stalled
+    /// X server: its request is served at once, and granted again when the lock's fate is known.
+    mutating func servePostponed(isServerStalled: Bool, _ context: inout EventContext) {
+        guard isServerStalled || !lock.isAboutToEnd else { return }
+        if !isServerStalled {
+            for entry in pending.toRepeat { _ = grant(entry.request, to: entry.client, &context) }
+            pending.toRepeat = []
+        }
+        for entry in pending.postponed {
+            serve(entry.request, for: entry.client, &context)
+            let isNew = !pending.toRepeat.contains { $0.request == entry.request }
+            if isServerStalled, isNew { pending.toRepeat.append(entry) }
+        }
         pending.postponed = []
-        for entry in entries { serve(entry.request, for: entry.client, &context) }
     }
 
     private mutating func serve(_ request: Request, for client: Client, _ context: inout EventContext) {
