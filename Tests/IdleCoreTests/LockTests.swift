@@ -274,6 +274,22 @@ struct LockTests {
         #expect(world.lockTimes.count == 1)
     }
 
+    @Test(arguments: [Request.clear, .idle, .lock], [true, false])
+    func aLaterUnlockEndsARequestThatWasKeptThroughAStall(request: Request, isLoginds: Bool) {
+        let world = World.with(.stays)
+        world.wait(11.m)
+        world.display.isAnswering = false
+        world.request(request)
+        world.wait(2.s)
+        if isLoginds { world.send(.unlockDemanded) } else { world.request(.unlock) }
+        world.display.isAnswering = true
+        world.send(.displayChanged)
+        world.wait(1.m)
+        #expect(world.unlocks.count == 1)
+        #expect(world.covered.isEmpty)
+        #expect(world.lockTimes.count == 1)
+    }
+
     @Test func aResidentLockerIsLeftAloneAndUnlockSaysSo() {
         let world = World.with(.handsOver)
         world.wait(11.m)

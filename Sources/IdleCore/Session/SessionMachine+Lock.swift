@@ -51,7 +51,7 @@ extension SessionMachine {
             break
         }
         if let reason = probed.unmetDemand { demandLock(reason, &context) }
-        servePostponed(isServerStalled: probe == nil, &context)
+        settlePostponed(isServerStalled: probe == nil, &context)
     }
 
     private mutating func conclude(_ outcome: Lock.Outcome, _ context: inout EventContext) {

@@ -1,32 +1,6 @@
 /// What clients ask for.
 extension SessionMachine {
-    /// Serves a request, or postpones one that an unlock would undo. The locker may have ended already, and the request
-    /// must then come after that unlock. `Lock.demand` does the same for a demand to lock.
-    mutating func receive(_ request: Request, from client: Client, _ context: inout EventContext) {
-        guard request == .clear || request == .idle, lifecycle.isRunning, !lock.hasNoEpisode else {
-            return serve(request, for: client, &context)
-        }
-        pending.postponed.append(PendingRequests.Entry(request: request, client: client))
-        lock.requestProbe(&context)
-    }
-
-    /// Serves the postponed requests after a probe, unless the lock is about to end. No client waits for a stalled
-    /// X server: its request is served at once, and granted again when the lock's fate is known.
-    mutating func servePostponed(isServerStalled: Bool, _ context: inout EventContext) {
-        guard isServerStalled || !lock.isAboutToEnd else { return }
-        if !isServerStalled {
-            for entry in pending.toRepeat { _ = grant(entry.request, to: entry.client, &context) }
-            pending.toRepeat = []
-        }
-        for entry in pending.postponed {
-            serve(entry.request, for: entry.client, &context)
-            let isNew = !pending.toRepeat.contains { $0.request == entry.request }
-            if isServerStalled, isNew { pending.toRepeat.append(entry) }
-        }
-        pending.postponed = []
-    }
-
-    private mutating func serve(_ request: Request, for client: Client, _ context: inout EventContext) {
+    mutating func serve(_ request: Request, for client: Client, _ context: inout EventContext) {
         let answer: Answer
         if !lifecycle.isRunning {
             // With no answer, the client repeats its request once this daemon has gone. A refusal would leave the desk
@@ -48,7 +22,7 @@ extension SessionMachine {
         pending.take(answer, to: request, from: client, &context)
     }
 
-    private mutating func grant(_ request: Request, to client: Client, _ context: inout EventContext) -> Answer {
+    mutating func grant(_ request: Request, to client: Client, _ context: inout EventContext) -> Answer {
         switch request {
         case .enable: enable(by: client, &context)
         case .disable(let duration): disable(for: duration, by: client, &context)
@@ -65,7 +39,7 @@ extension SessionMachine {
             // which job it belongs to.
             if client.isOnBus { lock.noteLoopback(.possible, at: context.now) }
             demandLock(.request, &context)
-        case .unlock: lock.requestUnlock(.request, &context)
+        case .unlock: requestUnlock(.request, &context)
         case .reset: personArrived(&context)
         case .idle where !enablement.isEnabled:
             return .now(.error(.failed, "xlull is disabled, so nothing happens when the user is away"))

@@ -209,7 +209,7 @@ package struct SessionMachine {
         case .lockerSignalled, .displayChanged: lock.probeSoon(at: now)
         case .xssLockSought(let isRunning): lock.isBesideXSSLock = isRunning
         case .lockDemanded(let reason): demandSharedLock(reason, &context)
-        case .unlockDemanded: lock.requestUnlock(.logind, &context)
+        case .unlockDemanded: requestUnlock(.logind, &context)
         case .lockedHintChanged(let isSet): changeSigns(&context) { $0.setHint(isSet, &$1) }
         case .desktopLockerChanged(let locker):
             desktopLockers.note(locker)
